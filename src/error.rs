@@ -1,0 +1,45 @@
+//! The ways in which a call can fail.
+
+/// Why a call was refused. `ffi::status` gives each its C code and its words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Error {
+    /// A pointer that is needed is null.
+    Null,
+    /// A number is NaN, infinite or beyond [`crate::math::LARGEST`].
+    NotFinite,
+    /// A number is outside its range: a negative size or mass, a zero quaternion, a time step of zero.
+    Range,
+    /// A shape's kind is unknown, absent from this dimension, or not that of its geometry.
+    Kind,
+    /// A reserved word or an unknown flag is set.
+    Reserved,
+    /// An index names nothing.
+    Index,
+    /// Geometry has no volume, or no area in 2D.
+    Degenerate,
+    /// The question has no answer for these kinds of shape.
+    Unsupported,
+    /// A body that has mass has a mesh for its shape.
+    MovingMesh,
+    /// A body layout or a `structSize` cannot be right.
+    Layout,
+    /// Two bodies have the same id.
+    DuplicateId,
+    /// There is more of something than the stated limit.
+    Limit,
+    /// The allocator gave no memory.
+    Memory,
+    /// The allocator cannot change while memory from it is in use.
+    InUse,
+    /// The library caught a fault of its own.
+    Internal,
+}
+
+/// The result of anything that can be refused.
+pub type Result<T> = core::result::Result<T, Error>;
+
+/// `Ok` when `condition` holds, else `error`.
+#[inline(always)]
+pub fn require(condition: bool, error: Error) -> Result<()> {
+    if condition { Ok(()) } else { Err(error) }
+}

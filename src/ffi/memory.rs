@@ -1,0 +1,90 @@
+//! The host's allocator.
+
+use core::alloc::Layout;
+use core::ptr::{self, NonNull};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use allocator_api2::alloc::{AllocError, Allocator};
+use libc::{c_int, c_void};
+
+use super::entry::answer;
+use crate::error::{Error, require};
+use crate::memory::Host;
+
+/// Returns size bytes, or null when there are none. Any alignment will do, so it can simply call malloc.
+pub type KlAllocate = Option<unsafe extern "C" fn(size: usize, user: *mut c_void) -> *mut c_void>;
+
+/// Takes back a block that KlAllocate gave, with the size that was asked for.
+pub type KlFree = Option<unsafe extern "C" fn(block: *mut c_void, size: usize, user: *mut c_void)>;
+
+#[derive(Clone, Copy)]
+struct Heap {
+    allocate: KlAllocate,
+    free: KlFree,
+    /// The user pointer, as an address so that threads can share it.
+    user: usize,
+    blocks_in_use: usize,
+}
+
+static HEAP: Mutex<Heap> = Mutex::new(Heap { allocate: None, free: None, user: 0, blocks_in_use: 0 });
+
+fn heap() -> MutexGuard<'static, Heap> {
+    HEAP.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Takes all of the library's memory from these two functions; two nulls mean malloc and free, the default. They are
+/// called by whichever thread is creating, using or destroying a scene or geometry.
+///
+/// Returns 0, KL_ERROR_NULL when only one is null, or KL_ERROR_IN_USE while a scene or geometry exists.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSetAllocator(allocate: KlAllocate, release: KlFree, user: *mut c_void) -> c_int {
+    answer(|| {
+        require(allocate.is_some() == release.is_some(), Error::Null)?;
+        let mut heap = heap();
+        require(heap.blocks_in_use == 0, Error::InUse)?;
+        *heap = Heap { allocate, free: release, user: user.expose_provenance(), blocks_in_use: 0 };
+        Ok(0)
+    })
+}
+
+// Each block is asked for with `align` bytes to spare. The data starts at the first aligned address after the block's
+// own, and the byte before the data says how far after. So the alignment can be at most 128; the core needs 64.
+unsafe impl Allocator for Host {
+    fn allocate(&self, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
+        let align = u8::try_from(layout.align()).map_err(|_| AllocError)?;
+        let size = layout.size() + layout.align();
+        let Heap { allocate, user, .. } = {
+            let mut heap = heap();
+            heap.blocks_in_use += 1;
+            *heap
+        };
+        let block = match allocate {
+            Some(allocate) => unsafe { allocate(size, ptr::with_exposed_provenance_mut(user)) },
+            None => unsafe { libc::malloc(size) },
+        };
+        let Some(block) = NonNull::new(block.cast::<u8>()) else {
+            heap().blocks_in_use -= 1;
+            return Err(AllocError);
+        };
+        let skipped = align - (block.expose_provenance().get() % layout.align()) as u8;
+        unsafe {
+            let data = block.add(skipped.into());
+            data.sub(1).write(skipped);
+            Ok(NonNull::slice_from_raw_parts(data, layout.size()))
+        }
+    }
+
+    unsafe fn deallocate(&self, data: NonNull<u8>, layout: Layout) {
+        // `data` may have come back through a pointer to the data alone, which cannot reach the bytes before it.
+        let data = ptr::with_exposed_provenance_mut::<u8>(data.addr().get());
+        let block = unsafe { data.sub(data.sub(1).read().into()) }.cast();
+        let Heap { free, user, .. } = *heap();
+        match free {
+            Some(free) => unsafe {
+                free(block, layout.size() + layout.align(), ptr::with_exposed_provenance_mut(user))
+            },
+            None => unsafe { libc::free(block) },
+        }
+        heap().blocks_in_use -= 1;
+    }
+}

@@ -1,0 +1,15 @@
+//! The C boundary: pointers in, checked values out.
+//!
+//! An export reads its arguments, calls the core and writes the answer, in that order, so outputs may alias inputs.
+//! The comments on exports become those of the headers.
+
+#![allow(non_snake_case)] // The names are C's.
+#![allow(clippy::missing_safety_doc)] // One rule covers every export: a pointer is null or valid.
+
+mod entry;
+mod memory;
+mod pointer;
+mod status;
+
+pub use memory::*;
+pub use status::*;

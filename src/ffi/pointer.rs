@@ -1,0 +1,127 @@
+//! Reading and writing through the caller's pointers. Each unsafe function here needs its pointer to be null, or
+//! valid for the items that it names.
+
+use core::ptr::NonNull;
+
+use libc::c_int;
+
+use crate::error::{Error, Result, require};
+use crate::math::{Quaternion, Vector, is_sound};
+
+/// A number that the library accepts.
+#[inline(always)]
+pub fn number(x: f32) -> Result<f32> {
+    require(is_sound(x), Error::NotFinite).map(|()| x)
+}
+
+/// A number that is not negative, such as a radius or a margin.
+#[inline(always)]
+pub fn size(x: f32) -> Result<f32> {
+    require(number(x)? >= 0.0, Error::Range).map(|()| x)
+}
+
+/// A count of items.
+#[inline(always)]
+pub fn length(count: c_int) -> Result<usize> {
+    usize::try_from(count).map_err(|_| Error::Range)
+}
+
+/// Copies one value in.
+#[inline(always)]
+pub unsafe fn read<T: Copy>(pointer: *const T) -> Result<T> {
+    unsafe { pointer.as_ref() }.copied().ok_or(Error::Null)
+}
+
+/// Copies a vector in, whatever its numbers are.
+#[inline(always)]
+pub unsafe fn raw_vector<V: Vector>(pointer: *const f32) -> Result<V> {
+    require(!pointer.is_null(), Error::Null)?;
+    Ok(V::from_fn(|axis| unsafe { pointer.add(axis).read() }))
+}
+
+/// Copies a vector in, and checks its numbers.
+#[inline(always)]
+pub unsafe fn vector<V: Vector>(pointer: *const f32) -> Result<V> {
+    let vector: V = unsafe { raw_vector(pointer) }?;
+    require(vector.is_sound(), Error::NotFinite).map(|()| vector)
+}
+
+/// Copies a quaternion in, whatever its numbers are. `Dimension::rotation` checks them.
+#[inline(always)]
+pub unsafe fn quaternion(pointer: *const f32) -> Result<Quaternion> {
+    unsafe { read(pointer.cast()) }.map(Quaternion::from_array)
+}
+
+/// Borrows an array, which may be null when it is empty. Nothing may write to it while the borrow lasts.
+#[inline(always)]
+pub unsafe fn items<'a, T>(pointer: *const T, count: usize) -> Result<&'a [T]> {
+    if count == 0 {
+        return Ok(&[]);
+    }
+    require(!pointer.is_null(), Error::Null)?;
+    Ok(unsafe { core::slice::from_raw_parts(pointer, count) })
+}
+
+/// A place for a result. It is checked before the work, and written after all inputs are read.
+#[derive(Clone, Copy)]
+pub struct Out<T>(NonNull<T>);
+
+impl<T> Out<T> {
+    /// The pointer must be valid for all that is later written through it.
+    #[inline(always)]
+    pub unsafe fn new(pointer: *mut T) -> Result<Self> {
+        NonNull::new(pointer).map(Self).ok_or(Error::Null)
+    }
+
+    /// Writes the result.
+    #[inline(always)]
+    pub fn write(self, value: T) {
+        unsafe { self.0.write(value) }
+    }
+}
+
+impl Out<f32> {
+    /// Writes a vector's components.
+    #[inline(always)]
+    pub fn write_vector<V: Vector>(self, vector: V) {
+        (0..V::AXES).for_each(|axis| unsafe { self.0.add(axis).write(vector[axis]) });
+    }
+}
+
+/// The caller's buffer for a list of results. It keeps those that fit, and counts them all.
+pub struct OutList<T> {
+    start: *mut T,
+    capacity: usize,
+    count: usize,
+}
+
+impl<T> OutList<T> {
+    /// The pointer must be valid for `capacity` items. It may be null when that is zero.
+    #[inline(always)]
+    pub unsafe fn new(start: *mut T, capacity: c_int) -> Result<Self> {
+        let capacity = length(capacity)?;
+        require(capacity == 0 || !start.is_null(), Error::Null)?;
+        Ok(Self { start, capacity, count: 0 })
+    }
+
+    /// Adds a result.
+    #[inline(always)]
+    pub fn push(&mut self, item: T) {
+        if self.count < self.capacity {
+            unsafe { self.start.add(self.count).write(item) }
+        }
+        self.count += 1;
+    }
+
+    /// How many results there were, whether or not they fitted.
+    #[inline(always)]
+    pub fn count(&self) -> c_int {
+        c_int::try_from(self.count).unwrap_or(c_int::MAX)
+    }
+
+    /// Adds all the results, and returns how many there were.
+    pub fn fill(mut self, items: impl IntoIterator<Item = T>) -> c_int {
+        items.into_iter().for_each(|item| self.push(item));
+        self.count()
+    }
+}

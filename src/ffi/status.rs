@@ -1,0 +1,119 @@
+//! The version, the error codes, and the callback that hears of errors that have no return value.
+
+use core::ffi::CStr;
+use core::ptr;
+use std::sync::{Mutex, PoisonError};
+
+use libc::{c_char, c_int, c_void};
+
+use super::entry::enter;
+use crate::error::Error;
+
+/// The version of this header: major * 10000 + minor * 100 + patch.
+pub const KOLARI_VERSION: c_int = 100;
+
+/// A pointer that is needed is null.
+pub const KL_ERROR_NULL: c_int = -1;
+/// A number is NaN, infinite, or greater in magnitude than 1e18.
+pub const KL_ERROR_NOT_FINITE: c_int = -2;
+/// A number is outside its range: a negative size, count or mass, a zero quaternion, a time step of zero.
+pub const KL_ERROR_RANGE: c_int = -3;
+/// A shape's kind is unknown, absent from this dimension, or not that of its geometry.
+pub const KL_ERROR_KIND: c_int = -4;
+/// A reserved word or an unknown flag is set.
+pub const KL_ERROR_RESERVED: c_int = -5;
+/// An index names nothing.
+pub const KL_ERROR_INDEX: c_int = -6;
+/// The geometry has no volume, or no area in 2D.
+pub const KL_ERROR_DEGENERATE: c_int = -7;
+/// The question has no answer for these kinds of shape, such as two planes.
+pub const KL_ERROR_UNSUPPORTED: c_int = -8;
+/// A body that has mass has a mesh for its shape. Give it a compound.
+pub const KL_ERROR_MOVING_MESH: c_int = -9;
+/// A body layout or a structSize cannot be right.
+pub const KL_ERROR_LAYOUT: c_int = -10;
+/// Two bodies have the same id.
+pub const KL_ERROR_DUPLICATE_ID: c_int = -11;
+/// There are more points, triangles, bodies or contacts than the stated limit.
+pub const KL_ERROR_LIMIT: c_int = -12;
+/// The allocator gave no memory.
+pub const KL_ERROR_MEMORY: c_int = -13;
+/// The allocator cannot change while a scene or geometry exists.
+pub const KL_ERROR_IN_USE: c_int = -14;
+/// The library caught a fault of its own. The scene has forgotten its caches, and can be used again.
+pub const KL_ERROR_INTERNAL: c_int = -15;
+
+/// Hears of bad input to a routine of kolari_legacy.h, on the thread that called it. routine is its name.
+pub type KlErrorCallback = Option<unsafe extern "C" fn(routine: *const c_char, error: c_int, user: *mut c_void)>;
+
+/// The callback, and its user pointer as an address so that threads can share it.
+static LISTENER: Mutex<(KlErrorCallback, usize)> = Mutex::new((None, 0));
+
+/// The C code of an error.
+#[cold]
+pub(super) fn code(error: Error) -> c_int {
+    match error {
+        Error::Null => KL_ERROR_NULL,
+        Error::NotFinite => KL_ERROR_NOT_FINITE,
+        Error::Range => KL_ERROR_RANGE,
+        Error::Kind => KL_ERROR_KIND,
+        Error::Reserved => KL_ERROR_RESERVED,
+        Error::Index => KL_ERROR_INDEX,
+        Error::Degenerate => KL_ERROR_DEGENERATE,
+        Error::Unsupported => KL_ERROR_UNSUPPORTED,
+        Error::MovingMesh => KL_ERROR_MOVING_MESH,
+        Error::Layout => KL_ERROR_LAYOUT,
+        Error::DuplicateId => KL_ERROR_DUPLICATE_ID,
+        Error::Limit => KL_ERROR_LIMIT,
+        Error::Memory => KL_ERROR_MEMORY,
+        Error::InUse => KL_ERROR_IN_USE,
+        Error::Internal => KL_ERROR_INTERNAL,
+    }
+}
+
+/// Tells the callback, if there is one. No lock is held meanwhile, so it may call the library.
+#[cold]
+pub(super) fn report(routine: &CStr, error: Error) {
+    let (callback, user) = *LISTENER.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(callback) = callback {
+        unsafe { callback(routine.as_ptr(), code(error), ptr::with_exposed_provenance_mut(user)) }
+    }
+}
+
+/// The version of the library that is linked, in the form of KOLARI_VERSION. Any at least as new as the header will do.
+#[unsafe(no_mangle)]
+pub extern "C" fn klVersion() -> c_int {
+    KOLARI_VERSION
+}
+
+/// An error code in English. The text is never null, and lasts as long as the library is loaded.
+#[unsafe(no_mangle)]
+pub extern "C" fn klErrorText(error: c_int) -> *const c_char {
+    let text = match error {
+        0.. => c"no error",
+        KL_ERROR_NULL => c"a pointer that is needed is null",
+        KL_ERROR_NOT_FINITE => c"a number is NaN, infinite or beyond 1e18",
+        KL_ERROR_RANGE => c"a number is out of range, such as a negative size or a zero quaternion",
+        KL_ERROR_KIND => c"a shape's kind is unknown, absent from this dimension, or not that of its geometry",
+        KL_ERROR_RESERVED => c"a reserved word or an unknown flag is set: zero the struct first",
+        KL_ERROR_INDEX => c"an index is out of range",
+        KL_ERROR_DEGENERATE => c"the geometry has no volume (no area, in 2D)",
+        KL_ERROR_UNSUPPORTED => c"there is no answer for these kinds of shape, such as two planes",
+        KL_ERROR_MOVING_MESH => c"a mesh has no mass: give a moving body a compound of convex shapes",
+        KL_ERROR_LAYOUT => c"the body layout or a structSize cannot be right",
+        KL_ERROR_DUPLICATE_ID => c"two bodies have the same id",
+        KL_ERROR_LIMIT => c"there are more points, triangles, bodies or contacts than the limit",
+        KL_ERROR_MEMORY => c"out of memory",
+        KL_ERROR_IN_USE => c"the allocator cannot change while a scene or geometry exists",
+        KL_ERROR_INTERNAL => c"a fault in kolari itself: please report it",
+        _ => c"unknown error code",
+    };
+    text.as_ptr()
+}
+
+/// Sets the one function that hears of bad input to the routines of kolari_legacy.h, which have no error code to
+/// return. Null, the default, hears nothing. Any thread may call this at any time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSetErrorCallback(callback: KlErrorCallback, user: *mut c_void) {
+    enter(|| *LISTENER.lock().unwrap_or_else(PoisonError::into_inner) = (callback, user.expose_provenance()));
+}

@@ -1,0 +1,178 @@
+//! The plane and space, as types that the rest of the core is generic over.
+
+use core::fmt::Debug;
+use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
+
+use glam::{Mat3, Vec2, Vec3};
+
+use super::{Complex, Quaternion, Rotation, Vector, is_sound};
+use crate::error::{Error, Result, require};
+
+/// The types and products that differ between 2D and 3D. Later layers extend it with traits of their own.
+pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
+    /// The number of axes.
+    const AXES: usize = Self::Vector::AXES;
+
+    /// A point or direction.
+    type Vector: Vector;
+    /// A turn, ready to apply.
+    type Rotation: Rotation<Vector = Self::Vector>;
+    /// A turn as the caller holds it: an angle, or a quaternion of any length.
+    type Orientation: Copy + Debug + PartialEq;
+    /// An angular velocity, torque or angular impulse.
+    type Spin: Copy
+        + Debug
+        + Default
+        + PartialEq
+        + Add<Output = Self::Spin>
+        + Sub<Output = Self::Spin>
+        + Neg<Output = Self::Spin>
+        + Mul<f32, Output = Self::Spin>
+        + AddAssign
+        + SubAssign;
+    /// A moment of inertia, or its inverse.
+    type Inertia: Copy
+        + Debug
+        + PartialEq
+        + Add<Output = Self::Inertia>
+        + Mul<f32, Output = Self::Inertia>
+        + Mul<Self::Spin, Output = Self::Spin>;
+
+    /// The inertia of nothing, and the inverse inertia of what cannot turn.
+    const NO_INERTIA: Self::Inertia;
+
+    /// The rotation that a caller's orientation means.
+    fn rotation(orientation: Self::Orientation) -> Result<Self::Rotation>;
+
+    /// The turn that `spin` makes in unit time.
+    fn turn(spin: Self::Spin) -> Self::Rotation;
+
+    /// `arm` × `force`.
+    fn moment(arm: Self::Vector, force: Self::Vector) -> Self::Spin;
+
+    /// `spin` × `arm`: the velocity that turning gives the end of the arm.
+    fn swing(spin: Self::Spin, arm: Self::Vector) -> Self::Vector;
+
+    /// The dot product of two spins.
+    fn spin_dot(a: Self::Spin, b: Self::Spin) -> f32;
+
+    /// Takes a spin from a turned frame to the outer one.
+    fn turn_spin(rotation: Self::Rotation, spin: Self::Spin) -> Self::Spin;
+
+    /// Takes an inertia from a turned frame to the outer one.
+    fn turn_inertia(rotation: Self::Rotation, inertia: Self::Inertia) -> Self::Inertia;
+
+    /// A unit vector square to a unit vector.
+    fn perpendicular(direction: Self::Vector) -> Self::Vector;
+}
+
+/// The plane.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct D2;
+
+/// Space.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct D3;
+
+impl Dimension for D2 {
+    type Vector = Vec2;
+    type Rotation = Complex;
+    type Orientation = f32;
+    type Spin = f32;
+    type Inertia = f32;
+
+    const NO_INERTIA: f32 = 0.0;
+
+    #[inline(always)]
+    fn rotation(angle: f32) -> Result<Complex> {
+        require(is_sound(angle), Error::NotFinite)?;
+        Ok(Complex::from_angle(angle))
+    }
+
+    #[inline(always)]
+    fn turn(spin: f32) -> Complex {
+        Complex::from_angle(spin)
+    }
+
+    #[inline(always)]
+    fn moment(arm: Vec2, force: Vec2) -> f32 {
+        arm.perp_dot(force)
+    }
+
+    #[inline(always)]
+    fn swing(spin: f32, arm: Vec2) -> Vec2 {
+        arm.perp() * spin
+    }
+
+    #[inline(always)]
+    fn spin_dot(a: f32, b: f32) -> f32 {
+        a * b
+    }
+
+    #[inline(always)]
+    fn turn_spin(_: Complex, spin: f32) -> f32 {
+        spin
+    }
+
+    #[inline(always)]
+    fn turn_inertia(_: Complex, inertia: f32) -> f32 {
+        inertia
+    }
+
+    #[inline(always)]
+    fn perpendicular(direction: Vec2) -> Vec2 {
+        direction.perp()
+    }
+}
+
+impl Dimension for D3 {
+    type Vector = Vec3;
+    type Rotation = Quaternion;
+    type Orientation = Quaternion;
+    type Spin = Vec3;
+    type Inertia = Mat3;
+
+    const NO_INERTIA: Mat3 = Mat3::ZERO;
+
+    #[inline(always)]
+    fn rotation(quaternion: Quaternion) -> Result<Quaternion> {
+        require(quaternion.is_sound(), Error::NotFinite)?;
+        quaternion.normalized().ok_or(Error::Range)
+    }
+
+    #[inline(always)]
+    fn turn(spin: Vec3) -> Quaternion {
+        Quaternion::from_scaled_axis(spin)
+    }
+
+    #[inline(always)]
+    fn moment(arm: Vec3, force: Vec3) -> Vec3 {
+        arm.cross(force)
+    }
+
+    #[inline(always)]
+    fn swing(spin: Vec3, arm: Vec3) -> Vec3 {
+        spin.cross(arm)
+    }
+
+    #[inline(always)]
+    fn spin_dot(a: Vec3, b: Vec3) -> f32 {
+        a.dot(b)
+    }
+
+    #[inline(always)]
+    fn turn_spin(rotation: Quaternion, spin: Vec3) -> Vec3 {
+        rotation.apply(spin)
+    }
+
+    #[inline(always)]
+    fn turn_inertia(rotation: Quaternion, inertia: Mat3) -> Mat3 {
+        let axes = rotation.matrix();
+        axes * inertia * axes.transpose()
+    }
+
+    #[inline(always)]
+    fn perpendicular(direction: Vec3) -> Vec3 {
+        direction.any_orthonormal_vector()
+    }
+}

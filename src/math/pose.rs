@@ -1,0 +1,52 @@
+//! Where a frame is and how it is turned.
+
+use core::ops::Mul;
+
+use super::{Dimension, Rotation, Vector};
+
+/// The place of an inner frame in an outer one. In `a * b`, `b` is a place within `a`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose<D: Dimension> {
+    /// The inner frame's origin.
+    pub position: D::Vector,
+    /// The inner frame's turn.
+    pub rotation: D::Rotation,
+}
+
+impl<D: Dimension> Pose<D> {
+    /// The outer frame itself.
+    pub const IDENTITY: Self = Self { position: D::Vector::ZERO, rotation: D::Rotation::IDENTITY };
+
+    /// Takes a point from the inner frame to the outer.
+    #[inline(always)]
+    pub fn apply(&self, point: D::Vector) -> D::Vector {
+        self.position + self.rotation.apply(point)
+    }
+
+    /// Takes a point from the outer frame to the inner.
+    #[inline(always)]
+    pub fn unapply(&self, point: D::Vector) -> D::Vector {
+        self.rotation.unapply(point - self.position)
+    }
+
+    /// This pose as seen from `frame`. Positions are subtracted first, so distance from the origin costs no precision.
+    #[inline(always)]
+    pub fn seen_from(&self, frame: &Self) -> Self {
+        Self { position: frame.unapply(self.position), rotation: frame.rotation.inverse() * self.rotation }
+    }
+
+    /// The outer frame as seen from the inner.
+    #[inline(always)]
+    pub fn inverse(&self) -> Self {
+        Self { position: -self.rotation.unapply(self.position), rotation: self.rotation.inverse() }
+    }
+}
+
+impl<D: Dimension> Mul for Pose<D> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, inner: Self) -> Self {
+        Self { position: self.apply(inner.position), rotation: self.rotation * inner.rotation }
+    }
+}

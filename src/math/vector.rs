@@ -1,0 +1,152 @@
+//! The vector operations that code generic over the dimension may use.
+
+use core::fmt::Debug;
+use core::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, MulAssign, Neg, Sub, SubAssign};
+
+use glam::{Vec2, Vec3};
+
+use super::{is_sound, max, min};
+
+/// A point or direction. Products of two vectors are taken component by component.
+pub trait Vector:
+    Copy
+    + Debug
+    + Default
+    + PartialEq
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Neg<Output = Self>
+    + Mul<Output = Self>
+    + Mul<f32, Output = Self>
+    + Div<f32, Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign<f32>
+    + Index<usize, Output = f32>
+    + IndexMut<usize>
+{
+    /// The number of components.
+    const AXES: usize;
+    /// The origin.
+    const ZERO: Self;
+
+    /// The vector whose component along each axis is `component(axis)`.
+    fn from_fn(component: impl FnMut(usize) -> f32) -> Self;
+
+    /// The dot product.
+    fn dot(self, other: Self) -> f32;
+
+    /// The vector with `value` in every component.
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        Self::from_fn(|_| value)
+    }
+
+    /// The unit vector along an axis.
+    #[inline(always)]
+    fn unit(axis: usize) -> Self {
+        Self::from_fn(|k| if k == axis { 1.0 } else { 0.0 })
+    }
+
+    /// The square of the length.
+    #[inline(always)]
+    fn length_squared(self) -> f32 {
+        self.dot(self)
+    }
+
+    /// The length.
+    #[inline(always)]
+    fn length(self) -> f32 {
+        self.dot(self).sqrt()
+    }
+
+    /// The magnitude of each component.
+    #[inline(always)]
+    fn abs(self) -> Self {
+        Self::from_fn(|k| self[k].abs())
+    }
+
+    /// The lesser of each pair of components.
+    #[inline(always)]
+    fn lower(self, other: Self) -> Self {
+        Self::from_fn(|k| min(self[k], other[k]))
+    }
+
+    /// The greater of each pair of components.
+    #[inline(always)]
+    fn upper(self, other: Self) -> Self {
+        Self::from_fn(|k| max(self[k], other[k]))
+    }
+
+    /// The least component.
+    #[inline(always)]
+    fn least(self) -> f32 {
+        (1..Self::AXES).fold(self[0], |least, k| min(self[k], least))
+    }
+
+    /// The greatest component.
+    #[inline(always)]
+    fn greatest(self) -> f32 {
+        (1..Self::AXES).fold(self[0], |greatest, k| max(self[k], greatest))
+    }
+
+    /// Whether every component passes `test`. It tests them all, without a branch.
+    #[inline(always)]
+    fn all(self, test: impl Fn(f32) -> bool) -> bool {
+        (0..Self::AXES).fold(true, |all, k| all & test(self[k]))
+    }
+
+    /// Whether every component is a number that the library accepts.
+    #[inline(always)]
+    fn is_sound(self) -> bool {
+        self.all(is_sound)
+    }
+
+    /// The unit vector and the length, however short the vector is. `None` for zero.
+    #[inline(always)]
+    fn direction_and_length(self) -> Option<(Self, f32)> {
+        let squared = self.length_squared();
+        if squared >= SMALLEST_SQUARE {
+            let length = squared.sqrt();
+            return Some((self * (1.0 / length), length));
+        }
+        let scale = self.abs().greatest();
+        (scale > 0.0).then(|| {
+            let length = (self / scale).length();
+            (self / scale / length, length * scale)
+        })
+    }
+}
+
+/// Below this, a sum of squares has lost bits to underflow.
+pub(super) const SMALLEST_SQUARE: f32 = 1e-30;
+
+impl Vector for Vec2 {
+    const AXES: usize = 2;
+    const ZERO: Self = Vec2::ZERO;
+
+    #[inline(always)]
+    fn from_fn(mut component: impl FnMut(usize) -> f32) -> Self {
+        Vec2::new(component(0), component(1))
+    }
+
+    #[inline(always)]
+    fn dot(self, other: Self) -> f32 {
+        Vec2::dot(self, other)
+    }
+}
+
+impl Vector for Vec3 {
+    const AXES: usize = 3;
+    const ZERO: Self = Vec3::ZERO;
+
+    #[inline(always)]
+    fn from_fn(mut component: impl FnMut(usize) -> f32) -> Self {
+        Vec3::new(component(0), component(1), component(2))
+    }
+
+    #[inline(always)]
+    fn dot(self, other: Self) -> f32 {
+        Vec3::dot(self, other)
+    }
+}

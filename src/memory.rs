@@ -1,0 +1,144 @@
+//! All of the library's heap memory: it comes from the host's allocator, and running out is an error.
+
+use core::ops::{Deref, DerefMut};
+
+use allocator_api2::vec::Vec;
+
+use crate::error::{Error, Result};
+
+/// The allocator that the host chose with `klSetAllocator`. `ffi::memory` implements it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Host;
+
+/// One value in the host's memory.
+pub type Boxed<T> = allocator_api2::boxed::Box<T, Host>;
+
+/// Moves `value` to the heap.
+pub fn boxed<T>(value: T) -> Result<Boxed<T>> {
+    Boxed::try_new_in(value, Host).map_err(|_| Error::Memory)
+}
+
+/// A growable array that offers no way to grow infallibly. A failed call leaves it as it was.
+#[derive(Debug)]
+pub struct Buffer<T>(Vec<T, Host>);
+
+impl<T> Buffer<T> {
+    /// An empty buffer, which owns no memory.
+    pub const fn new() -> Self {
+        Self(Vec::new_in(Host))
+    }
+
+    /// An empty buffer with room for exactly `capacity` items.
+    pub fn with_capacity(capacity: usize) -> Result<Self> {
+        let mut buffer = Self::new();
+        buffer.0.try_reserve_exact(capacity).map_err(|_| Error::Memory)?;
+        Ok(buffer)
+    }
+
+    /// A buffer of the given items.
+    pub fn collect(items: impl IntoIterator<Item = T>) -> Result<Self> {
+        let items = items.into_iter();
+        let mut buffer = Self::with_capacity(items.size_hint().0)?;
+        buffer.extend(items)?;
+        Ok(buffer)
+    }
+
+    /// Makes room for `more` items beyond the present ones.
+    #[inline]
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        if self.0.capacity() - self.0.len() >= more { Ok(()) } else { self.grow(more) }
+    }
+
+    #[cold]
+    fn grow(&mut self, more: usize) -> Result<()> {
+        self.0.try_reserve(more).map_err(|_| Error::Memory)
+    }
+
+    /// Appends one item.
+    #[inline]
+    pub fn push(&mut self, item: T) -> Result<()> {
+        self.reserve(1)?;
+        self.0.push(item);
+        Ok(())
+    }
+
+    /// Appends the items.
+    pub fn extend(&mut self, items: impl IntoIterator<Item = T>) -> Result<()> {
+        let length = self.len();
+        items.into_iter().try_for_each(|item| self.push(item)).inspect_err(|_| self.truncate(length))
+    }
+
+    /// Removes the last item.
+    #[inline]
+    pub fn pop(&mut self) -> Option<T> {
+        self.0.pop()
+    }
+
+    /// Removes an item and puts the last in its place.
+    #[inline]
+    pub fn swap_remove(&mut self, index: usize) -> T {
+        self.0.swap_remove(index)
+    }
+
+    /// Keeps the items that `keep` accepts, in order.
+    pub fn retain(&mut self, keep: impl FnMut(&mut T) -> bool) {
+        self.0.retain_mut(keep);
+    }
+
+    /// Keeps the first `length` items, and all the memory.
+    #[inline]
+    pub fn truncate(&mut self, length: usize) {
+        self.0.truncate(length);
+    }
+
+    /// Removes every item, and keeps the memory.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
+impl<T: Clone> Buffer<T> {
+    /// A buffer of `length` copies of `item`.
+    pub fn filled(length: usize, item: T) -> Result<Self> {
+        let mut buffer = Self::with_capacity(length)?;
+        buffer.resize(length, item)?;
+        Ok(buffer)
+    }
+
+    /// Sets the length, filling any new places with `item`.
+    pub fn resize(&mut self, length: usize, item: T) -> Result<()> {
+        self.reserve(length.saturating_sub(self.len()))?;
+        self.0.resize(length, item);
+        Ok(())
+    }
+
+    /// Makes the buffer `length` copies of `item`.
+    pub fn refill(&mut self, length: usize, item: T) -> Result<()> {
+        self.reserve(length.saturating_sub(self.len()))?;
+        self.clear();
+        self.resize(length, item)
+    }
+}
+
+impl<T> Default for Buffer<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Buffer<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}
