@@ -147,6 +147,10 @@ typedef void (*KlFree)(void *block, size_t size, void *user);
  */
 int klSetAllocator(KlAllocate allocate, KlFree release, void *user);
 
+/* ---- Contacts and distances ---- */
+
+
+
 #ifdef __cplusplus
 }
 #endif

@@ -11,5 +11,7 @@ pub mod memory;
 
 pub mod math;
 
+pub mod contact;
+
 #[allow(unsafe_code)]
 pub mod ffi;

@@ -7,9 +7,11 @@
 #![allow(clippy::missing_safety_doc)] // One rule covers every export: a pointer is null or valid.
 
 mod entry;
+mod manifold;
 mod memory;
 mod pointer;
 mod status;
 
+pub use manifold::*;
 pub use memory::*;
 pub use status::*;
