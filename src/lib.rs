@@ -11,6 +11,8 @@ pub mod memory;
 
 pub mod math;
 
+pub mod tree;
+
 pub mod contact;
 
 #[allow(unsafe_code)]

@@ -1,7 +1,7 @@
 //! The plane and space, as types that the rest of the core is generic over.
 
 use core::fmt::Debug;
-use core::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
+use core::ops::{Add, AddAssign, IndexMut, Mul, Neg, Sub, SubAssign};
 
 use glam::{Mat3, Vec2, Vec3};
 
@@ -37,9 +37,14 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
         + Add<Output = Self::Inertia>
         + Mul<f32, Output = Self::Inertia>
         + Mul<Self::Spin, Output = Self::Spin>;
+    /// An array of one item an axis.
+    type PerAxis<T: Copy + Debug>: Copy + Debug + IndexMut<usize, Output = T>;
 
     /// The inertia of nothing, and the inverse inertia of what cannot turn.
     const NO_INERTIA: Self::Inertia;
+
+    /// The array of `item(axis)`.
+    fn per_axis<T: Copy + Debug>(item: impl FnMut(usize) -> T) -> Self::PerAxis<T>;
 
     /// The rotation that a caller's orientation means.
     fn rotation(orientation: Self::Orientation) -> Result<Self::Rotation>;
@@ -80,8 +85,14 @@ impl Dimension for D2 {
     type Orientation = f32;
     type Spin = f32;
     type Inertia = f32;
+    type PerAxis<T: Copy + Debug> = [T; 2];
 
     const NO_INERTIA: f32 = 0.0;
+
+    #[inline(always)]
+    fn per_axis<T: Copy + Debug>(item: impl FnMut(usize) -> T) -> [T; 2] {
+        core::array::from_fn(item)
+    }
 
     #[inline(always)]
     fn rotation(angle: f32) -> Result<Complex> {
@@ -131,8 +142,14 @@ impl Dimension for D3 {
     type Orientation = Quaternion;
     type Spin = Vec3;
     type Inertia = Mat3;
+    type PerAxis<T: Copy + Debug> = [T; 3];
 
     const NO_INERTIA: Mat3 = Mat3::ZERO;
+
+    #[inline(always)]
+    fn per_axis<T: Copy + Debug>(item: impl FnMut(usize) -> T) -> [T; 3] {
+        core::array::from_fn(item)
+    }
 
     #[inline(always)]
     fn rotation(quaternion: Quaternion) -> Result<Quaternion> {

@@ -1,0 +1,104 @@
+//! A bounding-volume tree with four children a node, in one flat array.
+//!
+//! A leaf's id is its index in the slice of bounds that the tree was made from. Bounds must be finite; those that are
+//! [`Bounds::empty`] are left out. Queries allocate nothing, and their order depends on the bounds alone.
+
+mod layout;
+mod morton;
+mod node;
+mod pairs;
+mod surface_area;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use crate::error::{Error, Result, require};
+use crate::math::{Bounds, Dimension};
+use crate::memory::Buffer;
+use node::{Child, Node};
+
+/// The most leaves that a tree can hold.
+pub const MOST_LEAVES: usize = 1 << 28;
+
+/// The most nodes on the way from the root to a leaf, whatever the input.
+const MOST_LEVELS: usize = 32;
+
+/// The tree, and the working memory that lets it be made again without allocating.
+#[derive(Debug, Default)]
+pub struct Tree<D: Dimension> {
+    /// The root comes first, and every node before its children.
+    nodes: Buffer<Node<D>>,
+    /// The bounds of each node as a whole. No child is the root, so vacant children find their bounds in its place.
+    totals: Buffer<Bounds<D>>,
+    curve: morton::Curve,
+    bins: surface_area::Binner,
+}
+
+impl<D: Dimension> Tree<D> {
+    /// A tree with no leaves, which owns no memory.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A tree that will not change: that of [`Self::build`], in no more memory than its nodes need.
+    pub fn fixed(leaves: &[Bounds<D>]) -> Result<Self> {
+        let mut tree = Self::new();
+        tree.build(leaves)?;
+        let Self { nodes, .. } = tree;
+        Ok(Self { nodes: Buffer::collect(nodes.iter().copied())?, ..Self::new() })
+    }
+
+    /// Makes the tree that is quickest to query, for leaves that stay put. An error leaves it empty.
+    pub fn build(&mut self, leaves: &[Bounds<D>]) -> Result<()> {
+        self.make(leaves, |tree| layout::lay_out(&mut tree.nodes, &mut tree.bins.load(leaves)?))
+    }
+
+    /// Makes the tree several times faster than [`Self::build`], for leaves that move. An error leaves it empty.
+    pub fn rebuild(&mut self, leaves: &[Bounds<D>]) -> Result<()> {
+        self.make(leaves, |tree| layout::lay_out(&mut tree.nodes, &mut tree.curve.load(leaves)?))
+    }
+
+    fn make(&mut self, leaves: &[Bounds<D>], lay_out: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.clear();
+        require(leaves.len() <= MOST_LEAVES, Error::Limit)?;
+        lay_out(self).and_then(|()| self.refit(leaves)).inspect_err(|_| self.clear())
+    }
+
+    /// Gives the leaves new bounds and keeps the branching, so queries stay right but slow down as the leaves mingle.
+    ///
+    /// There must be as many as the tree was made from, and one that was left out stays out. Only the first refit of a
+    /// [`Self::fixed`] tree can fail.
+    pub fn refit(&mut self, leaves: &[Bounds<D>]) -> Result<()> {
+        self.totals.resize(self.nodes.len(), node::nowhere())?;
+        let totals = &mut self.totals[..];
+        for (index, node) in self.nodes.iter_mut().enumerate().rev() {
+            let source = |child: Child| if child.is_leaf() { leaves } else { &*totals };
+            node.set_bounds(node.children.map(|child| &source(child)[child.index()]));
+            if index > 0 {
+                totals[index] = node.total();
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes every leaf, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+    }
+
+    /// Whether there are no leaves.
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    /// The bounds of all the leaves.
+    pub fn bounds(&self) -> Bounds<D> {
+        self.nodes.first().map_or(Bounds::empty(), Node::total)
+    }
+}
+
+/// Whether a leaf belongs in the tree.
+#[inline(always)]
+fn is_present<D: Dimension>(leaf: &Bounds<D>) -> bool {
+    leaf.lower[0] <= leaf.upper[0]
+}

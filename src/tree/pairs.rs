@@ -1,0 +1,155 @@
+//! Finds the pairs of leaves that meet, within one tree or between two.
+//!
+//! Which children meet is hard to predict, so the walk does not branch on it. It takes a batch of node pairs, tests
+//! them all, and sorts what they yield into batches for the level below.
+
+use core::ops::ControlFlow;
+
+use super::Tree;
+use super::node::{Child, Node, set_bits};
+use crate::math::Dimension;
+
+/// Enough to hide the cost of starting a batch, and few enough that the deepest walk needs little stack.
+const BATCH: usize = 64;
+
+/// Of the 16 pairs of a node's children, those whose first comes before their second.
+const ASCENDING: u32 = 0b0000_1000_1100_1110;
+
+impl<D: Dimension> Tree<D> {
+    /// Visits each pair of leaves that meet, once and in either order, until `visit` breaks.
+    pub fn pairs<B>(&self, mut visit: impl FnMut(u32, u32) -> ControlFlow<B>) -> ControlFlow<B> {
+        let nodes = &self.nodes[..];
+        let mut walk = Walk { trees: [nodes, nodes], visit: &mut visit };
+        walk.descend(nodes.iter().zip(0..).map(|(node, index)| ([index, index], meeting(node, node) & ASCENDING)))
+    }
+
+    /// Visits each leaf of this tree with each leaf of `other` that it meets, until `visit` breaks.
+    pub fn pairs_with<B>(&self, other: &Self, mut visit: impl FnMut(u32, u32) -> ControlFlow<B>) -> ControlFlow<B> {
+        let mut walk = Walk { trees: [&self.nodes, &other.nodes], visit: &mut visit };
+        let roots = self.nodes.first().zip(other.nodes.first());
+        walk.descend(roots.into_iter().map(|(first, second)| ([0, 0], meeting(first, second))))
+    }
+}
+
+/// Bit `4 * i + j` tells whether child `i` of `first` meets child `j` of `second`.
+#[inline(always)]
+fn meeting<D: Dimension>(first: &Node<D>, second: &Node<D>) -> u32 {
+    (0..4).fold(0, |mask, lane| mask | second.meeting(&first.bounds(lane)) << (4 * lane))
+}
+
+/// A child's place in its tree: four times its parent's index, plus its lane.
+type Slot = u32;
+
+/// Pairs of children that meet.
+struct Batch {
+    slots: [[Slot; 2]; BATCH],
+    count: usize,
+}
+
+impl Batch {
+    const EMPTY: Self = Self { slots: [[0; 2]; BATCH], count: 0 };
+
+    #[inline(always)]
+    fn push(&mut self, slots: [Slot; 2]) {
+        self.slots[self.count % BATCH] = slots;
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    fn take(&mut self) -> &[[Slot; 2]] {
+        &self.slots[..core::mem::take(&mut self.count)]
+    }
+}
+
+struct Walk<'a, D: Dimension, V> {
+    trees: [&'a [Node<D>]; 2],
+    visit: &'a mut V,
+}
+
+impl<'a, D: Dimension, B, V: FnMut(u32, u32) -> ControlFlow<B>> Walk<'a, D, V> {
+    /// Follows up pairs of nodes, each with the mask of its children that meet.
+    #[inline(always)]
+    fn descend(&mut self, tested: impl Iterator<Item = ([u32; 2], u32)>) -> ControlFlow<B> {
+        // Bit 0 of a batch's index says that the first child is a leaf, and bit 1 the second.
+        let mut batches = [Batch::EMPTY; 4];
+        for ([a, b], mask) in tested {
+            let (first, second) = (&self.trees[0][a as usize], &self.trees[1][b as usize]);
+            for bit in set_bits(mask) {
+                let (i, j) = (bit / 4 % 4, bit % 4);
+                let kind = usize::from(first.children[i].is_leaf()) + 2 * usize::from(second.children[j].is_leaf());
+                batches[kind].push([4 * a + i as u32, 4 * b + j as u32]);
+                if batches[kind].count == BATCH {
+                    self.follow(kind, batches[kind].take())?;
+                }
+            }
+        }
+        let mut unfinished = batches.iter_mut().enumerate().filter(|(_, batch)| batch.count > 0);
+        unfinished.try_for_each(|(kind, batch)| self.follow(kind, batch.take()))
+    }
+
+    fn follow(&mut self, kind: usize, pairs: &[[Slot; 2]]) -> ControlFlow<B> {
+        match kind {
+            0 => self.nodes(pairs),
+            1 => self.leaves_and_nodes(0, pairs),
+            2 => self.leaves_and_nodes(1, pairs),
+            _ => self.leaves(pairs),
+        }
+    }
+
+    #[inline(always)]
+    fn child(&self, side: usize, slot: Slot) -> Child {
+        self.trees[side][slot as usize / 4].children[slot as usize % 4]
+    }
+
+    #[inline(never)]
+    fn nodes(&mut self, pairs: &[[Slot; 2]]) -> ControlFlow<B> {
+        let (mut tested, mut count) = ([([0; 2], 0); BATCH], 0);
+        for &[a, b] in pairs {
+            let (a, b) = (self.child(0, a), self.child(1, b));
+            let mask = meeting(&self.trees[0][a.index()], &self.trees[1][b.index()]);
+            tested[count % BATCH] = ([a.id(), b.id()], mask);
+            count += usize::from(mask != 0);
+        }
+        self.descend(tested[..count].iter().copied())
+    }
+
+    /// Follows up pairs that have a leaf on the given side and a node on the other.
+    #[inline(never)]
+    fn leaves_and_nodes(&mut self, side: usize, pairs: &[[Slot; 2]]) -> ControlFlow<B> {
+        let (side, other) = (side % 2, 1 - side % 2);
+        let (mut deeper, mut found) = (Batch::EMPTY, Batch::EMPTY);
+        for &(mut pair) in pairs {
+            let leaf = self.trees[side][pair[side] as usize / 4].bounds(pair[side] as usize % 4);
+            let child = self.child(other, pair[other]);
+            let node = &self.trees[other][child.index()];
+            let mask = node.meeting(&leaf);
+            for lane in 0..4 {
+                let slot = 4 * child.id() + lane as u32;
+                pair = if side == 0 { [pair[0], slot] } else { [slot, pair[1]] };
+                let (meets, is_leaf) = (mask >> lane & 1 != 0, node.children[lane].is_leaf());
+                for (batch, belongs) in [(&mut deeper, meets & !is_leaf), (&mut found, meets & is_leaf)] {
+                    batch.slots[batch.count % BATCH] = pair;
+                    batch.count += usize::from(belongs);
+                }
+            }
+            if deeper.count > BATCH - 4 {
+                self.leaves_and_nodes(side, deeper.take())?;
+            }
+            if found.count > BATCH - 4 {
+                self.leaves(found.take())?;
+            }
+        }
+        if deeper.count > 0 {
+            self.leaves_and_nodes(side, deeper.take())?;
+        }
+        self.leaves(found.take())
+    }
+
+    #[inline(never)]
+    fn leaves(&mut self, pairs: &[[Slot; 2]]) -> ControlFlow<B> {
+        pairs.iter().try_for_each(|&[a, b]| {
+            let (first, second) = (self.child(0, a), self.child(1, b));
+            (self.visit)(first.id(), second.id())
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! The careful build: each split is the one, among a few evenly spaced, that leaves the least surface to be hit.
+//!
+//! This is the binned surface area heuristic of Wald, "On fast Construction of SAH-based Bounding Volume
+//! Hierarchies" (2007).
+
+use core::marker::PhantomData;
+use core::ops::Range;
+
+use glam::Vec4;
+
+use super::layout::Splitter;
+use super::node::{greater, lesser};
+use super::{MOST_LEAVES, is_present};
+use crate::error::Result;
+use crate::math::{Bounds, Dimension, min};
+use crate::memory::Buffer;
+
+/// More bins than this cost time and find no better trees.
+const BINS: usize = 8;
+
+/// Bounds with one axis a lane. A leaf's id rides in the last lane of `lower`.
+#[derive(Clone, Copy, Debug)]
+struct Block {
+    lower: Vec4,
+    upper: Vec4,
+}
+
+impl Block {
+    const EMPTY: Self = Self { lower: Vec4::INFINITY, upper: Vec4::NEG_INFINITY };
+
+    fn leaf<D: Dimension>(id: usize, bounds: &Bounds<D>) -> Self {
+        let widen = |v: D::Vector, last| Vec4::new(v[0], v[1], if D::AXES == 3 { v[2] } else { 0.0 }, last);
+        // The high bit makes it a normal number, on which arithmetic is quick.
+        Self { lower: widen(bounds.lower, f32::from_bits((id | MOST_LEAVES) as u32)), upper: widen(bounds.upper, 0.0) }
+    }
+
+    #[inline(always)]
+    fn join(self, other: Self) -> Self {
+        Self { lower: lesser(self.lower, other.lower), upper: greater(self.upper, other.upper) }
+    }
+
+    /// In proportion to the surface, or to the perimeter in 2D. Doubles neither overflow nor underflow here.
+    #[inline(always)]
+    fn surface<D: Dimension>(self) -> f64 {
+        let [x, y, z, _] = (self.upper - self.lower).to_array().map(f64::from);
+        if D::AXES == 3 { x * y + z * (x + y) } else { x + y }
+    }
+}
+
+/// The memory of the build.
+#[derive(Debug, Default)]
+pub struct Binner(Buffer<Block>);
+
+impl Binner {
+    /// Lines the leaves up.
+    pub fn load<D: Dimension>(&mut self, leaves: &[Bounds<D>]) -> Result<impl Splitter + '_> {
+        self.0.clear();
+        self.0.reserve(leaves.len())?;
+        let present = leaves.iter().enumerate().filter(|(_, leaf)| is_present(leaf));
+        self.0.extend(present.map(|(id, leaf)| Block::leaf(id, leaf)))?;
+        Ok(Row::<D>(&mut self.0, PhantomData))
+    }
+}
+
+struct Row<'a, D>(&'a mut [Block], PhantomData<D>);
+
+impl<D: Dimension> Splitter for Row<'_, D> {
+    fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    fn id(&self, place: usize) -> u32 {
+        self.0[place].lower.w.to_bits() % MOST_LEAVES as u32
+    }
+
+    fn split(&mut self, run: Range<usize>) -> usize {
+        let leaves = &mut self.0[run.clone()];
+        let bin_of = binning::<D>(leaves);
+        let mut bins = [(Block::EMPTY, 0); BINS];
+        for leaf in &*leaves {
+            let (block, count) = &mut bins[bin_of(leaf)];
+            (*block, *count) = (block.join(*leaf), *count + 1);
+        }
+        let Some(cut) = cheapest_cut::<D>(&bins) else { return run.start.midpoint(run.end) };
+        let mut middle = 0;
+        for place in 0..leaves.len() {
+            let goes_first = bin_of(&leaves[place]) < cut;
+            leaves.swap(middle, place);
+            middle += usize::from(goes_first);
+        }
+        run.start + middle
+    }
+}
+
+/// Sorts leaves into bins by their centres, along the axis on which those spread furthest.
+#[inline(always)]
+fn binning<D: Dimension>(leaves: &[Block]) -> impl Fn(&Block) -> usize + use<D> {
+    let doubled_centres = leaves.iter().map(|leaf| leaf.lower + leaf.upper);
+    let span = doubled_centres.fold(Block::EMPTY, |span, centre| span.join(Block { lower: centre, upper: centre }));
+    let widths = (span.upper - span.lower).to_array();
+    let axis = (1..D::AXES).fold(0, |widest, k| if widths[k] > widths[widest] { k } else { widest });
+    let (start, scale) = (span.lower[axis], min((BINS as f32 - 0.01) / widths[axis], f32::MAX));
+    move |leaf| {
+        let place = (leaf.lower.as_ref()[axis] + leaf.upper.as_ref()[axis] - start) * scale;
+        // Adding 2^15 leaves the whole part in the second byte of the float.
+        (place + 32_768.0).to_bits() as usize / 256 % BINS
+    }
+}
+
+/// The first bin of the second group, unless all the leaves share a bin.
+#[inline(always)]
+fn cheapest_cut<D: Dimension>(bins: &[(Block, usize); BINS]) -> Option<usize> {
+    let add = |a: (Block, usize), b: (Block, usize)| (a.0.join(b.0), a.1 + b.1);
+    // Four leaves cost no more to test than one, so counting whole nodes favours full ones.
+    let cost = |(block, count): (Block, usize)| block.surface::<D>() * f64::from(count.div_ceil(4) as u32);
+    let mut after = *bins;
+    for cut in (1..BINS - 1).rev() {
+        after[cut] = add(after[cut], after[cut + 1]);
+    }
+    let (mut before, mut best) = (bins[0], (f64::INFINITY, 0));
+    for cut in 1..BINS {
+        // An empty group's cost is infinity times zero, which is never less.
+        let total = cost(before) + cost(after[cut]);
+        best = core::hint::select_unpredictable(total < best.0, (total, cut), best);
+        before = add(before, bins[cut]);
+    }
+    (best.1 > 0).then_some(best.1)
+}

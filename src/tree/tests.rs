@@ -1,0 +1,187 @@
+//! Every query against brute force, on ordinary and awkward sets of leaves.
+
+use core::ops::ControlFlow::{self, Break, Continue};
+
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+
+use super::*;
+use crate::math::{D2, D3, Vector, max, min};
+
+struct Dice(TestRng);
+
+impl Dice {
+    fn new() -> Self {
+        Self(TestRng::deterministic_rng(RngAlgorithm::ChaCha))
+    }
+
+    /// Whole numbers from `-reach` to `reach`, so that exact touching is common.
+    fn vector<V: Vector>(&mut self, reach: u32) -> V {
+        V::from_fn(|_| (self.0.next_u32() % (2 * reach + 1)) as f32 - reach as f32)
+    }
+
+    fn bounds<D: Dimension>(&mut self, reach: u32, size: u32) -> Bounds<D> {
+        Bounds::around(self.vector(reach), self.vector::<D::Vector>(size).abs())
+    }
+}
+
+fn sets<D: Dimension>() -> Vec<Vec<Bounds<D>>> {
+    let mut dice = Dice::new();
+    let mut scatter = |count| (0..count).map(|_| dice.bounds::<D>(40, 3)).collect::<Vec<_>>();
+    let cube = |centre: f32, half: f32| Bounds::<D>::around(D::Vector::splat(centre), D::Vector::splat(half));
+    let doubling = (0..180).map(|k| cube(libm::exp2f(k as f32 - 120.0), 0.0));
+    let mut sets: Vec<_> = (0..20).chain([100, 1000]).map(&mut scatter).collect();
+    sets.extend([
+        vec![cube(1.0, 1.0); 450],
+        vec![Bounds::empty(); 9],
+        [scatter(500), vec![cube(0.0, 1e18), cube(-5e17, 5e17), cube(1e18, 0.0), cube(3.0, 50.0)]].concat(),
+        [scatter(30), vec![Bounds::empty(); 5], scatter(30), vec![cube(0.0, f32::MAX)]].concat(),
+        doubling.flat_map(|leaf| [leaf; 3]).collect(),
+        (0..180).map(|k| cube(0.0, libm::exp2f(k as f32 - 120.0))).collect(),
+    ]);
+    sets
+}
+
+/// Calls `check` with each set and its tree, made in each of the three ways in memory that earlier sets have used.
+fn each_tree<D: Dimension>(mut check: impl FnMut(&Tree<D>, &[Bounds<D>])) {
+    let mut tree = Tree::new();
+    for mut leaves in sets::<D>() {
+        check(&Tree::fixed(&leaves).unwrap(), &leaves);
+        tree.rebuild(&leaves).unwrap();
+        check(&tree, &leaves);
+        let mut dice = Dice::new();
+        leaves.iter_mut().filter(|leaf| is_present(leaf)).step_by(3).for_each(|leaf| *leaf = dice.bounds(40, 2));
+        tree.refit(&leaves).unwrap();
+        check(&tree, &leaves);
+    }
+}
+
+fn ids<D: Dimension>(leaves: &[Bounds<D>], accept: impl Fn(&Bounds<D>) -> bool) -> Vec<u32> {
+    (0..).zip(leaves).filter(|(_, leaf)| is_present(leaf) && accept(leaf)).map(|(id, _)| id).collect()
+}
+
+fn gathered<T: Ord>(walk: impl FnOnce(&mut dyn FnMut(T) -> ControlFlow<()>) -> ControlFlow<()>) -> Vec<T> {
+    let mut all = Vec::new();
+    let flow = walk(&mut |item| {
+        all.push(item);
+        Continue(())
+    });
+    assert!(flow.is_continue());
+    all.sort();
+    all
+}
+
+fn meeting_pairs<D: Dimension>(first: &[Bounds<D>], second: &[Bounds<D>]) -> Vec<(u32, u32)> {
+    let partners = |a: u32| ids(second, |leaf| leaf.meets(&first[a as usize])).into_iter().map(move |b| (a, b));
+    ids(first, |_| true).into_iter().flat_map(partners).collect()
+}
+
+#[test]
+fn overlapping_finds_exactly_the_leaves_that_meet() {
+    fn check<D: Dimension>(tree: &Tree<D>, leaves: &[Bounds<D>]) {
+        let mut dice = Dice::new();
+        let everything = Bounds::around(D::Vector::ZERO, D::Vector::splat(f32::INFINITY));
+        for query in (0..30).map(|_| dice.bounds(40, 12)).chain([everything]) {
+            assert_eq!(gathered(|visit| tree.overlapping(&query, visit)), ids(leaves, |leaf| leaf.meets(&query)));
+        }
+        assert_eq!(tree.bounds(), leaves.iter().fold(Bounds::empty(), |all, leaf| all.join(leaf)));
+    }
+    each_tree(check::<D2>);
+    each_tree(check::<D3>);
+}
+
+#[test]
+fn each_pair_that_meets_is_found_once() {
+    fn check<D: Dimension>(tree: &Tree<D>, leaves: &[Bounds<D>]) {
+        let mut expected = meeting_pairs(leaves, leaves);
+        expected.retain(|(a, b)| a < b);
+        assert_eq!(gathered(|visit| tree.pairs(|a, b| visit((a.min(b), a.max(b))))), expected);
+
+        let mut dice = Dice::new();
+        for count in [0, 1, 200] {
+            let others: Vec<_> = (0..count).map(|_| dice.bounds(40, 6)).collect();
+            let (other, expected) = (Tree::fixed(&others).unwrap(), meeting_pairs(leaves, &others));
+            assert_eq!(gathered(|visit| tree.pairs_with(&other, |a, b| visit((a, b)))), expected);
+            assert_eq!(gathered(|visit| other.pairs_with(tree, |b, a| visit((a, b)))), expected);
+        }
+    }
+    each_tree(check::<D2>);
+    each_tree(check::<D3>);
+}
+
+/// When `moving` first meets `leaf`.
+fn arrival<D: Dimension>(moving: &Bounds<D>, direction: D::Vector, leaf: &Bounds<D>) -> f32 {
+    let (mut enter, mut leave) = (0.0, f32::INFINITY);
+    for k in 0..D::AXES {
+        let (low, high) = (leaf.lower[k] - moving.upper[k], leaf.upper[k] - moving.lower[k]);
+        if direction[k] != 0.0 {
+            enter = max(enter, min(low / direction[k], high / direction[k]));
+            leave = min(leave, max(low / direction[k], high / direction[k]));
+        } else if low > 0.0 || high < 0.0 {
+            return f32::INFINITY;
+        }
+    }
+    if enter <= leave { enter } else { f32::INFINITY }
+}
+
+/// Checks that a walk misses nothing within a fixed limit, and finds the least score under a shrinking one.
+fn check_ordered<D: Dimension>(
+    leaves: &[Bounds<D>],
+    score: impl Fn(&Bounds<D>) -> f32,
+    walk: impl Fn(f32, &mut dyn FnMut(u32, f32) -> f32),
+) {
+    let mut seen = Vec::new();
+    walk(20.0, &mut |id, limit| {
+        seen.push(id);
+        limit
+    });
+    seen.sort();
+    assert_eq!(seen, ids(leaves, |leaf| score(leaf) <= 20.0));
+
+    let mut least = f32::INFINITY;
+    walk(least, &mut |id, _| {
+        least = min(least, score(&leaves[id as usize]));
+        least
+    });
+    assert_eq!(least, leaves.iter().filter(|leaf| is_present(leaf)).map(score).fold(f32::INFINITY, min));
+}
+
+#[test]
+fn ordered_walks_miss_nothing_and_find_the_first() {
+    fn check<D: Dimension>(tree: &Tree<D>, leaves: &[Bounds<D>]) {
+        let mut dice = Dice::new();
+        for round in 0..40 {
+            let (query, direction) = (dice.bounds::<D>(40, round % 3), -dice.vector::<D::Vector>(3));
+            let gap = |leaf: &Bounds<D>| (leaf.lower - query.upper).upper(query.lower - leaf.upper);
+            let distance = |leaf: &Bounds<D>| gap(leaf).upper(D::Vector::ZERO).length();
+            check_ordered(leaves, distance, |limit, visit| tree.nearest(&query, limit, visit));
+            let time = |leaf: &Bounds<D>| arrival(&query, direction, leaf);
+            check_ordered(leaves, time, |limit, visit| tree.along(&query, direction, limit, visit));
+        }
+    }
+    each_tree(check::<D2>);
+    each_tree(check::<D3>);
+}
+
+#[test]
+fn a_visitor_can_end_any_walk() {
+    let leaf = Bounds::<D3>::around(Vector::ZERO, Vector::splat(1.0));
+    let tree = Tree::fixed(&[leaf; 100]).unwrap();
+    let visits = core::cell::Cell::new(0);
+    let stop = || Break(visits.replace(visits.get() + 1));
+    assert_eq!(tree.overlapping(&leaf, |_| stop()), Break(0));
+    assert_eq!(tree.pairs(|_, _| stop()), Break(1));
+    assert_eq!(tree.pairs_with(&tree, |_, _| stop()), Break(2));
+    tree.nearest(&leaf, 1.0, |_, _| if stop().is_break() { -1.0 } else { 1.0 });
+    assert_eq!(visits.get(), 4);
+}
+
+#[test]
+fn no_input_makes_a_deep_tree() {
+    fn levels<D: Dimension>(tree: &Tree<D>, index: usize) -> usize {
+        let below = tree.nodes[index].children.into_iter().filter(|&child| !child.is_leaf() && child != Child::VACANT);
+        1 + below.map(|child| levels(tree, child.index())).max().unwrap_or(0)
+    }
+    each_tree::<D2>(|tree, _| assert!(tree.is_empty() || levels(tree, 0) <= MOST_LEVELS));
+    each_tree::<D3>(|tree, _| assert!(tree.is_empty() || levels(tree, 0) <= MOST_LEVELS));
+}
