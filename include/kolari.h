@@ -147,6 +147,170 @@ typedef void (*KlFree)(void *block, size_t size, void *user);
  */
 int klSetAllocator(KlAllocate allocate, KlFree release, void *user);
 
+/* ---- Geometry ---- */
+
+/**
+ * The 2D twin of KlGeometry3D.
+ */
+typedef struct KlGeometry2D KlGeometry2D;
+
+/**
+ * The data of a hull, mesh or compound. It never changes, so any number of shapes and threads may share it.
+ */
+typedef struct KlGeometry3D KlGeometry3D;
+
+/**
+ * Frees geometry. No shape that points to it may be passed to the library afterwards. Null is ignored.
+ */
+void klGeometryDestroy3D(KlGeometry3D *geometry);
+
+/**
+ * The 2D twin of klGeometryDestroy3D.
+ */
+void klGeometryDestroy2D(KlGeometry2D *geometry);
+
+/* ---- Shapes ---- */
+
+/**
+ * A sphere, or in 2D a circle. size: the radius.
+ */
+#define KL_SPHERE 1
+
+/**
+ * size: the half extents.
+ */
+#define KL_BOX 2
+
+/**
+ * Along y. size: the radius, and half the length of the inner segment.
+ */
+#define KL_CAPSULE 3
+
+/**
+ * Along y; 3D only. size: the radius and half the height.
+ */
+#define KL_CYLINDER 4
+
+/**
+ * Along y, with its tip at +y and its origin at half height; 3D only. size: the radius and half the height.
+ */
+#define KL_CONE 5
+
+/**
+ * Solid below y = 0, without end.
+ */
+#define KL_PLANE 6
+
+/**
+ * A convex polyhedron or polygon. geometry: from klHullCreate.
+ */
+#define KL_HULL 7
+
+/**
+ * Triangles, or in 2D segments. geometry: from klMeshCreate.
+ */
+#define KL_MESH 8
+
+/**
+ * Several convex shapes as one. geometry: from klCompoundCreate.
+ */
+#define KL_COMPOUND 9
+
+/**
+ * A solid, and its place on a body. Zero the struct, then set what the kind needs.
+ */
+typedef struct {
+  /**
+   * KL_SPHERE, KL_BOX and so on.
+   */
+  int kind;
+  /**
+   * As the kind says. None may be negative, used or not.
+   */
+  float size[3];
+  /**
+   * The shape's origin, in the body's frame.
+   */
+  float offset[3];
+  /**
+   * The shape's turn about that origin, in the body's frame. All zero is unturned.
+   */
+  float rotation[4];
+  /**
+   * Must be zero.
+   */
+  unsigned int reserved;
+  /**
+   * For a hull, mesh or compound. Other kinds ignore it.
+   */
+  const KlGeometry3D *geometry;
+} KlShape3D;
+
+/**
+ * What a shape weighs, and how it resists turning.
+ */
+typedef struct {
+  /**
+   * Density times volume.
+   */
+  float mass;
+  /**
+   * The centre of mass, in the body's frame.
+   */
+  float center[3];
+  /**
+   * The symmetric inertia tensor about the centre of mass, in the body's axes.
+   */
+  float inertia[9];
+} KlMass3D;
+
+/**
+ * The 2D twin of KlShape3D. rotation is an angle, and both reserved words must be zero.
+ */
+typedef struct {
+  int kind;
+  float size[2];
+  float offset[2];
+  float rotation;
+  unsigned int reserved;
+  unsigned int reserved2;
+  const KlGeometry2D *geometry;
+} KlShape2D;
+
+/**
+ * The 2D twin of KlMass3D. The mass is density times area.
+ */
+typedef struct {
+  float mass;
+  float center[2];
+  float inertia;
+} KlMass2D;
+
+/**
+ * The mass of a shape of even density, with its offset and rotation counted in.
+ *
+ * Returns 0, KL_ERROR_UNSUPPORTED for a plane, or KL_ERROR_RANGE when the answer is too great for a float.
+ */
+int klMass3D(const KlShape3D *shape, float density, KlMass3D *out);
+
+/**
+ * The 2D twin of klMass3D.
+ */
+int klMass2D(const KlShape2D *shape, float density, KlMass2D *out);
+
+/**
+ * The corners of a box along the world's axes that holds shape s on a body at position p with orientation q. It is
+ * the least such box for a convex shape. Where a plane has no end, it reaches to 1e18. Returns 0.
+ *
+ */
+int klBounds3D(const KlShape3D *s, const float p[3], const float q[4], float lower[3], float upper[3]);
+
+/**
+ * The 2D twin of klBounds3D.
+ *
+ */
+int klBounds2D(const KlShape2D *s, const float p[2], float angle, float lower[2], float upper[2]);
+
 /* ---- Contacts and distances ---- */
 
 

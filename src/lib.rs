@@ -13,6 +13,8 @@ pub mod math;
 
 pub mod tree;
 
+pub mod shape;
+
 pub mod contact;
 
 #[allow(unsafe_code)]

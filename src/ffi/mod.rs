@@ -6,12 +6,17 @@
 #![allow(non_snake_case)] // The names are C's.
 #![allow(clippy::missing_safety_doc)] // One rule covers every export: a pointer is null or valid.
 
+mod boundary;
 mod entry;
+mod geometry;
 mod manifold;
 mod memory;
 mod pointer;
+mod shape;
 mod status;
 
+pub use geometry::*;
 pub use manifold::*;
 pub use memory::*;
+pub use shape::*;
 pub use status::*;

@@ -67,6 +67,15 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
     /// Takes an inertia from a turned frame to the outer one.
     fn turn_inertia(rotation: Self::Rotation, inertia: Self::Inertia) -> Self::Inertia;
 
+    /// The inertia of unit mass in its principal axes, from the mean square of each coordinate.
+    fn inertia(squares: Self::Vector) -> Self::Inertia;
+
+    /// The inertia of unit mass at the end of `arm`.
+    fn point_inertia(arm: Self::Vector) -> Self::Inertia;
+
+    /// Whether no part of an inertia is NaN or infinite.
+    fn inertia_is_finite(inertia: Self::Inertia) -> bool;
+
     /// A unit vector square to a unit vector.
     fn perpendicular(direction: Self::Vector) -> Self::Vector;
 }
@@ -130,6 +139,18 @@ impl Dimension for D2 {
         inertia
     }
 
+    fn inertia(squares: Vec2) -> f32 {
+        squares.x + squares.y
+    }
+
+    fn point_inertia(arm: Vec2) -> f32 {
+        arm.length_squared()
+    }
+
+    fn inertia_is_finite(inertia: f32) -> bool {
+        inertia.is_finite()
+    }
+
     #[inline(always)]
     fn perpendicular(direction: Vec2) -> Vec2 {
         direction.perp()
@@ -186,6 +207,19 @@ impl Dimension for D3 {
     fn turn_inertia(rotation: Quaternion, inertia: Mat3) -> Mat3 {
         let axes = rotation.matrix();
         axes * inertia * axes.transpose()
+    }
+
+    fn inertia(Vec3 { x, y, z }: Vec3) -> Mat3 {
+        Mat3::from_diagonal(Vec3::new(y + z, z + x, x + y))
+    }
+
+    fn point_inertia(arm: Vec3) -> Mat3 {
+        let products = Mat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z) - Mat3::from_diagonal(arm * arm);
+        Self::inertia(arm * arm) - products
+    }
+
+    fn inertia_is_finite(inertia: Mat3) -> bool {
+        inertia.is_finite()
     }
 
     #[inline(always)]

@@ -48,6 +48,13 @@ pub trait Vector:
         Self::from_fn(|k| if k == axis { 1.0 } else { 0.0 })
     }
 
+    /// The dot product in double precision, where each product is exact.
+    #[inline(always)]
+    fn wide_dot(self, other: Self) -> f64 {
+        let product = |k: usize| f64::from(self[k]) * f64::from(other[k]);
+        (1..Self::AXES).fold(product(0), |sum, k| sum + product(k))
+    }
+
     /// The square of the length.
     #[inline(always)]
     fn length_squared(self) -> f32 {

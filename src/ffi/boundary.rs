@@ -1,0 +1,184 @@
+//! The C types of each dimension, so that the body of an export is written once.
+
+use libc::c_int;
+
+use super::pointer::{quaternion, vector};
+use super::shape::*;
+use super::{KlManifold2D, KlManifold3D};
+use crate::contact::Manifold;
+use crate::error::{Error, Result, require};
+use crate::math::{D2, D3, Dimension, Pose, Quaternion, Rotation, Vec2, Vec3, Vector, is_sound};
+use crate::shape::{Geometry, Shape};
+
+/// What a `KlShape2D` or `KlShape3D` says, unchecked.
+pub struct ShapeFields<D: Dimension> {
+    pub kind: c_int,
+    pub size: D::Vector,
+    pub offset: D::Vector,
+    /// `None` when it is all zero.
+    pub rotation: Option<D::Orientation>,
+    pub reserved: u32,
+    pub geometry: *const Geometry<D>,
+}
+
+/// A dimension as C sees it.
+pub trait Boundary: Dimension {
+    /// An orientation as an argument: an angle, or a pointer to a quaternion.
+    type Turn: Copy;
+    /// `KlShape2D` or `KlShape3D`.
+    type Shape: Copy + Default + PartialEq;
+    /// `KlManifold2D` or `KlManifold3D`.
+    type Manifold: Copy + Default + for<'a> From<&'a Manifold<Self>>;
+
+    /// Copies an orientation in, whatever its numbers are.
+    unsafe fn orientation(turn: Self::Turn) -> Result<Self::Orientation>;
+
+    /// Fails as [`Dimension::rotation`] would, without the work.
+    fn check_orientation(orientation: Self::Orientation) -> Result<()>;
+
+    /// The members of a shape.
+    fn fields(shape: &Self::Shape) -> ShapeFields<Self>;
+
+    /// Checks a shape. Gives it with its place in the body's frame. Its geometry must outlive `'a`.
+    #[inline(always)]
+    unsafe fn shape<'a>(shape: &Self::Shape) -> Result<(Shape<'a, Self>, Pose<Self>)> {
+        let fields = Self::fields(shape);
+        let shape = unsafe { fields.shape() }?;
+        let rotation = fields.rotation.map_or(Ok(Self::Rotation::IDENTITY), Self::rotation)?;
+        Ok((shape, Pose { position: fields.offset, rotation }))
+    }
+
+    /// Reads and checks the position and orientation of a body.
+    #[inline(always)]
+    unsafe fn pose(position: *const f32, turn: Self::Turn) -> Result<Pose<Self>> {
+        unsafe { Ok(Pose { position: vector(position)?, rotation: Self::rotation(Self::orientation(turn)?)? }) }
+    }
+}
+
+/// A checked shape on a body. The body's position is kept apart, so that a query can subtract large numbers first.
+#[derive(Clone, Copy)]
+pub struct Placed<'a, D: Dimension> {
+    pub shape: Shape<'a, D>,
+    /// The body's position.
+    pub position: D::Vector,
+    /// The shape's pose in world axes, as seen from `position`. A ball may be left unturned.
+    pub pose: Pose<D>,
+}
+
+impl<D: Boundary> Placed<'_, D> {
+    /// Reads the three arguments that give a shape in the world.
+    #[inline(always)]
+    pub unsafe fn read(shape: *const D::Shape, position: *const f32, turn: D::Turn) -> Result<Self> {
+        let fields = D::fields(unsafe { shape.as_ref() }.ok_or(Error::Null)?);
+        let (shape, position, orientation) = unsafe { (fields.shape()?, vector(position)?, D::orientation(turn)?) };
+        let mut pose = Pose::<D>::IDENTITY;
+        let centred = fields.offset == D::Vector::ZERO;
+        if centred && matches!(shape, Shape::Ball { .. }) {
+            D::check_orientation(orientation)?;
+        } else {
+            pose.rotation = D::rotation(orientation)?;
+        }
+        if !centred {
+            pose.position = pose.rotation.apply(fields.offset);
+        }
+        if let Some(inner) = fields.rotation {
+            pose.rotation = pose.rotation * D::rotation(inner)?;
+        }
+        Ok(Self { shape, position, pose })
+    }
+
+    /// The shape's pose in world axes, as seen from `origin`.
+    #[inline(always)]
+    pub fn pose_from(&self, origin: D::Vector) -> Pose<D> {
+        Pose { position: (self.position - origin) + self.pose.position, rotation: self.pose.rotation }
+    }
+}
+
+impl<D: Dimension> ShapeFields<D> {
+    /// Checks all but the rotation.
+    #[inline(always)]
+    unsafe fn shape<'a>(&self) -> Result<Shape<'a, D>> {
+        require(self.size.is_sound() & self.offset.is_sound(), Error::NotFinite)?;
+        require(self.size.all(|size| size >= 0.0), Error::Range)?;
+        require(self.reserved == 0, Error::Reserved)?;
+        let (radius, half_height) = (self.size[0], self.size[1]);
+        match self.kind {
+            KL_SPHERE => Ok(Shape::Ball { radius }),
+            KL_BOX => Ok(Shape::Box { half: self.size }),
+            KL_CAPSULE => Ok(Shape::Capsule { radius, half_height }),
+            KL_CYLINDER if D::AXES == 3 => Ok(Shape::Cylinder { radius, half_height }),
+            KL_CONE if D::AXES == 3 => Ok(Shape::Cone { radius, half_height }),
+            KL_PLANE => Ok(Shape::Plane),
+            KL_HULL | KL_MESH | KL_COMPOUND => {
+                match (self.kind, unsafe { self.geometry.as_ref() }.ok_or(Error::Null)?.shape()) {
+                    (KL_HULL, shape @ Shape::Hull(_)) => Ok(shape),
+                    _ => Err(Error::Kind),
+                }
+            }
+            _ => Err(Error::Kind),
+        }
+    }
+}
+
+impl Boundary for D2 {
+    type Turn = f32;
+    type Shape = KlShape2D;
+    type Manifold = KlManifold2D;
+
+    #[inline(always)]
+    unsafe fn orientation(angle: f32) -> Result<f32> {
+        Ok(angle)
+    }
+
+    #[inline(always)]
+    fn check_orientation(angle: f32) -> Result<()> {
+        require(is_sound(angle), Error::NotFinite)
+    }
+
+    #[inline(always)]
+    fn fields(shape: &KlShape2D) -> ShapeFields<D2> {
+        ShapeFields {
+            kind: shape.kind,
+            size: Vec2::from(shape.size),
+            offset: Vec2::from(shape.offset),
+            rotation: (shape.rotation != 0.0).then_some(shape.rotation),
+            reserved: shape.reserved | shape.reserved2,
+            geometry: shape.geometry.cast(),
+        }
+    }
+}
+
+impl Boundary for D3 {
+    type Turn = *const f32;
+    type Shape = KlShape3D;
+    type Manifold = KlManifold3D;
+
+    #[inline(always)]
+    unsafe fn orientation(pointer: *const f32) -> Result<Quaternion> {
+        unsafe { quaternion(pointer) }
+    }
+
+    #[inline(always)]
+    fn check_orientation(quaternion: Quaternion) -> Result<()> {
+        require(quaternion.is_sound(), Error::NotFinite)?;
+        require(!is_zero(quaternion.to_array()), Error::Range)
+    }
+
+    #[inline(always)]
+    fn fields(shape: &KlShape3D) -> ShapeFields<D3> {
+        ShapeFields {
+            kind: shape.kind,
+            size: Vec3::from(shape.size),
+            offset: Vec3::from(shape.offset),
+            rotation: (!is_zero(shape.rotation)).then_some(Quaternion::from_array(shape.rotation)),
+            reserved: shape.reserved,
+            geometry: shape.geometry.cast(),
+        }
+    }
+}
+
+/// Tests all four at once, without a branch.
+#[inline(always)]
+fn is_zero(quaternion: [f32; 4]) -> bool {
+    quaternion.iter().fold(true, |all, &x| all & (x == 0.0))
+}

@@ -1,0 +1,115 @@
+//! How far a shape extends: support points, bounds, and the balls that hold it and that it holds.
+
+use super::{Shape, UP};
+use crate::math::{Bounds, Dimension, LARGEST, Pose, Rotation, Vector, max, min};
+
+/// A ball that lies within a shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct InnerBall<D: Dimension> {
+    /// In the shape's frame.
+    pub centre: D::Vector,
+    /// Zero for a shape that has no thickness to speak of.
+    pub radius: f32,
+}
+
+/// The part of a vector that is square to y.
+#[inline(always)]
+pub fn radial<V: Vector>(vector: V) -> V {
+    V::from_fn(|k| if k == UP { 0.0 } else { vector[k] })
+}
+
+/// The vector of the given length along `direction`, or zero if there is no direction.
+#[inline(always)]
+fn along<V: Vector>(direction: V, length: f32) -> V {
+    direction.direction_and_length().map_or(V::ZERO, |(unit, _)| unit * length)
+}
+
+/// The half extents of a disc of unit radius about a unit axis.
+#[inline(always)]
+fn disc_reach<V: Vector>(axis: V) -> V {
+    // 1 - axis[k]² would cancel for a disc that is nearly level.
+    V::from_fn(|k| V::from_fn(|other| if other == k { 0.0 } else { axis[other] }).length())
+}
+
+impl<D: Dimension> Shape<'_, D> {
+    /// A point that is furthest along `direction`, which may have any length. A plane gives its origin.
+    #[inline]
+    pub fn support(&self, direction: D::Vector) -> D::Vector {
+        let up = |height: f32| D::Vector::unit(UP) * height;
+        match *self {
+            Self::Ball { radius } => along(direction, radius),
+            Self::Box { half } => D::Vector::from_fn(|k| half[k].copysign(direction[k])),
+            Self::Capsule { radius, half_height } => along(direction, radius) + up(half_height.copysign(direction[UP])),
+            Self::Cylinder { radius, half_height } => {
+                along(radial(direction), radius) + up(half_height.copysign(direction[UP]))
+            }
+            Self::Cone { radius, half_height } => {
+                let (tip, rim) = (up(half_height), along(radial(direction), radius) - up(half_height));
+                if (tip - rim).dot(direction) > 0.0 { tip } else { rim }
+            }
+            Self::Plane => D::Vector::ZERO,
+            Self::Hull(hull) => hull.support(direction),
+        }
+    }
+
+    /// The least bounds of the shape at `pose`. Those of a plane reach to [`LARGEST`] wherever it has no end.
+    #[inline]
+    pub fn bounds(&self, pose: &Pose<D>) -> Bounds<D> {
+        let (centre, axis) = (pose.position, || pose.rotation.axis(UP));
+        match *self {
+            Self::Ball { radius } => Bounds::point(centre).grown(radius),
+            Self::Box { half } => Bounds::around(centre, pose.rotation.reach(half)),
+            Self::Capsule { radius, half_height } => {
+                Bounds::around(centre, axis().abs() * half_height + D::Vector::splat(radius))
+            }
+            Self::Cylinder { radius, half_height } => {
+                Bounds::around(centre, axis().abs() * half_height + disc_reach(axis()) * radius)
+            }
+            Self::Cone { radius, half_height } => {
+                let tip = axis() * half_height;
+                Bounds::around(centre - tip, disc_reach(axis()) * radius).join(&Bounds::point(centre + tip))
+            }
+            Self::Plane => {
+                let (normal, slope) = (axis(), disc_reach(axis()));
+                let end = |k: usize, side: f32| {
+                    if slope[k] == 0.0 && normal[k] * side > 0.0 { centre[k] } else { side * LARGEST }
+                };
+                Bounds { lower: D::Vector::from_fn(|k| end(k, -1.0)), upper: D::Vector::from_fn(|k| end(k, 1.0)) }
+            }
+            Self::Hull(hull) => hull.bounds(pose),
+        }
+    }
+
+    /// The distance from the shape's origin to its furthest point. A plane gives [`LARGEST`].
+    #[inline]
+    pub fn reach(&self) -> f32 {
+        match *self {
+            Self::Ball { radius } => radius,
+            Self::Box { half } => half.length(),
+            Self::Capsule { radius, half_height } => radius + half_height,
+            Self::Cylinder { radius, half_height } | Self::Cone { radius, half_height } => {
+                (radius * radius + half_height * half_height).sqrt()
+            }
+            Self::Plane => LARGEST,
+            Self::Hull(hull) => hull.reach(),
+        }
+    }
+
+    /// The largest ball within the shape about its centre of mass. A plane gives its origin.
+    #[inline]
+    pub fn inner_ball(&self) -> InnerBall<D> {
+        let central = |radius| InnerBall { centre: D::Vector::ZERO, radius };
+        match *self {
+            Self::Ball { radius } | Self::Capsule { radius, .. } => central(radius),
+            Self::Box { half } => central(half.least()),
+            Self::Cylinder { radius, half_height } => central(min(radius, half_height)),
+            Self::Cone { radius, half_height } => {
+                let slant = max((radius * radius + 4.0 * half_height * half_height).sqrt(), f32::MIN_POSITIVE);
+                let radius = half_height * min(0.5, 1.5 * radius / slant);
+                InnerBall { centre: D::Vector::unit(UP) * (-0.5 * half_height), radius }
+            }
+            Self::Plane => central(0.0),
+            Self::Hull(hull) => hull.inner_ball(),
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The shapes that own memory.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::{Hull, Shape};
+use crate::math::Dimension;
+
+/// The serial of the newest geometry. It is behind a lock because some 32-bit targets have no 64-bit atomics.
+static LAST_SERIAL: Mutex<u64> = Mutex::new(0);
+
+/// What a [`Geometry`] holds.
+#[derive(Debug)]
+pub enum Form<D: Dimension> {
+    /// A convex polyhedron or polygon.
+    Hull(Hull<D>),
+}
+
+/// Immutable data that any number of shapes and threads may share.
+#[derive(Debug)]
+pub struct Geometry<D: Dimension> {
+    serial: u64,
+    form: Form<D>,
+}
+
+impl<D: Dimension> Geometry<D> {
+    /// Gives `form` the next serial.
+    pub fn new(form: Form<D>) -> Self {
+        let mut last = LAST_SERIAL.lock().unwrap_or_else(PoisonError::into_inner);
+        *last += 1;
+        Self { serial: *last, form }
+    }
+
+    /// Never zero, and never that of other geometry, even one that had the same address. Compare it for equality only.
+    #[inline(always)]
+    pub fn serial(&self) -> u64 {
+        self.serial
+    }
+
+    /// The shape that this is the data of.
+    #[inline(always)]
+    pub fn shape(&self) -> Shape<'_, D> {
+        match &self.form {
+            Form::Hull(hull) => Shape::Hull(hull),
+        }
+    }
+}

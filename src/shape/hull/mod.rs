@@ -1,0 +1,98 @@
+//! Convex polyhedra and polygons.
+
+mod lists;
+mod support;
+
+use lists::Lists;
+use support::Block;
+
+use super::{Bulk, InnerBall};
+use crate::math::Dimension;
+use crate::memory::Buffer;
+
+/// The plane of a face: the hull lies where `normal · x <= offset`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Face<D: Dimension> {
+    /// Outward, and of unit length.
+    pub normal: D::Vector,
+    /// The plane's height above the origin, along the normal.
+    pub offset: f32,
+}
+
+/// Where two faces of a polyhedron meet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge {
+    /// The lesser index comes first.
+    pub vertices: [u32; 2],
+    /// To the left and to the right, seen from outside. The corners of the left one run the same way as the edge.
+    pub faces: [u32; 2],
+}
+
+/// A convex polyhedron, or in 2D a polygon, whose faces are then its sides. It has volume.
+#[derive(Debug)]
+pub struct Hull<D: Dimension> {
+    vertices: Buffer<D::Vector>,
+    faces: Buffer<Face<D>>,
+    edges: Buffer<Edge>,
+    /// For each face, its vertices.
+    corners: Lists,
+    /// For each vertex, its faces.
+    fans: Lists,
+    /// For each vertex, those joined to it before faces were merged. Only that surface is exactly convex.
+    neighbours: Lists,
+    /// The vertices that a search for a support point starts by scanning.
+    blocks: Buffer<Block>,
+    bulk: Bulk<D>,
+    reach: f32,
+    inner_radius: f32,
+}
+
+impl<D: Dimension> Hull<D> {
+    /// Each is one of the points that the hull was made from. In 2D they run anticlockwise.
+    #[inline(always)]
+    pub fn vertices(&self) -> &[D::Vector] {
+        &self.vertices
+    }
+
+    /// In 2D, face `i` runs from vertex `i` to the next.
+    #[inline(always)]
+    pub fn faces(&self) -> &[Face<D>] {
+        &self.faces
+    }
+
+    /// Each edge, once. There are none in 2D.
+    #[inline(always)]
+    pub fn edges(&self) -> &[Edge] {
+        &self.edges
+    }
+
+    /// The vertices of a face, anticlockwise seen from outside. There may be any number from three; in 2D, two.
+    #[inline(always)]
+    pub fn corners(&self, face: usize) -> &[u32] {
+        self.corners.get(face)
+    }
+
+    /// The faces that meet at a vertex, in no particular order.
+    #[inline(always)]
+    pub fn faces_at(&self, vertex: usize) -> &[u32] {
+        self.fans.get(vertex)
+    }
+
+    /// The volume and how it is spread.
+    #[inline(always)]
+    pub fn bulk(&self) -> Bulk<D> {
+        self.bulk
+    }
+
+    /// The distance from the origin to the furthest vertex.
+    #[inline(always)]
+    pub fn reach(&self) -> f32 {
+        self.reach
+    }
+
+    /// The largest ball within the hull about its centre of mass.
+    #[inline(always)]
+    pub fn inner_ball(&self) -> InnerBall<D> {
+        InnerBall { centre: self.bulk.centre, radius: self.inner_radius }
+    }
+}

@@ -1,0 +1,98 @@
+//! Mass, centre of mass and inertia of solids of even density.
+
+use core::f64::consts::PI;
+
+use super::{Shape, UP};
+use crate::error::{Error, Result, require};
+use crate::math::{Dimension, Pose, Vector};
+
+/// How a shape's volume is spread, whatever its density. No size that the library accepts overflows this form.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bulk<D: Dimension> {
+    /// The area, in 2D.
+    pub volume: f64,
+    /// The centre of mass.
+    pub centre: D::Vector,
+    /// The inertia of unit mass, about the centre.
+    pub gyration: D::Inertia,
+}
+
+/// What a solid weighs, and how it resists turning.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mass<D: Dimension> {
+    /// The whole mass.
+    pub mass: f32,
+    /// The centre of mass.
+    pub centre: D::Vector,
+    /// About the centre.
+    pub inertia: D::Inertia,
+}
+
+impl<D: Dimension> Bulk<D> {
+    /// Takes the bulk from the inner frame of `pose` to the outer.
+    pub fn placed(&self, pose: &Pose<D>) -> Self {
+        let gyration = D::turn_inertia(pose.rotation, self.gyration);
+        Self { volume: self.volume, centre: pose.apply(self.centre), gyration }
+    }
+
+    /// The mass at a density that is not negative. It is out of range if a float cannot hold the answer.
+    pub fn mass(&self, density: f32) -> Result<Mass<D>> {
+        let mass = (self.volume * f64::from(density)) as f32;
+        let inertia = self.gyration * mass;
+        require(mass.is_finite() && D::inertia_is_finite(inertia), Error::Range)?;
+        Ok(Mass { mass, centre: self.centre, inertia })
+    }
+
+    /// A solid that is symmetric about y, from the mean squares of a coordinate across that axis and along it.
+    fn upright(volume: f64, across: f64, along: f64) -> Self {
+        let squares = D::Vector::from_fn(|k| if k == UP { along } else { across } as f32);
+        Self { volume, centre: D::Vector::ZERO, gyration: D::inertia(squares) }
+    }
+
+    /// A ball cut in two, with a cylinder (in 2D, a rectangle) between the halves.
+    fn capsule(radius: f64, half_height: f64) -> Self {
+        let squared = radius * radius;
+        // `lift` is the height of a half ball's centroid above its flat side.
+        let (ball, section, lift) = match D::AXES {
+            2 => (PI * squared, 2.0 * radius, 4.0 / (3.0 * PI) * radius),
+            _ => (4.0 / 3.0 * PI * squared * radius, PI * squared, 3.0 / 8.0 * radius),
+        };
+        let (in_ball, in_section) = (squared / (D::AXES + 2) as f64, squared / (D::AXES + 1) as f64);
+        let volume = ball + 2.0 * half_height * section;
+        let ends = if volume > 0.0 { ball / volume } else { 0.0 };
+        let mix = |of_ends: f64, of_middle: f64| ends * of_ends + (1.0 - ends) * of_middle;
+        let along = mix(in_ball + half_height * (half_height + 2.0 * lift), half_height * half_height / 3.0);
+        Self::upright(volume, mix(in_ball, in_section), along)
+    }
+}
+
+impl<D: Dimension> Shape<'_, D> {
+    /// The bulk in the shape's frame. A plane has none.
+    pub fn bulk(&self) -> Result<Bulk<D>> {
+        Ok(match *self {
+            Self::Ball { radius } => Bulk::capsule(radius.into(), 0.0),
+            Self::Box { half } => Bulk {
+                volume: (0..D::AXES).map(|k| 2.0 * f64::from(half[k])).product(),
+                centre: D::Vector::ZERO,
+                gyration: D::inertia(half * half / 3.0),
+            },
+            Self::Capsule { radius, half_height } => Bulk::capsule(radius.into(), half_height.into()),
+            Self::Cylinder { radius, half_height } => {
+                let (r, h) = (f64::from(radius), f64::from(half_height));
+                Bulk::upright(2.0 * PI * r * r * h, r * r / 4.0, h * h / 3.0)
+            }
+            Self::Cone { radius, half_height } => {
+                let (r, h) = (f64::from(radius), f64::from(half_height));
+                let centred = Bulk::upright(2.0 / 3.0 * PI * r * r * h, 0.15 * r * r, 0.15 * h * h);
+                Bulk { centre: D::Vector::unit(UP) * (-0.5 * half_height), ..centred }
+            }
+            Self::Plane => return Err(Error::Unsupported),
+            Self::Hull(hull) => hull.bulk(),
+        })
+    }
+
+    /// The mass at a density that is not negative, with the shape at `place` in a body's frame.
+    pub fn mass(&self, place: &Pose<D>, density: f32) -> Result<Mass<D>> {
+        self.bulk()?.placed(place).mass(density)
+    }
+}
