@@ -2,6 +2,7 @@
 
 mod bounds;
 mod dimension;
+pub mod lanes;
 mod pose;
 mod quaternion;
 mod rotation;

@@ -1,0 +1,74 @@
+//! Choosing the width at run time.
+
+use super::Lanes;
+
+/// Work that can be done at any width.
+pub trait Kernel {
+    /// Its result.
+    type Output;
+
+    /// Does the work. It must be `#[inline(always)]`.
+    fn run<F: Lanes>(self) -> Self::Output;
+}
+
+/// The number of lanes that [`dispatch`] uses.
+pub fn width() -> usize {
+    struct Width;
+
+    impl Kernel for Width {
+        type Output = usize;
+
+        #[inline(always)]
+        fn run<F: Lanes>(self) -> usize {
+            F::LEN
+        }
+    }
+    dispatch(Width)
+}
+
+/// Runs a kernel on as many lanes as the CPU has and `KOLARI_SIMD` allows.
+#[inline]
+pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return x86::dispatch(kernel);
+    #[cfg(target_arch = "aarch64")]
+    return baseline(kernel);
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+    return kernel.run::<f32>();
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))]
+#[inline(never)]
+pub(super) fn baseline<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<super::portable::Wide<super::portable::Baseline>>()
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod x86 {
+    use std::sync::LazyLock;
+
+    use fearless_simd::{Avx2, Level, Simd};
+
+    use super::super::avx512::Avx512;
+    use super::super::portable::Wide;
+    use super::{Kernel, baseline};
+
+    /// The wider instruction sets that may be used.
+    static ALLOWED: LazyLock<(Option<Avx512>, Option<Avx2>)> = LazyLock::new(|| {
+        let cap = std::env::var_os("KOLARI_SIMD").unwrap_or_default();
+        let avx2 = Level::new().as_avx2().filter(|_| cap != "sse2");
+        (Avx512::detect().filter(|_| cap != "sse2" && cap != "avx2"), avx2)
+    });
+
+    #[inline]
+    pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+        match *ALLOWED {
+            (Some(avx512), _) => avx512.run(kernel),
+            (_, Some(avx2)) => avx2.vectorize(
+                #[inline(always)]
+                || kernel.run::<Wide<Avx2>>(),
+            ),
+            _ => baseline(kernel),
+        }
+    }
+}
