@@ -1,6 +1,6 @@
 //! Rotations and inertias in lanes, and the lane types of each dimension.
 
-use core::ops::Mul;
+use core::ops::{IndexMut, Mul};
 
 use glam::Mat3;
 
@@ -17,6 +17,11 @@ pub trait Space: Dimension<Vector: From<Self::Vectors<f32>>, Spin: From<Self::Sp
     type Rotations<F: Lanes>: Record<Number = F> + Mul<Output = Self::Rotations<F>>;
     /// An inertia, or its inverse, in each lane.
     type Inertias<F: Lanes>: Record<Number = F>;
+    /// An array of [`Self::POINTS`] records.
+    type PerPoint<R: Record>: Record<Number = R::Number> + IndexMut<usize, Output = R>;
+
+    /// The most points that a contact needs to rest on.
+    const POINTS: usize;
 
     /// A spin as one lane.
     fn spins(spin: Self::Spin) -> Self::Spins<f32>;
@@ -150,6 +155,9 @@ impl Space for D2 {
     type Spins<F: Lanes> = F;
     type Rotations<F: Lanes> = Complexes<F>;
     type Inertias<F: Lanes> = F;
+    type PerPoint<R: Record> = [R; 2];
+
+    const POINTS: usize = 2;
 
     #[inline(always)]
     fn spins(spin: f32) -> f32 {
@@ -212,6 +220,9 @@ impl Space for D3 {
     type Spins<F: Lanes> = Vec3s<F>;
     type Rotations<F: Lanes> = Quaternions<F>;
     type Inertias<F: Lanes> = Symmetric<F>;
+    type PerPoint<R: Record> = [R; 4];
+
+    const POINTS: usize = 4;
 
     #[inline(always)]
     fn spins(spin: Self::Spin) -> Vec3s {
