@@ -73,10 +73,18 @@ impl Program {
         Self { name: name.to_owned(), sources: Vec::new(), flags: Vec::new() }.source(source)
     }
 
-    /// c_examples/NAME.c, with the code in c_examples/common.
-    pub fn example(name: &str) -> Result<Self> {
-        let program = Self::new(name, format!("c_examples/{name}.c"));
-        Ok(files_in("c_examples/common", "c")?.into_iter().fold(program, Self::source))
+    /// c_examples/room, in 2 or 3 dimensions.
+    pub fn room(dimensions: u8) -> Result<Self> {
+        Self::new(&format!("room{dimensions}d"), format!("c_examples/room/room{dimensions}d.c"))
+            .source("c_examples/room/main.c")
+            .source("c_examples/room/step.c")
+            .flag(format!("-DKOLARI_DIM={dimensions}"))
+            .with_common()
+    }
+
+    /// Adds the options, random numbers and pictures in c_examples/common.
+    pub fn with_common(self) -> Result<Self> {
+        Ok(files_in("c_examples/common", "c")?.into_iter().fold(self, Self::source))
     }
 
     pub fn source(mut self, source: impl AsRef<Path>) -> Self {
