@@ -289,7 +289,8 @@ typedef struct {
 /**
  * The mass of a shape of even density, with its offset and rotation counted in.
  *
- * Returns 0, KL_ERROR_UNSUPPORTED for a plane, or KL_ERROR_RANGE when the answer is too great for a float.
+ * Returns 0, KL_ERROR_UNSUPPORTED for a plane, KL_ERROR_MOVING_MESH for a mesh, or KL_ERROR_RANGE when the answer is
+ * too great for a float.
  */
 int klMass3D(const KlShape3D *shape, float density, KlMass3D *out);
 

@@ -106,6 +106,11 @@ impl<T: Clone> Buffer<T> {
         Ok(buffer)
     }
 
+    /// A copy, with no room to spare.
+    pub fn try_clone(&self) -> Result<Self> {
+        Self::collect(self.iter().cloned())
+    }
+
     /// Sets the length, filling any new places with `item`.
     pub fn resize(&mut self, length: usize, item: T) -> Result<()> {
         self.reserve(length.saturating_sub(self.len()))?;

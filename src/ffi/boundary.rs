@@ -111,7 +111,9 @@ impl<D: Dimension> ShapeFields<D> {
             KL_PLANE => Ok(Shape::Plane),
             KL_HULL | KL_MESH | KL_COMPOUND => {
                 match (self.kind, unsafe { self.geometry.as_ref() }.ok_or(Error::Null)?.shape()) {
-                    (KL_HULL, shape @ Shape::Hull(_)) => Ok(shape),
+                    (KL_HULL, shape @ Shape::Hull(_))
+                    | (KL_MESH, shape @ Shape::Mesh(_))
+                    | (KL_COMPOUND, shape @ Shape::Compound(_)) => Ok(shape),
                     _ => Err(Error::Kind),
                 }
             }

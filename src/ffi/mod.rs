@@ -7,6 +7,7 @@
 #![allow(clippy::missing_safety_doc)] // One rule covers every export: a pointer is null or valid.
 
 mod boundary;
+mod composite;
 mod entry;
 mod geometry;
 mod manifold;
@@ -15,6 +16,7 @@ mod pointer;
 mod shape;
 mod status;
 
+pub use composite::*;
 pub use geometry::*;
 pub use manifold::*;
 pub use memory::*;

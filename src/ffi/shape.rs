@@ -88,7 +88,8 @@ unsafe fn weigh<D: Boundary>(shape: *const D::Shape, density: f32) -> Result<Mas
 
 /// The mass of a shape of even density, with its offset and rotation counted in.
 ///
-/// Returns 0, KL_ERROR_UNSUPPORTED for a plane, or KL_ERROR_RANGE when the answer is too great for a float.
+/// Returns 0, KL_ERROR_UNSUPPORTED for a plane, KL_ERROR_MOVING_MESH for a mesh, or KL_ERROR_RANGE when the answer is
+/// too great for a float.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klMass3D(shape: *const KlShape3D, density: f32, out: *mut KlMass3D) -> c_int {
     answer(|| {

@@ -49,10 +49,12 @@ impl<D: Dimension> Shape<'_, D> {
             }
             Self::Plane => D::Vector::ZERO,
             Self::Hull(hull) => hull.support(direction),
+            Self::Mesh(mesh) => mesh.support(direction),
+            Self::Compound(compound) => compound.support(direction),
         }
     }
 
-    /// The least bounds of the shape at `pose`. Those of a plane reach to [`LARGEST`] wherever it has no end.
+    /// Bounds of the shape at `pose`, the least if it is convex. A plane's reach to [`LARGEST`] wherever it has no end.
     #[inline]
     pub fn bounds(&self, pose: &Pose<D>) -> Bounds<D> {
         let (centre, axis) = (pose.position, || pose.rotation.axis(UP));
@@ -77,6 +79,8 @@ impl<D: Dimension> Shape<'_, D> {
                 Bounds { lower: D::Vector::from_fn(|k| end(k, -1.0)), upper: D::Vector::from_fn(|k| end(k, 1.0)) }
             }
             Self::Hull(hull) => hull.bounds(pose),
+            Self::Mesh(mesh) => mesh.tree().bounds().placed(pose),
+            Self::Compound(compound) => compound.bounds(pose),
         }
     }
 
@@ -92,10 +96,12 @@ impl<D: Dimension> Shape<'_, D> {
             }
             Self::Plane => LARGEST,
             Self::Hull(hull) => hull.reach(),
+            Self::Mesh(mesh) => mesh.reach(),
+            Self::Compound(compound) => compound.reach(),
         }
     }
 
-    /// The largest ball within the shape about its centre of mass. A plane gives its origin.
+    /// The largest ball within the shape about its centre of mass, or a compound's child's. A plane or mesh gives its origin.
     #[inline]
     pub fn inner_ball(&self) -> InnerBall<D> {
         let central = |radius| InnerBall { centre: D::Vector::ZERO, radius };
@@ -108,8 +114,9 @@ impl<D: Dimension> Shape<'_, D> {
                 let radius = half_height * min(0.5, 1.5 * radius / slant);
                 InnerBall { centre: D::Vector::unit(UP) * (-0.5 * half_height), radius }
             }
-            Self::Plane => central(0.0),
+            Self::Plane | Self::Mesh(_) => central(0.0),
             Self::Hull(hull) => hull.inner_ball(),
+            Self::Compound(compound) => compound.inner_ball(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::{Hull, Shape};
+use super::{Compound, Hull, Mesh, Shape};
 use crate::math::Dimension;
 
 /// The serial of the newest geometry. It is behind a lock because some 32-bit targets have no 64-bit atomics.
@@ -13,6 +13,10 @@ static LAST_SERIAL: Mutex<u64> = Mutex::new(0);
 pub enum Form<D: Dimension> {
     /// A convex polyhedron or polygon.
     Hull(Hull<D>),
+    /// A surface of triangles or segments.
+    Mesh(Mesh<D>),
+    /// Convex shapes that move as one.
+    Compound(Compound<D>),
 }
 
 /// Immutable data that any number of shapes and threads may share.
@@ -41,6 +45,8 @@ impl<D: Dimension> Geometry<D> {
     pub fn shape(&self) -> Shape<'_, D> {
         match &self.form {
             Form::Hull(hull) => Shape::Hull(hull),
+            Form::Mesh(mesh) => Shape::Mesh(mesh),
+            Form::Compound(compound) => Shape::Compound(compound),
         }
     }
 }

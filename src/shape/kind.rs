@@ -1,6 +1,6 @@
 //! A shape in its own frame.
 
-use super::Hull;
+use super::{Compound, Hull, Mesh};
 use crate::math::Dimension;
 
 /// The index of y, the axis of a capsule, cylinder or cone, and the normal of a plane.
@@ -23,4 +23,8 @@ pub enum Shape<'a, D: Dimension> {
     Plane,
     /// A convex polyhedron or polygon, which need not hold the origin.
     Hull(&'a Hull<D>),
+    /// A surface of triangles, or in 2D of segments.
+    Mesh(&'a Mesh<D>),
+    /// Convex shapes that move as one.
+    Compound(&'a Compound<D>),
 }

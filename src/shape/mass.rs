@@ -67,7 +67,7 @@ impl<D: Dimension> Bulk<D> {
 }
 
 impl<D: Dimension> Shape<'_, D> {
-    /// The bulk in the shape's frame. A plane has none.
+    /// The bulk in the shape's frame. A plane or mesh has none.
     pub fn bulk(&self) -> Result<Bulk<D>> {
         Ok(match *self {
             Self::Ball { radius } => Bulk::capsule(radius.into(), 0.0),
@@ -88,6 +88,8 @@ impl<D: Dimension> Shape<'_, D> {
             }
             Self::Plane => return Err(Error::Unsupported),
             Self::Hull(hull) => hull.bulk(),
+            Self::Mesh(_) => return Err(Error::MovingMesh),
+            Self::Compound(compound) => compound.bulk(),
         })
     }
 

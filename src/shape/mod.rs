@@ -1,13 +1,19 @@
 //! The kinds of shape, and what each can say of itself: its extent, its mass, and its furthest point in a direction.
 
+mod compound;
 mod extent;
 mod geometry;
 mod hull;
 mod kind;
 mod mass;
+mod mesh;
+mod triangle;
 
+pub use compound::Compound;
 pub use extent::{InnerBall, radial};
 pub use geometry::{Form, Geometry};
 pub use hull::{Edge, Face, Hull};
 pub use kind::{Shape, UP};
 pub use mass::{Bulk, Mass};
+pub use mesh::{Mesh, ROUNDING};
+pub use triangle::Triangle;

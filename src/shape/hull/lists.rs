@@ -1,5 +1,6 @@
 //! Many short lists of indices in two flat arrays.
 
+use crate::error::Result;
 use crate::memory::Buffer;
 
 /// A list of indices for each of a run of keys.
@@ -11,6 +12,11 @@ pub struct Lists {
 }
 
 impl Lists {
+    /// A copy.
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self { starts: self.starts.try_clone()?, items: self.items.try_clone()? })
+    }
+
     /// The list of one key.
     #[inline(always)]
     pub fn get(&self, key: usize) -> &[u32] {

@@ -7,6 +7,7 @@ use lists::Lists;
 use support::Block;
 
 use super::{Bulk, InnerBall};
+use crate::error::Result;
 use crate::math::Dimension;
 use crate::memory::Buffer;
 
@@ -48,6 +49,20 @@ pub struct Hull<D: Dimension> {
 }
 
 impl<D: Dimension> Hull<D> {
+    /// A copy.
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self {
+            vertices: self.vertices.try_clone()?,
+            faces: self.faces.try_clone()?,
+            edges: self.edges.try_clone()?,
+            corners: self.corners.try_clone()?,
+            fans: self.fans.try_clone()?,
+            neighbours: self.neighbours.try_clone()?,
+            blocks: self.blocks.try_clone()?,
+            ..*self
+        })
+    }
+
     /// Each is one of the points that the hull was made from. In 2D they run anticlockwise.
     #[inline(always)]
     pub fn vertices(&self) -> &[D::Vector] {

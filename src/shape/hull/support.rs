@@ -12,7 +12,7 @@ const WIDTH: usize = 4;
 const MOST_SCANNED: usize = 64;
 
 /// A few vertices side by side, so that the compiler tests them at once.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[repr(align(16))]
 pub struct Block {
     coordinates: [[f32; WIDTH]; 3],

@@ -1,0 +1,108 @@
+//! Making meshes and compounds.
+
+use libc::c_int;
+
+use super::boundary::Boundary;
+use super::entry::answer;
+use super::geometry::hand_over;
+use super::pointer::{Out, items, length};
+use super::{KlGeometry2D, KlGeometry3D, KlShape2D, KlShape3D};
+use crate::error::{Error, Result, require};
+use crate::math::{D2, D3, Dimension, Vector, is_sound};
+use crate::memory::Buffer;
+use crate::shape::{Compound, Form, Mesh};
+use crate::tree::MOST_LEAVES;
+
+/// Borrows `count` rows of one item an axis.
+unsafe fn rows<'a, D: Dimension, T>(start: *const T, count: c_int) -> Result<&'a [T]> {
+    let total = length(count)?.checked_mul(D::AXES).filter(|&total| total <= isize::MAX as usize / size_of::<T>());
+    unsafe { items(start, total.ok_or(Error::Limit)?) }
+}
+
+unsafe fn create_mesh<D: Dimension, Handle>(
+    out: *mut *mut Handle,
+    points: *const f32,
+    count: c_int,
+    indices: *const c_int,
+    triangles: c_int,
+) -> c_int {
+    answer(|| {
+        require(length(triangles)? <= MOST_LEAVES, Error::Limit)?;
+        let (out, points, indices) =
+            unsafe { (Out::new(out)?, rows::<D, _>(points, count)?, rows::<D, _>(indices, triangles)?) };
+        require(points.iter().all(|&x| is_sound(x)), Error::NotFinite)?;
+        require(indices.iter().all(|index| (0..count).contains(index)), Error::Index)?;
+        let point = |index: c_int| D::Vector::from_fn(|axis| points[D::AXES * index as usize + axis]);
+        let mesh = Mesh::<D>::new(length(triangles)?, |triangle, k| point(indices[D::AXES * triangle + k]))?;
+        hand_over(Form::Mesh(mesh), out)
+    })
+}
+
+/// Makes the geometry of a KL_MESH, for a level or a moving platform, and stores it in *out. The arrays are copied.
+///
+/// points holds x, y and z of count points. indices holds three for each triangle, anticlockwise seen from outside.
+/// Vertices need not be welded, and slivers, T-junctions and open edges are fine. Triangles that have no area are
+/// never hit, but keep their place in the numbering. Contacts and sweeps meet a triangle from outside only; rays
+/// and distances, from either side.
+///
+/// Returns 0, KL_ERROR_INDEX, KL_ERROR_NOT_FINITE, KL_ERROR_DEGENERATE when no triangle has area, KL_ERROR_LIMIT
+/// beyond 268,435,456 triangles, or KL_ERROR_MEMORY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klMeshCreate3D(
+    out: *mut *mut KlGeometry3D,
+    points: *const f32,
+    count: c_int,
+    indices: *const c_int,
+    triangleCount: c_int,
+) -> c_int {
+    unsafe { create_mesh::<D3, _>(out, points, count, indices, triangleCount) }
+}
+
+/// The 2D twin of klMeshCreate3D. indices holds two for each segment, which has the solid on its left: outlines run
+/// anticlockwise.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klMeshCreate2D(
+    out: *mut *mut KlGeometry2D,
+    points: *const f32,
+    count: c_int,
+    indices: *const c_int,
+    segmentCount: c_int,
+) -> c_int {
+    unsafe { create_mesh::<D2, _>(out, points, count, indices, segmentCount) }
+}
+
+unsafe fn create_compound<D: Boundary, Handle>(out: *mut *mut Handle, shapes: *const D::Shape, count: c_int) -> c_int {
+    answer(|| {
+        require(length(count)? <= MOST_LEAVES, Error::Limit)?;
+        let (out, shapes) = unsafe { (Out::new(out)?, items(shapes, length(count)?)?) };
+        let mut children = Buffer::with_capacity(shapes.len())?;
+        shapes.iter().try_for_each(|shape| children.push(unsafe { D::shape(shape) }?))?;
+        hand_over(Form::Compound(Compound::new(&children)?), out)
+    })
+}
+
+/// Makes the geometry of a KL_COMPOUND, for a body that is not convex, and stores it in *out.
+///
+/// Each child's offset and rotation place it in the compound. Children may overlap, and the overlap then weighs
+/// twice. They are copied, hulls too, so the originals may be destroyed at once.
+///
+/// Returns 0, the error of a child that is not valid, KL_ERROR_UNSUPPORTED for a child that is a plane, mesh or
+/// compound, KL_ERROR_DEGENERATE for no children, KL_ERROR_LIMIT beyond 268,435,456, or KL_ERROR_MEMORY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klCompoundCreate3D(
+    out: *mut *mut KlGeometry3D,
+    children: *const KlShape3D,
+    count: c_int,
+) -> c_int {
+    unsafe { create_compound::<D3, _>(out, children, count) }
+}
+
+/// The 2D twin of klCompoundCreate3D.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klCompoundCreate2D(
+    out: *mut *mut KlGeometry2D,
+    children: *const KlShape2D,
+    count: c_int,
+) -> c_int {
+    unsafe { create_compound::<D2, _>(out, children, count) }
+}

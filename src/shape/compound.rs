@@ -1,0 +1,158 @@
+//! Several convex shapes that move as one.
+
+use super::{Bulk, Hull, InnerBall, Shape};
+use crate::error::{Error, Result, require};
+use crate::math::{Bounds, Dimension, Pose, Rotation, Vector, max};
+use crate::memory::Buffer;
+use crate::tree::{MOST_LEAVES, Tree};
+
+/// Up to this many children, bounds are joined from theirs. Beyond it they are the tree's, turned: looser, but as
+/// quick for any number.
+const FEW_CHILDREN: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+enum Solid<D: Dimension> {
+    Primitive(Shape<'static, D>),
+    /// An index into the compound's own hulls.
+    Hull(usize),
+}
+
+/// Convex children, each in its place. They may overlap.
+#[derive(Debug)]
+pub struct Compound<D: Dimension> {
+    children: Buffer<(Solid<D>, Pose<D>)>,
+    hulls: Buffer<Hull<D>>,
+    tree: Tree<D>,
+    bulk: Bulk<D>,
+    reach: f32,
+    inner_ball: InnerBall<D>,
+}
+
+impl<D: Dimension> Compound<D> {
+    /// Copies the children, and each hull once however many of them share it. They must be convex and bounded.
+    pub fn new(children: &[(Shape<'_, D>, Pose<D>)]) -> Result<Self> {
+        require(!children.is_empty(), Error::Degenerate)?;
+        require(children.len() <= MOST_LEAVES, Error::Limit)?;
+        let mut originals = Buffer::collect(children.iter().filter_map(|(shape, _)| match shape {
+            Shape::Hull(hull) => Some(*hull),
+            _ => None,
+        }))?;
+        // The order of the copies shows in no result.
+        originals.sort_unstable_by_key(|&hull| address(hull));
+        let mut last = 0;
+        originals.retain(|hull| core::mem::replace(&mut last, address(hull)) != last);
+
+        let (mut hulls, mut own) = (Buffer::with_capacity(originals.len())?, Buffer::with_capacity(children.len())?);
+        originals.iter().try_for_each(|hull| hulls.push(hull.try_clone()?))?;
+        children.iter().try_for_each(|&(shape, place)| own.push((solid(shape, &originals)?, place)))?;
+        Ok(Self {
+            children: own,
+            hulls,
+            tree: Tree::fixed(&Buffer::collect(children.iter().map(|(shape, place)| shape.bounds(place)))?)?,
+            bulk: total_bulk(children)?,
+            reach: children.iter().map(|(shape, place)| place.position.length() + shape.reach()).fold(0.0, max),
+            inner_ball: largest_inner_ball(children),
+        })
+    }
+
+    /// The child that has this index, for the caller and in the tree, with its place.
+    #[inline(always)]
+    pub fn child(&self, index: u32) -> (Shape<'_, D>, &Pose<D>) {
+        let (solid, place) = &self.children[index as usize];
+        match *solid {
+            Solid::Primitive(shape) => (shape, place),
+            Solid::Hull(hull) => (Shape::Hull(&self.hulls[hull]), place),
+        }
+    }
+
+    /// Every child, in order.
+    pub fn children(&self) -> impl Iterator<Item = (Shape<'_, D>, &Pose<D>)> {
+        (0..self.children.len() as u32).map(|index| self.child(index))
+    }
+
+    /// Holds the children.
+    #[inline(always)]
+    pub fn tree(&self) -> &Tree<D> {
+        &self.tree
+    }
+
+    /// The sum of the children's: where they overlap, both count.
+    #[inline(always)]
+    pub fn bulk(&self) -> Bulk<D> {
+        self.bulk
+    }
+
+    /// No point is further than this from the origin.
+    #[inline(always)]
+    pub fn reach(&self) -> f32 {
+        self.reach
+    }
+
+    /// The largest of the children's.
+    #[inline(always)]
+    pub fn inner_ball(&self) -> InnerBall<D> {
+        self.inner_ball
+    }
+
+    /// Bounds that hold the compound at `pose`.
+    pub fn bounds(&self, pose: &Pose<D>) -> Bounds<D> {
+        if self.children.len() > FEW_CHILDREN {
+            return self.tree.bounds().placed(pose);
+        }
+        self.children().fold(Bounds::empty(), |all, (shape, place)| all.join(&shape.bounds(&(*pose * *place))))
+    }
+
+    /// A point that is furthest along `direction`. It looks at every child.
+    pub fn support(&self, direction: D::Vector) -> D::Vector {
+        let points =
+            self.children().map(|(shape, place)| place.apply(shape.support(place.rotation.unapply(direction))));
+        points.reduce(|best, point| if (point - best).dot(direction) > 0.0 { point } else { best }).unwrap_or_default()
+    }
+}
+
+fn address<D: Dimension>(hull: &Hull<D>) -> usize {
+    core::ptr::from_ref(hull).addr()
+}
+
+/// A child that borrows nothing. `hulls` are in order of address.
+fn solid<D: Dimension>(shape: Shape<'_, D>, hulls: &[&Hull<D>]) -> Result<Solid<D>> {
+    Ok(Solid::Primitive(match shape {
+        Shape::Ball { radius } => Shape::Ball { radius },
+        Shape::Box { half } => Shape::Box { half },
+        Shape::Capsule { radius, half_height } => Shape::Capsule { radius, half_height },
+        Shape::Cylinder { radius, half_height } => Shape::Cylinder { radius, half_height },
+        Shape::Cone { radius, half_height } => Shape::Cone { radius, half_height },
+        Shape::Hull(hull) => return Ok(Solid::Hull(hulls.partition_point(|other| address(other) < address(hull)))),
+        Shape::Plane | Shape::Mesh(_) | Shape::Compound(_) => return Err(Error::Unsupported),
+    }))
+}
+
+/// Adds the children up by the parallel axis theorem.
+fn total_bulk<D: Dimension>(children: &[(Shape<'_, D>, Pose<D>)]) -> Result<Bulk<D>> {
+    let mut bulks = Buffer::with_capacity(children.len())?;
+    children.iter().try_for_each(|(shape, place)| bulks.push(shape.bulk()?.placed(place)))?;
+    Ok(sum(&bulks))
+}
+
+/// Summing by halves keeps the rounding small, however many there are.
+fn sum<D: Dimension>(bulks: &[Bulk<D>]) -> Bulk<D> {
+    if let [only] = bulks {
+        return *only;
+    }
+    let (first, second) = bulks.split_at(bulks.len() / 2);
+    let (first, second) = (sum(first), sum(second));
+    let volume = first.volume + second.volume;
+    let share = |part: &Bulk<D>| if volume > 0.0 { (part.volume / volume) as f32 } else { 0.5 };
+    let arm = second.centre - first.centre;
+    let own = first.gyration * share(&first) + second.gyration * share(&second);
+    let gyration = own + D::point_inertia(arm) * (share(&first) * share(&second));
+    Bulk { volume, centre: first.centre + arm * share(&second), gyration }
+}
+
+fn largest_inner_ball<D: Dimension>(children: &[(Shape<'_, D>, Pose<D>)]) -> InnerBall<D> {
+    let none = InnerBall { centre: D::Vector::ZERO, radius: -1.0 };
+    children.iter().fold(none, |largest, (shape, place)| match shape.inner_ball() {
+        InnerBall { centre, radius } if radius > largest.radius => InnerBall { centre: place.apply(centre), radius },
+        _ => largest,
+    })
+}

@@ -1,0 +1,77 @@
+//! Triangle soups, and in 2D soups of segments.
+//!
+//! A mesh does not know which triangles are neighbours: exported levels are too untidy for that to be read from the
+//! indices. Queries find it out from the geometry, where and when it matters.
+
+use glam::DVec3;
+
+use super::Triangle;
+use crate::error::{Error, Result, require};
+use crate::math::{Bounds, Dimension, Vector, max};
+use crate::memory::Buffer;
+use crate::tree::{MOST_LEAVES, Tree};
+
+/// How far rounding may have moved a vertex, as a share of its greatest coordinate: the width of a crack.
+pub const ROUNDING: f32 = 2.0 * f32::EPSILON;
+
+/// A surface. It need not be closed, and so has no inside.
+#[derive(Debug)]
+pub struct Mesh<D: Dimension> {
+    /// In the caller's order. Each has its own corners, so that a query follows no indices.
+    triangles: Buffer<Triangle<D>>,
+    tree: Tree<D>,
+    reach: f32,
+}
+
+impl<D: Dimension> Mesh<D> {
+    /// Makes a mesh of `count` triangles from `corner(triangle, k)`, which must be sound. One at least must have area.
+    pub fn new(count: usize, corner: impl Fn(usize, usize) -> D::Vector) -> Result<Self> {
+        require(count <= MOST_LEAVES, Error::Limit)?;
+        let triangles = Buffer::collect((0..count).map(|index| Triangle::<D>::from_fn(|k| corner(index, k))))?;
+        let tree = Tree::fixed(&Buffer::collect(triangles.iter().map(leaf))?)?;
+        require(!tree.is_empty(), Error::Degenerate)?;
+        let mut mesh = Self { triangles, tree, reach: 0.0 };
+        mesh.reach = mesh.corners().map(Vector::length_squared).fold(0.0, max).sqrt();
+        Ok(mesh)
+    }
+
+    /// The triangle that has this index, for the caller and in the tree.
+    #[inline(always)]
+    pub fn triangle(&self, index: u32) -> &Triangle<D> {
+        &self.triangles[index as usize]
+    }
+
+    /// Holds the triangles that have area.
+    #[inline(always)]
+    pub fn tree(&self) -> &Tree<D> {
+        &self.tree
+    }
+
+    /// The distance from the origin to the furthest corner.
+    #[inline(always)]
+    pub fn reach(&self) -> f32 {
+        self.reach
+    }
+
+    /// A corner that is furthest along `direction`. It looks at them all.
+    pub fn support(&self, direction: D::Vector) -> D::Vector {
+        let furthest =
+            self.corners().reduce(|best, corner| if (corner - best).dot(direction) > 0.0 { corner } else { best });
+        furthest.unwrap_or_default()
+    }
+
+    fn corners(&self) -> impl Iterator<Item = D::Vector> {
+        self.triangles.iter().filter(|triangle| has_area(triangle)).flat_map(|t| (0..D::AXES).map(|k| t.corners[k]))
+    }
+}
+
+fn has_area<D: Dimension>(triangle: &Triangle<D>) -> bool {
+    triangle.area_vector() != DVec3::ZERO
+}
+
+/// A triangle's bounds in the tree, wide enough to close any crack beside it.
+fn leaf<D: Dimension>(triangle: &Triangle<D>) -> Bounds<D> {
+    let Bounds { lower, upper } = triangle.bounds();
+    let crack = lower.abs().upper(upper.abs()) * ROUNDING;
+    if has_area(triangle) { Bounds { lower: lower - crack, upper: upper + crack } } else { Bounds::empty() }
+}

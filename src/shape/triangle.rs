@@ -1,0 +1,91 @@
+//! One piece of a mesh: a triangle, or in 2D a segment.
+
+use glam::DVec3;
+
+use crate::math::{Bounds, Dimension, Vector, clamp, max};
+
+/// As many corners as there are axes. They run anticlockwise seen from the front; in 2D, the front is on the right.
+#[derive(Clone, Copy, Debug)]
+pub struct Triangle<D: Dimension> {
+    /// Indexed from 0 to `D::AXES - 1`.
+    pub corners: D::PerAxis<D::Vector>,
+}
+
+impl<D: Dimension> Triangle<D> {
+    /// The triangle whose corners are `corner(k)`.
+    #[inline(always)]
+    pub fn from_fn(corner: impl FnMut(usize) -> D::Vector) -> Self {
+        Self { corners: D::per_axis(corner) }
+    }
+
+    /// The same triangle, as seen from `origin`.
+    #[inline(always)]
+    pub fn seen_from(&self, origin: D::Vector) -> Self {
+        Self::from_fn(|k| self.corners[k] - origin)
+    }
+
+    /// The least bounds.
+    #[inline(always)]
+    pub fn bounds(&self) -> Bounds<D> {
+        (1..D::AXES).fold(Bounds::point(self.corners[0]), |bounds, k| bounds.join(&Bounds::point(self.corners[k])))
+    }
+
+    /// The greatest dot product of a corner with `direction`.
+    #[inline(always)]
+    pub fn height_along(&self, direction: D::Vector) -> f32 {
+        (1..D::AXES).fold(self.corners[0].dot(direction), |top, k| max(top, self.corners[k].dot(direction)))
+    }
+
+    /// The way from corner `k` to the next.
+    #[inline(always)]
+    pub fn edge(&self, k: usize) -> D::Vector {
+        self.corners[(k + 1) % D::AXES] - self.corners[k]
+    }
+
+    /// The front normal, as long as twice the area; in 2D, as the segment. Doubles keep a sliver's from cancelling.
+    #[inline(always)]
+    pub fn area_vector(&self) -> DVec3 {
+        let corner = |k: usize| DVec3::from_array([0, 1, 2].map(|axis| component(self.corners[k], axis).into()));
+        let across = if D::AXES == 2 { DVec3::Z } else { corner(2) - corner(0) };
+        (corner(1) - corner(0)).cross(across)
+    }
+
+    /// The unit normal of the front. There must be some area.
+    #[inline(always)]
+    pub fn normal(&self) -> D::Vector {
+        let area = self.area_vector();
+        let normal = area * (1.0 / area.length());
+        D::Vector::from_fn(|k| normal[k] as f32)
+    }
+
+    /// Points out of the triangle's shadow along `up`, square to the border that passes through corner `k`. `up` is a
+    /// unit vector on the front side, and the answer is about as long as that border's edge.
+    #[inline(always)]
+    pub fn outward(&self, k: usize, up: D::Vector) -> D::Vector {
+        let edge = self.edge(k);
+        if D::AXES == 2 {
+            return up * edge.dot(up) - edge;
+        }
+        D::Vector::from_fn(|i| edge[(i + 1) % 3] * up[(i + 2) % 3] - edge[(i + 2) % 3] * up[(i + 1) % 3])
+    }
+
+    /// The point of the triangle that is nearest to `point`, given the triangle's normal.
+    pub fn nearest(&self, normal: D::Vector, point: D::Vector) -> D::Vector {
+        let mut best = (f32::INFINITY, point - normal * (point - self.corners[0]).dot(normal));
+        for k in (0..D::AXES).filter(|&k| (point - self.corners[k]).dot(self.outward(k, normal)) > 0.0) {
+            let (start, edge) = (self.corners[k], self.edge(k));
+            let on_edge = start + edge * clamp((point - start).dot(edge) / edge.length_squared(), 0.0, 1.0);
+            let squared = (point - on_edge).length_squared();
+            if squared < best.0 {
+                best = (squared, on_edge);
+            }
+        }
+        best.1
+    }
+}
+
+/// A vector's component, which is zero along an axis that it lacks.
+#[inline(always)]
+fn component<V: Vector>(vector: V, axis: usize) -> f32 {
+    if axis < V::AXES { vector[axis] } else { 0.0 }
+}
