@@ -150,6 +150,11 @@ int klSetAllocator(KlAllocate allocate, KlFree release, void *user);
 /* ---- Geometry ---- */
 
 /**
+ * The most points that klHullCreate takes.
+ */
+#define KL_MAX_HULL_POINTS 250000
+
+/**
  * The 2D twin of KlGeometry3D.
  */
 typedef struct KlGeometry2D KlGeometry2D;
@@ -158,6 +163,44 @@ typedef struct KlGeometry2D KlGeometry2D;
  * The data of a hull, mesh or compound. It never changes, so any number of shapes and threads may share it.
  */
 typedef struct KlGeometry3D KlGeometry3D;
+
+/**
+ * Makes the convex hull of count points, three floats each, for shapes of kind KL_HULL. They may come in any order,
+ * and may be repeated or lie inside. Faces in one plane become one face. A point that stands out by no more than
+ * rounding (5e-7 of the greatest coordinate) may be left out; no other is.
+ *
+ * Returns 0 and writes out, KL_ERROR_DEGENERATE when the points lie in one plane, KL_ERROR_LIMIT for more than
+ * KL_MAX_HULL_POINTS, or KL_ERROR_MEMORY.
+ */
+int klHullCreate3D(KlGeometry3D **out, const float *points, int count);
+
+/**
+ * The 2D twin of klHullCreate3D. A point is two floats.
+ */
+int klHullCreate2D(KlGeometry2D **out, const float *points, int count);
+
+/**
+ * Copies out a hull's vertices, three floats each. Returns how many there are, and writes at most capacity of them.
+ * points may be null when capacity is 0.
+ */
+int klHullPoints3D(const KlGeometry3D *hull, float *points, int capacity);
+
+/**
+ * The 2D twin of klHullPoints3D. The vertices are two floats each, and run anticlockwise.
+ */
+int klHullPoints2D(const KlGeometry2D *hull, float *points, int capacity);
+
+/**
+ * Copies out a hull's faces as one list of ints: for each face, its number of corners, then their indices among
+ * klHullPoints3D, anticlockwise seen from outside. Returns the length of the list, and writes at most capacity ints.
+ * list may be null when capacity is 0.
+ */
+int klHullFaces3D(const KlGeometry3D *hull, int *list, int capacity);
+
+/**
+ * The 2D twin of klHullFaces3D. Each face is a side, with two corners.
+ */
+int klHullFaces2D(const KlGeometry2D *hull, int *list, int capacity);
 
 /**
  * Frees geometry. No shape that points to it may be passed to the library afterwards. Null is ignored.
@@ -315,6 +358,88 @@ int klBounds2D(const KlShape2D *s, const float p[2], float angle, float lower[2]
 /* ---- Contacts and distances ---- */
 
 
+
+/* ---- Rays and sweeps ---- */
+
+/**
+ * Where a ray or a moving shape first meets a shape.
+ */
+typedef struct {
+  /**
+   * The time of the hit, from 0 to maxT.
+   */
+  float t;
+  /**
+   * On the shape that is met, in the world, at that time.
+   */
+  float point[3];
+  /**
+   * Of unit length, out of the shape that is met. Zero for a ray that starts inside.
+   */
+  float normal[3];
+  /**
+   * 1 when the two overlap from the start, and then t is 0. Else 0.
+   */
+  int startedInside;
+  /**
+   * In a scene, the index of the body that is met, else -1.
+   */
+  int body;
+  /**
+   * The child that is met if the shape is a compound, else -1.
+   */
+  int child;
+  /**
+   * The triangle that is met if the shape is a mesh, else -1.
+   */
+  int triangle;
+  /**
+   * Set to zero.
+   */
+  unsigned int reserved;
+} KlHit3D;
+
+/**
+ * The 2D twin of KlHit3D. triangle names a mesh's segment.
+ */
+typedef struct {
+  float t;
+  float point[2];
+  float normal[2];
+  int startedInside;
+  int body;
+  int child;
+  int triangle;
+  unsigned int reserved;
+} KlHit2D;
+
+/**
+ * Finds the first point origin + t * direction, with t from 0 to maxT, that is in shape s on a body at position p with
+ * orientation q. direction may have any length; with none, this tests whether the shape holds the origin. Shapes are
+ * solid, surface included. For a ray without end, pass a maxT of 1e18.
+ *
+ * Returns 1 and writes hit, or returns 0 and leaves it alone.
+ *
+ */
+int klRayCast3D(const KlShape3D *s,
+                const float p[3],
+                const float q[4],
+                const float origin[3],
+                const float direction[3],
+                float maxT,
+                KlHit3D *hit);
+
+/**
+ * The 2D twin of klRayCast3D.
+ *
+ */
+int klRayCast2D(const KlShape2D *s,
+                const float p[2],
+                float angle,
+                const float origin[2],
+                const float direction[2],
+                float maxT,
+                KlHit2D *hit);
 
 #ifdef __cplusplus
 }

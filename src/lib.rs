@@ -17,5 +17,7 @@ pub mod shape;
 
 pub mod contact;
 
+pub mod cast;
+
 #[allow(unsafe_code)]
 pub mod ffi;

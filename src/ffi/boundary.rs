@@ -4,7 +4,8 @@ use libc::c_int;
 
 use super::pointer::{quaternion, vector};
 use super::shape::*;
-use super::{KlManifold2D, KlManifold3D};
+use super::{KlHit2D, KlHit3D, KlManifold2D, KlManifold3D};
+use crate::cast::Hit;
 use crate::contact::Manifold;
 use crate::error::{Error, Result, require};
 use crate::math::{D2, D3, Dimension, Pose, Quaternion, Rotation, Vec2, Vec3, Vector, is_sound};
@@ -29,6 +30,11 @@ pub trait Boundary: Dimension {
     type Shape: Copy + Default + PartialEq;
     /// `KlManifold2D` or `KlManifold3D`.
     type Manifold: Copy + Default + for<'a> From<&'a Manifold<Self>>;
+    /// `KlHit2D` or `KlHit3D`.
+    type Hit: Copy + Default;
+
+    /// A hit on the body with this index.
+    fn hit(hit: &Hit<Self>, body: c_int) -> Self::Hit;
 
     /// Copies an orientation in, whatever its numbers are.
     unsafe fn orientation(turn: Self::Turn) -> Result<Self::Orientation>;
@@ -126,6 +132,14 @@ impl Boundary for D2 {
     type Turn = f32;
     type Shape = KlShape2D;
     type Manifold = KlManifold2D;
+    type Hit = KlHit2D;
+
+    #[inline(always)]
+    fn hit(hit: &Hit<D2>, body: c_int) -> KlHit2D {
+        let (point, normal, startedInside) = (hit.point.into(), hit.normal.into(), hit.started_inside.into());
+        let (child, triangle) = (hit.child.cast_signed(), hit.triangle.cast_signed());
+        KlHit2D { t: hit.t, point, normal, startedInside, body, child, triangle, reserved: 0 }
+    }
 
     #[inline(always)]
     unsafe fn orientation(angle: f32) -> Result<f32> {
@@ -154,6 +168,14 @@ impl Boundary for D3 {
     type Turn = *const f32;
     type Shape = KlShape3D;
     type Manifold = KlManifold3D;
+    type Hit = KlHit3D;
+
+    #[inline(always)]
+    fn hit(hit: &Hit<D3>, body: c_int) -> KlHit3D {
+        let (point, normal, startedInside) = (hit.point.into(), hit.normal.into(), hit.started_inside.into());
+        let (child, triangle) = (hit.child.cast_signed(), hit.triangle.cast_signed());
+        KlHit3D { t: hit.t, point, normal, startedInside, body, child, triangle, reserved: 0 }
+    }
 
     #[inline(always)]
     unsafe fn orientation(pointer: *const f32) -> Result<Quaternion> {

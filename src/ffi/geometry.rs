@@ -2,12 +2,16 @@
 
 use libc::c_int;
 
-use super::entry::enter;
-use super::pointer::Out;
-use crate::error::Result;
-use crate::math::{D2, D3, Dimension};
+use super::entry::{answer, enter};
+use super::pointer::{Out, OutList, items, length};
+use crate::error::{Error, Result, require};
+use crate::math::{D2, D3, Dimension, Vector};
 use crate::memory::{Boxed, Host, boxed};
-use crate::shape::{Form, Geometry};
+use crate::shape::{Form, Geometry, Hull, MOST_HULL_POINTS, Shape};
+
+/// The most points that klHullCreate takes.
+pub const KL_MAX_HULL_POINTS: c_int = 250_000;
+const _: () = assert!(KL_MAX_HULL_POINTS as usize == MOST_HULL_POINTS);
 
 /// The data of a hull, mesh or compound. It never changes, so any number of shapes and threads may share it.
 pub struct KlGeometry3D(());
@@ -19,6 +23,88 @@ pub struct KlGeometry2D(());
 pub(super) fn hand_over<D: Dimension, Handle>(form: Form<D>, out: Out<*mut Handle>) -> Result<c_int> {
     out.write(Boxed::into_raw_with_allocator(boxed(Geometry::new(form))?).0.cast());
     Ok(0)
+}
+
+unsafe fn create_hull<D: Dimension, Handle>(out: *mut *mut Handle, points: *const f32, count: c_int) -> c_int {
+    answer(|| {
+        let (out, count) = (unsafe { Out::new(out) }?, length(count)?);
+        require(count <= MOST_HULL_POINTS, Error::Limit)?;
+        let numbers = unsafe { items(points, count * D::AXES) }?;
+        let hull = Hull::<D>::new(count, &|i| D::Vector::from_fn(|k| numbers[i * D::AXES + k]))?;
+        hand_over(Form::Hull(hull), out)
+    })
+}
+
+/// Makes the convex hull of count points, three floats each, for shapes of kind KL_HULL. They may come in any order,
+/// and may be repeated or lie inside. Faces in one plane become one face. A point that stands out by no more than
+/// rounding (5e-7 of the greatest coordinate) may be left out; no other is.
+///
+/// Returns 0 and writes out, KL_ERROR_DEGENERATE when the points lie in one plane, KL_ERROR_LIMIT for more than
+/// KL_MAX_HULL_POINTS, or KL_ERROR_MEMORY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klHullCreate3D(out: *mut *mut KlGeometry3D, points: *const f32, count: c_int) -> c_int {
+    unsafe { create_hull::<D3, _>(out, points, count) }
+}
+
+/// The 2D twin of klHullCreate3D. A point is two floats.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klHullCreate2D(out: *mut *mut KlGeometry2D, points: *const f32, count: c_int) -> c_int {
+    unsafe { create_hull::<D2, _>(out, points, count) }
+}
+
+unsafe fn hull<'a, D: Dimension>(geometry: *const Geometry<D>) -> Result<&'a Hull<D>> {
+    match unsafe { geometry.as_ref() }.ok_or(Error::Null)?.shape() {
+        Shape::Hull(hull) => Ok(hull),
+        _ => Err(Error::Kind),
+    }
+}
+
+unsafe fn list_points<D: Dimension, Point>(geometry: *const Geometry<D>, out: *mut Point, capacity: c_int) -> c_int
+where
+    D::Vector: Into<Point>,
+{
+    answer(|| {
+        let (hull, out) = unsafe { (hull(geometry)?, OutList::new(out, capacity)?) };
+        Ok(out.fill(hull.vertices().iter().map(|&vertex| vertex.into())))
+    })
+}
+
+/// Copies out a hull's vertices, three floats each. Returns how many there are, and writes at most capacity of them.
+/// points may be null when capacity is 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klHullPoints3D(hull: *const KlGeometry3D, points: *mut f32, capacity: c_int) -> c_int {
+    unsafe { list_points::<D3, [f32; 3]>(hull.cast(), points.cast(), capacity) }
+}
+
+/// The 2D twin of klHullPoints3D. The vertices are two floats each, and run anticlockwise.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klHullPoints2D(hull: *const KlGeometry2D, points: *mut f32, capacity: c_int) -> c_int {
+    unsafe { list_points::<D2, [f32; 2]>(hull.cast(), points.cast(), capacity) }
+}
+
+unsafe fn list_faces<D: Dimension>(geometry: *const Geometry<D>, out: *mut c_int, capacity: c_int) -> c_int {
+    answer(|| {
+        let (hull, mut out) = unsafe { (hull(geometry)?, OutList::new(out, capacity)?) };
+        for corners in (0..hull.faces().len()).map(|face| hull.corners(face)) {
+            out.push(corners.len() as c_int);
+            corners.iter().for_each(|corner| out.push(corner.cast_signed()));
+        }
+        Ok(out.count())
+    })
+}
+
+/// Copies out a hull's faces as one list of ints: for each face, its number of corners, then their indices among
+/// klHullPoints3D, anticlockwise seen from outside. Returns the length of the list, and writes at most capacity ints.
+/// list may be null when capacity is 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klHullFaces3D(hull: *const KlGeometry3D, list: *mut c_int, capacity: c_int) -> c_int {
+    unsafe { list_faces::<D3>(hull.cast(), list, capacity) }
+}
+
+/// The 2D twin of klHullFaces3D. Each face is a side, with two corners.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klHullFaces2D(hull: *const KlGeometry2D, list: *mut c_int, capacity: c_int) -> c_int {
+    unsafe { list_faces::<D2>(hull.cast(), list, capacity) }
 }
 
 unsafe fn destroy<D: Dimension>(geometry: *mut Geometry<D>) {

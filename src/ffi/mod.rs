@@ -7,6 +7,7 @@
 #![allow(clippy::missing_safety_doc)] // One rule covers every export: a pointer is null or valid.
 
 mod boundary;
+mod cast;
 mod composite;
 mod entry;
 mod geometry;
@@ -16,6 +17,7 @@ mod pointer;
 mod shape;
 mod status;
 
+pub use cast::*;
 pub use composite::*;
 pub use geometry::*;
 pub use manifold::*;

@@ -67,11 +67,14 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
     /// Takes an inertia from a turned frame to the outer one.
     fn turn_inertia(rotation: Self::Rotation, inertia: Self::Inertia) -> Self::Inertia;
 
-    /// The inertia of unit mass in its principal axes, from the mean square of each coordinate.
-    fn inertia(squares: Self::Vector) -> Self::Inertia;
+    /// The inertia of unit mass, from the mean product of each two coordinates.
+    fn inertia(moments: Mat3) -> Self::Inertia;
 
     /// The inertia of unit mass at the end of `arm`.
-    fn point_inertia(arm: Self::Vector) -> Self::Inertia;
+    fn point_inertia(arm: Self::Vector) -> Self::Inertia {
+        let arm = arm.widened().as_vec3();
+        Self::inertia(Mat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z))
+    }
 
     /// Whether no part of an inertia is NaN or infinite.
     fn inertia_is_finite(inertia: Self::Inertia) -> bool;
@@ -139,12 +142,8 @@ impl Dimension for D2 {
         inertia
     }
 
-    fn inertia(squares: Vec2) -> f32 {
-        squares.x + squares.y
-    }
-
-    fn point_inertia(arm: Vec2) -> f32 {
-        arm.length_squared()
+    fn inertia(moments: Mat3) -> f32 {
+        moments.x_axis.x + moments.y_axis.y
     }
 
     fn inertia_is_finite(inertia: f32) -> bool {
@@ -209,13 +208,9 @@ impl Dimension for D3 {
         axes * inertia * axes.transpose()
     }
 
-    fn inertia(Vec3 { x, y, z }: Vec3) -> Mat3 {
-        Mat3::from_diagonal(Vec3::new(y + z, z + x, x + y))
-    }
-
-    fn point_inertia(arm: Vec3) -> Mat3 {
-        let products = Mat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z) - Mat3::from_diagonal(arm * arm);
-        Self::inertia(arm * arm) - products
+    fn inertia(moments: Mat3) -> Mat3 {
+        let Vec3 { x, y, z } = moments.diagonal();
+        Mat3::from_diagonal(Vec3::new(y + z, z + x, x + y)) + (Mat3::from_diagonal(moments.diagonal()) - moments)
     }
 
     fn inertia_is_finite(inertia: Mat3) -> bool {

@@ -3,7 +3,7 @@
 use core::fmt::Debug;
 use core::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, MulAssign, Neg, Sub, SubAssign};
 
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
 use super::{is_sound, max, min};
 
@@ -46,6 +46,18 @@ pub trait Vector:
     #[inline(always)]
     fn unit(axis: usize) -> Self {
         Self::from_fn(|k| if k == axis { 1.0 } else { 0.0 })
+    }
+
+    /// The vector in double precision and in space: in 2D, z is zero.
+    #[inline(always)]
+    fn widened(self) -> DVec3 {
+        DVec3::from_array(core::array::from_fn(|k| if k < Self::AXES { self[k].into() } else { 0.0 }))
+    }
+
+    /// Undoes [`Self::widened`].
+    #[inline(always)]
+    fn narrowed(wide: DVec3) -> Self {
+        Self::from_fn(|k| wide[k] as f32)
     }
 
     /// The dot product in double precision, where each product is exact.

@@ -2,9 +2,11 @@
 
 use core::f64::consts::PI;
 
+use glam::DVec3;
+
 use super::{Shape, UP};
 use crate::error::{Error, Result, require};
-use crate::math::{Dimension, Pose, Vector};
+use crate::math::{Dimension, Mat3, Pose, Vector};
 
 /// How a shape's volume is spread, whatever its density. No size that the library accepts overflows this form.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,8 +47,8 @@ impl<D: Dimension> Bulk<D> {
 
     /// A solid that is symmetric about y, from the mean squares of a coordinate across that axis and along it.
     fn upright(volume: f64, across: f64, along: f64) -> Self {
-        let squares = D::Vector::from_fn(|k| if k == UP { along } else { across } as f32);
-        Self { volume, centre: D::Vector::ZERO, gyration: D::inertia(squares) }
+        let squares = DVec3::new(across, along, across).as_vec3();
+        Self { volume, centre: D::Vector::ZERO, gyration: D::inertia(Mat3::from_diagonal(squares)) }
     }
 
     /// A ball cut in two, with a cylinder (in 2D, a rectangle) between the halves.
@@ -74,7 +76,7 @@ impl<D: Dimension> Shape<'_, D> {
             Self::Box { half } => Bulk {
                 volume: (0..D::AXES).map(|k| 2.0 * f64::from(half[k])).product(),
                 centre: D::Vector::ZERO,
-                gyration: D::inertia(half * half / 3.0),
+                gyration: D::inertia(Mat3::from_diagonal((half * half / 3.0).widened().as_vec3())),
             },
             Self::Capsule { radius, half_height } => Bulk::capsule(radius.into(), half_height.into()),
             Self::Cylinder { radius, half_height } => {

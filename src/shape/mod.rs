@@ -12,7 +12,7 @@ mod triangle;
 pub use compound::Compound;
 pub use extent::{InnerBall, radial};
 pub use geometry::{Form, Geometry};
-pub use hull::{Edge, Face, Hull};
+pub use hull::{Edge, Face, Hull, MOST_HULL_POINTS};
 pub use kind::{Shape, UP};
 pub use mass::{Bulk, Mass};
 pub use mesh::{Mesh, ROUNDING};

@@ -17,6 +17,22 @@ impl Lists {
         Ok(Self { starts: self.starts.try_clone()?, items: self.items.try_clone()? })
     }
 
+    /// Groups pairs of a key below `keys` and an item. The items of one key keep their order.
+    pub fn group(keys: usize, pairs: &[[u32; 2]]) -> Result<Self> {
+        let (mut starts, mut items) = (Buffer::filled(keys + 1, 0)?, Buffer::filled(pairs.len(), 0)?);
+        for &[key, _] in pairs {
+            starts[key as usize] += 1;
+        }
+        for key in 0..keys {
+            starts[key + 1] += starts[key];
+        }
+        for &[key, item] in pairs.iter().rev() {
+            starts[key as usize] -= 1;
+            items[starts[key as usize] as usize] = item;
+        }
+        Ok(Self { starts, items })
+    }
+
     /// The list of one key.
     #[inline(always)]
     pub fn get(&self, key: usize) -> &[u32] {

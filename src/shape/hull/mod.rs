@@ -1,15 +1,25 @@
 //! Convex polyhedra and polygons.
 
+mod build;
+mod clip;
+mod grid;
 mod lists;
+mod merge;
+mod polygon;
+mod quickhull;
 mod support;
+mod surface;
 
+pub use build::MOST_HULL_POINTS;
 use lists::Lists;
-use support::Block;
 
 use super::{Bulk, InnerBall};
 use crate::error::Result;
 use crate::math::Dimension;
 use crate::memory::Buffer;
+
+/// As many floats as every target's vector registers hold.
+const WIDTH: usize = 4;
 
 /// The plane of a face: the hull lies where `normal · x <= offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,7 +52,9 @@ pub struct Hull<D: Dimension> {
     /// For each vertex, those joined to it before faces were merged. Only that surface is exactly convex.
     neighbours: Lists,
     /// The vertices that a search for a support point starts by scanning.
-    blocks: Buffer<Block>,
+    vertex_blocks: Buffer<support::Block>,
+    /// The faces again, for rays.
+    face_blocks: Buffer<clip::Block>,
     bulk: Bulk<D>,
     reach: f32,
     inner_radius: f32,
@@ -58,7 +70,8 @@ impl<D: Dimension> Hull<D> {
             corners: self.corners.try_clone()?,
             fans: self.fans.try_clone()?,
             neighbours: self.neighbours.try_clone()?,
-            blocks: self.blocks.try_clone()?,
+            vertex_blocks: self.vertex_blocks.try_clone()?,
+            face_blocks: self.face_blocks.try_clone()?,
             ..*self
         })
     }

@@ -2,11 +2,10 @@
 
 use core::array;
 
-use super::Hull;
-use crate::math::{Bounds, Dimension, Pose, Rotation, Vector, max};
-
-/// As many floats as every target's vector registers hold.
-const WIDTH: usize = 4;
+use super::{Hull, WIDTH};
+use crate::error::Result;
+use crate::math::{Bounds, Dimension, Pose, Rotation, Vector, max, min};
+use crate::memory::Buffer;
 
 /// Up to this many vertices, scanning them all is quicker than walking from one to the next.
 const MOST_SCANNED: usize = 64;
@@ -17,6 +16,16 @@ const MOST_SCANNED: usize = 64;
 pub struct Block {
     coordinates: [[f32; WIDTH]; 3],
     indices: [u32; WIDTH],
+}
+
+/// The vertices in blocks, or an even sample of them if they are many. The last one fills up the last block.
+pub fn blocks<V: Vector>(vertices: &[V]) -> Result<Buffer<Block>> {
+    let count = min(vertices.len(), MOST_SCANNED);
+    Buffer::collect((0..count).step_by(WIDTH).map(|first| {
+        let indices = array::from_fn(|lane| min(first + lane, count - 1) * vertices.len() / count);
+        let coordinates = array::from_fn(|k| indices.map(|i| if k < V::AXES { vertices[i][k] } else { 0.0 }));
+        Block { coordinates, indices: indices.map(|i| i as u32) }
+    }))
 }
 
 impl<D: Dimension> Hull<D> {
@@ -30,7 +39,7 @@ impl<D: Dimension> Hull<D> {
     #[inline]
     pub fn support_index(&self, direction: D::Vector) -> usize {
         let (mut heights, mut indices) = ([f32::MIN; WIDTH], [0; WIDTH]);
-        for block in self.blocks.iter() {
+        for block in self.vertex_blocks.iter() {
             let term = |k: usize, lane: usize| block.coordinates[k][lane] * direction[k];
             let new: [f32; WIDTH] = array::from_fn(|i| (1..D::AXES).fold(term(0, i), |sum, k| sum + term(k, i)));
             let higher: [u32; WIDTH] = array::from_fn(|i| if new[i] > heights[i] { u32::MAX } else { 0 });

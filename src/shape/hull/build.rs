@@ -1,0 +1,90 @@
+//! From a cloud of points to a hull.
+
+use glam::{DMat3, DVec3};
+
+use super::grid::{Grid, Site};
+use super::lists::Lists;
+use super::{Edge, Face, Hull, clip, polygon, quickhull, support};
+use crate::error::{Error, Result, require};
+use crate::math::{Dimension, Vector, max, min};
+use crate::memory::Buffer;
+use crate::shape::Bulk;
+
+/// The most points that a hull can be made from.
+pub const MOST_HULL_POINTS: usize = 250_000;
+
+/// A hull on the grid, as the builder of either dimension leaves it.
+#[derive(Default)]
+pub struct Outline {
+    pub vertices: Buffer<Site>,
+    /// For each face, of any length.
+    pub normals: Buffer<DVec3>,
+    /// Pairs of a face and a vertex, in order round each face.
+    pub corners: Buffer<[u32; 2]>,
+    /// Pairs of joined vertices, each way round.
+    pub links: Buffer<[u32; 2]>,
+    pub edges: Buffer<Edge>,
+}
+
+impl<D: Dimension> Hull<D> {
+    /// The hull of `count` points. The same points give the same hull in any order.
+    pub fn new(count: usize, point: &dyn Fn(usize) -> D::Vector) -> Result<Self> {
+        require(count <= MOST_HULL_POINTS, Error::Limit)?;
+        require((0..count).all(|i| point(i).is_sound()), Error::NotFinite)?;
+        let Grid { sites, density } = Grid::new(D::AXES, count, &|i| point(i).widened())?;
+        let mut outline = if D::AXES == 2 { polygon::outline(&sites) } else { quickhull::outline(&sites) }?;
+
+        let vertices = Buffer::collect(outline.vertices.iter().map(|site| point(site.source as usize)))?;
+        let corners = Lists::group(outline.normals.len(), &outline.corners)?;
+        outline.corners.iter_mut().for_each(|pair| pair.reverse());
+        let mut hull = Self {
+            faces: Buffer::with_capacity(outline.normals.len())?,
+            edges: Buffer::collect(outline.edges.iter().copied())?,
+            fans: Lists::group(vertices.len(), &outline.corners)?,
+            neighbours: Lists::group(vertices.len(), &outline.links)?,
+            vertex_blocks: support::blocks(&vertices)?,
+            face_blocks: Buffer::new(),
+            bulk: bulk(&vertices, &corners, outline.normals.len())?,
+            reach: vertices.iter().fold(0.0, |most, v| max(v.wide_dot(*v), most)).sqrt() as f32,
+            inner_radius: f32::MAX,
+            vertices,
+            corners,
+        };
+        for (face, &normal) in outline.normals.iter().enumerate() {
+            let normal = D::Vector::narrowed((normal * density).normalize());
+            let offset = hull.vertices[hull.climb(hull.corners(face)[0] as usize, normal)].wide_dot(normal);
+            let clearance = max(offset - normal.wide_dot(hull.bulk.centre), 0.0);
+            hull.inner_radius = min(clearance as f32, hull.inner_radius);
+            hull.faces.push(Face { normal, offset: offset as f32 })?;
+        }
+        hull.face_blocks = clip::blocks(&hull.faces)?;
+        Ok(hull)
+    }
+}
+
+/// Sums the simplices between the first vertex and each face.
+fn bulk<D: Dimension>(vertices: &[D::Vector], corners: &Lists, faces: usize) -> Result<Bulk<D>> {
+    let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
+    let origin = vertices[0].widened();
+    let arm = |vertex: u32| vertices[vertex as usize].widened() - origin;
+    let (mut weight, mut first, mut second) = (0.0, DVec3::ZERO, DMat3::ZERO);
+    for corners in (0..faces).map(|face| corners.get(face)) {
+        for side in corners[D::AXES - 2..].windows(2) {
+            let (a, b) = (arm(side[0]), arm(side[1]));
+            let (c, up) = if D::AXES == 2 { (DVec3::ZERO, DVec3::Z) } else { (arm(corners[0]), arm(corners[0])) };
+            let determinant = a.cross(b).dot(up);
+            weight += determinant;
+            first += (a + b + c) * determinant;
+            second += (square(a) + square(b) + square(c) + square(a + b + c)) * determinant;
+        }
+    }
+    require(weight > 0.0, Error::Degenerate)?;
+    let n = D::AXES as f64;
+    let centre = first / (weight * (n + 1.0));
+    let moments = second / (weight * (n + 1.0) * (n + 2.0)) - square(centre);
+    Ok(Bulk {
+        volume: weight / (n * (n - 1.0)),
+        centre: D::Vector::narrowed(origin + centre),
+        gyration: D::inertia(moments.as_mat3()),
+    })
+}
