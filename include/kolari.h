@@ -441,6 +441,304 @@ int klRayCast2D(const KlShape2D *s,
                 float maxT,
                 KlHit2D *hit);
 
+/* ---- Bodies ---- */
+
+/**
+ * A body's flag: its contacts are reported, but it neither pushes nor is pushed.
+ */
+#define KL_SENSOR 1
+
+/**
+ * A body's flag: the engine writes its position and orientation, and the library only its velocities.
+ */
+#define KL_ENGINE_MOVES 2
+
+/**
+ * A ready-made body. Any other struct works through a KlLayout. The library writes only the first four members.
+ */
+typedef struct {
+  /**
+   * Of the centre of mass.
+   */
+  float position[3];
+  /**
+   * Of the centre of mass.
+   */
+  float velocity[3];
+  /**
+   * A quaternion: w, x, y, z.
+   */
+  float orientation[4];
+  /**
+   * In world axes.
+   */
+  float angularVelocity[3];
+  /**
+   * With this and the inverse inertia all zero, the body is immovable. Given a velocity, it is a moving platform.
+   */
+  float inverseMass;
+  /**
+   * A symmetric matrix, in the body's axes. All zero locks the body's turning.
+   */
+  float inverseMomentOfInertia[9];
+  /**
+   * Unique in the array, so that the scene can follow the body to another index; or 0 to go by the index.
+   */
+  unsigned int id;
+  /**
+   * A plane or a mesh needs an immovable body.
+   */
+  KlShape3D shape;
+  /**
+   * A steady load at the centre of mass, in world axes. It is never cleared.
+   */
+  float force[3];
+  /**
+   * A steady load, in world axes. It is never cleared.
+   */
+  float torque[3];
+  /**
+   * Zero or more. A pair takes the geometric mean.
+   */
+  float friction;
+  /**
+   * From 0 to 1. A pair takes the greater.
+   */
+  float restitution;
+  /**
+   * Bits of your choosing.
+   */
+  unsigned int category;
+  /**
+   * A pair is skipped when either's category has a bit in common with the other's ignore.
+   */
+  unsigned int ignore;
+  /**
+   * KL_SENSOR, KL_ENGINE_MOVES.
+   */
+  unsigned int flags;
+  /**
+   * Must be zero.
+   */
+  unsigned int reserved[7];
+} KlBody3D;
+
+/**
+ * The 2D twin of KlBody3D. orientation is an angle.
+ */
+typedef struct {
+  float position[2];
+  float velocity[2];
+  float orientation;
+  float angularVelocity;
+  float inverseMass;
+  float inverseMomentOfInertia;
+  KlShape2D shape;
+  unsigned int id;
+  float force[2];
+  float torque;
+  float friction;
+  float restitution;
+  unsigned int category;
+  unsigned int ignore;
+  unsigned int flags;
+  unsigned int reserved[5];
+} KlBody2D;
+
+/**
+ * Fills in a body that is at rest at the origin, unturned, with friction 0.5 and all else zero. Its mass comes from
+ * density, and shape.offset is replaced by the one that puts the centre of mass at the body's position. A density
+ * of 0 makes it immovable and keeps the offset.
+ *
+ * Returns 0. With a density, a mesh is KL_ERROR_MOVING_MESH, a plane KL_ERROR_UNSUPPORTED, a flat shape
+ * KL_ERROR_DEGENERATE, and an inverse mass or inertia beyond 1e18 KL_ERROR_RANGE.
+ */
+int klBodyInit3D(KlBody3D *body, const KlShape3D *shape, float density);
+
+/**
+ * The 2D twin of klBodyInit3D.
+ */
+int klBodyInit2D(KlBody2D *body, const KlShape2D *shape, float density);
+
+/**
+ * A layout's option: the array holds pointers to bodies. A null one counts as an invalid body.
+ */
+#define KL_BODY_POINTERS 1
+
+/**
+ * A layout's option: the shape member is a pointer to a KlShape, which bodies may share. Null is an invalid body.
+ */
+#define KL_SHAPE_POINTER 2
+
+/**
+ * A layout's option, in 3D only: the orientation is stored as x, y, z, w.
+ */
+#define KL_XYZW 4
+
+/**
+ * A layout's option, in 3D only: the inverse inertia is three floats, the diagonal of the matrix.
+ */
+#define KL_DIAGONAL_INERTIA 8
+
+/**
+ * Describes the engine's own body struct, in 2D or 3D. Start from klLayoutInit, and set each member that the struct
+ * has to its offsetof. The types are those of KlBody3D or KlBody2D, at any alignment. A member left at -1 reads as
+ * klBodyInit would set it for an immovable body.
+ */
+typedef struct {
+  /**
+   * The size of this struct.
+   */
+  size_t structSize;
+  /**
+   * The size of the engine's struct, even with KL_BODY_POINTERS.
+   */
+  size_t stride;
+  /**
+   * KL_BODY_POINTERS, KL_SHAPE_POINTER, KL_XYZW, KL_DIAGONAL_INERTIA.
+   */
+  unsigned int options;
+  /**
+   * Needed.
+   */
+  int position;
+  /**
+   * Needed.
+   */
+  int velocity;
+  /**
+   * Needed if there is an angularVelocity.
+   */
+  int orientation;
+  /**
+   * Needed if there is an inverseMomentOfInertia.
+   */
+  int angularVelocity;
+  /**
+   * Needed.
+   */
+  int inverseMass;
+  int inverseMomentOfInertia;
+  int id;
+  /**
+   * Needed.
+   */
+  int shape;
+  int force;
+  int torque;
+  int friction;
+  int restitution;
+  int category;
+  int ignore;
+  int flags;
+} KlLayout;
+
+/**
+ * Starts a layout with no stride, no options, and every member absent. structSize is sizeof(KlLayout). Returns 0.
+ */
+int klLayoutInit(KlLayout *layout, size_t structSize);
+
+/* ---- Scenes ---- */
+
+/**
+ * A scene's flag: bodies never sleep.
+ */
+#define KL_NO_SLEEP 1
+
+/**
+ * How a scene behaves. Start from klDefaultSettings3D.
+ */
+typedef struct {
+  /**
+   * The size of this struct.
+   */
+  size_t structSize;
+  /**
+   * The engine's own struct, or null (the default) for an array of KlBody3D. The scene keeps a copy.
+   */
+  const KlLayout *layout;
+  /**
+   * In your units, whatever unitsPerMeter is. The default is -9.81 along y.
+   */
+  float gravity[3];
+  /**
+   * How many of your units (pixels, inches) make a metre, from 1e-9 to 1e9. It scales the tolerances. Default 1.
+   */
+  float unitsPerMeter;
+  /**
+   * Slower impacts do not bounce, and 0 lets all. In your units a second. Default 0.5.
+   */
+  float bounceThreshold;
+  /**
+   * KL_NO_SLEEP. Default 0.
+   */
+  unsigned int flags;
+  /**
+   * How many parts the solver cuts a step into, from 1 to 64. More make tall stacks stiffer. Default 4.
+   */
+  int substeps;
+  /**
+   * How many passes the solver makes in each part, from 1 to 64. Default 1.
+   */
+  int iterations;
+} KlSettings3D;
+
+/**
+ * The 2D twin of KlSettings3D. reserved must be zero.
+ */
+typedef struct {
+  size_t structSize;
+  const KlLayout *layout;
+  float gravity[2];
+  float unitsPerMeter;
+  float bounceThreshold;
+  unsigned int flags;
+  int substeps;
+  int iterations;
+  unsigned int reserved;
+} KlSettings2D;
+
+/**
+ * Fills in the default settings. structSize is sizeof(KlSettings3D). Returns 0.
+ */
+int klDefaultSettings3D(KlSettings3D *settings, size_t structSize);
+
+/**
+ * The 2D twin of klDefaultSettings3D.
+ */
+int klDefaultSettings2D(KlSettings2D *settings, size_t structSize);
+
+/**
+ * The 2D twin of KlScene3D.
+ */
+typedef struct KlScene2D KlScene2D;
+
+/**
+ * What the library remembers of the engine's bodies between calls. It never holds the bodies themselves.
+ */
+typedef struct KlScene3D KlScene3D;
+
+/**
+ * Makes a scene and puts it in *out. Returns 0, or KL_ERROR_LAYOUT for a layout that lacks a needed member, has one
+ * that ends past the stride, or has two that overlap.
+ */
+int klSceneCreate3D(KlScene3D **out, const KlSettings3D *settings);
+
+/**
+ * The 2D twin of klSceneCreate3D.
+ */
+int klSceneCreate2D(KlScene2D **out, const KlSettings2D *settings);
+
+/**
+ * Frees a scene. Null is ignored.
+ */
+void klSceneDestroy3D(KlScene3D *scene);
+
+/**
+ * The 2D twin of klSceneDestroy3D.
+ */
+void klSceneDestroy2D(KlScene2D *scene);
+
 #ifdef __cplusplus
 }
 #endif

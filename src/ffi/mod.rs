@@ -14,6 +14,7 @@ mod geometry;
 mod manifold;
 mod memory;
 mod pointer;
+mod scene;
 mod shape;
 mod status;
 
@@ -22,5 +23,6 @@ pub use composite::*;
 pub use geometry::*;
 pub use manifold::*;
 pub use memory::*;
+pub use scene::*;
 pub use shape::*;
 pub use status::*;

@@ -1,0 +1,138 @@
+//! The engine's array of bodies, seen through its layout.
+
+use core::marker::PhantomData;
+use core::ptr;
+
+use libc::{c_int, c_void};
+
+use super::layout::Layout;
+use super::records::Records;
+use crate::error::{Error, Result, require};
+use crate::ffi::pointer::length;
+
+/// The engine's bodies, for the length of one call. It holds no reference to them, so outputs may alias them.
+#[derive(Clone, Copy)]
+pub struct Array<'a, D> {
+    start: *mut u8,
+    count: usize,
+    /// `None` for an array of `KlBody`.
+    layout: Option<&'a Layout>,
+    dimension: PhantomData<D>,
+}
+
+impl<'a, D: Records> Array<'a, D> {
+    /// `bodies` must hold `count` bodies as the layout describes them, for as long as the view is used.
+    pub(super) unsafe fn new(bodies: *const c_void, count: c_int, layout: Option<&'a Layout>) -> Result<Self> {
+        let count = length(count)?;
+        require(count == 0 || !bodies.is_null(), Error::Null)?;
+        Ok(Self { start: bodies.cast_mut().cast(), count, layout, dimension: PhantomData })
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// The first body, if this is a plain array of `KlBody`.
+    #[inline(always)]
+    pub fn plain(&self) -> Option<*const D::Body> {
+        self.layout.is_none().then_some(self.start.cast_const().cast())
+    }
+
+    /// A copy of a body, unchecked. One that is missing, or whose shape is, has [`Records::missing_shape`].
+    #[inline(always)]
+    pub fn read(&self, index: usize) -> D::Body {
+        assert!(index < self.count);
+        match self.layout {
+            None => unsafe { self.own(index).read() },
+            Some(layout) => unsafe { Self::assemble(layout, self.foreign(layout, index)) },
+        }
+    }
+
+    /// Whether a body has the very bits of `copy`, which was read through the same layout.
+    #[inline(always)]
+    pub fn matches(&self, index: usize, copy: &D::Body) -> bool {
+        assert!(index < self.count);
+        let Some(layout) = self.layout else { return same_bits(unsafe { &*self.own(index) }, copy) };
+        let body = unsafe { self.foreign(layout, index) };
+        if body.is_null() {
+            return same_bits(&self.read(index), copy);
+        }
+        let ours = ptr::from_ref(copy).cast();
+        let difference = (layout.links().iter())
+            .fold(0, |sum, link| sum | unsafe { word(body, link.theirs) ^ word(ours, link.ours) });
+        difference == 0 && same_bits(&unsafe { Self::shape(layout, body) }, D::body_fields(copy).shape)
+    }
+
+    /// Gives a body the velocities of `source`, and its pose if that is wanted. The array must be writable.
+    #[inline(always)]
+    pub unsafe fn write(&self, index: usize, source: &D::Body, with_pose: bool) {
+        assert!(index < self.count);
+        let Some(layout) = self.layout else {
+            let (body, fields) = (unsafe { &mut *self.own(index) }, D::body_fields(source));
+            D::set_velocities(body, fields.velocity, fields.spin);
+            if with_pose {
+                D::set_pose(body, fields.position, fields.orientation);
+            }
+            return;
+        };
+        let (body, ours) = (unsafe { self.foreign(layout, index) }, ptr::from_ref(source).cast());
+        assert!(!body.is_null());
+        for link in layout.state_links(with_pose) {
+            unsafe { set_word(body, link.theirs, word(ours, link.ours)) }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn own(&self, index: usize) -> *mut D::Body {
+        unsafe { self.start.cast::<D::Body>().add(index) }
+    }
+
+    /// The address of one of the engine's structs, which may be null.
+    #[inline(always)]
+    unsafe fn foreign(&self, layout: &Layout, index: usize) -> *mut u8 {
+        if layout.body_pointers {
+            unsafe { self.start.cast::<*mut u8>().add(index).read_unaligned() }
+        } else {
+            unsafe { self.start.add(index * layout.stride) }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn shape(layout: &Layout, body: *const u8) -> D::Shape {
+        let mut shape = unsafe { body.add(layout.shape) }.cast::<D::Shape>();
+        if layout.shape_pointer {
+            shape = unsafe { shape.cast::<*const D::Shape>().read_unaligned() };
+        }
+        if shape.is_null() { D::missing_shape() } else { unsafe { shape.read_unaligned() } }
+    }
+
+    #[inline(never)]
+    unsafe fn assemble(layout: &Layout, body: *const u8) -> D::Body {
+        if body.is_null() {
+            return D::massless(D::missing_shape());
+        }
+        let mut copy = D::massless(unsafe { Self::shape(layout, body) });
+        for link in layout.links() {
+            unsafe { set_word(ptr::from_mut(&mut copy).cast(), link.ours, word(body, link.theirs)) }
+        }
+        copy
+    }
+}
+
+#[inline(always)]
+unsafe fn word(start: *const u8, offset: usize) -> u32 {
+    unsafe { start.add(offset).cast::<u32>().read_unaligned() }
+}
+
+#[inline(always)]
+unsafe fn set_word(start: *mut u8, offset: usize, value: u32) {
+    unsafe { start.add(offset).cast::<u32>().write_unaligned(value) }
+}
+
+/// Compares two bodies or two shapes, which have no padding. A NaN equals itself, and there is no branch.
+#[inline(always)]
+pub(super) fn same_bits<T>(a: &T, b: &T) -> bool {
+    let (a, b) = (ptr::from_ref(a).cast(), ptr::from_ref(b).cast());
+    (0..size_of::<T>() / 4).fold(0, |sum, k| sum | unsafe { word(a, 4 * k) ^ word(b, 4 * k) }) == 0
+}
