@@ -79,6 +79,7 @@ impl<D: Dimension> Splitter for Row<'_, D> {
 }
 
 /// Gives each key the code of its leaf's centre, on a grid of square cells that just covers the centres.
+#[inline(never)]
 fn encode<D: Dimension>(keys: &mut [u64], leaves: &[Bounds<D>]) {
     let leaf = |key: u64| &leaves[key as u32 as usize];
     // A float's bits are close to its logarithm.

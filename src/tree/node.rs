@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use crate::math::{Bounds, Dimension, Vector};
+use crate::math::{Bounds, Dimension, Vector, max, min};
 
 /// A leaf's id or a node's index.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,16 +94,16 @@ impl<D: Dimension> Node<D> {
     }
 }
 
-/// [`crate::math::min`] in each lane.
+/// [`min`] in each lane.
 #[inline(always)]
 pub fn lesser(a: Vec4, b: Vec4) -> Vec4 {
-    Vec4::select(a.cmplt(b), a, b)
+    Vec4::from_array(core::array::from_fn(|lane| min(a[lane], b[lane])))
 }
 
-/// [`crate::math::max`] in each lane.
+/// [`max`] in each lane.
 #[inline(always)]
 pub fn greater(a: Vec4, b: Vec4) -> Vec4 {
-    Vec4::select(a.cmpgt(b), a, b)
+    Vec4::from_array(core::array::from_fn(|lane| max(a[lane], b[lane])))
 }
 
 /// The places of the set bits, lowest first.

@@ -5,6 +5,8 @@
 
 use core::ops::ControlFlow;
 
+use glam::{Vec4, Vec4Swizzles};
+
 use super::Tree;
 use super::node::{Child, Node, set_bits};
 use crate::math::Dimension;
@@ -12,15 +14,15 @@ use crate::math::Dimension;
 /// Enough to hide the cost of starting a batch, and few enough that the deepest walk needs little stack.
 const BATCH: usize = 64;
 
-/// Of the 16 pairs of a node's children, those whose first comes before their second.
-const ASCENDING: u32 = 0b0000_1000_1100_1110;
+/// The bits of [`meeting`] that name each two children of one node once.
+const DISTINCT: u32 = 0b0011_1111_0000;
 
 impl<D: Dimension> Tree<D> {
     /// Visits each pair of leaves that meet, once and in either order, until `visit` breaks.
     pub fn pairs<B>(&self, mut visit: impl FnMut(u32, u32) -> ControlFlow<B>) -> ControlFlow<B> {
         let nodes = &self.nodes[..];
         let mut walk = Walk { trees: [nodes, nodes], visit: &mut visit };
-        walk.descend(nodes.iter().zip(0..).map(|(node, index)| ([index, index], meeting(node, node) & ASCENDING)))
+        walk.descend(nodes.iter().zip(0..).map(|(node, index)| ([index, index], meeting(node, node) & DISTINCT)))
     }
 
     /// Visits each leaf of this tree with each leaf of `other` that it meets, until `visit` breaks.
@@ -31,10 +33,19 @@ impl<D: Dimension> Tree<D> {
     }
 }
 
-/// Bit `4 * i + j` tells whether child `i` of `first` meets child `j` of `second`.
+/// Bit `4 * turn + i` tells whether child `i` of `first` meets child `(i + turn) % 4` of `second`.
 #[inline(always)]
 fn meeting<D: Dimension>(first: &Node<D>, second: &Node<D>) -> u32 {
-    (0..4).fold(0, |mask, lane| mask | second.meeting(&first.bounds(lane)) << (4 * lane))
+    #[inline(always)]
+    fn turned<D: Dimension>(first: &Node<D>, second: &Node<D>, turn: impl Fn(Vec4) -> Vec4) -> u32 {
+        let along =
+            |k: usize| turn(second.lower[k]).cmple(first.upper[k]) & first.lower[k].cmple(turn(second.upper[k]));
+        (1..D::AXES).fold(along(0), |all, k| all & along(k)).bitmask()
+    }
+    turned(first, second, Vec4::xyzw)
+        | turned(first, second, Vec4::yzwx) << 4
+        | turned(first, second, Vec4::zwxy) << 8
+        | turned(first, second, Vec4::wxyz) << 12
 }
 
 /// A child's place in its tree: four times its parent's index, plus its lane.
@@ -75,7 +86,7 @@ impl<'a, D: Dimension, B, V: FnMut(u32, u32) -> ControlFlow<B>> Walk<'a, D, V> {
         for ([a, b], mask) in tested {
             let (first, second) = (&self.trees[0][a as usize], &self.trees[1][b as usize]);
             for bit in set_bits(mask) {
-                let (i, j) = (bit / 4 % 4, bit % 4);
+                let (i, j) = (bit % 4, (bit + bit / 4) % 4);
                 let kind = usize::from(first.children[i].is_leaf()) + 2 * usize::from(second.children[j].is_leaf());
                 batches[kind].push([4 * a + i as u32, 4 * b + j as u32]);
                 if batches[kind].count == BATCH {

@@ -18,6 +18,9 @@ use crate::memory::Buffer;
 /// More bins than this cost time and find no better trees.
 const BINS: usize = 8;
 
+/// A long run is judged by about this many of its leaves.
+const SAMPLES: usize = 64;
+
 /// Bounds with one axis a lane. A leaf's id rides in the last lane of `lower`.
 #[derive(Clone, Copy, Debug)]
 struct Block {
@@ -37,6 +40,11 @@ impl Block {
     #[inline(always)]
     fn join(self, other: Self) -> Self {
         Self { lower: lesser(self.lower, other.lower), upper: greater(self.upper, other.upper) }
+    }
+
+    #[inline(always)]
+    fn doubled_centre(&self, axis: usize) -> f32 {
+        self.lower.as_ref()[axis] + self.upper.as_ref()[axis]
     }
 
     /// In proportion to the surface, or to the perimeter in 2D. Doubles neither overflow nor underflow here.
@@ -76,41 +84,40 @@ impl<D: Dimension> Splitter for Row<'_, D> {
 
     fn split(&mut self, run: Range<usize>) -> usize {
         let leaves = &mut self.0[run.clone()];
-        let bin_of = binning::<D>(leaves);
-        let mut bins = [(Block::EMPTY, 0); BINS];
-        for leaf in &*leaves {
-            let (block, count) = &mut bins[bin_of(leaf)];
-            (*block, *count) = (block.join(*leaf), *count + 1);
-        }
-        let Some(cut) = cheapest_cut::<D>(&bins) else { return run.start.midpoint(run.end) };
+        let (axis, border) = choose_border::<D>(leaves);
         let mut middle = 0;
         for place in 0..leaves.len() {
-            let goes_first = bin_of(&leaves[place]) < cut;
+            let goes_first = leaves[place].doubled_centre(axis) < border;
             leaves.swap(middle, place);
             middle += usize::from(goes_first);
         }
-        run.start + middle
+        run.start + if middle == 0 || middle == run.len() { run.len() / 2 } else { middle }
     }
 }
 
-/// Sorts leaves into bins by their centres, along the axis on which those spread furthest.
+/// The axis on which the centres spread furthest, and the doubled coordinate at which to part them.
 #[inline(always)]
-fn binning<D: Dimension>(leaves: &[Block]) -> impl Fn(&Block) -> usize + use<D> {
-    let doubled_centres = leaves.iter().map(|leaf| leaf.lower + leaf.upper);
+fn choose_border<D: Dimension>(leaves: &[Block]) -> (usize, f32) {
+    let samples = || leaves.iter().step_by((leaves.len() / SAMPLES) | 1);
+    let doubled_centres = samples().map(|leaf| leaf.lower + leaf.upper);
     let span = doubled_centres.fold(Block::EMPTY, |span, centre| span.join(Block { lower: centre, upper: centre }));
     let widths = (span.upper - span.lower).to_array();
     let axis = (1..D::AXES).fold(0, |widest, k| if widths[k] > widths[widest] { k } else { widest });
-    let (start, scale) = (span.lower[axis], min((BINS as f32 - 0.01) / widths[axis], f32::MAX));
-    move |leaf| {
-        let place = (leaf.lower.as_ref()[axis] + leaf.upper.as_ref()[axis] - start) * scale;
+    let (start, scale) = (span.lower.as_ref()[axis], min((BINS as f32 - 0.01) / widths[axis], f32::MAX));
+
+    let mut bins = [(Block::EMPTY, 0); BINS];
+    for leaf in samples() {
         // Adding 2^15 leaves the whole part in the second byte of the float.
-        (place + 32_768.0).to_bits() as usize / 256 % BINS
+        let bin = ((leaf.doubled_centre(axis) - start) * scale + 32_768.0).to_bits() as usize / 256;
+        let (block, count) = &mut bins[bin % BINS];
+        (*block, *count) = (block.join(*leaf), *count + 1);
     }
+    (axis, start + cheapest_cut::<D>(&bins) as f32 / scale)
 }
 
-/// The first bin of the second group, unless all the leaves share a bin.
+/// The first bin of the second group, which is bin 0 when all the leaves share one.
 #[inline(always)]
-fn cheapest_cut<D: Dimension>(bins: &[(Block, usize); BINS]) -> Option<usize> {
+fn cheapest_cut<D: Dimension>(bins: &[(Block, usize); BINS]) -> usize {
     let add = |a: (Block, usize), b: (Block, usize)| (a.0.join(b.0), a.1 + b.1);
     // Four leaves cost no more to test than one, so counting whole nodes favours full ones.
     let cost = |(block, count): (Block, usize)| block.surface::<D>() * f64::from(count.div_ceil(4) as u32);
@@ -125,5 +132,5 @@ fn cheapest_cut<D: Dimension>(bins: &[(Block, usize); BINS]) -> Option<usize> {
         best = core::hint::select_unpredictable(total < best.0, (total, cut), best);
         before = add(before, bins[cut]);
     }
-    (best.1 > 0).then_some(best.1)
+    best.1
 }
