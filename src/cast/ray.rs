@@ -1,6 +1,6 @@
 //! A ray against any shape, and against those with flat faces in particular.
 
-use super::{Hit, round};
+use super::{Hit, composite_ray, round};
 use crate::math::{Dimension, Pose, Rotation, Vector, max, min};
 use crate::shape::{Shape, UP};
 
@@ -47,6 +47,7 @@ pub fn ray<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>) -> Opti
         return Some(hit(round::ball(radius, &Ray::<D> { origin: ray.origin - pose.position, ..*ray })?, None));
     }
     let local = ray.seen_from(pose);
+    let placed = |hit: Hit<D>| Hit { point: ray.at(hit.t), normal: pose.rotation.apply(hit.normal), ..hit };
     let entry = match *shape {
         Shape::Ball { radius } => round::ball(radius, &local),
         Shape::Box { half } => slabs(half, &local),
@@ -54,7 +55,8 @@ pub fn ray<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>) -> Opti
         Shape::Cylinder { radius, half_height } => round::cylinder(radius, half_height, &local),
         Shape::Cone { radius, half_height } => round::cone(radius, half_height, &local),
         Shape::Plane => plane(&local),
-        Shape::Mesh(_) | Shape::Compound(_) => None,
+        Shape::Mesh(mesh) => return composite_ray::mesh(mesh, &local).map(placed),
+        Shape::Compound(compound) => return composite_ray::compound(compound, &local).map(placed),
         Shape::Hull(hull) => {
             let (t, face) = hull.clip(local.origin, local.direction, local.limit)?;
             Some(if t > 0.0 { Entry::At(t, hull.faces()[face].normal) } else { Entry::Within })
