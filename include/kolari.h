@@ -359,6 +359,97 @@ int klBounds2D(const KlShape2D *s, const float p[2], float angle, float lower[2]
 
 
 
+/**
+ * How far apart two shapes are, and where. p1 - p2 is distance times normal.
+ */
+typedef struct {
+  /**
+   * In overlap it is negative: minus the length of the shortest move that parts the shapes.
+   */
+  float distance;
+  /**
+   * Of unit length, from the second shape to the first.
+   */
+  float normal[3];
+  /**
+   * The nearest point of the first shape, or in overlap its deepest, in the world.
+   */
+  float p1[3];
+  /**
+   * That of the second shape.
+   */
+  float p2[3];
+  /**
+   * Written as zero.
+   */
+  unsigned int reserved[2];
+} KlSeparation3D;
+
+/**
+ * The 2D twin of KlSeparation3D.
+ */
+typedef struct {
+  float distance;
+  float normal[2];
+  float p1[2];
+  float p2[2];
+  unsigned int reserved[2];
+} KlSeparation2D;
+
+/**
+ * Finds where two shapes touch. Each is on a body with a position p and a quaternion q. Returns how many manifolds
+ * there are, and writes at most capacity of them: 0 when the shapes are further apart than margin, else 1 for convex
+ * shapes. manifolds may be null when capacity is 0.
+ *
+ * Shapes that are apart but within margin touch at their nearest points, with negative depth. Exact touching is a
+ * contact of depth 0. Two planes are KL_ERROR_UNSUPPORTED.
+ */
+int klCollide3D(const KlShape3D *s1,
+                const float *p1,
+                const float *q1,
+                const KlShape3D *s2,
+                const float *p2,
+                const float *q2,
+                float margin,
+                KlManifold3D *manifolds,
+                int capacity);
+
+/**
+ * The 2D twin of klCollide3D.
+ */
+int klCollide2D(const KlShape2D *s1,
+                const float *p1,
+                float angle1,
+                const KlShape2D *s2,
+                const float *p2,
+                float angle2,
+                float margin,
+                KlManifold2D *manifolds,
+                int capacity);
+
+/**
+ * Finds the distance between two shapes and their nearest points, however far apart or deep in overlap they are.
+ * Returns 1 when they are apart, and 0 when they touch or overlap. Two planes are KL_ERROR_UNSUPPORTED.
+ */
+int klDistance3D(const KlShape3D *s1,
+                 const float *p1,
+                 const float *q1,
+                 const KlShape3D *s2,
+                 const float *p2,
+                 const float *q2,
+                 KlSeparation3D *separation);
+
+/**
+ * The 2D twin of klDistance3D.
+ */
+int klDistance2D(const KlShape2D *s1,
+                 const float *p1,
+                 float angle1,
+                 const KlShape2D *s2,
+                 const float *p2,
+                 float angle2,
+                 KlSeparation2D *separation);
+
 /* ---- Rays and sweeps ---- */
 
 /**

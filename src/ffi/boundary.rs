@@ -6,7 +6,7 @@ use super::pointer::{quaternion, vector};
 use super::shape::*;
 use super::{KlHit2D, KlHit3D, KlManifold2D, KlManifold3D};
 use crate::cast::Hit;
-use crate::contact::Manifold;
+use crate::contact::{Manifold, Narrowphase};
 use crate::error::{Error, Result, require};
 use crate::math::{D2, D3, Dimension, Pose, Quaternion, Rotation, Vec2, Vec3, Vector, is_sound};
 use crate::shape::{Geometry, Shape};
@@ -23,7 +23,7 @@ pub struct ShapeFields<D: Dimension> {
 }
 
 /// A dimension as C sees it.
-pub trait Boundary: Dimension {
+pub trait Boundary: Narrowphase {
     /// An orientation as an argument: an angle, or a pointer to a quaternion.
     type Turn: Copy;
     /// `KlShape2D` or `KlShape3D`.

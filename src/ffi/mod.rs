@@ -9,6 +9,7 @@
 mod boundary;
 mod cast;
 mod composite;
+mod contact;
 mod entry;
 mod geometry;
 mod manifold;
@@ -20,6 +21,7 @@ mod status;
 
 pub use cast::*;
 pub use composite::*;
+pub use contact::*;
 pub use geometry::*;
 pub use manifold::*;
 pub use memory::*;

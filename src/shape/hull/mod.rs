@@ -106,6 +106,12 @@ impl<D: Dimension> Hull<D> {
         self.fans.get(vertex)
     }
 
+    /// The vertices that are joined to a vertex, by an edge or across a face.
+    #[inline(always)]
+    pub fn neighbours(&self, vertex: usize) -> &[u32] {
+        self.neighbours.get(vertex)
+    }
+
     /// The volume and how it is spread.
     #[inline(always)]
     pub fn bulk(&self) -> Bulk<D> {

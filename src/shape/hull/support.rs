@@ -52,7 +52,7 @@ impl<D: Dimension> Hull<D> {
     }
 
     /// Walks uphill from a vertex to the top. Double precision keeps it from stalling where the surface is nearly level.
-    pub(super) fn climb(&self, start: usize, direction: D::Vector) -> usize {
+    pub fn climb(&self, start: usize, direction: D::Vector) -> usize {
         let height = |vertex: usize| self.vertices[vertex].wide_dot(direction);
         let (mut best, mut top) = (start, height(start));
         loop {

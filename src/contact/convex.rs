@@ -1,0 +1,171 @@
+//! One convex piece against another: the choice of method for each pair of kinds.
+
+use super::{Manifold, ball};
+use crate::math::{Dimension, Pose, Vector, max};
+use crate::shape::{Hull, Shape};
+
+/// A gap of less than this share of the smaller shape's size is rounding, and counts as touching.
+pub(super) const ROUNDING: f64 = 1e-6;
+
+/// Points and depths closer than this share of the smaller shape's size are alike when a manifold's points are chosen.
+/// It is well above the jitter of a body at rest, so that the choice does not flicker.
+pub(super) const SLACK: f64 = 1e-4;
+
+/// A convex [`Shape`], or one triangle of a mesh.
+#[derive(Clone, Copy, Debug)]
+pub enum Convex<'a, D: Dimension> {
+    Ball {
+        radius: f32,
+    },
+    Box {
+        half: D::Vector,
+    },
+    Capsule {
+        radius: f32,
+        half_height: f32,
+    },
+    Cylinder {
+        radius: f32,
+        half_height: f32,
+    },
+    Cone {
+        radius: f32,
+        half_height: f32,
+    },
+    Plane,
+    Hull(&'a Hull<D>),
+    /// A segment in 2D. It has two sides and no thickness.
+    Triangle(&'a D::PerAxis<D::Vector>),
+}
+
+impl<'a, D: Dimension> Convex<'a, D> {
+    /// The shape, if it is convex.
+    #[inline(always)]
+    pub fn of(shape: &Shape<'a, D>) -> Option<Self> {
+        Some(match *shape {
+            Shape::Ball { radius } => Self::Ball { radius },
+            Shape::Box { half } => Self::Box { half },
+            Shape::Capsule { radius, half_height } => Self::Capsule { radius, half_height },
+            Shape::Cylinder { radius, half_height } => Self::Cylinder { radius, half_height },
+            Shape::Cone { radius, half_height } => Self::Cone { radius, half_height },
+            Shape::Plane => Self::Plane,
+            Shape::Hull(hull) => Self::Hull(hull),
+            Shape::Mesh(_) | Shape::Compound(_) => return None,
+        })
+    }
+
+    /// Roughly the greatest half extent. Tolerances scale with it.
+    #[inline(always)]
+    pub(super) fn size(&self) -> f32 {
+        match *self {
+            Self::Ball { radius } => radius,
+            Self::Box { half } => half.greatest(),
+            Self::Capsule { radius, half_height } => radius + half_height,
+            Self::Cylinder { radius, half_height } | Self::Cone { radius, half_height } => max(radius, half_height),
+            Self::Plane => f32::INFINITY,
+            Self::Hull(hull) => max(hull.reach() - hull.inner_ball().centre.length(), hull.inner_ball().radius),
+            Self::Triangle(corners) => {
+                0.5 * (corners[1] - corners[0]).abs().upper((corners[D::AXES - 1] - corners[0]).abs()).greatest()
+            }
+        }
+    }
+
+    /// How far the surface stands off the core. A ball's core is a point, a capsule's a segment, any other's itself.
+    #[inline(always)]
+    pub(super) fn rounding(&self) -> f64 {
+        match *self {
+            Self::Ball { radius } | Self::Capsule { radius, .. } => radius.into(),
+            _ => 0.0,
+        }
+    }
+}
+
+/// Which points of a contact the caller needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// The deepest or nearest, as exactly as it can be had. There may be others.
+    Deepest,
+    /// Enough to rest on.
+    All,
+}
+
+/// The contact geometry that differs between the dimensions.
+pub trait Narrowphase: Dimension {
+    /// The contact of any pair but two planes. Only `first` may be a ball, and only `second` a plane.
+    fn contact(
+        first: &Convex<Self>,
+        first_pose: &Pose<Self>,
+        second: &Convex<Self>,
+        second_pose: &Pose<Self>,
+        margin: f32,
+        wanted: Wanted,
+    ) -> Option<Manifold<Self>>;
+}
+
+/// How far apart two shapes are, and where.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Separation<D: Dimension> {
+    /// In overlap it is negative: minus the length of the shortest move that parts the shapes.
+    pub distance: f32,
+    /// Of unit length, from the second shape to the first.
+    pub normal: D::Vector,
+    /// The nearest or deepest point of the first shape.
+    pub first: D::Vector,
+    /// That of the second: `first - second` is `distance` times `normal`.
+    pub second: D::Vector,
+}
+
+/// The contact of two convex pieces. `None` when they are further apart than `margin`, and for two planes.
+#[inline(always)]
+pub fn collide_convex<D: Narrowphase>(
+    first: &Convex<D>,
+    first_pose: &Pose<D>,
+    second: &Convex<D>,
+    second_pose: &Pose<D>,
+    margin: f32,
+) -> Option<Manifold<D>> {
+    in_either_order(first, first_pose, second, second_pose, margin, Wanted::All)
+}
+
+/// The separation of two convex pieces. `None` when it is more than `limit`, which may be infinite, and for two planes.
+pub fn distance_convex<D: Narrowphase>(
+    first: &Convex<D>,
+    first_pose: &Pose<D>,
+    second: &Convex<D>,
+    second_pose: &Pose<D>,
+    limit: f32,
+) -> Option<Separation<D>> {
+    let manifold = in_either_order(first, first_pose, second, second_pose, limit, Wanted::Deepest)?;
+    let point = manifold.points().iter().reduce(|best, point| if point.depth > best.depth { point } else { best })?;
+    Some(Separation { distance: 0.0 - point.depth, normal: manifold.normal, first: point.first, second: point.second })
+}
+
+fn in_either_order<D: Narrowphase>(
+    first: &Convex<D>,
+    first_pose: &Pose<D>,
+    second: &Convex<D>,
+    second_pose: &Pose<D>,
+    margin: f32,
+    wanted: Wanted,
+) -> Option<Manifold<D>> {
+    let swap = match (first, second) {
+        (Convex::Plane, Convex::Plane) => return None,
+        (Convex::Ball { .. }, _) => false,
+        (Convex::Plane, _) | (_, Convex::Ball { .. }) => true,
+        _ => false,
+    };
+    let (first, first_pose, second, second_pose) =
+        if swap { (second, second_pose, first, first_pose) } else { (first, first_pose, second, second_pose) };
+    let centre = first_pose.position;
+    let mut manifold = match (*first, *second) {
+        (Convex::Ball { radius }, Convex::Capsule { radius: other, half_height }) => {
+            ball::capsule(centre, radius, other, half_height, second_pose, margin)
+        }
+        (Convex::Ball { radius }, Convex::Plane) => ball::plane(centre, radius, second_pose, margin),
+        _ => D::contact(first, first_pose, second, second_pose, margin, wanted),
+    };
+    if swap && let Some(manifold) = &mut manifold {
+        manifold.flip();
+    }
+    manifold
+}

@@ -1,0 +1,201 @@
+//! The depth of two cores that overlap, by Gino van den Bergen's expanding polytope algorithm (2001).
+//!
+//! A polytope grows inside the Minkowski difference, always at its face nearest the origin, until that face lies on
+//! the difference's surface.
+
+use arrayvec::ArrayVec;
+use glam::DVec3;
+
+use super::pair::{Closest, Pair};
+use super::simplex::{Vertex, weights, witness};
+use super::support::polar;
+use crate::math::{max, min};
+
+/// As many as a word has bits. Only round shapes that are nearly concentric need more, and any way out suits those.
+const MOST_VERTICES: usize = 64;
+
+/// A closed surface of triangles has fewer than two for each vertex.
+const MOST_FACES: usize = 2 * MOST_VERTICES;
+
+/// A vertex is in a face's plane when it is within this share of the pair's rounding: far below anything that is
+/// reported, and far above the error of double precision.
+const COPLANAR: f64 = 1e-4;
+
+#[derive(Clone, Copy)]
+struct Face {
+    normal: DVec3,
+    /// From the origin to the plane. It is slightly negative when the cores barely touch.
+    distance: f64,
+    /// Anticlockwise seen from outside.
+    corners: [u8; 3],
+}
+
+struct Polytope {
+    vertices: ArrayVec<Vertex, MOST_VERTICES>,
+    faces: ArrayVec<Face, MOST_FACES>,
+    /// Bit `b` of word `a` is set once the face with an edge from vertex `a` to vertex `b` is gone.
+    gone: [u64; MOST_VERTICES],
+}
+
+/// The shortest way out, given a simplex that holds the origin, to within rounding, and any unit vector.
+pub fn penetration(pair: &Pair, simplex: &[Vertex], guess: DVec3) -> Closest {
+    let mut polytope = Polytope { vertices: ArrayVec::new(), faces: ArrayVec::new(), gone: [0; MOST_VERTICES] };
+    polytope.vertices.extend(simplex.iter().copied());
+    if let Some(touch) = polytope.open(pair, guess) {
+        return touch;
+    }
+    let (mut best, mut least) = (guess, f64::INFINITY);
+    while let Some(face) = polytope.nearest_face() {
+        let vertex = pair.support(face.normal);
+        let overlap = vertex.at.dot(face.normal);
+        if overlap - face.distance <= pair.tolerance + pair.depth_tolerance * face.distance {
+            let first = witness(polytope.portal(&face), face.normal);
+            return Closest { normal: face.normal, distance: -face.distance, first };
+        }
+        if overlap < least {
+            (best, least) = (face.normal, overlap);
+        }
+        if polytope.expand(vertex, COPLANAR * pair.rounding).is_none() {
+            break;
+        }
+    }
+    exit_along(pair, polytope.pierced(best), best)
+}
+
+impl Polytope {
+    /// Makes the first faces. If the difference proves to end at the origin, returns that touch.
+    #[inline(always)]
+    fn open(&mut self, pair: &Pair, guess: DVec3) -> Option<Closest> {
+        while self.vertices.len() < 3 {
+            let (from, to) = (self.vertices[0], self.vertices[self.vertices.len() - 1]);
+            let (along, length) = polar(to.at - from.at, guess);
+            let normal = if length > 0.0 { along.any_orthonormal_vector() } else { guess };
+            let vertex = pair.support(normal);
+            if (vertex.at - from.at).dot(normal) <= pair.rounding {
+                let share = if length > 0.0 { -from.at.dot(along) / length } else { 0.0 };
+                return Some(Closest {
+                    normal,
+                    distance: -vertex.at.dot(normal),
+                    first: from.first.lerp(to.first, share),
+                });
+            }
+            self.vertices.push(vertex);
+        }
+        if let [a, b, c, d] = self.vertices.as_mut_slice() {
+            if (b.at - a.at).cross(c.at - a.at).dot(d.at - a.at) > 0.0 {
+                core::mem::swap(a, b);
+            }
+            for corners in [[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]] {
+                self.faces.push(self.face(corners));
+            }
+        } else {
+            // Two faces back to back are a closed surface too.
+            self.faces.extend([self.face([0, 1, 2]), self.face([1, 0, 2])]);
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn corners(&self, corners: [u8; 3]) -> [Vertex; 3] {
+        corners.map(|corner| self.vertices[usize::from(corner)])
+    }
+
+    /// One that has no area is never the nearest, and no vertex sees it.
+    #[inline(always)]
+    fn face(&self, corners: [u8; 3]) -> Face {
+        let [a, b, c] = self.corners(corners).map(|vertex| vertex.at);
+        let (normal, area) = polar((b - a).cross(c - a), DVec3::ZERO);
+        Face { normal, distance: if area > 0.0 { normal.dot(a) } else { f64::INFINITY }, corners }
+    }
+
+    #[inline(always)]
+    fn nearest_face(&self) -> Option<Face> {
+        let (mut nearest, mut least) = (usize::MAX, f64::INFINITY);
+        for (index, face) in self.faces.iter().enumerate() {
+            nearest = if face.distance < least { index } else { nearest };
+            least = min(face.distance, least);
+        }
+        self.faces.get(nearest).copied()
+    }
+
+    /// Replaces the faces that `vertex` sees by a fan from it to their horizon. `None` when there is no more room.
+    #[inline(always)]
+    fn expand(&mut self, vertex: Vertex, coplanar: f64) -> Option<()> {
+        let new = self.vertices.len() as u8;
+        self.vertices.try_push(vertex).ok()?;
+
+        let mut seen = 0u128;
+        for face in &self.faces {
+            seen = seen << 1 | u128::from(face.normal.dot(vertex.at) - face.distance > coplanar);
+        }
+        let last = self.faces.len() - 1;
+        let mut removed = ArrayVec::<[u8; 3], MOST_FACES>::new();
+        while seen != 0 {
+            let [a, b, c] = self.faces.swap_remove(last - seen.trailing_zeros() as usize).corners;
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                self.gone[usize::from(from)] |= 1 << to;
+            }
+            removed.push([a, b, c]);
+            seen &= seen - 1;
+        }
+
+        for &[a, b, c] in &removed {
+            let ring = [a, b, c, a];
+            let stays = |k: usize| u32::from(self.gone[usize::from(ring[k + 1])] >> ring[k] & 1 == 0) << k;
+            let mut horizon = stays(0) | stays(1) | stays(2);
+            while horizon != 0 {
+                let k = horizon.trailing_zeros() as usize;
+                self.gone[usize::from(ring[k])] &= !(1 << ring[k + 1]);
+                self.faces.try_push(self.face([ring[k], ring[k + 1], new])).ok()?;
+                horizon &= horizon - 1;
+            }
+        }
+        Some(())
+    }
+
+    /// The least barycentric weight of the point where the ray along `direction` meets a face. Negative for a miss.
+    #[inline(always)]
+    fn clearance(&self, face: &Face, direction: DVec3) -> f64 {
+        let weights = weights(self.corners(face.corners).map(|vertex| vertex.at), direction);
+        let sum = weights.element_sum();
+        if sum > 0.0 { min(min(weights.x, weights.y), weights.z) / sum } else { f64::NEG_INFINITY }
+    }
+
+    /// The triangle under the foot of a face's normal: the face itself, or another in its plane.
+    #[inline(always)]
+    fn portal(&self, face: &Face) -> [Vertex; 3] {
+        if self.clearance(face, face.normal) >= 0.0 { self.corners(face.corners) } else { self.pierced(face.normal) }
+    }
+
+    /// The triangle through which the ray along `direction` leaves.
+    fn pierced(&self, direction: DVec3) -> [Vertex; 3] {
+        let (mut best, mut most) = ([0, 1, 2], f64::NEG_INFINITY);
+        for face in &self.faces {
+            let clearance = self.clearance(face, direction);
+            if clearance > most {
+                (best, most) = (face.corners, clearance);
+            }
+        }
+        self.corners(best)
+    }
+}
+
+/// Where the ray along `normal` leaves the difference, from a triangle that it passes through. This puts the points on
+/// the surfaces when the polytope ran out of room. It is the portal refinement of Gary Snethen's XenoCollide.
+#[cold]
+fn exit_along(pair: &Pair, mut portal: [Vertex; 3], normal: DVec3) -> Closest {
+    let plane = |[a, b, c]: [Vertex; 3]| polar((b.at - a.at).cross(c.at - a.at), normal).0;
+    for _ in 0..MOST_VERTICES {
+        let outward = plane(portal);
+        let vertex = pair.support(outward);
+        let sides = portal.map(|corner| normal.dot(vertex.at.cross(corner.at)));
+        let replaced = (0..3).find(|k| sides[(k + 1) % 3] > 0.0 && sides[(k + 2) % 3] <= 0.0);
+        match replaced {
+            Some(k) if (vertex.at - portal[0].at).dot(outward) > pair.tolerance => portal[k] = vertex,
+            _ => break,
+        }
+    }
+    let outward = plane(portal);
+    let depth = min(outward.dot(portal[0].at) / outward.dot(normal), pair.support(normal).at.dot(normal));
+    Closest { normal, distance: -max(depth, 0.0), first: witness(portal, normal) }
+}

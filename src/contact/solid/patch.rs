@@ -1,0 +1,276 @@
+//! The points at which two features touch: the corners of their overlap, seen along the normal.
+//!
+//! One feature is the region, and the edges of the other, the subject, are clipped to it. Their roles follow from their
+//! forms and not from which gave the normal, so ids hold while a resting shape trembles.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::feature::{Corner, Feature, Form, MOST_CORNERS, SQUARELY};
+use super::reduce::{Spot, Spots};
+use super::support::polar;
+use crate::math::{clamp, max, min};
+
+/// A face whose normal has less than this cosine with the contact's is seen edge on, and only its edge can touch.
+const EDGE_ON: f64 = 0.1;
+
+/// Lines lie along each other when the tangent of their angle is less than this. Otherwise they cross at a point.
+const ALONGSIDE: f64 = 0.1;
+
+// An id has a half for each shape, which names a vertex, an edge or the face.
+const EDGE: u32 = 0x8000;
+const FACE: u32 = 0x7fff;
+
+#[inline(always)]
+fn vertex_name(corner: &Corner) -> u32 {
+    corner.vertex & FACE
+}
+
+/// The same from either end. It is unique among the first 181 vertices.
+#[inline(always)]
+fn edge_name(a: &Corner, b: &Corner) -> u32 {
+    EDGE | min(a.vertex, b.vertex).wrapping_mul(181).wrapping_add(max(a.vertex, b.vertex)) & FACE
+}
+
+/// Adds to `spots` the corners of the overlap that are at least as deep as `least_depth`.
+#[inline(always)]
+pub fn overlap(first: &mut Feature, second: &mut Feature, least_depth: f64, slack: f64, spots: &mut Spots) {
+    sharpen(first, -1.0, second);
+    sharpen(second, 1.0, first);
+    let first_is_region = match (first.form, second.form) {
+        _ if second.corners.is_empty() => false,
+        (Form::Line { width: a }, Form::Line { width: b }) | (Form::Disc { radius: a }, Form::Disc { radius: b }) => {
+            a > b
+        }
+        (Form::Disc { .. }, _) | (_, Form::Line { .. }) => true,
+        _ => false,
+    };
+    let (region, subject) = if first_is_region { (first, second) } else { (second, first) };
+    if let Form::Line { width } = region.form {
+        if !alongside(&region.corners, &subject.corners) {
+            return;
+        }
+        region.widen(max(width, slack));
+    }
+    Clipper { region, first_is_region, least_depth, slack, spots }.clip(subject);
+}
+
+/// Narrows a polygon to an edge if it is seen edge on, or if that edge lies along the other feature's round side.
+#[inline(always)]
+fn sharpen(feature: &mut Feature, side: f64, other: &Feature) {
+    let squareness = feature.normal.z.abs();
+    let round = matches!(other.form, Form::Line { width } if width > 0.0);
+    if feature.form == Form::Polygon && squareness < if round { SQUARELY } else { EDGE_ON } {
+        let ridge = feature.ridge(side);
+        if squareness < EDGE_ON || alongside(&ridge, &other.corners) {
+            feature.narrow(ridge);
+        }
+    }
+}
+
+#[inline(always)]
+fn alongside(a: &[Corner], b: &[Corner]) -> bool {
+    let (a, b) = (a[1].at - a[0].at, b[1].at - b[0].at);
+    let level = |line: DVec3| line.z * line.z < line.xy().length_squared();
+    a.xy().perp_dot(b.xy()).abs() < ALONGSIDE * a.xy().dot(b.xy()).abs() && level(a) && level(b)
+}
+
+/// The plane of a feature, as a height over x and y.
+#[derive(Clone, Copy)]
+struct Slope {
+    anchor: DVec3,
+    gradient: DVec2,
+}
+
+impl Slope {
+    #[inline(always)]
+    fn of(feature: &Feature) -> Self {
+        Self { anchor: feature.anchor, gradient: feature.normal.xy() * (-1.0 / feature.normal.z) }
+    }
+
+    /// The point of the plane that is over or under `point`.
+    #[inline(always)]
+    fn lift(&self, point: DVec3) -> DVec3 {
+        point.with_z(self.anchor.z + self.gradient.dot((point - self.anchor).xy()))
+    }
+}
+
+impl Feature {
+    /// The edge from a corner to the next.
+    #[inline(always)]
+    fn edge(&self, index: usize) -> (&Corner, &Corner) {
+        (&self.corners[index], &self.corners[if index + 1 == self.corners.len() { 0 } else { index + 1 }])
+    }
+
+    /// A bit for each edge that a point of the feature's plane is more than `slack` outside. A disc has one edge.
+    #[inline(always)]
+    fn outside(&self, point: DVec3, slack: f64) -> u32 {
+        if let Form::Disc { radius } = self.form {
+            return u32::from(point.distance_squared(self.anchor) > (radius + slack) * (radius + slack));
+        }
+        let (winding, mut bits) = (1f64.copysign(self.normal.z), 0);
+        let mut to = self.corners.first().map_or(DVec2::ZERO, |corner| corner.at.xy());
+        for from in self.corners.iter().rev().map(|corner| corner.at.xy()) {
+            let edge = to - from;
+            let beyond = (point.xy() - from).perp_dot(edge) * winding;
+            bits = bits << 1 | u32::from(beyond > slack * edge.abs().element_sum());
+            to = from;
+        }
+        bits
+    }
+}
+
+/// Where an edge of the subject crosses one of the region.
+#[derive(Clone, Copy)]
+struct Cut {
+    /// How far along the subject's edge, from 0 to 1.
+    share: f64,
+    name: u32,
+}
+
+/// A corner of the subject, as the region sees it.
+#[derive(Clone, Copy)]
+struct Seen {
+    /// Its image in the region's plane.
+    image: DVec3,
+    outside: u32,
+    near: bool,
+}
+
+struct Clipper<'a> {
+    region: &'a Feature,
+    first_is_region: bool,
+    least_depth: f64,
+    slack: f64,
+    spots: &'a mut Spots,
+}
+
+impl Clipper<'_> {
+    /// Corners come before crossings, because the earlier of two spots that coincide is kept.
+    #[inline(always)]
+    fn clip(&mut self, subject: &mut Feature) {
+        let slope = Slope::of(self.region);
+        let mut seen = arrayvec::ArrayVec::<Seen, MOST_CORNERS>::new();
+        if let (Form::Disc { radius }, Form::Disc { radius: other }) = (subject.form, self.region.form)
+            && subject.corners.iter().any(|spoke| self.region.outside(slope.lift(spoke.at), self.slack) != 0)
+        {
+            aim_at_lens(subject, radius, self.region.anchor, other);
+        }
+        let mut any_outside = 0;
+        for corner in &subject.corners {
+            let image = slope.lift(corner.at);
+            let (outside, near) = (self.region.outside(image, self.slack), self.is_near(corner.at, image));
+            if outside == 0 && near {
+                self.add(corner.at, image, vertex_name(corner), FACE);
+            }
+            seen.push(Seen { image, outside, near });
+            any_outside |= outside;
+        }
+        if any_outside == 0 {
+            return;
+        }
+        let count = subject.corners.len();
+        let (edges, step) = match subject.form {
+            Form::Line { .. } => (1, 1),
+            Form::Disc { .. } => (2, 2),
+            Form::Polygon => (count, 1),
+        };
+        for from in 0..edges {
+            let to = if from + step == count { 0 } else { from + step };
+            let (a, b) = (&seen[from], &seen[to]);
+            if (a.near | b.near) & (a.outside | b.outside != 0) {
+                self.add_crossings(&subject.corners[from], &subject.corners[to], a, b);
+            }
+        }
+        if subject.form == Form::Polygon {
+            let slope = Slope::of(subject);
+            for corner in &self.region.corners {
+                let image = slope.lift(corner.at);
+                if self.is_near(image, corner.at) && subject.outside(image, self.slack) == 0 {
+                    self.add(image, corner.at, FACE, vertex_name(corner));
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_crossings(&mut self, from: &Corner, to: &Corner, a: &Seen, b: &Seen) {
+        let cuts = match self.region.form {
+            Form::Disc { radius } => cut_by_circle(a.image - self.region.anchor, b.image - a.image, radius),
+            _ => self.cut_by_edges(a, b),
+        };
+        for (cut, end) in cuts.into_iter().flatten().zip([a, b]) {
+            let (at, image) = (from.at.lerp(to.at, cut.share), a.image.lerp(b.image, cut.share));
+            if end.outside != 0 && self.is_near(at, image) {
+                self.add(at, image, edge_name(from, to), cut.name);
+            }
+        }
+    }
+
+    /// Where a segment enters and leaves a polygon, by the method of Cyrus and Beck.
+    #[inline(always)]
+    fn cut_by_edges(&self, a: &Seen, b: &Seen) -> Option<[Cut; 2]> {
+        if a.outside & b.outside != 0 {
+            return None;
+        }
+        let cut = |mut bits: u32, start: f64, sense: f64| {
+            let mut cut = Cut { share: start, name: FACE };
+            while bits != 0 {
+                let (from, to) = self.region.edge(bits.trailing_zeros() as usize);
+                let edge = (to.at - from.at).xy();
+                let share = edge.perp_dot((from.at - a.image).xy()) / edge.perp_dot((b.image - a.image).xy());
+                if (share - cut.share) * sense >= 0.0 {
+                    cut = Cut { share: clamp(share, 0.0, 1.0), name: edge_name(from, to) };
+                }
+                bits &= bits - 1;
+            }
+            cut
+        };
+        let (enter, leave) = (cut(a.outside, 0.0, 1.0), cut(b.outside, 1.0, -1.0));
+        (enter.share <= leave.share).then_some([enter, leave])
+    }
+
+    #[inline(always)]
+    fn depth(&self, on_subject: DVec3, on_region: DVec3) -> f64 {
+        (on_region.z - on_subject.z) * if self.first_is_region { -1.0 } else { 1.0 }
+    }
+
+    #[inline(always)]
+    fn is_near(&self, on_subject: DVec3, on_region: DVec3) -> bool {
+        self.depth(on_subject, on_region) >= self.least_depth
+    }
+
+    #[inline(always)]
+    fn add(&mut self, on_subject: DVec3, on_region: DVec3, subject_name: u32, region_name: u32) {
+        let (first, id) = if self.first_is_region {
+            (on_region, region_name << 16 | subject_name)
+        } else {
+            (on_subject, subject_name << 16 | region_name)
+        };
+        self.spots.push(Spot { first, depth: self.depth(on_subject, on_region), id });
+    }
+}
+
+/// Where a segment enters and leaves a circle about the origin.
+#[inline(always)]
+fn cut_by_circle(from: DVec3, edge: DVec3, radius: f64) -> Option<[Cut; 2]> {
+    let scale = 1.0 / edge.length_squared();
+    let middle = -from.dot(edge) * scale;
+    let half = ((radius * radius - (from + edge * middle).length_squared()) * scale).sqrt();
+    // A miss leaves `half` NaN, which fails both tests.
+    (middle - half <= 1.0 && middle + half >= 0.0).then(|| {
+        [Cut { share: max(middle - half, 0.0), name: EDGE }, Cut { share: min(middle + half, 1.0), name: EDGE | 1 }]
+    })
+}
+
+/// Moves the spokes of a disc that overhangs a larger one, so that opposite pairs span their overlap both ways.
+fn aim_at_lens(disc: &mut Feature, radius: f64, other_centre: DVec3, other_radius: f64) {
+    let offset = Slope::of(disc).lift(other_centre) - disc.anchor;
+    let (along, distance) = polar(offset, DVec3::ZERO);
+    let rims_cross = (distance * distance + radius * radius - other_radius * other_radius) / (2.0 * distance);
+    let widest = clamp(rims_cross, 0.0, radius);
+    let across = disc.normal.cross(along) * (radius * radius - widest * widest).sqrt();
+    let spokes = [along * radius, along * widest + across, along * -radius, along * widest - across];
+    for (corner, spoke) in disc.corners.iter_mut().zip(spokes) {
+        corner.at = disc.anchor + spoke;
+    }
+}

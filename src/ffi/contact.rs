@@ -1,0 +1,163 @@
+//! Contacts and distances between two shapes.
+
+use libc::{c_int, c_uint};
+
+use super::boundary::{Boundary, Placed};
+use super::entry::answer;
+use super::pointer::{Out, OutList, size};
+use super::{KlManifold2D, KlManifold3D, KlShape2D, KlShape3D};
+use crate::contact::{Separation, collide, distance};
+use crate::error::{Error, Result, require};
+use crate::math::{D2, D3};
+use crate::shape::Shape;
+
+/// How far apart two shapes are, and where. p1 - p2 is distance times normal.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct KlSeparation3D {
+    /// In overlap it is negative: minus the length of the shortest move that parts the shapes.
+    pub distance: f32,
+    /// Of unit length, from the second shape to the first.
+    pub normal: [f32; 3],
+    /// The nearest point of the first shape, or in overlap its deepest, in the world.
+    pub p1: [f32; 3],
+    /// That of the second shape.
+    pub p2: [f32; 3],
+    /// Written as zero.
+    pub reserved: [c_uint; 2],
+}
+
+/// The 2D twin of KlSeparation3D.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct KlSeparation2D {
+    pub distance: f32,
+    pub normal: [f32; 2],
+    pub p1: [f32; 2],
+    pub p2: [f32; 2],
+    pub reserved: [c_uint; 2],
+}
+
+/// Finds where two shapes touch. Each is on a body with a position p and a quaternion q. Returns how many manifolds
+/// there are, and writes at most capacity of them: 0 when the shapes are further apart than margin, else 1 for convex
+/// shapes. manifolds may be null when capacity is 0.
+///
+/// Shapes that are apart but within margin touch at their nearest points, with negative depth. Exact touching is a
+/// contact of depth 0. Two planes are KL_ERROR_UNSUPPORTED.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klCollide3D(
+    s1: *const KlShape3D,
+    p1: *const f32,
+    q1: *const f32,
+    s2: *const KlShape3D,
+    p2: *const f32,
+    q2: *const f32,
+    margin: f32,
+    manifolds: *mut KlManifold3D,
+    capacity: c_int,
+) -> c_int {
+    answer(|| unsafe {
+        let (first, second) = (Placed::<D3>::read(s1, p1, q1)?, Placed::read(s2, p2, q2)?);
+        list_contacts(&first, &second, size(margin)?, OutList::new(manifolds, capacity)?)
+    })
+}
+
+/// The 2D twin of klCollide3D.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klCollide2D(
+    s1: *const KlShape2D,
+    p1: *const f32,
+    angle1: f32,
+    s2: *const KlShape2D,
+    p2: *const f32,
+    angle2: f32,
+    margin: f32,
+    manifolds: *mut KlManifold2D,
+    capacity: c_int,
+) -> c_int {
+    answer(|| unsafe {
+        let (first, second) = (Placed::<D2>::read(s1, p1, angle1)?, Placed::read(s2, p2, angle2)?);
+        list_contacts(&first, &second, size(margin)?, OutList::new(manifolds, capacity)?)
+    })
+}
+
+/// Finds the distance between two shapes and their nearest points, however far apart or deep in overlap they are.
+/// Returns 1 when they are apart, and 0 when they touch or overlap. Two planes are KL_ERROR_UNSUPPORTED.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klDistance3D(
+    s1: *const KlShape3D,
+    p1: *const f32,
+    q1: *const f32,
+    s2: *const KlShape3D,
+    p2: *const f32,
+    q2: *const f32,
+    separation: *mut KlSeparation3D,
+) -> c_int {
+    answer(|| unsafe {
+        let out = Out::new(separation)?;
+        let Separation { distance, normal, first, second } =
+            measure(&Placed::<D3>::read(s1, p1, q1)?, &Placed::read(s2, p2, q2)?)?;
+        out.write(KlSeparation3D {
+            distance,
+            normal: normal.into(),
+            p1: first.into(),
+            p2: second.into(),
+            reserved: [0; 2],
+        });
+        Ok((distance > 0.0).into())
+    })
+}
+
+/// The 2D twin of klDistance3D.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klDistance2D(
+    s1: *const KlShape2D,
+    p1: *const f32,
+    angle1: f32,
+    s2: *const KlShape2D,
+    p2: *const f32,
+    angle2: f32,
+    separation: *mut KlSeparation2D,
+) -> c_int {
+    answer(|| unsafe {
+        let out = Out::new(separation)?;
+        let Separation { distance, normal, first, second } =
+            measure(&Placed::<D2>::read(s1, p1, angle1)?, &Placed::read(s2, p2, angle2)?)?;
+        out.write(KlSeparation2D {
+            distance,
+            normal: normal.into(),
+            p1: first.into(),
+            p2: second.into(),
+            reserved: [0; 2],
+        });
+        Ok((distance > 0.0).into())
+    })
+}
+
+#[inline(always)]
+fn list_contacts<D: Boundary>(
+    first: &Placed<D>,
+    second: &Placed<D>,
+    margin: f32,
+    mut out: OutList<D::Manifold>,
+) -> Result<c_int> {
+    require(!matches!((first.shape, second.shape), (Shape::Plane, Shape::Plane)), Error::Unsupported)?;
+    let origin = first.position;
+    collide(&first.shape, &first.pose_from(origin), &second.shape, &second.pose_from(origin), margin, &mut |found| {
+        let mut manifold = *found;
+        for point in &mut manifold.points[..found.count] {
+            point.first += origin;
+            point.second += origin;
+        }
+        out.push((&manifold).into());
+    });
+    Ok(out.count())
+}
+
+#[inline(always)]
+fn measure<D: Boundary>(first: &Placed<D>, second: &Placed<D>) -> Result<Separation<D>> {
+    let origin = first.position;
+    let found = distance(&first.shape, &first.pose_from(origin), &second.shape, &second.pose_from(origin))
+        .ok_or(Error::Unsupported)?;
+    Ok(Separation { first: found.first + origin, second: found.second + origin, ..found })
+}
