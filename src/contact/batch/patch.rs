@@ -1,6 +1,6 @@
 //! What goes into a kernel and what comes out. Everything is in the outer frame's axes.
 
-use crate::math::lanes::{Space, record};
+use crate::math::lanes::{Lanes, Record, Space, record};
 
 /// The gap of a point that is not in use: beyond any that is, and small enough to do sums with.
 pub const NO_GAP: f32 = 1e25;
@@ -49,5 +49,34 @@ record! {
         pub patch: Patch<D, F>,
         /// A whole number for each point, which names the features that meet there.
         pub ids: D::PerPoint<F>,
+    }
+}
+
+impl<D: Space, F: Lanes> Contacts<D, F> {
+    /// One point in the lanes that are `touching`, and none in the others.
+    #[inline(always)]
+    pub(super) fn single(
+        touching: F::Mask,
+        normal: D::Vectors<F>,
+        offset: D::Vectors<F>,
+        touch: Touch<D, F>,
+        id: F,
+    ) -> Self {
+        let mut contacts = Self::zero();
+        contacts.count = F::select(touching, F::splat(1.0), F::zero());
+        (contacts.patch.normal, contacts.patch.offset) = (normal, offset);
+        (contacts.patch.points[0], contacts.ids[0]) = (touch, id);
+        for k in 1..D::POINTS {
+            contacts.patch.points[k].gap = F::splat(NO_GAP);
+        }
+        contacts
+    }
+
+    /// Makes `touch` point number `k` in the lanes that have `room` for it. Those have `k` points so far.
+    #[inline(always)]
+    pub(super) fn add(&mut self, k: usize, room: F::Mask, touch: Touch<D, F>, id: F) {
+        self.count = F::select(room, F::splat((k + 1) as f32), self.count);
+        self.patch.points[k] = Touch { arm: touch.arm, gap: F::select(room, touch.gap, F::splat(NO_GAP)) };
+        self.ids[k] = id;
     }
 }
