@@ -357,7 +357,74 @@ int klBounds2D(const KlShape2D *s, const float p[2], float angle, float lower[2]
 
 /* ---- Contacts and distances ---- */
 
+/**
+ * One point of a contact. p2 - p1 is depth times the manifold's normal.
+ */
+typedef struct {
+  /**
+   * On the surface of the first shape, in the world.
+   */
+  float p1[3];
+  /**
+   * On the surface of the second shape, in the world.
+   */
+  float p2[3];
+  /**
+   * Positive in overlap, negative across a gap.
+   */
+  float depth;
+  /**
+   * Unique in its manifold, and the same from call to call while the same features touch.
+   */
+  unsigned int id;
+} KlPoint3D;
 
+/**
+ * The contact of two convex shapes, or of a convex part of each: one normal, and enough points to rest on.
+ */
+typedef struct {
+  /**
+   * Of unit length, from the second shape to the first.
+   */
+  float normal[3];
+  /**
+   * How many of the points are in use. The others are zero.
+   */
+  int count;
+  /**
+   * For each shape, the child that touches if it is a compound, else -1.
+   */
+  int child[2];
+  /**
+   * For each shape, the triangle that touches if it is a mesh, else -1.
+   */
+  int triangle[2];
+  /**
+   * In no particular order.
+   */
+  KlPoint3D points[4];
+} KlManifold3D;
+
+/**
+ * The 2D twin of KlPoint3D.
+ */
+typedef struct {
+  float p1[2];
+  float p2[2];
+  float depth;
+  unsigned int id;
+} KlPoint2D;
+
+/**
+ * The 2D twin of KlManifold3D. triangle names a mesh's segment.
+ */
+typedef struct {
+  float normal[2];
+  int count;
+  int child[2];
+  int triangle[2];
+  KlPoint2D points[2];
+} KlManifold2D;
 
 /**
  * How far apart two shapes are, and where. p1 - p2 is distance times normal.

@@ -1,11 +1,14 @@
 //! Contacts and distances between two shapes.
 
+mod manifold;
+
 use libc::{c_int, c_uint};
 
+pub use self::manifold::*;
 use super::boundary::{Boundary, Placed};
 use super::entry::answer;
 use super::pointer::{Out, OutList, size};
-use super::{KlManifold2D, KlManifold3D, KlShape2D, KlShape3D};
+use super::{KlShape2D, KlShape3D};
 use crate::contact::{Separation, collide, distance};
 use crate::error::{Error, Result, require};
 use crate::math::{D2, D3};
