@@ -139,8 +139,9 @@ pub fn cone<D: Dimension>(radius: f32, half_height: f32, ray: &Ray<D>) -> Option
     let t = span.enter + c / closing;
     let meets = (discriminant >= 0.0 || a < 0.0) && closing > 0.0 && t <= span.leave;
     meets.then(|| {
-        // From the slope and not the gradient, which rounding can turn any way at the tip.
-        let away = line.at(t).with_y(0.0).normalize_or_zero();
-        entry(&line, t, away * height + DVec3::Y * radius)
+        let on_side = |toward: DVec3| toward.with_y(0.0).normalize_or_zero() * height + DVec3::Y * radius;
+        let outward = on_side(line.at(t));
+        // At the tip, rounding may pick any side. Then take the one that faces the ray.
+        entry(&line, t, if outward.dot(direction) > 0.0 { on_side(-direction) } else { outward })
     })
 }

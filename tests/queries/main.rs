@@ -1,0 +1,10 @@
+//! The queries on shapes, through the C interface, against geometry worked out in double precision.
+
+#![allow(clippy::disallowed_methods)] // The oracle need not give the same bits everywhere.
+
+mod random;
+mod solid;
+
+mod hulls;
+mod measures;
+mod rays;
