@@ -8,7 +8,7 @@ use std::path::Path;
 use std::{env, fs};
 
 const BOUNDARY: &str = "src/ffi";
-const HEADERS: [&str; 1] = ["kolari.h"];
+const HEADERS: [&str; 2] = ["kolari.h", "kolari_legacy.h"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={BOUNDARY}");

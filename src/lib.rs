@@ -19,5 +19,7 @@ pub mod contact;
 
 pub mod cast;
 
+pub mod dynamics;
+
 #[allow(unsafe_code)]
 pub mod ffi;

@@ -73,6 +73,12 @@ impl<T> Out<T> {
         NonNull::new(pointer).map(Self).ok_or(Error::Null)
     }
 
+    /// The place `count` items further on, which must be in the same buffer.
+    #[inline(always)]
+    pub unsafe fn skip(self, count: usize) -> Self {
+        Self(unsafe { self.0.add(count) })
+    }
+
     /// Writes the result.
     #[inline(always)]
     pub fn write(self, value: T) {

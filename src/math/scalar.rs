@@ -26,9 +26,3 @@ pub fn max<T: PartialOrd>(a: T, b: T) -> T {
 pub fn clamp<T: PartialOrd>(x: T, low: T, high: T) -> T {
     min(max(x, low), high)
 }
-
-/// The sine and cosine of an angle in radians.
-#[inline]
-pub fn sin_cos(angle: f32) -> (f32, f32) {
-    libm::sincosf(angle)
-}

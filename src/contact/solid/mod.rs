@@ -8,7 +8,7 @@ mod feature;
 mod gjk;
 mod pair;
 mod patch;
-mod reduce;
+pub(super) mod reduce;
 mod simplex;
 mod support;
 

@@ -1,0 +1,236 @@
+//! Two boxes: the separating-axis test of Gottschalk, Lin and Manocha ("OBBTree", 1996), three axes to a register.
+//!
+//! A point's id lists the faces that it lies on, one bit each: the first box's in the low byte, the second's in the
+//! next. So it is the same whichever box's face gives the normal.
+
+mod edges;
+mod patch;
+
+use glam::{DVec3, Vec3, Vec4};
+
+use self::edges::{EdgePair, edge_depths};
+use self::patch::Patch;
+use super::solid::reduce::{Spot, reduce};
+use super::{Manifold, Point};
+use crate::math::{D3, Frame, Pose, Quad, Turn, min};
+
+/// The most points that two boxes have in contact.
+pub const MOST_BOX_POINTS: usize = 8;
+
+/// A pair of edges must beat the best face by this share of the depth, since a face gives points enough to rest on.
+const FACE_PREFERENCE: f32 = 0.04;
+
+/// The rounding in an overlap, as a share of the lengths that go into it.
+const ROUNDING: f32 = 4.0 * f32::EPSILON;
+
+/// A box, in triples.
+#[derive(Clone, Copy, Debug)]
+pub struct Cuboid {
+    /// The centre.
+    pub centre: Vec4,
+    /// The half extents.
+    pub half: Vec4,
+    /// The orientation.
+    pub turn: Turn,
+}
+
+/// Both boxes, as one of them sees them.
+#[derive(Clone, Copy, Debug)]
+struct View {
+    /// This box's centre and axes, in the outer frame.
+    centre: Vec4,
+    frame: Frame,
+    half: Vec4,
+    /// The other box's centre and axes, in this box's frame.
+    other_centre: Vec4,
+    other_frame: Frame,
+    other_half: Vec4,
+}
+
+impl View {
+    #[inline(always)]
+    fn new(own: &Cuboid, other: &Cuboid, other_frame: Frame) -> Self {
+        let frame = own.turn.frame();
+        let other_centre = frame.unapply(other.centre - own.centre);
+        Self { centre: own.centre, frame, half: own.half, other_centre, other_frame, other_half: other.half }
+    }
+
+    /// The overlap along each of this box's axes.
+    #[inline(always)]
+    fn face_depths(&self) -> Vec4 {
+        (self.half + self.other_frame.reach(self.other_half)) - self.other_centre.abs()
+    }
+}
+
+/// The face that gives a contact its points, by its box and its axis.
+#[derive(Clone, Copy, Debug)]
+struct Face {
+    owner: usize,
+    axis: usize,
+}
+
+impl Face {
+    /// The first of the six lanes in which `found` has a bit.
+    #[inline(always)]
+    fn first(found: [u32; 2]) -> Self {
+        let lane = (found[0] | found[1] << 4).trailing_zeros() as usize;
+        Self { owner: lane / 4 % 2, axis: min(lane % 4, 2) }
+    }
+}
+
+/// Two boxes that no axis separates by more than a margin.
+#[derive(Clone, Copy, Debug)]
+pub struct BoxBox {
+    first: View,
+    second: View,
+    margin: f32,
+    /// The face of least overlap. The first box wins a tie.
+    face: Face,
+    face_depth: f32,
+    edge_depths: [Vec4; 3],
+    edge_depth: f32,
+    /// Edge axes that repeat a face's differ from it by this much, and must not win or separate by that alone.
+    noise: f32,
+}
+
+impl BoxBox {
+    /// `None` when an axis shows a gap wider than `margin`.
+    #[inline(always)]
+    pub fn new(half1: Vec3, pose1: &Pose<D3>, half2: Vec3, pose2: &Pose<D3>, margin: f32) -> Option<Self> {
+        let cuboid = |half, pose: &Pose<D3>| Cuboid {
+            centre: Vec4::triple(pose.position),
+            half: Vec4::triple(half),
+            turn: pose.rotation.into(),
+        };
+        Self::from_cuboids(&cuboid(half1, pose1), &cuboid(half2, pose2), margin)
+    }
+
+    /// The same, for boxes that are already in triples.
+    #[inline(always)]
+    pub fn from_cuboids(box1: &Cuboid, box2: &Cuboid, margin: f32) -> Option<Self> {
+        let relative = box2.turn.seen_from(box1.turn).frame();
+        let (first, second) = (View::new(box1, box2, relative), View::new(box2, box1, relative.inverse()));
+        let face_depths = [first.face_depths(), second.face_depths()];
+        let least = face_depths[0].lower(face_depths[1]);
+        if least.cmplt(Vec4::splat(-margin)).any() {
+            return None;
+        }
+
+        let edge_depths = edge_depths(&first);
+        let edge_depth = edge_depths[0].lower(edge_depths[1]).lower(edge_depths[2]).least().x;
+        let noise = ROUNDING * first.other_centre.abs().greatest().x;
+        if edge_depth + noise < -margin {
+            return None;
+        }
+        let least = least.least();
+        let face = Face::first(face_depths.map(|depths| depths.cmpeq(least).bitmask()));
+        Some(Self { first, second, margin, face, face_depth: least.x, edge_depths, edge_depth, noise })
+    }
+
+    /// The least overlap along any axis. It is negative across a gap, which may be wider than it says.
+    #[inline(always)]
+    pub fn depth(&self) -> f32 {
+        if self.edge_depth + self.noise < self.face_depth { self.edge_depth } else { self.face_depth }
+    }
+
+    /// Whether the axis of least overlap is a face's, with more than four of the other box's corners behind it.
+    #[inline(always)]
+    pub fn is_too_deep(&self) -> bool {
+        let centre_depths = |view: &View| view.half - view.other_centre.abs();
+        let centre_depth = [centre_depths(&self.first), centre_depths(&self.second)][self.face.owner][self.face.axis];
+        if centre_depth <= 0.0 {
+            return false;
+        }
+        let view = if self.face.owner == 0 { self.first } else { self.second };
+        let reaches = view.other_frame.inverse().axis(self.face.axis).abs() * view.other_half;
+        // The corners lie at ±a ± b ± c from the centre. With a the greatest, the middle two are at ±(a - b - c).
+        let fifth_corner = (2.0 * reaches.greatest().x - reaches.dot3(Vec4::ONE)).abs();
+        let tie = 4.0 * ROUNDING * (view.half + view.other_half).greatest().x;
+        centre_depth > fifth_corner && self.face_depth <= self.edge_depth + tie
+    }
+
+    /// Gives `visit` each point of contact, at most [`MOST_BOX_POINTS`], and returns the normal. There are none only
+    /// across a gap between corners or edges that do not face each other.
+    #[inline(always)]
+    pub fn contact(&self, mut visit: impl FnMut(Point<D3>)) -> Option<Vec3> {
+        let (mut face, mut lean) = (self.face, None);
+        if self.edge_depth + FACE_PREFERENCE * self.edge_depth.abs() + self.noise < self.face_depth {
+            let edges = self.edge_pair();
+            let Some(near) = edges.nearly_a_face() else {
+                let (normal, point) = edges.contact(&self.first, self.depth() >= 0.0)?;
+                visit(point);
+                return Some(normal);
+            };
+            (face, lean) = (near, Some(edges.outward[near.owner]));
+        }
+
+        let view = &[self.first, self.second][face.owner];
+        let patch = Patch::new(view, face, lean);
+        let kept = patch.contacts(self.depth(), self.margin);
+        if kept == 0 {
+            let (normal, point) = self.lone_contact()?;
+            visit(point);
+            return Some(normal);
+        }
+        Some(patch.visit(kept, view, visit))
+    }
+
+    #[inline(always)]
+    fn edge_pair(&self) -> EdgePair {
+        EdgePair::least(&self.first, self.edge_depths, self.edge_depth)
+    }
+
+    /// The contact when a face was preferred, but its patch misses the place where the boxes meet.
+    #[cold]
+    fn lone_contact(self) -> Option<(Vec3, Point<D3>)> {
+        let overlapping = self.depth() >= 0.0;
+        if self.edge_depth <= self.face_depth + self.noise {
+            return self.edge_pair().contact(&self.first, overlapping);
+        }
+        let view = [self.first, self.second][self.face.owner];
+        overlapping.then(|| patch::deepest_corner(&view, self.face, self.face_depth))
+    }
+
+    /// The contact as a manifold. `None` only where [`contact`](Self::contact) finds no points.
+    #[inline(always)]
+    pub fn manifold(&self) -> Option<Manifold<D3>> {
+        let (mut points, mut count) = ([Point::default(); MOST_BOX_POINTS], 0);
+        let normal = self.contact(|point| {
+            points[count] = point;
+            count += 1;
+        })?;
+        let mut manifold = Manifold::new(normal);
+        if count <= manifold.points.len() {
+            manifold.points.copy_from_slice(&points[..4]);
+            manifold.count = count;
+        } else {
+            keep_four(&points[..count], self.noise, &mut manifold);
+        }
+        Some(manifold)
+    }
+}
+
+/// Adds the deepest of `points` and the three that span most with it. Depths within `noise` of each other are a tie.
+fn keep_four(points: &[Point<D3>], noise: f32, manifold: &mut Manifold<D3>) {
+    let (across, along) = manifold.normal.any_orthonormal_pair();
+    let mut spots = [Spot { first: DVec3::ZERO, depth: f64::MIN, id: 0 }; MOST_BOX_POINTS];
+    let nowhere = spots[0];
+    for (id, (spot, point)) in (0..).zip(spots.iter_mut().zip(points)) {
+        let offset = point.first - points[0].first;
+        let first = Vec3::new(offset.dot(across), offset.dot(along), 0.0).as_dvec3();
+        *spot = Spot { first, depth: point.depth.into(), id };
+    }
+    reduce(&spots[..points.len()], nowhere, noise.into(), |spot| manifold.push(points[spot.id as usize]));
+}
+
+/// The bit of the face at one end of an axis.
+#[inline(always)]
+fn face_bit(axis: usize, negative: bool) -> u32 {
+    1 << (2 * (axis % 3) + usize::from(negative))
+}
+
+/// The bits of the three faces that meet at the corner in a direction.
+#[inline(always)]
+fn corner_bits(direction: Vec4) -> u32 {
+    (0..3).map(|axis| face_bit(axis, direction[axis].is_sign_negative())).sum()
+}

@@ -1,0 +1,217 @@
+//! The tests of a circle or sphere against another, or against a rectangle or box.
+
+use glam::{Vec2, Vec3, Vec4};
+use libc::c_int;
+
+use super::input::check;
+use super::{Overlap, attempt};
+use crate::contact::{Touch, ball_ball, ball_box};
+use crate::error::Result;
+use crate::ffi::pointer::{Out, quaternion, raw_vector};
+use crate::math::{Complex, D2, D3, Dimension, Pose};
+
+/// Whether two circles, with centres p and radii r, touch or overlap. It is too deep when either centre is inside the
+/// other circle.
+/// cbindgen:ptrs-as-arrays=[[p1;2], [p2;2], [i1;2], [i2;2], [normal;2]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn circleCircleIntersection(
+    p1: *const f32,
+    r1: f32,
+    p2: *const f32,
+    r2: f32,
+    i1: *mut f32,
+    i2: *mut f32,
+    normal: *mut f32,
+) -> c_int {
+    attempt(c"circleCircleIntersection", || unsafe { circles(p1, r1, p2, r2, [i1, i2, normal], Overlap::Shallow) })
+}
+
+/// As circleCircleIntersection, but no overlap is too deep. Circles with the same centre part along y.
+/// cbindgen:ptrs-as-arrays=[[p1;2], [p2;2], [i1;2], [i2;2], [normal;2]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn circleCircleIntersectionDeep(
+    p1: *const f32,
+    r1: f32,
+    p2: *const f32,
+    r2: f32,
+    i1: *mut f32,
+    i2: *mut f32,
+    normal: *mut f32,
+) -> c_int {
+    attempt(c"circleCircleIntersectionDeep", || unsafe { circles(p1, r1, p2, r2, [i1, i2, normal], Overlap::Any) })
+}
+
+/// Whether two spheres, with centres p and radii r, touch or overlap. It is too deep when either centre is inside the
+/// other sphere.
+/// cbindgen:ptrs-as-arrays=[[p1;3], [p2;3], [i1;3], [i2;3], [normal;3]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sphereSphereIntersection(
+    p1: *const f32,
+    r1: f32,
+    p2: *const f32,
+    r2: f32,
+    i1: *mut f32,
+    i2: *mut f32,
+    normal: *mut f32,
+) -> c_int {
+    attempt(c"sphereSphereIntersection", || unsafe { spheres(p1, r1, p2, r2, [i1, i2, normal], Overlap::Shallow) })
+}
+
+/// As sphereSphereIntersection, but no overlap is too deep. Spheres with the same centre part along y.
+/// cbindgen:ptrs-as-arrays=[[p1;3], [p2;3], [i1;3], [i2;3], [normal;3]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sphereSphereIntersectionDeep(
+    p1: *const f32,
+    r1: f32,
+    p2: *const f32,
+    r2: f32,
+    i1: *mut f32,
+    i2: *mut f32,
+    normal: *mut f32,
+) -> c_int {
+    attempt(c"sphereSphereIntersectionDeep", || unsafe { spheres(p1, r1, p2, r2, [i1, i2, normal], Overlap::Any) })
+}
+
+/// Whether a circle touches or overlaps a rectangle that has centre p2, half extents r2 and angle a. It is too deep
+/// when the circle's centre is in the rectangle.
+/// cbindgen:ptrs-as-arrays=[[p1;2], [p2;2], [r2;2], [i1;2], [i2;2], [normal;2]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn circleRectIntersection(
+    p1: *const f32,
+    r1: f32,
+    p2: *const f32,
+    r2: *const f32,
+    a: f32,
+    i1: *mut f32,
+    i2: *mut f32,
+    normal: *mut f32,
+) -> c_int {
+    attempt(c"circleRectIntersection", || unsafe { circle_rect(p1, r1, p2, r2, a, [i1, i2, normal], Overlap::Shallow) })
+}
+
+/// As circleRectIntersection, but no overlap is too deep. A centre in the rectangle leaves by the nearest side.
+/// cbindgen:ptrs-as-arrays=[[p1;2], [p2;2], [r2;2], [i1;2], [i2;2], [normal;2]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn circleRectIntersectionDeep(
+    p1: *const f32,
+    r1: f32,
+    p2: *const f32,
+    r2: *const f32,
+    a: f32,
+    i1: *mut f32,
+    i2: *mut f32,
+    normal: *mut f32,
+) -> c_int {
+    attempt(c"circleRectIntersectionDeep", || unsafe { circle_rect(p1, r1, p2, r2, a, [i1, i2, normal], Overlap::Any) })
+}
+
+/// Whether a sphere touches or overlaps a box that has centre p2, half extents r2 and orientation q. It is too deep
+/// when the sphere's centre is in the box.
+/// cbindgen:ptrs-as-arrays=[[p1;3], [p2;3], [r2;3], [q;4], [i1;3], [i2;3], [normal;3]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sphereBoxIntersection(
+    p1: *const f32,
+    r1: f32,
+    p2: *const f32,
+    r2: *const f32,
+    q: *const f32,
+    i1: *mut f32,
+    i2: *mut f32,
+    normal: *mut f32,
+) -> c_int {
+    attempt(c"sphereBoxIntersection", || unsafe { sphere_box(p1, r1, p2, r2, q, [i1, i2, normal], Overlap::Shallow) })
+}
+
+/// As sphereBoxIntersection, but no overlap is too deep. A centre in the box leaves by the nearest face.
+/// cbindgen:ptrs-as-arrays=[[p1;3], [p2;3], [r2;3], [q;4], [i1;3], [i2;3], [normal;3]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sphereBoxIntersectionDeep(
+    p1: *const f32,
+    r1: f32,
+    p2: *const f32,
+    r2: *const f32,
+    q: *const f32,
+    i1: *mut f32,
+    i2: *mut f32,
+    normal: *mut f32,
+) -> c_int {
+    attempt(c"sphereBoxIntersectionDeep", || unsafe { sphere_box(p1, r1, p2, r2, q, [i1, i2, normal], Overlap::Any) })
+}
+
+/// Where the caller wants the point on each shape, and the normal.
+type Results = [*mut f32; 3];
+
+#[inline(always)]
+unsafe fn circles(
+    p1: *const f32,
+    r1: f32,
+    p2: *const f32,
+    r2: f32,
+    results: Results,
+    overlap: Overlap,
+) -> Result<c_int> {
+    let (p1, p2): (Vec2, Vec2) = unsafe { (raw_vector(p1)?, raw_vector(p2)?) };
+    check([(p1, p2).into()], [Vec4::new(r1, r2, r1, r2)])?;
+    unsafe { answer(results, overlap, || ball_ball::<D2>(p1, r1, p2, r2, 0.0)) }
+}
+
+#[inline(always)]
+unsafe fn spheres(
+    p1: *const f32,
+    r1: f32,
+    p2: *const f32,
+    r2: f32,
+    results: Results,
+    overlap: Overlap,
+) -> Result<c_int> {
+    let (p1, p2): (Vec3, Vec3) = unsafe { (raw_vector(p1)?, raw_vector(p2)?) };
+    check([p1.extend(0.0), p2.extend(0.0)], [Vec4::new(r1, r2, r1, r2)])?;
+    unsafe { answer(results, overlap, || ball_ball::<D3>(p1, r1, p2, r2, 0.0)) }
+}
+
+#[inline(always)]
+unsafe fn circle_rect(
+    p1: *const f32,
+    r1: f32,
+    p2: *const f32,
+    r2: *const f32,
+    angle: f32,
+    results: Results,
+    overlap: Overlap,
+) -> Result<c_int> {
+    let (p1, position, half): (Vec2, Vec2, Vec2) = unsafe { (raw_vector(p1)?, raw_vector(p2)?, raw_vector(r2)?) };
+    check([(p1, position).into(), Vec4::splat(angle)], [(half, r1, r1).into()])?;
+    let pose = Pose::<D2> { position, rotation: Complex::from_angle(angle) };
+    unsafe { answer(results, overlap, || ball_box(p1, r1, half, &pose, 0.0)) }
+}
+
+#[inline(always)]
+unsafe fn sphere_box(
+    p1: *const f32,
+    r1: f32,
+    p2: *const f32,
+    r2: *const f32,
+    q: *const f32,
+    results: Results,
+    overlap: Overlap,
+) -> Result<c_int> {
+    let (p1, position, half): (Vec3, Vec3, Vec3) = unsafe { (raw_vector(p1)?, raw_vector(p2)?, raw_vector(r2)?) };
+    check([p1.extend(0.0), position.extend(0.0)], [half.extend(r1)])?;
+    let pose = Pose::<D3> { position, rotation: D3::rotation(unsafe { quaternion(q) }?)? };
+    unsafe { answer(results, overlap, || ball_box(p1, r1, half, &pose, 0.0)) }
+}
+
+/// Runs a test whose inputs have been read, and writes its contact.
+#[inline(always)]
+unsafe fn answer<D: Dimension>(
+    results: Results,
+    overlap: Overlap,
+    test: impl FnOnce() -> Option<Touch<D>>,
+) -> Result<c_int> {
+    let (first, second, normal) = unsafe { (Out::new(results[0])?, Out::new(results[1])?, Out::new(results[2])?) };
+    let Some(touch) = test().filter(|touch| overlap == Overlap::Any || !touch.too_deep) else { return Ok(0) };
+    first.write_vector(touch.point.first);
+    second.write_vector(touch.point.second);
+    normal.write_vector(touch.normal);
+    Ok(1)
+}
