@@ -1,7 +1,7 @@
 //! One convex piece against another: the choice of method for each pair of kinds.
 
-use super::{Manifold, ball};
-use crate::math::{Dimension, Pose, Vector, max};
+use super::{Manifold, ball, ball_ball, ball_box};
+use crate::math::{Dimension, Pose, Vector, max, min};
 use crate::shape::{Hull, Shape};
 
 /// A gap of less than this share of the smaller shape's size is rounding, and counts as touching.
@@ -91,7 +91,17 @@ pub enum Wanted {
 
 /// The contact geometry that differs between the dimensions.
 pub trait Narrowphase: Dimension {
-    /// The contact of any pair but two planes. Only `first` may be a ball, and only `second` a plane.
+    /// The box test: the least overlap along a separating axis, and the contact there if any points face each other.
+    /// `None` when an axis shows a gap wider than `margin`.
+    fn boxes(
+        first: Self::Vector,
+        first_pose: &Pose<Self>,
+        second: Self::Vector,
+        second_pose: &Pose<Self>,
+        margin: f32,
+    ) -> Option<(f32, Option<Manifold<Self>>)>;
+
+    /// The contact of any pair but two balls or two planes. Only `first` may be a ball, and only `second` a plane.
     fn contact(
         first: &Convex<Self>,
         first_pose: &Pose<Self>,
@@ -158,6 +168,21 @@ fn in_either_order<D: Narrowphase>(
         if swap { (second, second_pose, first, first_pose) } else { (first, first_pose, second, second_pose) };
     let centre = first_pose.position;
     let mut manifold = match (*first, *second) {
+        (Convex::Ball { radius }, Convex::Ball { radius: other }) => {
+            return Some(ball_ball(centre, radius, second_pose.position, other, margin)?.manifold());
+        }
+        (Convex::Ball { radius }, Convex::Box { half }) => {
+            Some(ball_box(centre, radius, half, second_pose, margin)?.manifold())
+        }
+        (Convex::Box { half }, Convex::Box { half: other }) if wanted == Wanted::All => {
+            let (depth, manifold) = D::boxes(half, first_pose, other, second_pose, margin)?;
+            // Across a gap, the nearest points may be corners or edges that no separating axis joins.
+            let slack = SLACK as f32 * min(half.greatest(), other.greatest());
+            if depth >= 0.0 || manifold.as_ref().is_some_and(|manifold| manifold.depth() >= depth - slack) {
+                return manifold;
+            }
+            D::contact(first, first_pose, second, second_pose, margin, wanted)
+        }
         (Convex::Ball { radius }, Convex::Capsule { radius: other, half_height }) => {
             ball::capsule(centre, radius, other, half_height, second_pose, margin)
         }

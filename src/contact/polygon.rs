@@ -6,7 +6,7 @@
 use glam::DVec2;
 
 use super::convex::{ROUNDING, SLACK};
-use super::{Convex, Manifold, Narrowphase, Point, Wanted};
+use super::{Convex, Manifold, Narrowphase, Point, RectRect, Wanted};
 use crate::math::{D2, Pose, Vec2, Vector, clamp, max, min};
 use crate::shape::{Face, Hull};
 
@@ -17,6 +17,18 @@ const MOST_SCANNED: usize = 16;
 const OF_SECOND: u32 = 1 << 31;
 
 impl Narrowphase for D2 {
+    #[inline(always)]
+    fn boxes(
+        first: Vec2,
+        first_pose: &Pose<D2>,
+        second: Vec2,
+        second_pose: &Pose<D2>,
+        margin: f32,
+    ) -> Option<(f32, Option<Manifold<D2>>)> {
+        let boxes = RectRect::new(first, first_pose, second, second_pose, margin)?;
+        Some((boxes.depth(), boxes.manifold()))
+    }
+
     fn contact(
         first: &Convex<D2>,
         first_pose: &Pose<D2>,

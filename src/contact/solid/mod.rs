@@ -17,13 +17,25 @@ use glam::{DMat3, DVec3};
 use self::feature::{Feature, View};
 use self::pair::{Closest, Pair};
 use self::reduce::{Spot, Spots, reduce};
-use super::{Convex, Manifold, Narrowphase, Point, Wanted, ball};
-use crate::math::{D3, Pose, Rotation, max};
+use super::{BoxBox, Convex, Manifold, Narrowphase, Point, Wanted, ball};
+use crate::math::{D3, Pose, Rotation, Vec3, max};
 
 /// The id of a point that is on no flat feature, and so is alone in its manifold.
 const LONE: u32 = u32::MAX;
 
 impl Narrowphase for D3 {
+    #[inline(always)]
+    fn boxes(
+        first: Vec3,
+        first_pose: &Pose<D3>,
+        second: Vec3,
+        second_pose: &Pose<D3>,
+        margin: f32,
+    ) -> Option<(f32, Option<Manifold<D3>>)> {
+        let boxes = BoxBox::new(first, first_pose, second, second_pose, margin)?;
+        Some((boxes.depth(), boxes.manifold()))
+    }
+
     fn contact(
         first: &Convex<D3>,
         first_pose: &Pose<D3>,
