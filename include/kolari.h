@@ -897,6 +897,33 @@ void klSceneDestroy3D(KlScene3D *scene);
  */
 void klSceneDestroy2D(KlScene2D *scene);
 
+/**
+ * Finds where each of many pairs of bodies touches; balls and boxes go several pairs at a time. pairs holds two indices
+ * into bodies for each pair. manifolds, which must overlap neither, gets the deepest manifold of each pair, with a
+ * count of 0 when the two are further apart than margin. Returns how many pairs touch.
+ *
+ * It reads only the bodies' shapes, positions and orientations, and changes nothing in the scene. A body with one of
+ * those invalid touches nothing, and no body touches itself. A pair a little beyond margin may be reported too.
+ */
+int klCollidePairs3D(KlScene3D *scene,
+                     const void *bodies,
+                     int count,
+                     const int *pairs,
+                     int pairCount,
+                     float margin,
+                     KlManifold3D *manifolds);
+
+/**
+ * The 2D twin of klCollidePairs3D.
+ */
+int klCollidePairs2D(KlScene2D *scene,
+                     const void *bodies,
+                     int count,
+                     const int *pairs,
+                     int pairCount,
+                     float margin,
+                     KlManifold2D *manifolds);
+
 #ifdef __cplusplus
 }
 #endif

@@ -2,7 +2,7 @@
 
 use libc::c_int;
 
-use super::pointer::{quaternion, vector};
+use super::pointer::{quaternion, raw_vector, vector};
 use super::shape::*;
 use super::{KlHit2D, KlHit3D, KlManifold2D, KlManifold3D};
 use crate::cast::Hit;
@@ -75,8 +75,15 @@ impl<D: Boundary> Placed<'_, D> {
     /// Reads the three arguments that give a shape in the world.
     #[inline(always)]
     pub unsafe fn read(shape: *const D::Shape, position: *const f32, turn: D::Turn) -> Result<Self> {
-        let fields = D::fields(unsafe { shape.as_ref() }.ok_or(Error::Null)?);
-        let (shape, position, orientation) = unsafe { (fields.shape()?, vector(position)?, D::orientation(turn)?) };
+        unsafe { Self::new(shape.as_ref().ok_or(Error::Null)?, raw_vector(position)?, D::orientation(turn)?) }
+    }
+
+    /// Checks a shape and its body's pose. Its geometry must outlive the result.
+    #[inline(always)]
+    pub unsafe fn new(shape: &D::Shape, position: D::Vector, orientation: D::Orientation) -> Result<Self> {
+        let fields = D::fields(shape);
+        let shape = unsafe { fields.shape() }?;
+        require(position.is_sound(), Error::NotFinite)?;
         let mut pose = Pose::<D>::IDENTITY;
         let centred = fields.offset == D::Vector::ZERO;
         if centred && matches!(shape, Shape::Ball { .. }) {

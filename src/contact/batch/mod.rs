@@ -7,6 +7,8 @@ mod balls;
 mod boxes;
 mod patch;
 mod rectangles;
+#[cfg(test)]
+mod tests;
 mod tolerance;
 
 pub use patch::{Contacts, NO_GAP, Patch, Solid, Touch};

@@ -12,7 +12,7 @@ record! {
         pub position: D::Vectors<F>,
         /// A box's turn, of unit length. A ball's is not read.
         pub rotation: D::Rotations<F>,
-        /// A box's half extents. A ball has its radius in each.
+        /// A box's half extents. A ball's radius is the first, and the others are not read.
         pub half: D::Vectors<F>,
     }
 }
@@ -43,7 +43,7 @@ record! {
 record! {
     /// A kernel's answer.
     pub struct Contacts<D: Space, F> {
-        /// How many points are in use. With none, the rest means nothing.
+        /// How many points are in use. With none, the rest means nothing, and may be NaN.
         pub count: F,
         /// The contact.
         pub patch: Patch<D, F>,
@@ -53,6 +53,15 @@ record! {
 }
 
 impl<D: Space, F: Lanes> Contacts<D, F> {
+    /// The contact of the same shapes in the other order, when it has one point at most.
+    #[inline(always)]
+    pub fn flipped(mut self) -> Self {
+        let Patch { normal, offset, points } = &mut self.patch;
+        points[0].arm = *offset + points[0].arm - *normal * points[0].gap;
+        (*normal, *offset) = (-*normal, -*offset);
+        self
+    }
+
     /// One point in the lanes that are `touching`, and none in the others.
     #[inline(always)]
     pub(super) fn single(

@@ -166,6 +166,11 @@ impl Lanes for Sixteen {
     }
 
     #[inline(always)]
+    fn integer_bits(self) -> Self {
+        Self(unsafe { _mm512_castsi512_ps(_mm512_cvttps_epi32(self.0)) })
+    }
+
+    #[inline(always)]
     fn lesser(self, other: Self) -> Self {
         Self(unsafe { _mm512_min_ps(self.0, other.0) })
     }

@@ -37,6 +37,15 @@ pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     return kernel.run::<f32>();
 }
 
+/// Runs a kernel on one lane, and then at each width that [`dispatch`] may use on this CPU.
+#[cfg(test)]
+pub fn at_every_width<K: Kernel + Copy>(kernel: K) -> Vec<K::Output> {
+    let mut outputs = vec![kernel.run::<f32>(), dispatch(kernel)];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    outputs.extend([baseline(kernel), x86::without_avx512(kernel)]);
+    outputs
+}
+
 #[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))]
 #[inline(never)]
 pub(super) fn baseline<K: Kernel>(kernel: K) -> K::Output {
@@ -62,13 +71,20 @@ mod x86 {
 
     #[inline]
     pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
-        match *ALLOWED {
-            (Some(avx512), _) => avx512.run(kernel),
-            (_, Some(avx2)) => avx2.vectorize(
+        match ALLOWED.0 {
+            Some(avx512) => avx512.run(kernel),
+            None => without_avx512(kernel),
+        }
+    }
+
+    #[inline]
+    pub fn without_avx512<K: Kernel>(kernel: K) -> K::Output {
+        match ALLOWED.1 {
+            Some(avx2) => avx2.vectorize(
                 #[inline(always)]
                 || kernel.run::<Wide<Avx2>>(),
             ),
-            _ => baseline(kernel),
+            None => baseline(kernel),
         }
     }
 }

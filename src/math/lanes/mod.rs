@@ -23,6 +23,8 @@ mod vector;
 
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
+#[cfg(test)]
+pub use dispatch::at_every_width;
 pub use dispatch::{Kernel, dispatch, width};
 pub(crate) use record::record;
 pub use record::{Arena, Record, floats, floats_mut, gather, scatter, select, spread};
@@ -99,6 +101,9 @@ pub trait Lanes:
 
     /// The square root.
     fn sqrt(self) -> Self;
+
+    /// The bits of the `i32` that a small whole number equals, ready to be stored as one.
+    fn integer_bits(self) -> Self;
 
     /// `self > other`.
     #[inline(always)]

@@ -215,4 +215,9 @@ impl<S: Instructions> Lanes for Wide<S> {
     fn sqrt(self) -> Self {
         Self(self.0.sqrt())
     }
+
+    #[inline(always)]
+    fn integer_bits(self) -> Self {
+        Self(self.0.to_int::<S::i32s>().bitcast())
+    }
 }

@@ -125,10 +125,10 @@ macro_rules! each_row {
     ($record:ty, |$start:ident| $body:block) => {
         let length = const {
             let length = size_of::<$record>() / size_of::<f32>();
-            assert!(4 <= length && length <= 32, "a record that goes through lanes has 4 to 32 numbers");
+            assert!(4 <= length && length <= 40, "a record that goes through lanes has 4 to 40 numbers");
             length
         };
-        each_row!($record, length, $start, $body, 0 4 8 12 16 20 24 28);
+        each_row!($record, length, $start, $body, 0 4 8 12 16 20 24 28 32 36);
     };
     ($record:ty, $length:ident, $start:ident, $body:block, $($row:literal)*) => {$(
         if const { $row < size_of::<$record>() / size_of::<f32>() } {

@@ -68,4 +68,9 @@ impl Lanes for f32 {
     fn sqrt(self) -> Self {
         f32::sqrt(self)
     }
+
+    #[inline(always)]
+    fn integer_bits(self) -> Self {
+        Self::from_bits((self as i32).cast_unsigned())
+    }
 }
