@@ -258,6 +258,6 @@ fn collide<D: Queued, F: Lanes>(family: Family, first: &Solid<D, F>, second: &So
         Family::Balls => D::balls(first, second, margin),
         Family::BallBox => D::ball_box(first, second, margin),
         Family::BoxBall => D::ball_box(second, first, margin).flipped(),
-        Family::Boxes => D::boxes(first, second, margin),
+        Family::Boxes => <D as Batched>::boxes(first, second, margin),
     }
 }
