@@ -599,6 +599,49 @@ int klRayCast2D(const KlShape2D *s,
                 float maxT,
                 KlHit2D *hit);
 
+/**
+ * Finds the first time t, from 0 to maxT, at which shape s1 runs into shape s2. Each is on a body that starts at
+ * position p with orientation q, moves at velocity v, and turns about its position at angular velocity w, in world
+ * axes. The hit's point and normal are those of s2 at that time.
+ *
+ * t is never late: at t the shapes are still apart, by about a millionth of their size. Shapes that only touch, at the
+ * start or in passing, are stopped only if they move into each other. Shapes that overlap at the start hit at t = 0
+ * with startedInside set, and the normal is the way out for s1. A shape that turns for long while all but touching
+ * the other may be stopped early.
+ *
+ * Returns 1 and writes hit, returns 0 and leaves it alone, or returns KL_ERROR_UNSUPPORTED for two planes.
+ *
+ */
+int klSweep3D(const KlShape3D *s1,
+              const float p1[3],
+              const float q1[4],
+              const float v1[3],
+              const float w1[3],
+              const KlShape3D *s2,
+              const float p2[3],
+              const float q2[4],
+              const float v2[3],
+              const float w2[3],
+              float maxT,
+              KlHit3D *hit);
+
+/**
+ * The 2D twin of klSweep3D.
+ *
+ */
+int klSweep2D(const KlShape2D *s1,
+              const float p1[2],
+              float angle1,
+              const float v1[2],
+              float w1,
+              const KlShape2D *s2,
+              const float p2[2],
+              float angle2,
+              const float v2[2],
+              float w2,
+              float maxT,
+              KlHit2D *hit);
+
 /* ---- Bodies ---- */
 
 /**

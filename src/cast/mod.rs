@@ -1,10 +1,15 @@
 //! Rays and sweeps: when something that moves first meets a shape.
 
+mod approach;
 mod composite_ray;
 mod hit;
+mod motion;
 mod ray;
 mod round;
+mod sweep;
 mod triangle;
 
 pub use hit::Hit;
+pub use motion::Motion;
 pub use ray::{Ray, ray};
+pub use sweep::{sweep, sweep_convex};

@@ -4,10 +4,12 @@ use libc::{c_int, c_uint};
 
 use super::boundary::{Boundary, Placed};
 use super::entry::answer;
-use super::pointer::{Out, size, vector};
+use super::pointer::{Out, number, size, vector};
 use super::{KlShape2D, KlShape3D};
-use crate::cast::{self, Hit, Ray};
+use crate::cast::{self, Hit, Motion, Ray};
+use crate::error::{Error, Result, require};
 use crate::math::{D2, D3, Vector};
+use crate::shape::Shape;
 
 /// Where a ray or a moving shape first meets a shape.
 #[repr(C)]
@@ -59,15 +61,16 @@ unsafe fn ray_cast<D: Boundary>(
         let (placed, out) = unsafe { (Placed::<D>::read(shape, position, turn)?, Out::new(out)?) };
         let (origin, direction) = unsafe { (vector(origin)?, vector(direction)?) };
         let ray = Ray { origin: D::Vector::ZERO, direction, limit: size(limit)? };
-        Ok(deliver(cast::ray(&placed.shape, &placed.pose_from(origin), &ray), origin, out))
+        let hit = cast::ray(&placed.shape, &placed.pose_from(origin), &ray);
+        Ok(deliver(hit.map(|hit| Hit { point: origin + hit.point, ..hit }), out))
     })
 }
 
-/// Writes a hit that was found as seen from `origin`, and returns how many there were.
+/// Writes the hit if there is one, and returns how many there were.
 #[inline(always)]
-fn deliver<D: Boundary>(hit: Option<Hit<D>>, origin: D::Vector, out: Out<D::Hit>) -> c_int {
+fn deliver<D: Boundary>(hit: Option<Hit<D>>, out: Out<D::Hit>) -> c_int {
     let Some(hit) = hit else { return 0 };
-    out.write(D::hit(&Hit { point: origin + hit.point, ..hit }, -1));
+    out.write(D::hit(&hit, -1));
     1
 }
 
@@ -105,4 +108,84 @@ pub unsafe extern "C" fn klRayCast2D(
     hit: *mut KlHit2D,
 ) -> c_int {
     unsafe { ray_cast::<D2>(s, p, angle, origin, direction, maxT, hit) }
+}
+
+/// Reads one side of a sweep.
+#[inline(always)]
+unsafe fn moving<'a, D: Boundary>(
+    shape: *const D::Shape,
+    position: *const f32,
+    turn: D::Turn,
+    velocity: *const f32,
+    spin: D::Spin,
+) -> Result<(Shape<'a, D>, Motion<D>)> {
+    let Placed { shape, position, pose } = unsafe { Placed::read(shape, position, turn) }?;
+    Ok((shape, Motion { position, pose, velocity: unsafe { vector(velocity) }?, spin }))
+}
+
+#[inline(always)]
+fn sweep<D: Boundary>(
+    (first, first_motion): (Shape<D>, Motion<D>),
+    (second, second_motion): (Shape<D>, Motion<D>),
+    limit: f32,
+    out: Out<D::Hit>,
+) -> Result<c_int> {
+    require(!matches!((first, second), (Shape::Plane, Shape::Plane)), Error::Unsupported)?;
+    Ok(deliver(cast::sweep(&first, &first_motion, &second, &second_motion, size(limit)?), out))
+}
+
+/// Finds the first time t, from 0 to maxT, at which shape s1 runs into shape s2. Each is on a body that starts at
+/// position p with orientation q, moves at velocity v, and turns about its position at angular velocity w, in world
+/// axes. The hit's point and normal are those of s2 at that time.
+///
+/// t is never late: at t the shapes are still apart, by about a millionth of their size. Shapes that only touch, at the
+/// start or in passing, are stopped only if they move into each other. Shapes that overlap at the start hit at t = 0
+/// with startedInside set, and the normal is the way out for s1. A shape that turns for long while all but touching
+/// the other may be stopped early.
+///
+/// Returns 1 and writes hit, returns 0 and leaves it alone, or returns KL_ERROR_UNSUPPORTED for two planes.
+///
+/// cbindgen:ptrs-as-arrays=[[p1;3], [q1;4], [v1;3], [w1;3], [p2;3], [q2;4], [v2;3], [w2;3]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSweep3D(
+    s1: *const KlShape3D,
+    p1: *const f32,
+    q1: *const f32,
+    v1: *const f32,
+    w1: *const f32,
+    s2: *const KlShape3D,
+    p2: *const f32,
+    q2: *const f32,
+    v2: *const f32,
+    w2: *const f32,
+    maxT: f32,
+    hit: *mut KlHit3D,
+) -> c_int {
+    answer(|| unsafe {
+        sweep::<D3>(moving(s1, p1, q1, v1, vector(w1)?)?, moving(s2, p2, q2, v2, vector(w2)?)?, maxT, Out::new(hit)?)
+    })
+}
+
+/// The 2D twin of klSweep3D.
+///
+/// cbindgen:ptrs-as-arrays=[[p1;2], [v1;2], [p2;2], [v2;2]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSweep2D(
+    s1: *const KlShape2D,
+    p1: *const f32,
+    angle1: f32,
+    v1: *const f32,
+    w1: f32,
+    s2: *const KlShape2D,
+    p2: *const f32,
+    angle2: f32,
+    v2: *const f32,
+    w2: f32,
+    maxT: f32,
+    hit: *mut KlHit2D,
+) -> c_int {
+    answer(|| unsafe {
+        let (first, second) = (moving(s1, p1, angle1, v1, number(w1)?)?, moving(s2, p2, angle2, v2, number(w2)?)?);
+        sweep::<D2>(first, second, maxT, Out::new(hit)?)
+    })
 }

@@ -3,7 +3,7 @@
 use core::fmt::Debug;
 use core::ops::{Add, AddAssign, IndexMut, Mul, Neg, Sub, SubAssign};
 
-use glam::{Mat3, Vec2, Vec3};
+use glam::{DVec3, Mat3, Vec2, Vec3};
 
 use super::{Complex, Quaternion, Rotation, Vector, is_sound};
 use crate::error::{Error, Result, require};
@@ -57,6 +57,12 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
 
     /// `spin` × `arm`: the velocity that turning gives the end of the arm.
     fn swing(spin: Self::Spin, arm: Self::Vector) -> Self::Vector;
+
+    /// A spin as a vector in space, in double precision. In 2D it lies along z.
+    fn widened_spin(spin: Self::Spin) -> DVec3;
+
+    /// Undoes [`Self::widened_spin`].
+    fn narrowed_spin(wide: DVec3) -> Self::Spin;
 
     /// The dot product of two spins.
     fn spin_dot(a: Self::Spin, b: Self::Spin) -> f32;
@@ -128,6 +134,16 @@ impl Dimension for D2 {
     }
 
     #[inline(always)]
+    fn widened_spin(spin: f32) -> DVec3 {
+        DVec3::new(0.0, 0.0, spin.into())
+    }
+
+    #[inline(always)]
+    fn narrowed_spin(wide: DVec3) -> f32 {
+        wide.z as f32
+    }
+
+    #[inline(always)]
     fn spin_dot(a: f32, b: f32) -> f32 {
         a * b
     }
@@ -190,6 +206,16 @@ impl Dimension for D3 {
     #[inline(always)]
     fn swing(spin: Vec3, arm: Vec3) -> Vec3 {
         spin.cross(arm)
+    }
+
+    #[inline(always)]
+    fn widened_spin(spin: Vec3) -> DVec3 {
+        spin.as_dvec3()
+    }
+
+    #[inline(always)]
+    fn narrowed_spin(wide: DVec3) -> Vec3 {
+        wide.as_vec3()
     }
 
     #[inline(always)]

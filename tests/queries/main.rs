@@ -8,3 +8,4 @@ mod solid;
 mod hulls;
 mod measures;
 mod rays;
+mod sweeps;

@@ -37,7 +37,7 @@ fn bounds(solid: &Solid) -> [DVec3; 2] {
 fn integrate(solid: &Solid) -> (f64, DVec3, DMat3) {
     const SAMPLES: u32 = 100_000;
     let [lower, upper] = bounds(solid);
-    let stride = DVec3::new(2.0, 3.0, 7.0).map(f64::sqrt);
+    let stride = DVec3::new(1.0, 2.0, 3.0).map(|k| 1.220_744_084_605_76f64.powf(-k));
     let samples = (0..SAMPLES).map(|i| lower + (upper - lower) * (stride * f64::from(i)).fract());
     let within: Vec<DVec3> = samples.filter(|&point| solid.level(point) < 0.0).collect();
     let each = (0..solid.axes).map(|k| upper[k] - lower[k]).product::<f64>() / f64::from(SAMPLES);

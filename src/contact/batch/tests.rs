@@ -76,9 +76,8 @@ fn stacked_cubes_stand_on_their_four_corners_however_they_tremble() {
             let (upper, lower) = (cube([x, 1.0 + y, z], tremble, &mut random), cube([0.0; 3], tremble, &mut random));
             let Contacts { count, patch, .. } = D3::boxes(&upper, &lower, 0.02);
             assert!(count == 4.0 && patch.normal.y > 0.9999, "{tremble}: {count}");
-            let is_corner = |x: f32, z: f32| {
-                patch.points.iter().any(|point| (point.arm - Vec3s { x, y: -0.5, z }).length() < 0.02)
-            };
+            let is_corner =
+                |x: f32, z: f32| patch.points.iter().any(|point| (point.arm - Vec3s { x, y: -0.5, z }).length() < 0.02);
             at_corners += u32::from([-0.5, 0.5].iter().all(|&x| is_corner(x, -0.5) && is_corner(x, 0.5)));
         }
         // A tilt that is square to a side can leave the middle of that side deepest.

@@ -253,7 +253,12 @@ impl<D: Queued> Kernel for Collide<'_, D> {
 }
 
 #[inline(always)]
-fn collide<D: Queued, F: Lanes>(family: Family, first: &Solid<D, F>, second: &Solid<D, F>, margin: F) -> Contacts<D, F> {
+fn collide<D: Queued, F: Lanes>(
+    family: Family,
+    first: &Solid<D, F>,
+    second: &Solid<D, F>,
+    margin: F,
+) -> Contacts<D, F> {
     match family {
         Family::Balls => D::balls(first, second, margin),
         Family::BallBox => D::ball_box(first, second, margin),

@@ -1,0 +1,189 @@
+//! Two convex pieces in motion: how far apart they are at a time, and for how long after it they must stay apart.
+//!
+//! The gap along any direction is no more than the distance. So it is safe to advance until the gap along the present
+//! normal could have closed (Mirtich's conservative advancement, 1996). Here that normal turns with the larger piece,
+//! which then keeps its height along it, and the smaller piece's height is bounded to second order. Steps therefore
+//! stay long for shapes that turn while almost touching.
+
+use glam::DVec3;
+
+use super::Hit;
+use super::motion::Mover;
+use crate::contact::{Narrowphase, distance_convex};
+use crate::math::{LARGEST, Pose, Rotation, Vector, clamp, max, min};
+
+/// Gaps under this share of the lengths that went into them are rounding: some eight units in the last place.
+pub const TOUCHING: f64 = 1e-6;
+
+/// How many points of the smaller piece are tried for the one that comes down first.
+const MOST_POINTS_TRIED: usize = 4;
+
+/// The pair, with everything as seen from the position of the larger piece's body.
+pub struct Approach<'a, D: Narrowphase> {
+    pub small: Mover<'a, D>,
+    pub large: Mover<'a, D>,
+    /// Whether the larger piece is the caller's first.
+    swapped: bool,
+    /// Where the smaller piece's body starts.
+    start: DVec3,
+    /// Of the smaller piece's body.
+    pub velocity: DVec3,
+}
+
+/// The pair at one time.
+#[derive(Clone, Copy)]
+pub struct Moment<D: Narrowphase> {
+    pub t: f64,
+    /// Negative in overlap.
+    pub distance: f64,
+    /// The rounding in `distance`, with room to spare.
+    pub tolerance: f64,
+    /// From the larger piece to the smaller.
+    normal: DVec3,
+    /// The nearest point of the larger piece.
+    point: DVec3,
+    /// The smaller piece's pose, as seen from its own body's position.
+    pose: Pose<D>,
+}
+
+impl<'a, D: Narrowphase> Approach<'a, D> {
+    #[inline(always)]
+    pub fn new(first: Mover<'a, D>, second: Mover<'a, D>) -> Self {
+        let swapped = first.outer_ball().1 > second.outer_ball().1;
+        let (small, large) = if swapped { (second, first) } else { (first, second) };
+        let start = small.motion.position.widened() - large.motion.position.widened();
+        let velocity = small.motion.velocity.widened() - large.motion.velocity.widened();
+        Self { small, large, swapped, start, velocity }
+    }
+
+    #[inline(always)]
+    pub fn turns(&self) -> bool {
+        self.small.turns() || self.large.turns()
+    }
+
+    #[inline(always)]
+    fn place_at(&self, t: f64) -> DVec3 {
+        self.start + self.velocity * t
+    }
+
+    /// The first and last times up to `limit` at which the outer balls meet.
+    #[inline(always)]
+    pub fn window(&self, limit: f64) -> Option<[f64; 2]> {
+        let ((centre, radius), (other_centre, other_radius)) = (self.small.outer_ball(), self.large.outer_ball());
+        let (apart, reach) = (self.start + centre - other_centre, (radius + other_radius) * (1.0 + 0.5 * TOUCHING));
+        let speed_squared = self.velocity.length_squared();
+        if speed_squared == 0.0 {
+            return (apart.length_squared() <= reach * reach).then_some([0.0, limit]);
+        }
+        let discriminant = speed_squared * (reach * reach) - apart.cross(self.velocity).length_squared();
+        if discriminant < 0.0 {
+            return None;
+        }
+        let (closing, root, scale) = (-apart.dot(self.velocity), discriminant.sqrt(), 1.0 / speed_squared);
+        let [first, last] = [max((closing - root) * scale, 0.0), min((closing + root) * scale, limit)];
+        (first <= last).then_some([first, last])
+    }
+
+    /// The pair at time `t`. `None` for two planes, and once they are further apart than a float can say.
+    pub fn at(&self, t: f64) -> Option<Moment<D>> {
+        let (place, pose, large_pose) = (self.place_at(t), self.small.pose_at(t), self.large.pose_at(t));
+        if !place.abs().cmple(DVec3::splat(8.0 * f64::from(LARGEST))).all() {
+            return None;
+        }
+        let small_pose = Pose { position: D::Vector::narrowed(place + pose.position.widened()), ..pose };
+        let found = distance_convex(self.small.piece, &small_pose, self.large.piece, &large_pose, f32::INFINITY)?;
+        let (distance, normal, point) = (f64::from(found.distance), found.normal.widened(), found.second.widened());
+
+        // An unturned floor is as exact a mile from its centre as at it.
+        let unturned = large_pose.rotation == D::Rotation::IDENTITY;
+        let large_arm = if unturned { point.abs().dot(normal.abs()) } else { point.length() };
+        let offset = large_pose.position.widened().abs().element_sum();
+        let tolerance = TOUCHING * (self.small.outer_ball().1 + large_arm + offset + distance.abs());
+        Some(Moment { t, distance, tolerance, normal, point, pose })
+    }
+
+    /// How much deeper than it seems a moment may be, from the rounding of the positions that the caller gave.
+    #[inline(always)]
+    pub fn input_rounding(&self, now: &Moment<D>) -> f64 {
+        let positions = self.small.motion.position.abs().upper(self.large.motion.position.abs());
+        f64::from(f32::EPSILON) * positions.widened().dot(now.normal.abs())
+    }
+
+    /// How fast the nearest points close along the normal, and a bound on the speeds that went into that.
+    #[inline(always)]
+    pub fn closing(&self, now: &Moment<D>) -> (f64, f64) {
+        if !self.turns() {
+            return (-self.velocity.dot(now.normal), self.velocity.length());
+        }
+        let arm = now.point + now.normal * now.distance - self.place_at(now.t);
+        let parts = [self.velocity, self.small.spin.cross(arm), -self.large.spin.cross(now.point)];
+        (-parts.iter().sum::<DVec3>().dot(now.normal), parts.iter().map(|part| part.length()).sum())
+    }
+
+    /// A time from `now`, up to `longest`, within which the distance falls by `slack` at most, give or take a quarter
+    /// of the tolerance.
+    #[inline(always)]
+    pub fn safe_step(&self, now: &Moment<D>, slack: f64, longest: f64) -> f64 {
+        if self.turns() {
+            return self.safe_turning_step(now, slack, longest);
+        }
+        let closing = -self.velocity.dot(now.normal);
+        if closing * longest > slack { slack / closing } else { longest }
+    }
+
+    fn safe_turning_step(&self, now: &Moment<D>, slack: f64, longest: f64) -> f64 {
+        let (normal, place, speed) = (now.normal, self.place_at(now.t), self.velocity.length());
+        let (frame_rate, swing) = (self.large.spin.length(), self.large.spin.cross(normal));
+        let (relative, swing_rate) = (self.large.spin - self.small.spin, swing.length());
+        let horizon = if swing_rate > 0.0 { min(longest, 1.0 / frame_rate) } else { longest };
+
+        // A point at the end of `arm` rises at `rising + tilt · arm`, and that rate changes no faster than `bend`.
+        let (rising, tilt) = (swing.dot(place) + normal.dot(self.velocity), relative.cross(normal));
+        let most_tilt = min(tilt.length() + relative.length() * swing_rate * horizon, relative.length());
+        let bend = swing_rate * (frame_rate * (place.length() + speed * horizon) + 2.0 * speed)
+            + (relative.length() * swing_rate + self.small.spin.length() * most_tilt) * self.small.longest_arm();
+
+        let lowest = self.small.support(&now.pose, -normal);
+        let room = |arm: DVec3| slack + max(normal.dot(arm - lowest), 0.0);
+        let mut step = min(time_to_fall(slack, rising + tilt.dot(lowest), bend), horizon);
+        for tried in 1..=MOST_POINTS_TRIED {
+            let arm = self.small.support(&now.pose, -(normal + tilt * step));
+            let left = room(arm) + step * (rising + tilt.dot(arm) - 0.5 * bend * step);
+            if left >= -0.25 * now.tolerance {
+                break;
+            }
+            // The least over all points is concave in time, so its chord is safe.
+            let chord = step * slack / (slack - left);
+            step =
+                if tried < MOST_POINTS_TRIED { time_to_fall(room(arm), rising + tilt.dot(arm), bend) } else { chord };
+        }
+        step
+    }
+
+    /// A moment as a hit on the caller's second piece, in the world.
+    #[inline(always)]
+    pub fn hit(&self, now: &Moment<D>) -> Hit<D> {
+        let (point, normal) =
+            if self.swapped { (now.point + now.normal * now.distance, -now.normal) } else { (now.point, now.normal) };
+        let origin = self.large.motion.position.widened() + self.large.motion.velocity.widened() * now.t;
+        let point = (origin + point).map(|x| clamp(x, f32::MIN.into(), f32::MAX.into()));
+        let t = now.t as f32;
+        Hit::new(
+            if f64::from(t) > now.t { t.next_down() } else { t },
+            Vector::narrowed(point),
+            Vector::narrowed(normal),
+        )
+    }
+}
+
+/// When `height + rising * t - bend * t² / 2` first falls to zero. Infinite if it never does.
+fn time_to_fall(height: f64, rising: f64, bend: f64) -> f64 {
+    let root = (rising * rising + 2.0 * bend * height).sqrt();
+    if rising < 0.0 {
+        2.0 * height / (root - rising)
+    } else if bend > 0.0 {
+        (root + rising) / bend
+    } else {
+        f64::INFINITY
+    }
+}

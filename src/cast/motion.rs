@@ -1,0 +1,131 @@
+//! A shape in steady motion.
+
+use core::f64::consts::{PI, TAU};
+
+use glam::DVec3;
+
+use crate::contact::Convex;
+use crate::math::{Dimension, Pose, Rotation, Vector, max};
+use crate::shape::{Shape, UP};
+
+/// A spin is about a shape's own axis if it strays by less than this angle, which is the rounding of a rotation.
+const ALIGNED: f64 = 1e-6;
+
+/// A body that moves and turns at a steady rate, and the place of a shape on it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Motion<D: Dimension> {
+    /// Where the point that the body turns about starts.
+    pub position: D::Vector,
+    /// How the shape starts: in world axes, as seen from `position`.
+    pub pose: Pose<D>,
+    /// Of `position`.
+    pub velocity: D::Vector,
+    /// The angular velocity, in world axes.
+    pub spin: D::Spin,
+}
+
+/// A convex piece in motion. Its core is the point of a ball, the segment of a capsule, or all of any other.
+pub(super) struct Mover<'a, D: Dimension> {
+    pub piece: &'a Convex<'a, D>,
+    pub motion: &'a Motion<D>,
+    /// Zero if turning leaves the piece where it is.
+    pub spin: DVec3,
+    /// How far the surface stands off the core.
+    pub rounding: f64,
+    /// The distance from the piece's origin to the furthest point of its core. Infinite for a plane.
+    reach: f64,
+}
+
+impl<'a, D: Dimension> Mover<'a, D> {
+    #[inline(always)]
+    pub fn new(piece: &'a Convex<'a, D>, motion: &'a Motion<D>) -> Self {
+        let (reach, rounding) = match *piece {
+            Convex::Ball { radius } => (0.0, radius),
+            Convex::Capsule { radius, half_height } => (half_height.into(), radius),
+            Convex::Box { half } => (half.wide_dot(half).sqrt(), 0.0),
+            Convex::Cylinder { radius, half_height } | Convex::Cone { radius, half_height } => {
+                (DVec3::new(radius.into(), half_height.into(), 0.0).length(), 0.0)
+            }
+            Convex::Plane => (f64::INFINITY, 0.0),
+            Convex::Hull(hull) => (hull.reach().into(), 0.0),
+            Convex::Triangle(corners) => {
+                ((0..D::AXES).map(|k| corners[k].wide_dot(corners[k])).fold(0.0, max).sqrt(), 0.0)
+            }
+        };
+        let mut mover = Self { piece, motion, spin: D::widened_spin(motion.spin), rounding: rounding.into(), reach };
+        if mover.turns() && mover.is_symmetric_about_spin() {
+            mover.spin = DVec3::ZERO;
+        }
+        mover
+    }
+
+    #[inline(always)]
+    pub fn turns(&self) -> bool {
+        self.spin != DVec3::ZERO
+    }
+
+    fn is_symmetric_about_spin(&self) -> bool {
+        let aligned = |vector: D::Vector| {
+            let (vector, spin) = (vector.widened(), self.spin);
+            vector.cross(spin).length_squared() <= ALIGNED * ALIGNED * vector.length_squared() * spin.length_squared()
+        };
+        let Pose { position, rotation } = self.motion.pose;
+        match self.piece {
+            Convex::Ball { .. } => aligned(position),
+            Convex::Plane => aligned(rotation.axis(UP)),
+            Convex::Capsule { .. } | Convex::Cylinder { .. } | Convex::Cone { .. } => {
+                aligned(position) && aligned(rotation.axis(UP))
+            }
+            _ => false,
+        }
+    }
+
+    /// No point of the core is further than this from the body's position.
+    #[inline(always)]
+    pub fn longest_arm(&self) -> f64 {
+        self.motion.pose.position.widened().length() + self.reach
+    }
+
+    /// A ball that holds the piece at all times: its centre as seen from the body's position, and its radius.
+    #[inline(always)]
+    pub fn outer_ball(&self) -> (DVec3, f64) {
+        if self.turns() {
+            (DVec3::ZERO, self.longest_arm() + self.rounding)
+        } else {
+            (self.motion.pose.position.widened(), self.reach + self.rounding)
+        }
+    }
+
+    /// The piece's pose at time `t`, as seen from where the body's position is then.
+    #[inline(always)]
+    pub fn pose_at(&self, t: f64) -> Pose<D> {
+        if self.turns() && t > 0.0 { self.turned(t) } else { self.motion.pose }
+    }
+
+    fn turned(&self, t: f64) -> Pose<D> {
+        // Whole turns come off first, so that the angle is as fine after a thousand as after one.
+        let rate = self.spin.length();
+        let angle = if rate * t > PI { (rate * t + PI) % TAU - PI } else { rate * t };
+        let rotation = D::turn(D::narrowed_spin(self.spin * (angle / rate)));
+        Pose { position: D::Vector::ZERO, rotation } * self.motion.pose
+    }
+
+    /// The point of the core at `pose` that is furthest along `direction`.
+    pub fn support(&self, pose: &Pose<D>, direction: DVec3) -> DVec3 {
+        let direction = pose.rotation.unapply(D::Vector::narrowed(direction.normalize_or_zero()));
+        let core = match *self.piece {
+            Convex::Ball { .. } | Convex::Plane => Shape::Ball { radius: 0.0 },
+            Convex::Capsule { half_height, .. } => Shape::Box { half: D::Vector::unit(UP) * half_height },
+            Convex::Box { half } => Shape::Box { half },
+            Convex::Cylinder { radius, half_height } => Shape::Cylinder { radius, half_height },
+            Convex::Cone { radius, half_height } => Shape::Cone { radius, half_height },
+            Convex::Hull(hull) => Shape::Hull(hull),
+            Convex::Triangle(corners) => {
+                let further =
+                    |best: D::Vector, k| if (corners[k] - best).dot(direction) > 0.0 { corners[k] } else { best };
+                return pose.apply((1..D::AXES).fold(corners[0], further)).widened();
+            }
+        };
+        pose.apply(core.support(direction)).widened()
+    }
+}

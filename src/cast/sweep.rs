@@ -1,0 +1,92 @@
+//! The first time of impact of two moving, turning shapes.
+//!
+//! Shapes that only touch do not stop each other: one must go on to sink into the other. So a crate slides along a
+//! floor, and across the seam to the next tile.
+
+use super::approach::{Approach, Moment};
+use super::motion::Mover;
+use super::{Hit, Motion};
+use crate::contact::{Convex, Narrowphase};
+use crate::math::{max, min};
+use crate::shape::Shape;
+
+/// A handful of steps is usual. A shape that turns while in touch takes hundreds for each radian.
+const MOST_STEPS: usize = 4096;
+
+/// A motion that heads inward at a smaller angle than this is along the surface, but for rounding.
+const GLANCING: f64 = 1e-5;
+
+/// When `first` runs into `second`, up to time `limit`. Two planes never do.
+#[inline(always)]
+pub fn sweep<D: Narrowphase>(
+    first: &Shape<D>,
+    first_motion: &Motion<D>,
+    second: &Shape<D>,
+    second_motion: &Motion<D>,
+    limit: f32,
+) -> Option<Hit<D>> {
+    sweep_convex(&Convex::of(first)?, first_motion, &Convex::of(second)?, second_motion, limit)
+}
+
+/// [`sweep`] for convex pieces. The time is never late: they are then apart by rounding, or if the steps ran out, more.
+pub fn sweep_convex<D: Narrowphase>(
+    first: &Convex<D>,
+    first_motion: &Motion<D>,
+    second: &Convex<D>,
+    second_motion: &Motion<D>,
+    limit: f32,
+) -> Option<Hit<D>> {
+    let approach = Approach::new(Mover::new(first, first_motion), Mover::new(second, second_motion));
+    let [start, end] = approach.window(limit.into())?;
+    let mut now = approach.at(start)?;
+    if start == 0.0 && now.distance < -now.tolerance - approach.input_rounding(&now) {
+        return Some(Hit { started_inside: true, ..approach.hit(&now) });
+    }
+
+    // While the pieces are in touch, the distance that they first touched at, or zero if that was more.
+    let mut surface = None;
+    for _ in 0..MOST_STEPS {
+        let touching = now.distance <= now.tolerance;
+        surface = touching.then(|| surface.unwrap_or(min(now.distance, 0.0)));
+        if touching && is_sure_to_sink(&approach, &now) {
+            break;
+        }
+        // Apart, aim just short of touching. In touch, aim far enough in to tell sinking from rounding.
+        let target = surface.map_or(0.5 * now.tolerance, |surface| surface - 2.0 * now.tolerance);
+        let step = approach.safe_step(&now, max(now.distance - target, 0.0), end - now.t);
+        if step >= end - now.t {
+            let (closing, speed) = approach.closing(&now);
+            return (touching && closing > GLANCING * speed).then(|| approach.hit(&now));
+        }
+        let next = approach.at(now.t + step)?;
+        if surface.is_some_and(|surface| next.distance < surface - next.tolerance) {
+            now = before_sinking(&approach, now, &next);
+            break;
+        }
+        now = next;
+    }
+    Some(approach.hit(&now))
+}
+
+/// Whether pieces in touch that do not turn are plainly heading into each other, which saves a look.
+#[inline(always)]
+fn is_sure_to_sink<D: Narrowphase>(approach: &Approach<D>, now: &Moment<D>) -> bool {
+    // A ball of radius r that heads in at angle a sinks by r a² / 2.
+    let radius = match approach.large.piece {
+        Convex::Plane => f64::INFINITY,
+        _ => approach.small.rounding + approach.large.rounding,
+    };
+    let (closing, speed) = approach.closing(now);
+    !approach.turns() && closing > GLANCING * speed && radius * closing * closing > 8.0 * now.tolerance * speed * speed
+}
+
+/// The last moment in touch. With turning, what sank may be another corner than the one that touched, and much later.
+#[inline(always)]
+fn before_sinking<D: Narrowphase>(approach: &Approach<D>, touching: Moment<D>, sunk: &Moment<D>) -> Moment<D> {
+    let (closing, _) = approach.closing(sunk);
+    let fall = max(touching.distance, 0.0) + 0.5 * sunk.tolerance - sunk.distance;
+    if !approach.turns() || closing * (sunk.t - touching.t) <= 2.0 * fall {
+        return touching;
+    }
+    approach.at(sunk.t - fall / closing).filter(|moment| moment.distance >= sunk.distance).unwrap_or(touching)
+}
