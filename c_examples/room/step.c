@@ -8,7 +8,9 @@
 /* Under gravity a heap never comes exactly to rest, so a slower approach than this, in m/s, counts as none... */
 #define LEAST_APPROACH 0.001f
 /* ...and the search for impulses gives up after this many passes. */
-#define MOST_PASSES 100
+#define MOST_PASSES 50
+/* What approach is left would let a heap sink, so bodies that overlap are eased apart at this speed, in m/s. */
+#define PARTING_SPEED 0.03f
 
 /* Spares most pairs the exact test. The envelope adds less than twice its thickness to the reach of a box. */
 static int areNear(const Body *first, const Body *second) {
@@ -92,18 +94,38 @@ static int resolveContact(const CONTACTPOINT *contact, float restitution) {
 }
 
 /* An impulse at one contact can start an approach at another, so go round until none is needed. */
-static void resolveContacts(Room *room) {
+static void resolveContacts(Room *room, float restitution) {
     int pass, i, impulses = 1;
 
     for (pass = 0; pass < MOST_PASSES && impulses > 0; pass++) {
         impulses = 0;
-        for (i = 0; i < room->contactCount; i++) impulses += resolveContact(&room->contacts[i], room->restitution);
+        for (i = 0; i < room->contactCount; i++) impulses += resolveContact(&room->contacts[i], restitution);
     }
 }
 
-static void applyGravity(Room *room) {
+static void applyGravity(Room *room, float seconds) {
     int i;
-    for (i = WALL_COUNT; i < room->bodyCount; i++) room->bodies[i].rigid.velocity[UP] -= room->gravity * TIME_STEP;
+    for (i = WALL_COUNT; i < room->bodyCount; i++) room->bodies[i].rigid.velocity[UP] -= room->gravity * seconds;
+}
+
+static void nudge(RigidBody *rigid, const float direction[DIM], float distance) {
+    int axis;
+    if (rigid->inverseMass == 0) return;
+    for (axis = 0; axis < DIM; axis++) rigid->position[axis] += direction[axis] * distance;
+}
+
+/* This moves the bodies and leaves their velocities alone, so it adds no kinetic energy. */
+static void easeApart(Room *room) {
+    int i, axis;
+
+    for (i = 0; i < room->contactCount; i++) {
+        const CONTACTPOINT *contact = &room->contacts[i];
+        float depth = -2 * ENVELOPE;
+        for (axis = 0; axis < DIM; axis++) depth += (contact->p2[axis] - contact->p1[axis]) * contact->normal[axis];
+        if (depth <= 0) continue;
+        nudge(contact->body1, contact->normal, PARTING_SPEED * TIME_STEP);
+        nudge(contact->body2, contact->normal, -PARTING_SPEED * TIME_STEP);
+    }
 }
 
 static void integrate(Room *room) {
@@ -116,11 +138,17 @@ static void integrate(Room *room) {
     }
 }
 
-/* Gravity comes before the impulses, which can then cancel it. After them, it would sink a resting body each step. */
+/*
+ * Gravity comes before the last impulses, so that they can cancel it in a resting body. Half of it comes before the
+ * bounce: all of it would add energy at each bounce, and none would take some away.
+ */
 int stepRoom(Room *room) {
     if (!findContacts(room)) return 0;
-    applyGravity(room);
-    resolveContacts(room);
+    applyGravity(room, TIME_STEP / 2);
+    resolveContacts(room, room->restitution);
+    applyGravity(room, TIME_STEP / 2);
+    resolveContacts(room, 0);
+    easeApart(room);
     integrate(room);
     return 1;
 }
