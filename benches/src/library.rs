@@ -19,7 +19,7 @@ macro_rules! call {
     ($name:ident($($argument:expr),* $(,)?)) => {{
         static ADDRESS: ::std::sync::LazyLock<usize> =
             ::std::sync::LazyLock::new(|| $crate::library::address(stringify!($name)));
-        let signature = ::kolari::ffi::$name as unsafe extern "C" fn($($crate::call!(@any $argument)),*) -> _;
+        let signature: unsafe extern "C" fn($($crate::call!(@any $argument)),*) -> _ = ::kolari::ffi::$name;
         $crate::library::typed_like(signature, *ADDRESS)($($argument),*)
     }};
     (@any $argument:expr) => { _ };
