@@ -1,4 +1,4 @@
-//! Compiles C and C++ programs against the shared library that Cargo has just built. The examples and the tests share it.
+//! Compiles C and C++ against the shared library that Cargo has just built. The examples and the tests share this.
 //!
 //! `CC` and `CXX` choose the compilers. `KOLARI_RUNNER` is a command to run the programs under, such as valgrind.
 
@@ -98,7 +98,29 @@ impl Program {
         self
     }
 
+    /// Compiles the sources without linking them.
+    pub fn check(&self) -> Result<()> {
+        let (mut command, is_msvc) = self.compiler()?;
+        output_of(command.arg(if is_msvc { "-Zs" } else { "-fsyntax-only" })).map(drop)
+    }
+
     pub fn build(&self) -> Result<Executable> {
+        let folder = output_folder()?;
+        let path = folder.join(format!("{}{EXE_SUFFIX}", self.name));
+        let (mut command, is_msvc) = self.compiler()?;
+        if is_msvc {
+            let objects = folder.join(format!("{}-objects", self.name));
+            fs::create_dir_all(&objects)?;
+            command.current_dir(objects).arg(library_folder().join("kolari.dll.lib")).arg("-Fe:");
+        } else {
+            command.arg("-L").arg(library_folder()).args(["-lkolari", "-lm", "-o"]);
+        }
+        output_of(command.arg(&path))?;
+        Ok(Executable { path, folder })
+    }
+
+    /// The compiler with its flags and sources, and whether it takes MSVC's arguments.
+    fn compiler(&self) -> Result<(Command, bool)> {
         let is_cpp = self.sources[0].extension().is_some_and(|ending| ending == "cpp");
         let target = env!("KOLARI_TARGET");
         let compiler = cc::Build::new()
@@ -108,25 +130,20 @@ impl Program {
             .cpp(is_cpp)
             .opt_level(2)
             .debug(false)
+            .warnings(true)
+            .warnings_into_errors(true)
             .include(root().join("include"))
             .try_get_compiler()?;
 
-        let folder = output_folder()?;
-        let path = folder.join(format!("{}{EXE_SUFFIX}", self.name));
         let mut command = compiler.to_command();
-        command.current_dir(&folder);
         if compiler.is_like_msvc() {
-            let objects = folder.join(format!("{}-objects", self.name));
-            fs::create_dir_all(&objects)?;
-            command.current_dir(objects).args(["-WX", "-EHsc", "-D_CRT_SECURE_NO_WARNINGS"]).args(&self.flags);
-            command.args(&self.sources).arg(library_folder().join("kolari.dll.lib")).arg("-Fe:").arg(&path);
+            command.args(["-EHsc", "-D_CRT_SECURE_NO_WARNINGS"]);
         } else {
             command.arg(if is_cpp { "-std=c++98" } else { "-std=c89" });
-            command.args(["-pedantic", "-Wall", "-Wextra", "-Werror", "-ffp-contract=off"]).args(&self.flags);
-            command.args(&self.sources).arg("-L").arg(library_folder()).args(["-lkolari", "-lm", "-o"]).arg(&path);
+            command.args(["-pedantic", "-Wall", "-Wextra", "-ffp-contract=off"]);
         }
-        output_of(&mut command)?;
-        Ok(Executable { path, folder })
+        command.current_dir(output_folder()?).args(&self.flags).args(&self.sources);
+        Ok((command, compiler.is_like_msvc()))
     }
 }
 

@@ -3,7 +3,10 @@
 #[path = "../../c_examples/runner/program.rs"]
 pub mod program;
 
+mod examples;
+mod legacy_header;
 mod linking;
+mod manual;
 
 /// The value, or a failed test whose message keeps the compiler's lines as they are.
 #[track_caller]

@@ -1,0 +1,98 @@
+//! The programs in c_examples/ do what they say.
+
+use std::fs;
+use std::sync::LazyLock;
+
+use crate::passed;
+use crate::program::{Executable, Program, output_folder};
+
+static ROOMS: LazyLock<[Executable; 2]> =
+    LazyLock::new(|| [2, 3].map(|room| passed(passed(Program::room(room)).build())));
+
+/// What an example printed, as lines of `label: value`.
+struct Report(String);
+
+impl Report {
+    /// Runs an example with a folder for its picture that no other test uses.
+    fn of(example: &Executable, folder: &str, options: &str) -> Self {
+        fs::create_dir_all(passed(output_folder()).join(folder)).unwrap();
+        let arguments: Vec<_> = ["--output", folder].into_iter().chain(options.split_whitespace()).collect();
+        Self(passed(example.run(&arguments)))
+    }
+
+    fn text(&self, label: &str) -> &str {
+        let value = self.0.lines().find_map(|line| line.trim().strip_prefix(label)?.strip_prefix(':'));
+        value.unwrap_or_else(|| panic!("no {label} in {}", self.0)).trim()
+    }
+
+    fn number(&self, label: &str) -> f64 {
+        self.text(label).split(' ').next().unwrap().parse().unwrap()
+    }
+
+    fn picture(&self) -> String {
+        fs::read_to_string(passed(output_folder()).join(self.text("picture"))).unwrap()
+    }
+}
+
+#[test]
+fn first_program_bounces_a_crate_at_half_its_speed() {
+    let printed = passed(passed(Program::new("first", "c_examples/first.c").build()).run(&[]));
+    assert_eq!(printed, "The circles overlap by 0.5.\nThe crate lands on 4 corners and leaves at 2 m/s.\n");
+}
+
+/// A mass of 1 at speed 4 strikes a mass of 3 at rest: (1 - 3) / 4 and 2 / 4 of that speed.
+#[test]
+fn cpp_engine_with_its_own_body_gets_the_elastic_speeds() {
+    let printed = passed(passed(Program::new("own_body", "c_examples/own_body.cpp").build()).run(&[]));
+    assert_eq!(printed, "puck: 1 hit, now at -2 m/s\nstone: 1 hit, now at 2 m/s\n");
+}
+
+#[test]
+fn elastic_room_keeps_its_energy_and_its_bodies_for_ten_thousand_steps() {
+    for room in &*ROOMS {
+        let report = Report::of(room, "elastic", "");
+        assert!(report.0.contains(" 10000 steps"), "{}", report.0);
+        assert!(report.number("energy drift").abs() < 1e-4, "{}", report.0);
+        assert_eq!(report.number("escapes"), 0.0);
+    }
+}
+
+#[test]
+fn bodies_under_gravity_lose_energy_and_stay_on_the_floor() {
+    for room in &*ROOMS {
+        let report = Report::of(room, "gravity", "--gravity 9.8 --restitution 0.3 --bodies 12 --steps 1500");
+        assert!(report.number("energy drift") < -0.5, "{}", report.0);
+        assert_eq!(report.number("escapes"), 0.0);
+        assert!(report.number("and at the end") < 20.0, "{}", report.0);
+    }
+}
+
+#[test]
+fn picture_has_a_frame_for_every_fourth_step_and_depends_on_the_seed_alone() {
+    for room in &*ROOMS {
+        let picture = |seed| Report::of(room, "picture", &format!("--steps 41 --seed {seed}")).picture();
+        let first = picture(7);
+        assert!(first.starts_with("<svg ") && first.ends_with("</svg>\n") && !first.contains("nan"));
+        assert_eq!(first.matches("<animate ").count(), 11);
+        assert!(first == picture(7) && first != picture(8));
+    }
+}
+
+#[test]
+fn bad_option_is_refused_by_name() {
+    let cases = [
+        ("--bodies 0", "--bodies takes a whole number from 1 to 1000"),
+        ("--bodies 2.5", "--bodies takes a whole number"),
+        ("--steps", "--steps takes a whole number"),
+        ("--seed -1", "--seed takes a whole number"),
+        ("--gravity nan", "--gravity takes a number"),
+        ("--restitution 1.1", "--restitution takes a number from 0 to 1"),
+        ("--restitution 0.5x", "--restitution takes a number"),
+        ("--friction 1", "there is no option --friction"),
+        ("--output no/such/folder", "cannot create no/such/folder/room2d.svg"),
+    ];
+    for (options, complaint) in cases {
+        let error = ROOMS[0].run(&options.split(' ').collect::<Vec<_>>()).unwrap_err().to_string();
+        assert!(error.contains(complaint), "{error}");
+    }
+}
