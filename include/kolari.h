@@ -447,6 +447,14 @@ typedef struct {
    */
   float p2[3];
   /**
+   * For each shape, the child of a compound that is nearest, or -1.
+   */
+  int child[2];
+  /**
+   * For each shape, the triangle of a mesh that is nearest, or -1.
+   */
+  int triangle[2];
+  /**
    * Written as zero.
    */
   unsigned int reserved[2];
@@ -460,16 +468,19 @@ typedef struct {
   float normal[2];
   float p1[2];
   float p2[2];
+  int child[2];
+  int triangle[2];
   unsigned int reserved[2];
 } KlSeparation2D;
 
 /**
  * Finds where two shapes touch. Each is on a body with a position p and a quaternion q. Returns how many manifolds
  * there are, and writes at most capacity of them: 0 when the shapes are further apart than margin, else 1 for convex
- * shapes. manifolds may be null when capacity is 0.
+ * shapes, one for each child of a compound, and one for each direction in which a mesh pushes. manifolds may be null
+ * when capacity is 0.
  *
  * Shapes that are apart but within margin touch at their nearest points, with negative depth. Exact touching is a
- * contact of depth 0. Two planes are KL_ERROR_UNSUPPORTED.
+ * contact of depth 0. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
  */
 int klCollide3D(const KlShape3D *s1,
                 const float *p1,
@@ -496,7 +507,8 @@ int klCollide2D(const KlShape2D *s1,
 
 /**
  * Finds the distance between two shapes and their nearest points, however far apart or deep in overlap they are.
- * Returns 1 when they are apart, and 0 when they touch or overlap. Two planes are KL_ERROR_UNSUPPORTED.
+ * Returns 1 when they are apart, and 0 when they touch or overlap. With a mesh or compound, the answer is that of
+ * the nearest or deepest piece. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
  */
 int klDistance3D(const KlShape3D *s1,
                  const float *p1,
@@ -609,7 +621,8 @@ int klRayCast2D(const KlShape2D *s,
  * with startedInside set, and the normal is the way out for s1. A shape that turns for long while all but touching
  * the other may be stopped early.
  *
- * Returns 1 and writes hit, returns 0 and leaves it alone, or returns KL_ERROR_UNSUPPORTED for two planes.
+ * Returns 1 and writes hit, returns 0 and leaves it alone, or returns KL_ERROR_UNSUPPORTED for two planes or two
+ * meshes. The hit names the child and the triangle of s2, or where s2 has none, those of s1.
  *
  */
 int klSweep3D(const KlShape3D *s1,

@@ -2,6 +2,7 @@
 
 mod approach;
 mod composite_ray;
+mod composite_sweep;
 mod hit;
 mod motion;
 mod ray;

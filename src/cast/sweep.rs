@@ -4,6 +4,7 @@
 //! floor, and across the seam to the next tile.
 
 use super::approach::{Approach, Moment};
+use super::composite_sweep::composite;
 use super::motion::Mover;
 use super::{Hit, Motion};
 use crate::contact::{Convex, Narrowphase};
@@ -16,7 +17,7 @@ const MOST_STEPS: usize = 4096;
 /// A motion that heads inward at a smaller angle than this is along the surface, but for rounding.
 const GLANCING: f64 = 1e-5;
 
-/// When `first` runs into `second`, up to time `limit`. Two planes never do.
+/// When `first` runs into `second`, up to time `limit`. Two planes never do, nor two meshes.
 #[inline(always)]
 pub fn sweep<D: Narrowphase>(
     first: &Shape<D>,
@@ -25,7 +26,10 @@ pub fn sweep<D: Narrowphase>(
     second_motion: &Motion<D>,
     limit: f32,
 ) -> Option<Hit<D>> {
-    sweep_convex(&Convex::of(first)?, first_motion, &Convex::of(second)?, second_motion, limit)
+    match (Convex::of(first), Convex::of(second)) {
+        (Some(first), Some(second)) => sweep_convex(&first, first_motion, &second, second_motion, limit),
+        _ => composite((first, first_motion), (second, second_motion), limit),
+    }
 }
 
 /// [`sweep`] for convex pieces. The time is never late: they are then apart by rounding, or if the steps ran out, more.

@@ -1,10 +1,10 @@
 //! Any shape against any other.
 
-use super::{Convex, Manifold, Narrowphase, Separation, collide_convex, distance_convex};
-use crate::math::Pose;
+use super::{Convex, Manifold, Narrowphase, Separation, collide_convex, composite};
+use crate::math::{Pose, Vector};
 use crate::shape::Shape;
 
-/// Gives `found` each contact of two shapes that are within `margin` of each other. Two planes have none.
+/// Gives `found` each contact of two shapes that are within `margin` of each other. Two planes or meshes have none.
 ///
 /// Points are in the frame that the poses are given in, so poses taken from a nearby origin give the finest.
 #[inline]
@@ -16,19 +16,37 @@ pub fn collide<D: Narrowphase>(
     margin: f32,
     found: &mut dyn FnMut(&Manifold<D>),
 ) {
-    if let (Some(first), Some(second)) = (Convex::of(first), Convex::of(second))
-        && let Some(manifold) = &collide_convex(&first, first_pose, &second, second_pose, margin)
-    {
+    collide_ahead(first, first_pose, second, second_pose, margin, D::Vector::ZERO, found);
+}
+
+/// [`collide`] for a first shape that is about to move by `travel`, relative to the second.
+///
+/// It also gives the faces of a mesh that the shape is not yet over but will land on, such as a ramp ahead. Their
+/// points are on the face's plane, which may be beyond its edge.
+#[inline]
+pub fn collide_ahead<D: Narrowphase>(
+    first: &Shape<D>,
+    first_pose: &Pose<D>,
+    second: &Shape<D>,
+    second_pose: &Pose<D>,
+    margin: f32,
+    travel: D::Vector,
+    found: &mut dyn FnMut(&Manifold<D>),
+) {
+    let (Some(one), Some(other)) = (Convex::of(first), Convex::of(second)) else {
+        return composite::collide((first, first_pose), (second, second_pose), margin, travel, found);
+    };
+    if let Some(manifold) = &collide_convex(&one, first_pose, &other, second_pose, margin) {
         found(manifold);
     }
 }
 
-/// The separation of two shapes. `None` for two planes.
+/// The separation of two shapes. `None` for two planes or two meshes.
 pub fn distance<D: Narrowphase>(
     first: &Shape<D>,
     first_pose: &Pose<D>,
     second: &Shape<D>,
     second_pose: &Pose<D>,
 ) -> Option<Separation<D>> {
-    distance_convex(&Convex::of(first)?, first_pose, &Convex::of(second)?, second_pose, f32::INFINITY)
+    composite::distance((first, first_pose), (second, second_pose), f32::INFINITY)
 }

@@ -101,6 +101,15 @@ pub trait Narrowphase: Dimension {
         margin: f32,
     ) -> Option<(f32, Option<Manifold<Self>>)>;
 
+    /// Gives `corner` the place and a lasting name of up to 32 corners, in order round it, of the face or line of a box,
+    /// hull, cylinder or cone that looks most nearly along the unit vector `toward`.
+    fn face(
+        shape: &Convex<Self>,
+        rotation: Self::Rotation,
+        toward: Self::Vector,
+        corner: impl FnMut(Self::Vector, u32),
+    );
+
     /// The contact of any pair but two balls or two planes. Only `first` may be a ball, and only `second` a plane.
     fn contact(
         first: &Convex<Self>,
@@ -123,6 +132,18 @@ pub struct Separation<D: Dimension> {
     pub first: D::Vector,
     /// That of the second: `first - second` is `distance` times `normal`.
     pub second: D::Vector,
+    /// As in [`Manifold`].
+    pub child: [u32; 2],
+    /// As in [`Manifold`].
+    pub triangle: [u32; 2],
+}
+
+impl<D: Dimension> Separation<D> {
+    /// The separation of the same shapes in the other order.
+    pub fn flipped(self) -> Self {
+        let Self { distance, normal, first, second, child: [a, b], triangle: [c, d] } = self;
+        Self { distance, normal: -normal, first: second, second: first, child: [b, a], triangle: [d, c] }
+    }
 }
 
 /// The contact of two convex pieces. `None` when they are further apart than `margin`, and for two planes.
@@ -147,7 +168,8 @@ pub fn distance_convex<D: Narrowphase>(
 ) -> Option<Separation<D>> {
     let manifold = in_either_order(first, first_pose, second, second_pose, limit, Wanted::Deepest)?;
     let point = manifold.points().iter().reduce(|best, point| if point.depth > best.depth { point } else { best })?;
-    Some(Separation { distance: 0.0 - point.depth, normal: manifold.normal, first: point.first, second: point.second })
+    let Manifold { normal, child, triangle, .. } = manifold;
+    Some(Separation { distance: 0.0 - point.depth, normal, first: point.first, second: point.second, child, triangle })
 }
 
 fn in_either_order<D: Narrowphase>(

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::convex::{ROUNDING, SLACK};
 use super::{Convex, Manifold, Narrowphase, Point, RectRect, Wanted};
-use crate::math::{D2, Pose, Vec2, Vector, clamp, max, min};
+use crate::math::{Complex, D2, Pose, Rotation, Vec2, Vector, clamp, max, min};
 use crate::shape::{Face, Hull};
 
 /// Up to this many vertices, trying them all against each side is quicker than walking round.
@@ -27,6 +27,18 @@ impl Narrowphase for D2 {
     ) -> Option<(f32, Option<Manifold<D2>>)> {
         let boxes = RectRect::new(first, first_pose, second, second_pose, margin)?;
         Some((boxes.depth(), boxes.manifold()))
+    }
+
+    #[inline(always)]
+    fn face(shape: &Convex<D2>, rotation: Complex, toward: Vec2, mut corner: impl FnMut(Vec2, u32)) {
+        let (mut store, toward) = (Store::EMPTY, rotation.unapply(toward));
+        let polygon = Polygon::new(shape, &Pose::IDENTITY, &mut store);
+        let squareness = |side: usize| polygon.faces[side].normal.dot(toward);
+        let side = (1..polygon.faces.len())
+            .fold(0, |best, side| if squareness(side) > squareness(best) { side } else { best });
+        for vertex in [side, polygon.after(side)] {
+            corner(rotation.apply(polygon.vertices[vertex]), vertex as u32);
+        }
     }
 
     fn contact(

@@ -130,7 +130,7 @@ fn sweep<D: Boundary>(
     limit: f32,
     out: Out<D::Hit>,
 ) -> Result<c_int> {
-    require(!matches!((first, second), (Shape::Plane, Shape::Plane)), Error::Unsupported)?;
+    require(first.can_meet(&second), Error::Unsupported)?;
     Ok(deliver(cast::sweep(&first, &first_motion, &second, &second_motion, size(limit)?), out))
 }
 
@@ -143,7 +143,8 @@ fn sweep<D: Boundary>(
 /// with startedInside set, and the normal is the way out for s1. A shape that turns for long while all but touching
 /// the other may be stopped early.
 ///
-/// Returns 1 and writes hit, returns 0 and leaves it alone, or returns KL_ERROR_UNSUPPORTED for two planes.
+/// Returns 1 and writes hit, returns 0 and leaves it alone, or returns KL_ERROR_UNSUPPORTED for two planes or two
+/// meshes. The hit names the child and the triangle of s2, or where s2 has none, those of s1.
 ///
 /// cbindgen:ptrs-as-arrays=[[p1;3], [q1;4], [v1;3], [w1;3], [p2;3], [q2;4], [v2;3], [w2;3]]
 #[unsafe(no_mangle)]

@@ -28,3 +28,11 @@ pub enum Shape<'a, D: Dimension> {
     /// Convex shapes that move as one.
     Compound(&'a Compound<D>),
 }
+
+impl<D: Dimension> Shape<'_, D> {
+    /// Whether contacts, distances and sweeps of the two have an answer. Two planes have none, nor two meshes.
+    #[inline(always)]
+    pub fn can_meet(&self, other: &Self) -> bool {
+        !matches!((self, other), (Self::Plane, Self::Plane) | (Self::Mesh(_), Self::Mesh(_)))
+    }
+}

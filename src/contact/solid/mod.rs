@@ -18,7 +18,7 @@ use self::feature::{Feature, View};
 use self::pair::{Closest, Pair};
 use self::reduce::{Spot, Spots, reduce};
 use super::{BoxBox, Convex, Manifold, Narrowphase, Point, Wanted, ball};
-use crate::math::{D3, Pose, Rotation, Vec3, max};
+use crate::math::{D3, Pose, Quaternion, Rotation, Vec3, max};
 
 /// The id of a point that is on no flat feature, and so is alone in its manifold.
 const LONE: u32 = u32::MAX;
@@ -34,6 +34,16 @@ impl Narrowphase for D3 {
     ) -> Option<(f32, Option<Manifold<D3>>)> {
         let boxes = BoxBox::new(first, first_pose, second, second_pose, margin)?;
         Some((boxes.depth(), boxes.manifold()))
+    }
+
+    #[inline(always)]
+    fn face(shape: &Convex<D3>, rotation: Quaternion, toward: Vec3, mut corner: impl FnMut(Vec3, u32)) {
+        let (across, along) = toward.as_dvec3().any_orthonormal_pair();
+        let from_contact = DMat3::from_cols(across, along, toward.as_dvec3());
+        let view = View { axes: from_contact.transpose() * rotation.matrix().as_dmat3(), origin: DVec3::ZERO };
+        let mut face = Feature::new();
+        face.find(shape, &view, 1.0);
+        face.corners.iter().for_each(|found| corner((from_contact * found.at).as_vec3(), found.vertex));
     }
 
     fn contact(

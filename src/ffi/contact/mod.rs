@@ -12,7 +12,6 @@ use super::{KlShape2D, KlShape3D};
 use crate::contact::{Separation, collide, distance};
 use crate::error::{Error, Result, require};
 use crate::math::{D2, D3};
-use crate::shape::Shape;
 
 /// How far apart two shapes are, and where. p1 - p2 is distance times normal.
 #[repr(C)]
@@ -26,6 +25,10 @@ pub struct KlSeparation3D {
     pub p1: [f32; 3],
     /// That of the second shape.
     pub p2: [f32; 3],
+    /// For each shape, the child of a compound that is nearest, or -1.
+    pub child: [c_int; 2],
+    /// For each shape, the triangle of a mesh that is nearest, or -1.
+    pub triangle: [c_int; 2],
     /// Written as zero.
     pub reserved: [c_uint; 2],
 }
@@ -38,15 +41,18 @@ pub struct KlSeparation2D {
     pub normal: [f32; 2],
     pub p1: [f32; 2],
     pub p2: [f32; 2],
+    pub child: [c_int; 2],
+    pub triangle: [c_int; 2],
     pub reserved: [c_uint; 2],
 }
 
 /// Finds where two shapes touch. Each is on a body with a position p and a quaternion q. Returns how many manifolds
 /// there are, and writes at most capacity of them: 0 when the shapes are further apart than margin, else 1 for convex
-/// shapes. manifolds may be null when capacity is 0.
+/// shapes, one for each child of a compound, and one for each direction in which a mesh pushes. manifolds may be null
+/// when capacity is 0.
 ///
 /// Shapes that are apart but within margin touch at their nearest points, with negative depth. Exact touching is a
-/// contact of depth 0. Two planes are KL_ERROR_UNSUPPORTED.
+/// contact of depth 0. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klCollide3D(
     s1: *const KlShape3D,
@@ -85,7 +91,8 @@ pub unsafe extern "C" fn klCollide2D(
 }
 
 /// Finds the distance between two shapes and their nearest points, however far apart or deep in overlap they are.
-/// Returns 1 when they are apart, and 0 when they touch or overlap. Two planes are KL_ERROR_UNSUPPORTED.
+/// Returns 1 when they are apart, and 0 when they touch or overlap. With a mesh or compound, the answer is that of
+/// the nearest or deepest piece. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klDistance3D(
     s1: *const KlShape3D,
@@ -98,13 +105,15 @@ pub unsafe extern "C" fn klDistance3D(
 ) -> c_int {
     answer(|| unsafe {
         let out = Out::new(separation)?;
-        let Separation { distance, normal, first, second } =
+        let Separation { distance, normal, first, second, child, triangle } =
             measure(&Placed::<D3>::read(s1, p1, q1)?, &Placed::read(s2, p2, q2)?)?;
         out.write(KlSeparation3D {
             distance,
             normal: normal.into(),
             p1: first.into(),
             p2: second.into(),
+            child: child.map(u32::cast_signed),
+            triangle: triangle.map(u32::cast_signed),
             reserved: [0; 2],
         });
         Ok((distance > 0.0).into())
@@ -124,13 +133,15 @@ pub unsafe extern "C" fn klDistance2D(
 ) -> c_int {
     answer(|| unsafe {
         let out = Out::new(separation)?;
-        let Separation { distance, normal, first, second } =
+        let Separation { distance, normal, first, second, child, triangle } =
             measure(&Placed::<D2>::read(s1, p1, angle1)?, &Placed::read(s2, p2, angle2)?)?;
         out.write(KlSeparation2D {
             distance,
             normal: normal.into(),
             p1: first.into(),
             p2: second.into(),
+            child: child.map(u32::cast_signed),
+            triangle: triangle.map(u32::cast_signed),
             reserved: [0; 2],
         });
         Ok((distance > 0.0).into())
@@ -144,7 +155,7 @@ fn list_contacts<D: Boundary>(
     margin: f32,
     mut out: OutList<D::Manifold>,
 ) -> Result<c_int> {
-    require(!matches!((first.shape, second.shape), (Shape::Plane, Shape::Plane)), Error::Unsupported)?;
+    require(first.shape.can_meet(&second.shape), Error::Unsupported)?;
     let origin = first.position;
     collide(&first.shape, &first.pose_from(origin), &second.shape, &second.pose_from(origin), margin, &mut |found| {
         let mut manifold = *found;

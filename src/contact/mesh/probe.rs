@@ -1,0 +1,108 @@
+//! A convex shape among the triangles of a mesh.
+
+use core::ops::ControlFlow::{Break, Continue};
+
+use crate::math::{Bounds, Dimension, Pose, Rotation, Vector, max, min};
+use crate::shape::{Mesh, ROUNDING, Shape, Triangle};
+
+/// Surfaces are flush when they differ by less than this share of the shape's inner radius, plus [`FLUSH_OF_REACH`].
+/// For a crate that is a millimetre: more than an exporter's noise, and less than any step that is meant.
+const FLUSH_OF_RADIUS: f32 = 2e-3;
+
+/// The share of its outer radius, which gives a thin shape some tolerance too.
+const FLUSH_OF_REACH: f32 = 1e-4;
+
+/// A surface rises from a point when its slope is more than this. The normals of curved shapes are no finer.
+const RISING: f32 = 0.02;
+
+/// A normal is a triangle's own when their cosine is above this: about a fifth of a degree.
+pub const SAME_NORMAL: f32 = 0.999_995;
+
+/// A triangle this few roundings wide has a normal that may be a degree or more out.
+const SLIVER: f32 = 32.0 * ROUNDING;
+
+/// The height within which two surfaces are one, to a shape that slides over them.
+pub fn flush<D: Dimension>(shape: &Shape<D>) -> f32 {
+    let inner = shape.inner_ball();
+    FLUSH_OF_RADIUS * inner.radius + FLUSH_OF_REACH * max(shape.reach() - inner.centre.length(), 0.0)
+}
+
+/// The shape, in a frame that has the mesh's axes and the shape's origin. Numbers are small there, and so precise.
+pub struct Probe<'a, D: Dimension> {
+    pub shape: &'a Shape<'a, D>,
+    /// Its position is zero.
+    pub pose: Pose<D>,
+    /// Decides which side of a triangle the shape is on.
+    centre: D::Vector,
+    pub mesh: &'a Mesh<D>,
+    /// The frame's origin, in the mesh's own frame.
+    pub origin: D::Vector,
+    /// [`flush`], with the rounding of the mesh hereabouts.
+    pub slack: f32,
+}
+
+impl<'a, D: Dimension> Probe<'a, D> {
+    #[inline(always)]
+    pub fn new(shape: &'a Shape<'a, D>, pose: &Pose<D>, mesh: &'a Mesh<D>, mesh_pose: &Pose<D>) -> Self {
+        let Pose { position: origin, rotation } = pose.seen_from(mesh_pose);
+        let slack = min(flush(shape), FLUSH_OF_RADIUS * mesh.reach()) + ROUNDING * origin.abs().greatest();
+        let centre = rotation.apply(shape.inner_ball().centre);
+        Self { shape, centre, pose: Pose { position: D::Vector::ZERO, rotation }, mesh, origin, slack }
+    }
+
+    #[inline(always)]
+    pub fn triangle(&self, index: u32) -> Triangle<D> {
+        self.mesh.triangle(index).seen_from(self.origin)
+    }
+
+    /// The shape's bounds in the mesh's own frame.
+    #[inline(always)]
+    pub fn bounds(&self) -> Bounds<D> {
+        self.shape.bounds(&Pose { position: self.origin, ..self.pose })
+    }
+
+    /// The point of the shape that is furthest against a unit normal.
+    #[inline(always)]
+    pub fn lowest(&self, normal: D::Vector) -> D::Vector {
+        let rotation = self.pose.rotation;
+        match *self.shape {
+            Shape::Ball { radius } => normal * -radius,
+            _ => rotation.apply(self.shape.support(rotation.unapply(-normal))),
+        }
+    }
+
+    /// Whether the shape is behind a triangle, which then has no hold on it.
+    #[inline(always)]
+    pub fn is_behind(&self, triangle: &Triangle<D>, normal: D::Vector) -> bool {
+        (triangle.corners[0] - self.centre).dot(normal) > self.slack
+    }
+
+    /// Whether the triangle is too thin for its normal to mean anything.
+    pub fn is_sliver(&self, index: u32) -> bool {
+        let triangle = self.mesh.triangle(index);
+        let Bounds { lower, upper } = triangle.bounds();
+        let length = if D::AXES == 2 { 1.0 } else { f64::from((upper - lower).greatest()) };
+        triangle.area_vector().length() < length * f64::from(SLIVER * lower.abs().upper(upper.abs()).greatest())
+    }
+
+    /// Whether some other triangle passes through `point` and rises from it along `normal`.
+    ///
+    /// Then `point` is not the top of the surface in that direction, and nothing can meet the mesh there with that
+    /// normal: it is on a seam or in a crease. This needs no shared vertices, so it holds at T-junctions too.
+    pub fn is_sheltered(&self, index: u32, point: D::Vector, normal: D::Vector) -> bool {
+        let rises = |triangle: Triangle<D>, front: D::Vector| {
+            let foot = triangle.nearest(front, D::Vector::ZERO);
+            // Pulled along the normal, the foot slides only if that takes it higher.
+            let pull = self.slack / RISING;
+            foot.length() <= self.slack
+                && (triangle.seen_from(foot).nearest(front, normal * pull)).length() > self.slack
+        };
+        let around = Bounds::point(self.origin + point).grown(self.slack);
+        let found = self.mesh.tree().overlapping(&around, |other| {
+            let triangle = self.triangle(other).seen_from(point);
+            let is_above = other != index && triangle.height_along(normal) > RISING * self.slack;
+            if is_above && rises(triangle, self.mesh.triangle(other).normal()) { Break(()) } else { Continue(()) }
+        });
+        found.is_break()
+    }
+}
