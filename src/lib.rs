@@ -21,5 +21,7 @@ pub mod cast;
 
 pub mod dynamics;
 
+pub mod scene;
+
 #[allow(unsafe_code)]
 pub mod ffi;

@@ -21,5 +21,5 @@ pub use pose::Pose;
 pub use quad::Quad;
 pub use quaternion::Quaternion;
 pub use rotation::{Complex, Rotation};
-pub use scalar::{LARGEST, clamp, is_sound, max, min};
+pub use scalar::{LARGEST, clamp, is_sound, max, min, set_bits};
 pub use vector::Vector;

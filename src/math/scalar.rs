@@ -26,3 +26,13 @@ pub fn max<T: PartialOrd>(a: T, b: T) -> T {
 pub fn clamp<T: PartialOrd>(x: T, low: T, high: T) -> T {
     min(max(x, low), high)
 }
+
+/// The places of the set bits, lowest first.
+#[inline(always)]
+pub fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        place
+    })
+}

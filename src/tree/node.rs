@@ -105,13 +105,3 @@ pub fn lesser(a: Vec4, b: Vec4) -> Vec4 {
 pub fn greater(a: Vec4, b: Vec4) -> Vec4 {
     Vec4::from_array(core::array::from_fn(|lane| max(a[lane], b[lane])))
 }
-
-/// The places of the set bits, lowest first.
-#[inline(always)]
-pub fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        place
-    })
-}

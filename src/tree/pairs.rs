@@ -8,8 +8,8 @@ use core::ops::ControlFlow;
 use glam::{Vec4, Vec4Swizzles};
 
 use super::Tree;
-use super::node::{Child, Node, set_bits};
-use crate::math::Dimension;
+use super::node::{Child, Node};
+use crate::math::{Dimension, set_bits};
 
 /// Enough to hide the cost of starting a batch, and few enough that the deepest walk needs little stack.
 const BATCH: usize = 64;

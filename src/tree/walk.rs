@@ -4,9 +4,9 @@ use core::ops::ControlFlow;
 
 use glam::Vec4;
 
-use super::node::{Child, Node, greater, lesser, set_bits};
+use super::node::{Child, Node, greater, lesser};
 use super::{MOST_LEVELS, Tree};
-use crate::math::{Bounds, Dimension, Vector, min};
+use crate::math::{Bounds, Dimension, Vector, min, set_bits};
 
 /// Each level leaves at most three children waiting, and the last four.
 const MOST_WAITING: usize = 3 * MOST_LEVELS + 1;

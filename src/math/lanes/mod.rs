@@ -23,11 +23,12 @@ mod vector;
 
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
+use super::set_bits;
 #[cfg(test)]
 pub use dispatch::at_every_width;
 pub use dispatch::{Kernel, dispatch, width};
 pub(crate) use record::record;
-pub use record::{Arena, Record, floats, floats_mut, gather, scatter, select, spread};
+pub use record::{Arena, Record, floats, floats_mut, gather, is_sound, padded, scatter, select, spread};
 pub use space::{Complexes, Quaternions, Space, Symmetric};
 pub use trigonometry::{WIDEST_ANGLE, sin_cos, wrap_angle};
 pub use vector::{Linear, Vec2s, Vec3s};
@@ -47,6 +48,12 @@ pub trait Mask: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output
     #[inline(always)]
     fn any(self) -> bool {
         self.bits() != 0
+    }
+
+    /// The lanes that say yes, in order.
+    #[inline(always)]
+    fn lanes(self) -> impl Iterator<Item = usize> {
+        set_bits(self.bits())
     }
 }
 

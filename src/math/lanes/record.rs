@@ -6,6 +6,7 @@ use core::slice;
 
 use super::{Lanes, MOST_LANES, Row};
 use crate::error::Result;
+use crate::math::LARGEST;
 use crate::memory::Buffer;
 
 /// A struct of numbers. Declare one with [`record`].
@@ -107,6 +108,26 @@ pub fn select<R: Record>(mask: <R::Number as Lanes>::Mask, yes: R, mut no: R) ->
         no.numbers_mut()[k] = Lanes::select(mask, yes.numbers()[k], no.numbers()[k]);
     }
     no
+}
+
+/// The indices of up to one item a lane, with the last repeated to fill the lanes.
+#[inline(always)]
+pub fn padded<F: Lanes>(indices: &[u32]) -> [usize; MOST_LANES] {
+    let mut all = [0; MOST_LANES];
+    for (lane, index) in all[..F::LEN].iter_mut().enumerate() {
+        *index = indices[lane.min(indices.len() - 1)] as usize;
+    }
+    all
+}
+
+/// The lanes in which every number of a record is one that the library accepts.
+#[inline(always)]
+pub fn is_sound<F: Lanes>(record: &impl Record<Number = F>) -> F::Mask {
+    let mut sound = F::zero().equals(F::zero());
+    for number in record.numbers() {
+        sound = sound & number.abs().at_most(F::splat(LARGEST));
+    }
+    sound
 }
 
 /// The same record in every lane.

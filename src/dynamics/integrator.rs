@@ -1,0 +1,102 @@
+//! Moves bodies on by what the solver found.
+
+use super::Dynamic;
+use super::dimension::Turning;
+use super::rigid::{Build, Progress, Rigid, Stance, Twist};
+use crate::contact::batch::Solid;
+use crate::error::Result;
+use crate::math::lanes::{Kernel, Lanes, Linear, Mask, gather, is_sound, padded, scatter, select};
+use crate::memory::Buffer;
+
+/// Gives each mover its new pose and velocity. One whose result is not sound stays as it was.
+pub struct Integrate<'a, D: Dynamic> {
+    /// All the bodies.
+    pub bodies: &'a mut [Rigid<D>],
+    /// The indices of those to move.
+    pub movers: &'a [u32],
+    /// Each mover's velocity at the end of the step.
+    pub velocities: &'a [Twist<D>],
+    /// Each mover's displacement in the step.
+    pub shifts: &'a [Twist<D>],
+    /// The length of the step.
+    pub dt: f32,
+    /// A body is calm while no point of it is faster than this.
+    pub calm_speed: f32,
+    /// Receives the bodies whose result is not sound, in order.
+    pub failed: &'a mut Buffer<u32>,
+}
+
+impl<D: Dynamic> Kernel for Integrate<'_, D> {
+    type Output = Result<()>;
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) -> Result<()> {
+        let Self { bodies, dt, .. } = self;
+        for (block, movers) in self.movers.chunks(F::LEN).enumerate() {
+            let at = padded::<F>(movers);
+            let place = |lane: usize| block * F::LEN + lane.min(movers.len() - 1);
+            let velocity: Twist<D, F> = gather(
+                #[inline(always)]
+                |lane| &self.velocities[place(lane)],
+            );
+            let shift: Twist<D, F> = gather(
+                #[inline(always)]
+                |lane| &self.shifts[place(lane)],
+            );
+            let (velocity, shift) = (velocity.flushed(), shift.flushed());
+            let Stance::<D, F> { solid, reach, .. } = gather(
+                #[inline(always)]
+                |lane| &bodies[at[lane]].stance,
+            );
+            let progress: Progress<D, F> = gather(
+                #[inline(always)]
+                |lane| &bodies[at[lane]].progress,
+            );
+            let build: Build<D, F> = gather(
+                #[inline(always)]
+                |lane| &bodies[at[lane]].build,
+            );
+
+            let now = Turning { rotation: solid.rotation, angle: progress.angle, spin: velocity.angular };
+            let next = D::advance(now, shift.angular, &build, F::splat(dt));
+            let carried = build.carried.above(F::zero());
+            let moved = Solid {
+                position: select(carried, solid.position + shift.linear, solid.position),
+                rotation: select(carried, next.rotation, solid.rotation),
+                half: solid.half,
+            };
+            let pace = fastest(&velocity, reach).greater(fastest(&shift, reach) * (1.0 / dt));
+            let progressed = Progress {
+                velocity: Twist::new(velocity.linear, next.spin),
+                before: solid.position,
+                angle: select(carried, next.angle, progress.angle),
+                calm: F::select(pace.below(F::splat(self.calm_speed)), progress.calm + dt, F::zero()),
+            };
+
+            let sound = is_sound(&moved) & is_sound(&progressed.velocity) & is_sound(&shift);
+            let (moved, progressed) = (select(sound, moved, solid), select(sound, progressed, progress));
+            scatter(
+                moved,
+                bodies,
+                #[inline(always)]
+                |bodies, lane| &mut bodies[at[lane]].stance.solid,
+            );
+            scatter(
+                progressed,
+                bodies,
+                #[inline(always)]
+                |bodies, lane| &mut bodies[at[lane]].progress,
+            );
+            for lane in (!sound).lanes().take_while(|&lane| lane < movers.len()) {
+                self.failed.push(movers[lane])?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A bound on the motion of any point within `reach` of the centre.
+#[inline(always)]
+fn fastest<D: Dynamic, F: Lanes>(twist: &Twist<D, F>, reach: F) -> F {
+    twist.linear.length() + twist.angular.length() * reach
+}

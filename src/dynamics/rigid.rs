@@ -1,0 +1,137 @@
+//! A rigid body as the solver and the integrator see it.
+
+use super::Dynamic;
+use crate::contact::batch::Solid;
+use crate::math::lanes::{Lanes, Record, record};
+
+/// A speed below this is taken for zero. Left to dwindle, it would reach the subnormal floats, which are slow.
+const NEGLIGIBLE: f32 = 1e-15;
+
+record! {
+    /// A velocity, an acceleration or a small displacement of a rigid body, in world axes.
+    pub struct Twist<D: Dynamic, F> {
+        /// That of the centre of mass.
+        pub linear: D::Vectors<F>,
+        /// That about the centre of mass.
+        pub angular: D::Spins<F>,
+        /// Zeros that fill the last row.
+        pub spare: D::Spare<F>,
+    }
+}
+
+impl<D: Dynamic, F: Lanes> Twist<D, F> {
+    /// From its two parts.
+    #[inline(always)]
+    pub fn new(linear: D::Vectors<F>, angular: D::Spins<F>) -> Self {
+        Self { linear, angular, spare: Record::zero() }
+    }
+
+    /// With each negligible number made zero. That also takes the sign off a zero, which can depend on the width.
+    #[inline(always)]
+    pub fn flushed(mut self) -> Self {
+        for number in self.numbers_mut() {
+            *number = F::select(number.abs().below(F::splat(NEGLIGIBLE)), F::zero(), *number);
+        }
+        self
+    }
+
+    /// The motion of the point at the end of `arm`.
+    #[inline(always)]
+    pub fn at(&self, arm: D::Vectors<F>) -> D::Vectors<F> {
+        self.linear + D::swings(self.angular, arm)
+    }
+}
+
+record! {
+    /// How readily a body gives way.
+    pub struct Mobility<D: Dynamic, F> {
+        /// The inverse mass.
+        pub linear: F,
+        /// The inverse inertia, in world axes.
+        pub angular: D::Inertias<F>,
+    }
+}
+
+record! {
+    /// What a contact needs to know of a body.
+    pub struct Substance<D: Dynamic, F> {
+        /// How it gives way.
+        pub mobility: Mobility<D, F>,
+        /// The square root of its friction, so that a pair's is the product.
+        pub root_friction: F,
+        /// Its restitution.
+        pub restitution: F,
+    }
+}
+
+record! {
+    /// Where a body is, and how far it is expected to go in a step.
+    pub struct Stance<D: Dynamic, F> {
+        /// Its pose, and its size if it is a ball or a box.
+        pub solid: Solid<D, F>,
+        /// The displacement of its centre of mass.
+        pub travel: D::Vectors<F>,
+        /// The most that turning moves its surface outward.
+        pub swing: F,
+        /// The distance from its centre of mass to its furthest point.
+        pub reach: F,
+    }
+}
+
+record! {
+    /// What carries a body from one step to the next, besides its pose.
+    pub struct Progress<D: Dynamic, F> {
+        /// Its velocity.
+        pub velocity: Twist<D, F>,
+        /// Where it was before its last step.
+        pub before: D::Vectors<F>,
+        /// In 2D, the angle that its rotation comes from.
+        pub angle: D::Angle<F>,
+        /// For how long it has hardly moved.
+        pub calm: F,
+    }
+}
+
+record! {
+    /// What only the engine changes.
+    pub struct Build<D: Dynamic, F> {
+        /// The acceleration that its steady force gives it.
+        pub thrust: D::Vectors<F>,
+        /// Its steady torque.
+        pub torque: D::Spins<F>,
+        /// In its own axes.
+        pub inverse_inertia: D::Inertias<F>,
+        /// In its own axes, or zero if its free spin is steady.
+        pub inertia: D::Inertias<F>,
+        /// 1 if the integrator moves it, and 0 if the engine does.
+        pub carried: F,
+    }
+}
+
+/// A rigid body. The parts are those that go through lanes together.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+pub struct Rigid<D: Dynamic> {
+    /// For finding contacts.
+    pub stance: Stance<D>,
+    /// For solving them.
+    pub substance: Substance<D>,
+    /// That of gravity and its steady loads.
+    pub acceleration: Twist<D>,
+    /// Its velocity and history.
+    pub progress: Progress<D>,
+    /// Its mass and loads.
+    pub build: Build<D>,
+}
+
+impl<D: Dynamic> Default for Rigid<D> {
+    fn default() -> Self {
+        Self {
+            stance: Record::zero(),
+            substance: Record::zero(),
+            acceleration: Record::zero(),
+            progress: Record::zero(),
+            build: Record::zero(),
+        }
+    }
+}

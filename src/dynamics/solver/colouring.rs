@@ -1,0 +1,136 @@
+//! Sorts contacts into colours, in each of which no movable body appears twice, so that lanes never collide.
+//!
+//! The order within a colour cannot affect a result. That is why the number of lanes does not.
+
+use super::{BIN, FIRST_MOVER, STILL};
+use crate::error::Result;
+use crate::memory::Buffer;
+
+/// A contact between bodies that have used up these colours is solved alone, after the rest.
+const COLOURS: usize = 32;
+/// Within a colour, contacts with as many points go together, so that few lanes idle.
+const SIZES: usize = 4;
+
+/// A contact to solve.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Link {
+    /// Its index among the contacts.
+    pub contact: u32,
+    /// The indices of its bodies.
+    pub bodies: [u32; 2],
+    /// The number of its points.
+    pub points: u32,
+    /// Where the solver has the bodies' velocities.
+    pub ends: Ends,
+}
+
+/// The slots that a contact reads and writes.
+#[derive(Clone, Copy, Debug)]
+pub struct Ends {
+    pub(super) read: [u32; 2],
+    pub(super) write: [u32; 2],
+}
+
+/// How a body takes part in a solve.
+#[derive(Clone, Copy, Debug)]
+pub struct Seat {
+    read: u32,
+    write: u32,
+}
+
+impl Seat {
+    /// That of an immovable body at rest.
+    pub const FIXED: Self = Self { read: STILL, write: BIN };
+
+    /// That of the body at this place in the list of movers.
+    pub fn mover(place: usize, movable: bool) -> Self {
+        let slot = (FIRST_MOVER + place) as u32;
+        Self { read: slot, write: if movable { slot } else { BIN } }
+    }
+
+    /// The place in the list of movers, if it has one.
+    pub fn place(self) -> Option<usize> {
+        (self.read as usize).checked_sub(FIRST_MOVER)
+    }
+}
+
+impl Ends {
+    /// Between two bodies.
+    #[inline(always)]
+    pub fn new(first: Seat, second: Seat) -> Self {
+        Self { read: [first.read, second.read], write: [first.write, second.write] }
+    }
+}
+
+impl Default for Ends {
+    fn default() -> Self {
+        Self::new(Seat::FIXED, Seat::FIXED)
+    }
+}
+
+/// Where a lane's contact and bodies are kept.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sources {
+    pub contact: u32,
+    pub bodies: [u32; 2],
+}
+
+/// The contacts in the order of solving. Each colour is padded to whole blocks with contact 0, which has no points.
+#[derive(Default)]
+pub struct Colouring {
+    pub ends: Buffer<Ends>,
+    pub sources: Buffer<Sources>,
+    /// Where the contacts that have no colour start.
+    pub coloured: usize,
+    /// For each slot, a bit for each colour that it is in.
+    taken: Buffer<u32>,
+    keys: Buffer<u8>,
+}
+
+impl Colouring {
+    /// Colours greedily, in the order given.
+    pub fn arrange(&mut self, links: &[Link], slots: usize, width: usize) -> Result<()> {
+        self.taken.refill(slots, 0)?;
+        self.keys.resize(links.len(), 0)?;
+        let taken = &mut self.taken[..];
+        let mut starts = [0; (COLOURS + 1) * SIZES];
+        for (link, key) in links.iter().zip(self.keys.iter_mut()) {
+            let [first, second] = link.ends.write.map(|slot| slot as usize);
+            let colour = (taken[first] | taken[second]).trailing_ones();
+            let bit = 1_u32.checked_shl(colour).unwrap_or(0);
+            taken[first] |= bit;
+            taken[second] |= bit;
+            taken[BIN as usize] = 0;
+            *key = colour as u8 * SIZES as u8 + (link.points - 1) as u8;
+            starts[usize::from(*key)] += 1;
+        }
+
+        let mut length = 0;
+        let mut ends_of_colours = [0; COLOURS + 1];
+        for (colour, sizes) in starts.chunks_mut(SIZES).enumerate() {
+            length = usize::next_multiple_of(length, width);
+            self.coloured = length;
+            sizes.iter_mut().for_each(|start| (*start, length) = (length, length + *start));
+            ends_of_colours[colour] = length;
+        }
+        self.ends.resize(length, Ends::default())?;
+        self.sources.resize(length, Sources::default())?;
+        for &end in &ends_of_colours[..COLOURS] {
+            self.ends[end..end.next_multiple_of(width)].fill(Ends::default());
+            self.sources[end..end.next_multiple_of(width)].fill(Sources::default());
+        }
+        let (ends, sources) = (&mut self.ends[..], &mut self.sources[..]);
+        for (link, &key) in links.iter().zip(self.keys.iter()) {
+            let place = &mut starts[usize::from(key)];
+            ends[*place] = link.ends;
+            sources[*place] = Sources { contact: link.contact, bodies: link.bodies };
+            *place += 1;
+        }
+        Ok(())
+    }
+
+    /// Whether the movable mover at `place` has a contact.
+    pub fn holds(&self, place: usize) -> bool {
+        self.taken[FIRST_MOVER + place] != 0
+    }
+}

@@ -1,0 +1,221 @@
+//! One contact in each lane, in the form that the passes work on.
+
+use super::tuning::{Softness, Tuning};
+use crate::contact::batch::{NO_GAP, Patch};
+use crate::dynamics::{Dynamic, Load, Mobility, Substance, Twist};
+use crate::math::lanes::{Lanes, Linear, Mask, Record, record, select, spread};
+
+/// A point this many slops further from touching than the closest takes no part in friction.
+const GRIPPING_SLOPS: f32 = 10.0;
+
+/// The motions of a contact's two bodies.
+pub type Motions<D, F> = [Twist<D, F>; 2];
+
+record! {
+    /// A point that keeps the bodies apart. One that is not in use has no mass.
+    pub struct Support<D: Dynamic, F> {
+        /// The first body's arm × the normal.
+        pub lever: D::Spins<F>,
+        /// When the step began.
+        pub gap: F,
+        /// The impulse that changes its speed by one unit.
+        pub mass: F,
+        /// The fastest that it may close in this substep.
+        pub allowance: F,
+        /// In a substep.
+        pub impulse: F,
+        /// In the step so far.
+        pub total: F,
+    }
+}
+
+record! {
+    /// Friction acts once, at the middle of the points, with a moment against twisting.
+    pub struct Grip<D: Dynamic, F> {
+        pub arms: [D::Vectors<F>; 2],
+        pub coefficient: F,
+        /// One mass for all directions, so that sliding friction is exactly against the slip.
+        pub mass: F,
+        pub impulse: D::Vectors<F>,
+        pub total: D::Vectors<F>,
+        /// What bounces added to the normal impulse in this substep.
+        pub bounced: F,
+        /// The mean distance of the points from their middle.
+        pub radius: D::Torsion<F>,
+        pub inertia: D::Torsion<F>,
+        pub torsion: D::Torsion<F>,
+    }
+}
+
+record! {
+    /// The fields are in the order in which the passes need them.
+    pub struct Constraint<D: Dynamic, F> {
+        pub restitution: F,
+        pub count: F,
+        pub normal: D::Vectors<F>,
+        /// The second body's lever less the first's, which is the same at every point.
+        pub offset: D::Spins<F>,
+        pub mobility: [Mobility<D, F>; 2],
+        pub softness: Softness<F>,
+        pub points: D::PerPoint<Support<D, F>>,
+        pub grip: Grip<D, F>,
+    }
+}
+
+/// The part of two bodies' motion that the normal sees.
+#[derive(Clone, Copy)]
+pub struct Parting<D: Dynamic, F: Lanes> {
+    /// Of the centres, along the normal.
+    pub along: F,
+    pub spins: [D::Spins<F>; 2],
+    /// The sum of the impulses that [`Constraint::press`] has applied.
+    pub pressed: F,
+}
+
+impl<D: Dynamic, F: Lanes> Constraint<D, F> {
+    /// Whether any lane uses point `k`. Working on one that is not in use changes nothing.
+    #[inline(always)]
+    pub fn uses(&self, k: usize) -> bool {
+        k == 0 || self.count.above(F::splat(k as f32)).any()
+    }
+
+    /// Sets the constraint up to start from `force`.
+    #[inline(always)]
+    pub fn prepare(
+        &mut self,
+        count: F,
+        patch: &Patch<D, F>,
+        force: &Load<D, F>,
+        of: &[Substance<D, F>; 2],
+        tuning: &Tuning,
+    ) {
+        let substep = F::splat(tuning.substep);
+        self.restitution = of[0].restitution.greater(of[1].restitution);
+        (self.count, self.normal) = (count, patch.normal);
+        self.offset = D::moments(patch.offset, patch.normal);
+        self.mobility = [of[0].mobility, of[1].mobility];
+        let both_move = of[0].mobility.linear.lesser(of[1].mobility.linear).above(F::zero());
+        self.softness = select(both_move, spread(&tuning.soft), spread(&tuning.firm));
+        for k in 0..D::POINTS {
+            if self.uses(k) {
+                let (used, lever) = (count.above(F::splat(k as f32)), D::moments(patch.points[k].arm, patch.normal));
+                let point = Support {
+                    lever,
+                    gap: patch.points[k].gap,
+                    mass: self.mass_at(lever),
+                    impulse: force.normal[k] * substep,
+                    ..Record::zero()
+                };
+                self.points[k] = select(used, point, Record::zero());
+            }
+        }
+        self.prepare_grip(patch, force, of[0].root_friction * of[1].root_friction, tuning);
+    }
+
+    #[inline(always)]
+    fn prepare_grip(&mut self, patch: &Patch<D, F>, force: &Load<D, F>, coefficient: F, tuning: &Tuning) {
+        let normal = self.normal;
+        let mut closest = F::splat(NO_GAP);
+        for k in 0..D::POINTS {
+            closest = closest.lesser(patch.points[k].gap);
+        }
+        let (mut weights, mut sum) = (D::PerPoint::<F>::zero(), F::zero());
+        let (mut arm, mut gap) = (D::Vectors::<F>::zero(), F::zero());
+        for k in 0..D::POINTS {
+            let point = patch.points[k];
+            weights[k] = ((closest - point.gap) * (1.0 / (GRIPPING_SLOPS * tuning.slop)) + 1.0).greater(F::zero());
+            (arm, gap, sum) = (arm + point.arm * weights[k], gap + point.gap * weights[k], sum + weights[k]);
+        }
+        let share = F::splat(1.0) / sum;
+        let arms = [arm * share, arm * share + patch.offset - normal * (gap * share)];
+
+        let mobility =
+            self.mobility[0].linear + self.mobility[1].linear + D::slip_mobility(normal, &arms, &self.mobility);
+        let impulse = (force.friction - normal * force.friction.dot(normal)) * F::splat(tuning.substep);
+        self.grip = Grip { arms, coefficient, mass: F::splat(1.0).over(mobility), impulse, ..Record::zero() };
+
+        if let ([force], true) = (force.torsion.numbers(), self.uses(1)) {
+            let mut radius = F::zero();
+            for k in 0..D::POINTS {
+                radius = radius + (patch.points[k].arm - arms[0]).length() * weights[k];
+            }
+            let (axis, several) = (D::about(normal), self.count.above(F::splat(1.0)));
+            let mobility =
+                (D::weighed(self.mobility[0].angular, axis) + D::weighed(self.mobility[1].angular, axis)).dot(axis);
+            self.grip.radius.numbers_mut()[0] = F::select(several, radius * share, F::zero());
+            self.grip.inertia.numbers_mut()[0] = F::splat(1.0).over(mobility);
+            self.grip.torsion.numbers_mut()[0] = F::select(several, *force * tuning.substep, F::zero());
+        }
+    }
+
+    /// The impulse along the normal that changes the speed at `lever` by one unit.
+    #[inline(always)]
+    pub fn mass_at(&self, lever: D::Spins<F>) -> F {
+        let mut response = Parting::still();
+        self.press(&mut response, lever, F::splat(1.0));
+        F::splat(1.0).over(self.speed(&response, lever))
+    }
+
+    /// What the normal sees of two motions.
+    #[inline(always)]
+    pub fn parting(&self, [first, second]: &Motions<D, F>) -> Parting<D, F> {
+        let along = (first.linear - second.linear).dot(self.normal);
+        Parting { along, spins: [first.angular, second.angular], pressed: F::zero() }
+    }
+
+    /// How fast, or how far, the bodies part at `lever`.
+    #[inline(always)]
+    pub fn speed(&self, parting: &Parting<D, F>, lever: D::Spins<F>) -> F {
+        parting.along + (parting.spins[0].dot(lever) - parting.spins[1].dot(lever + self.offset))
+    }
+
+    /// Applies an impulse along the normal at `lever`.
+    #[inline(always)]
+    pub fn press(&self, parting: &mut Parting<D, F>, lever: D::Spins<F>, impulse: F) {
+        let [first, second] = &self.mobility;
+        parting.along = parting.along + (first.linear + second.linear) * impulse;
+        parting.spins[0] = parting.spins[0] + D::weighed(first.angular, lever) * impulse;
+        parting.spins[1] = parting.spins[1] - D::weighed(second.angular, lever + self.offset) * impulse;
+        parting.pressed = parting.pressed + impulse;
+    }
+
+    /// Gives the motions that `parting` came from what has been pressed since.
+    #[inline(always)]
+    pub fn release(&self, parting: &Parting<D, F>, [first, second]: &mut Motions<D, F>) {
+        first.linear = first.linear + self.normal * (parting.pressed * self.mobility[0].linear);
+        second.linear = second.linear - self.normal * (parting.pressed * self.mobility[1].linear);
+        [first.angular, second.angular] = parting.spins;
+    }
+
+    /// The force at the end of the step, and the impulse over all of it.
+    #[inline(always)]
+    pub fn loads(&self, tuning: &Tuning) -> (Load<D, F>, Load<D, F>) {
+        let mut force =
+            Load::<D, F> { normal: Record::zero(), friction: self.grip.impulse, torsion: self.grip.torsion };
+        let mut impulse = Load::<D, F> { friction: self.grip.total, ..Record::zero() };
+        for k in 0..D::POINTS {
+            if self.uses(k) {
+                (force.normal[k], impulse.normal[k]) = (self.points[k].impulse, self.points[k].total);
+            }
+        }
+        for k in 0..force.numbers().len() {
+            force.numbers_mut()[k] = tidy(force.numbers()[k] * tuning.substeps_a_second);
+            impulse.numbers_mut()[k] = tidy(impulse.numbers()[k]);
+        }
+        (force, impulse)
+    }
+}
+
+impl<D: Dynamic, F: Lanes> Parting<D, F> {
+    /// No motion.
+    #[inline(always)]
+    pub fn still() -> Self {
+        Self { along: F::zero(), spins: Record::zero(), pressed: F::zero() }
+    }
+}
+
+/// Zero for a load that overflowed, or is so small that it would soon be subnormal. Zero loses its sign.
+#[inline(always)]
+fn tidy<F: Lanes>(load: F) -> F {
+    F::select(load.abs().above(F::splat(1e-30)) & load.abs().at_most(F::splat(f32::MAX)), load, F::zero())
+}

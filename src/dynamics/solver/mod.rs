@@ -1,0 +1,183 @@
+//! The contact solver.
+//!
+//! It follows the soft step of Box2D (Catto, "Solver2D", 2024): a step is cut into substeps, each of which pushes
+//! softly, moves the bodies, and relaxes the push. It differs in three ways.
+//!
+//! - Impacts bounce in a pass of their own, between two half kicks of gravity, where position and velocity belong to
+//!   the same instant. So a bounce keeps the energy that it should.
+//! - A contact keeps its arms and normal for the whole step. So the warm start of a substep is simply what contacts did
+//!   to each body in the one before, and needs no pass over them.
+//! - Friction is solved only while relaxing.
+
+mod bounce;
+mod colouring;
+mod constraint;
+mod pass;
+mod support;
+mod tuning;
+mod update;
+
+use colouring::Colouring;
+pub use colouring::{Ends, Link, Seat};
+use pass::{Pass, Stage};
+pub use tuning::Effort;
+use tuning::Tuning;
+use update::{Update, UpdateAll};
+
+use super::{Dynamic, Rigid, Touching, Twist};
+use crate::error::Result;
+use crate::math::lanes::{Arena, Kernel, Record, dispatch, floats, floats_mut, width};
+use crate::memory::Buffer;
+
+/// The slot that immovable bodies at rest are read from.
+const STILL: u32 = 0;
+/// The slot that immovable bodies are written to. Nothing reads it.
+const BIN: u32 = 1;
+const FIRST_MOVER: usize = 2;
+
+/// An impact passes along a row of bodies by one or two in each round. What is left after these does not bounce.
+const MOST_BOUNCE_ROUNDS: usize = 6;
+
+/// What there is to solve.
+pub struct Problem<'a, D: Dynamic> {
+    /// All the bodies.
+    pub bodies: &'a [Rigid<D>],
+    /// The indices of those that move, in the order of their seats.
+    pub movers: &'a [u32],
+    /// All the contacts. The first has no points, and is in no link.
+    pub contacts: &'a mut [Touching<D>],
+    /// The contacts to solve.
+    pub links: &'a [Link],
+}
+
+/// The solver's working memory, and its results. Each array has a twist for each slot.
+#[derive(Default)]
+pub struct Solver<D: Dynamic> {
+    velocities: Buffer<Twist<D>>,
+    shifts: Buffer<Twist<D>>,
+    accelerations: Buffer<Twist<D>>,
+    /// Between substeps, the change of velocity that contacts made. Within one, the velocity that they started from.
+    carried: Buffer<Twist<D>>,
+    colouring: Colouring,
+    coloured: Arena,
+    uncoloured: Arena,
+}
+
+impl<D: Dynamic> Solver<D> {
+    /// Finds each mover's displacement in a step, and its velocity at the end.
+    pub fn step(&mut self, problem: &mut Problem<D>, effort: &Effort, dt: f32) -> Result<()> {
+        let tuning = &Tuning::stepping(effort, dt);
+        self.load(problem)?;
+        let bouncy = self.pass(Stage::Prepare, problem, tuning)?;
+        for substep in 0..effort.substeps {
+            self.update(if substep == 0 { Update::Kick } else { Update::RecallAndKick }, tuning.substep);
+            self.bounce(bouncy, problem, tuning)?;
+            self.update(Update::KickAndWarm, tuning.substep);
+            for _ in 0..effort.iterations {
+                self.pass(Stage::Push, problem, tuning)?;
+            }
+            self.update(Update::Drift, tuning.substep);
+            self.relax(effort.iterations, problem, tuning)?;
+        }
+        self.pass(Stage::Store, problem, tuning).map(drop)
+    }
+
+    /// Finds the velocities with which the movers can go on for `dt`. Gravity and loads play no part.
+    pub fn resolve(&mut self, problem: &mut Problem<D>, effort: &Effort, dt: f32) -> Result<()> {
+        let tuning = &Tuning::resolving(effort, dt);
+        self.load(problem)?;
+        floats_mut(&mut self.accelerations).fill(0.0);
+        let bouncy = self.pass(Stage::Prepare, problem, tuning)?;
+        self.bounce(bouncy, problem, tuning)?;
+        self.update(Update::KickAndWarm, dt);
+        self.pass(Stage::Push, problem, tuning)?;
+        self.relax(2 * effort.substeps * effort.iterations, problem, tuning)?;
+        self.pass(Stage::Store, problem, tuning).map(drop)
+    }
+
+    /// Lets the movers go on for `dt` as they are, and then applies gravity and their loads.
+    pub fn coast(&mut self, bodies: &[Rigid<D>], movers: &[u32], dt: f32) -> Result<()> {
+        self.load(&Problem { bodies, movers, contacts: &mut [], links: &[] })?;
+        for update in [Update::Drift, Update::Kick, Update::Kick] {
+            self.update(update, dt);
+        }
+        Ok(())
+    }
+
+    /// Each mover's velocity.
+    pub fn velocities(&self) -> &[Twist<D>] {
+        &self.velocities[FIRST_MOVER..]
+    }
+
+    /// Each mover's displacement.
+    pub fn shifts(&self) -> &[Twist<D>] {
+        &self.shifts[FIRST_MOVER..]
+    }
+
+    /// Each mover's displacement, to cut short.
+    pub fn shifts_mut(&mut self) -> &mut [Twist<D>] {
+        &mut self.shifts[FIRST_MOVER..]
+    }
+
+    /// Whether the movable mover at `place` had a contact.
+    pub fn holds(&self, place: usize) -> bool {
+        self.colouring.holds(place)
+    }
+
+    fn load(&mut self, problem: &Problem<D>) -> Result<()> {
+        let slots = FIRST_MOVER + problem.movers.len();
+        self.velocities.resize(slots, Record::zero())?;
+        self.accelerations.resize(slots, Record::zero())?;
+        self.shifts.refill(slots, Record::zero())?;
+        self.carried.refill(slots, Record::zero())?;
+        self.velocities[..FIRST_MOVER].fill(Record::zero());
+        let places = self.velocities[FIRST_MOVER..].iter_mut().zip(&mut self.accelerations[FIRST_MOVER..]);
+        for ((velocity, acceleration), &mover) in places.zip(problem.movers) {
+            let body = &problem.bodies[mover as usize];
+            (*velocity, *acceleration) = (body.progress.velocity, body.acceleration);
+        }
+        self.colouring.arrange(problem.links, slots, width())
+    }
+
+    fn bounce(&mut self, bouncy: bool, problem: &mut Problem<D>, tuning: &Tuning) -> Result<()> {
+        for _ in 0..MOST_BOUNCE_ROUNDS {
+            if !(bouncy && self.pass(Stage::Bounce, problem, tuning)?) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn relax(&mut self, passes: u32, problem: &mut Problem<D>, tuning: &Tuning) -> Result<()> {
+        (1..=passes)
+            .try_for_each(|pass| self.pass(Stage::Relax { ends_substep: pass == passes }, problem, tuning).map(drop))
+    }
+
+    fn pass(&mut self, stage: Stage, problem: &mut Problem<D>, tuning: &Tuning) -> Result<bool> {
+        let Colouring { ends, sources, coloured, .. } = &self.colouring;
+        let motions = if stage == Stage::Prepare { &mut self.carried } else { &mut self.velocities };
+        let mut answer = false;
+        for (range, constraints, side_by_side) in
+            [(0..*coloured, &mut self.coloured, true), (*coloured..ends.len(), &mut self.uncoloured, false)]
+        {
+            if !range.is_empty() {
+                let (ends, sources, bodies) = (&ends[range.clone()], &sources[range], problem.bodies);
+                let (contacts, shifts) = (&mut *problem.contacts, &self.shifts);
+                let pass = Pass { stage, tuning, ends, sources, constraints, bodies, contacts, motions, shifts };
+                answer |= if side_by_side { dispatch(pass) } else { pass.run::<f32>() }?;
+            }
+        }
+        Ok(answer)
+    }
+
+    fn update(&mut self, update: Update, time: f32) {
+        dispatch(UpdateAll {
+            update,
+            time,
+            velocities: floats_mut(&mut self.velocities),
+            shifts: floats_mut(&mut self.shifts),
+            accelerations: floats(&self.accelerations),
+            carried: floats_mut(&mut self.carried),
+        });
+    }
+}

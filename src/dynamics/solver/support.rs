@@ -1,0 +1,122 @@
+//! Resting and sliding contact, by sequential impulses.
+
+use super::constraint::{Constraint, Motions};
+use super::tuning::Tuning;
+use crate::dynamics::Dynamic;
+use crate::math::lanes::{Lanes, Linear, Record};
+
+impl<D: Dynamic, F: Lanes> Constraint<D, F> {
+    /// Applies the impulses that the constraint starts from.
+    #[inline(always)]
+    pub fn warm_start(&self, motions: &mut Motions<D, F>) {
+        let mut parting = self.parting(motions);
+        for k in 0..D::POINTS {
+            if self.uses(k) {
+                self.press(&mut parting, self.points[k].lever, self.points[k].impulse);
+            }
+        }
+        self.release(&parting, motions);
+        self.drag(motions, self.grip.impulse);
+        if let ([torsion], true) = (self.grip.torsion.numbers(), self.uses(1)) {
+            self.wring(motions, *torsion);
+        }
+    }
+
+    /// Lets each gap close and no more, and parts overlaps as a spring would. `shifts` is the motion so far.
+    #[inline(always)]
+    pub fn push(&mut self, motions: &mut Motions<D, F>, shifts: &Motions<D, F>, tuning: &Tuning) {
+        let (mut parting, parted) = (self.parting(motions), self.parting(shifts));
+        for k in 0..D::POINTS {
+            if !self.uses(k) {
+                break;
+            }
+            let point = self.points[k];
+            let gap = point.gap + self.speed(&parted, point.lever);
+            let apart = gap.above(F::zero());
+            let sunk = if tuning.push_lasts { (gap + tuning.slop).lesser(F::zero()) } else { gap };
+            let pushing = (sunk * self.softness.rate).greater(F::splat(-tuning.fastest_push));
+            let allowance = F::select(apart, gap * tuning.substeps_a_second, pushing);
+            let kept = F::select(apart, F::splat(1.0), F::splat(1.0) - self.softness.give);
+
+            let wanted = point.impulse - point.mass * (self.speed(&parting, point.lever) + allowance);
+            let impulse = (wanted * kept).greater(F::zero());
+            self.press(&mut parting, point.lever, impulse - point.impulse);
+            self.points[k].impulse = impulse;
+            self.points[k].allowance = if tuning.push_lasts { allowance } else { allowance.greater(F::zero()) };
+        }
+        self.release(&parting, motions);
+    }
+
+    /// Takes back the speed that parted overlaps, and applies friction.
+    ///
+    /// A gap keeps the allowance that it had before the bodies moved, so an impact keeps its speed for the bounce.
+    #[inline(always)]
+    pub fn relax(&mut self, motions: &mut Motions<D, F>) {
+        let (mut parting, mut pressure) = (self.parting(motions), self.grip.bounced);
+        for k in 0..D::POINTS {
+            if !self.uses(k) {
+                break;
+            }
+            let point = self.points[k];
+            let wanted = point.impulse - point.mass * (self.speed(&parting, point.lever) + point.allowance);
+            let impulse = wanted.greater(F::zero());
+            self.press(&mut parting, point.lever, impulse - point.impulse);
+            self.points[k].impulse = impulse;
+            pressure = pressure + impulse;
+        }
+        self.release(&parting, motions);
+        self.rub(motions, pressure * self.grip.coefficient);
+    }
+
+    /// Coulomb friction, with an impulse of at most `limit`.
+    #[inline(always)]
+    fn rub(&mut self, motions: &mut Motions<D, F>, limit: F) {
+        let grip = self.grip;
+        if let ([before], true) = (grip.torsion.numbers(), self.uses(1)) {
+            let twisting = (motions[0].angular - motions[1].angular).dot(D::about(self.normal));
+            let most = limit * grip.radius.numbers()[0];
+            let torsion = (*before - twisting * grip.inertia.numbers()[0]).lesser(most).greater(-most);
+            self.wring(motions, torsion - *before);
+            self.grip.torsion.numbers_mut()[0] = torsion;
+        }
+        let relative = motions[0].at(grip.arms[0]) - motions[1].at(grip.arms[1]);
+        let slip = relative - self.normal * relative.dot(self.normal);
+        let wanted = grip.impulse - slip * grip.mass;
+        let impulse = wanted * (limit / wanted.length().greater(F::splat(SMALLEST_LENGTH))).lesser(F::splat(1.0));
+        self.drag(motions, impulse - grip.impulse);
+        self.grip.impulse = impulse;
+    }
+
+    /// Adds the impulses of a substep that has ended to the totals.
+    #[inline(always)]
+    pub fn tally(&mut self) {
+        for k in 0..D::POINTS {
+            if self.uses(k) {
+                self.points[k].total = self.points[k].total + self.points[k].impulse;
+            }
+        }
+        self.grip.total = self.grip.total + self.grip.impulse;
+        self.grip.bounced = F::zero();
+    }
+
+    /// Applies an impulse at the middle of the points.
+    #[inline(always)]
+    fn drag(&self, [first, second]: &mut Motions<D, F>, impulse: D::Vectors<F>) {
+        let (arms, mobility) = (&self.grip.arms, &self.mobility);
+        first.linear = first.linear + impulse * mobility[0].linear;
+        second.linear = second.linear - impulse * mobility[1].linear;
+        first.angular = first.angular + D::weighed(mobility[0].angular, D::moments(arms[0], impulse));
+        second.angular = second.angular - D::weighed(mobility[1].angular, D::moments(arms[1], impulse));
+    }
+
+    /// Applies an angular impulse about the normal.
+    #[inline(always)]
+    fn wring(&self, [first, second]: &mut Motions<D, F>, torsion: F) {
+        let moment = D::about(self.normal) * torsion;
+        first.angular = first.angular + D::weighed(self.mobility[0].angular, moment);
+        second.angular = second.angular - D::weighed(self.mobility[1].angular, moment);
+    }
+}
+
+/// A shorter vector's square underflows, so it is taken to be this long.
+const SMALLEST_LENGTH: f32 = 1e-19;

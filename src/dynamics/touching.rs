@@ -1,0 +1,123 @@
+//! A contact as it is kept from step to step.
+
+use super::Dynamic;
+use crate::contact::batch::{Contacts, NO_GAP, Patch, Touch};
+use crate::contact::{Manifold, NO_PART, Point};
+use crate::math::Vector;
+use crate::math::lanes::{Lanes, Linear, Record, record};
+
+/// The greatest prime that a float holds exactly. A point's id is kept as its remainder by this.
+const IDS: u32 = 16_777_213;
+
+record! {
+    /// What a contact does to its first body. The second gets the opposite.
+    pub struct Load<D: Dynamic, F> {
+        /// Along the normal, at each point.
+        pub normal: D::PerPoint<F>,
+        /// Across the normal, at the middle of the points.
+        pub friction: D::Vectors<F>,
+        /// About the normal.
+        pub torsion: D::Torsion<F>,
+    }
+}
+
+impl<D: Dynamic, F: Lanes> Load<D, F> {
+    /// This load of the `old` points, carried over to new ones: each gives its share to the nearest.
+    ///
+    /// Going by place rather than by id keeps all the support under a box whose features flicker, as they do when it
+    /// lies exactly on another.
+    #[inline(always)]
+    pub fn inherited(&self, old: &D::PerPoint<Touch<D, F>>, new: &D::PerPoint<Touch<D, F>>) -> Self {
+        let mut heir = Self { normal: Record::zero(), ..*self };
+        for from in 0..D::POINTS {
+            let (mut nearest, mut least) = (F::zero(), F::splat(f32::MAX));
+            for to in 0..D::POINTS {
+                let between = new[to].arm - old[from].arm;
+                let nearer = between.dot(between).below(least) & new[to].gap.below(F::splat(NO_GAP));
+                (nearest, least) =
+                    (F::select(nearer, F::splat(to as f32), nearest), F::select(nearer, between.dot(between), least));
+            }
+            for to in 0..D::POINTS {
+                let share = F::select(nearest.equals(F::splat(to as f32)), self.normal[from], F::zero());
+                heir.normal[to] = heir.normal[to] + share;
+            }
+        }
+        heir
+    }
+}
+
+/// A contact of two convex parts. Its arms are from the centres of mass.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Touching<D: Dynamic> {
+    /// Its geometry when the step began.
+    pub found: Contacts<D>,
+    /// The force at the end of the last step, from which the solver starts.
+    pub force: Load<D>,
+    /// The impulse over the whole of the last step.
+    pub impulse: Load<D>,
+    /// See [`Manifold::child`].
+    pub child: [u32; 2],
+    /// See [`Manifold::triangle`].
+    pub triangle: [u32; 2],
+}
+
+impl<D: Dynamic> Default for Touching<D> {
+    fn default() -> Self {
+        let (force, impulse) = (Record::zero(), Record::zero());
+        Self { found: Record::zero(), force, impulse, child: [NO_PART; 2], triangle: [NO_PART; 2] }
+    }
+}
+
+impl<D: Dynamic> Touching<D> {
+    /// A contact that has borne no load, from a manifold and the centres of mass in the manifold's frame.
+    pub fn new(manifold: &Manifold<D>, centres: [D::Vector; 2]) -> Self {
+        let mut found = Contacts::<D>::zero();
+        let count = manifold.count.min(D::POINTS);
+        found.count = count as f32;
+        found.patch.normal = manifold.normal.into();
+        found.patch.offset = (centres[0] - centres[1]).into();
+        for (k, point) in manifold.points[..D::POINTS].iter().enumerate() {
+            let (arm, gap) =
+                if k < count { (point.first - centres[0], -point.depth) } else { (D::Vector::ZERO, NO_GAP) };
+            found.patch.points[k] = Touch { arm: arm.into(), gap };
+            found.ids[k] = (point.id % IDS) as f32;
+        }
+        Self { found, child: manifold.child, triangle: manifold.triangle, ..Self::default() }
+    }
+
+    /// Takes over the force of an earlier contact of the same parts.
+    pub fn inherit(&mut self, old: &Self) {
+        self.force = old.force.inherited(&old.found.patch.points, &self.found.patch.points);
+    }
+
+    /// Whether it bore a load in the last step, or had a gap of at most `within`.
+    #[inline(always)]
+    pub fn touches(&self, within: f32) -> bool {
+        let touches = |k: usize| (self.found.patch.points[k].gap <= within) | (self.impulse.normal[k] > 0.0);
+        (0..D::POINTS).fold(false, |any, k| any | touches(k))
+    }
+
+    /// The last step's impulses on the first body: along the normal at each point, and across it.
+    pub fn impulses(&self) -> ([f32; 4], D::Vector) {
+        let mut normal = [0.0; 4];
+        normal[..D::POINTS].copy_from_slice(self.impulse.normal.numbers());
+        (normal, self.impulse.friction.into())
+    }
+
+    /// The manifold, given where the first body's centre of mass was.
+    pub fn manifold(&self, centre: D::Vector) -> Manifold<D> {
+        let Patch { normal, points, .. } = self.found.patch;
+        let mut manifold = Manifold { child: self.child, triangle: self.triangle, ..Manifold::new(normal.into()) };
+        for k in 0..self.found.count as usize {
+            let (first, depth) = (centre + points[k].arm.into(), -points[k].gap);
+            manifold.push(Point {
+                first,
+                second: first + manifold.normal * depth,
+                depth,
+                id: self.found.ids[k] as u32,
+            });
+        }
+        manifold
+    }
+}

@@ -1,0 +1,75 @@
+//! Free rotation in space.
+//!
+//! Euler's equations are stepped by the implicit midpoint rule, which keeps energy and the size of the angular
+//! momentum. Turning the body by the matching Cayley rotation keeps the momentum's direction too (Austin, Krishnaprasad
+//! and Wang, "Almost Poisson Integration of Rigid Body Systems", 1993).
+
+use glam::Mat3;
+
+use super::dimension::Turning;
+use super::rigid::Build;
+use crate::math::D3;
+use crate::math::lanes::{Lanes, Linear, Mask, Quaternions, Space, Vec3s, select, sin_cos};
+
+/// The most that a body turns in one application of the rule, in radians. The iteration gains two bits a round at this.
+const WIDEST_STRIDE: f32 = 0.5;
+/// A body that turns further in a step than this many strides turns steadily for the rest.
+const MOST_STRIDES: usize = 16;
+/// An inertia this close to the same about every axis, as a share of its size, differs only by rounding.
+const ROUND_ENOUGH: f64 = 1e-6;
+/// With a determinant below this, an inverse inertia of unit trace is taken to lock an axis.
+const LOCKED: f64 = 1e-14;
+
+/// The inertia that makes a body tumble: zero if it is the same about every axis, or if an axis is locked.
+pub fn inertia_of(inverse: Mat3) -> Mat3 {
+    let inverse = inverse.as_dmat3();
+    let trace = inverse.x_axis.x + inverse.y_axis.y + inverse.z_axis.z;
+    let unit = inverse * (1.0 / trace);
+    let round = unit.abs_diff_eq(glam::DMat3::IDENTITY * (1.0 / 3.0), ROUND_ENOUGH);
+    let inertia = (unit.inverse() * (1.0 / trace)).as_mat3();
+    if !round && unit.determinant() > LOCKED && inertia.is_finite() { inertia } else { Mat3::ZERO }
+}
+
+/// See [`super::Dynamic::advance`].
+#[inline(always)]
+pub fn tumble<F: Lanes>(now: Turning<D3, F>, turn: Vec3s<F>, build: &Build<D3, F>, dt: F) -> Turning<D3, F> {
+    let speed = now.spin.length();
+    let tumbles = build.inertia.diagonal.x.above(F::zero()) & speed.above(F::zero());
+    let (mut rotation, mut own_spin, mut left) = (now.rotation, D3::unturned(now.rotation, now.spin), dt);
+    let longest = F::splat(WIDEST_STRIDE).over(speed);
+    for _ in 0..MOST_STRIDES {
+        let striding = tumbles & left.above(F::zero());
+        if !striding.any() {
+            break;
+        }
+        let time = left.lesser(longest);
+        let (own_turn, spin) = stride(own_spin, build, time, speed);
+        (rotation, own_spin) = (select(striding, rotation * own_turn, rotation), select(striding, spin, own_spin));
+        left = select(striding, left - time, left);
+    }
+
+    // What contacts added to the turn, or all of it for a body whose spin is steady.
+    let rest = turn - now.spin * (dt - left);
+    let angle = rest.length();
+    let (sin, cos) = sin_cos(angle * 0.5);
+    let rotation = (Quaternions { w: cos, v: rest * sin.over(angle) } * rotation).normalized();
+    Turning { rotation, angle: [], spin: select(tumbles, D3::turned(rotation, own_spin), now.spin) }
+}
+
+/// The turn, not of unit length, and the spin after `time`, both in the body's axes.
+#[inline(always)]
+fn stride<F: Lanes>(spin: Vec3s<F>, build: &Build<D3, F>, time: F, speed: F) -> (Quaternions<F>, Vec3s<F>) {
+    // A Cayley rotation turns by twice the arctangent. Stretching time by the series for tan(x) / x undoes that.
+    let x = speed * time * 0.5;
+    let half_time = time * 0.5 * (x * x * (x * x * (2.0 / 15.0) + 1.0 / 3.0) + 1.0);
+    let mut middle = spin;
+    for _ in 0..3 {
+        let torque = D3::weighed(build.inertia, middle).cross(middle);
+        middle = spin + D3::weighed(build.inverse_inertia, torque) * half_time;
+    }
+    // The iteration stops short of its limit, so put the energy right.
+    let end = middle + middle - spin;
+    let (before, after) = (D3::weighed(build.inertia, spin).dot(spin), D3::weighed(build.inertia, end).dot(end));
+    let kept = select(after.above(F::zero()), end * (before.abs() / after).sqrt(), spin);
+    (Quaternions { w: F::splat(1.0), v: middle * half_time }, kept)
+}

@@ -1,0 +1,103 @@
+//! What the scene is told, and what it tells.
+
+use crate::contact::Manifold;
+use crate::math::{Dimension, Pose};
+use crate::shape::Shape;
+
+/// The index of a body that is not there.
+pub const NOBODY: u32 = u32::MAX;
+
+/// What holds for the whole scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings<D: Dimension> {
+    /// The acceleration of every body that has mass.
+    pub gravity: D::Vector,
+    /// The caller's units of length in a metre. It is positive.
+    pub units_per_meter: f32,
+    /// Slower impacts do not bounce.
+    pub bounce_threshold: f32,
+    /// The parts into which a step is cut: at least 1.
+    pub substeps: u32,
+    /// The passes over the contacts in each stage of a substep: at least 1.
+    pub iterations: u32,
+    /// Whether bodies at rest may sleep.
+    pub sleep: bool,
+}
+
+/// The part of a body that a step changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct State<D: Dimension> {
+    /// Of the centre of mass.
+    pub position: D::Vector,
+    /// Its turn.
+    pub orientation: D::Orientation,
+    /// Of the centre of mass.
+    pub velocity: D::Vector,
+    /// In world axes.
+    pub spin: D::Spin,
+}
+
+/// A body whose numbers have all been checked.
+#[derive(Clone, Copy, Debug)]
+pub struct Body<'a, D: Dimension> {
+    /// Its pose and velocity.
+    pub state: State<D>,
+    /// With this and the inverse inertia zero, it is immovable.
+    pub inverse_mass: f32,
+    /// In its own axes.
+    pub inverse_inertia: D::Inertia,
+    /// Its shape.
+    pub shape: Shape<'a, D>,
+    /// The shape's place in the body's frame.
+    pub place: Pose<D>,
+    /// A steady force on the centre of mass, in world axes.
+    pub force: D::Vector,
+    /// A steady torque, in world axes.
+    pub torque: D::Spin,
+    /// A pair takes the geometric mean.
+    pub friction: f32,
+    /// A pair takes the greater.
+    pub restitution: f32,
+    /// A pair is skipped when either's category has a bit of the other's `ignore`.
+    pub category: u32,
+    /// See `category`.
+    pub ignore: u32,
+    /// Its contacts are reported, and push nothing.
+    pub sensor: bool,
+    /// The engine writes its pose.
+    pub engine_moves: bool,
+}
+
+/// Lends the bodies' shapes for one call. The scene keeps no reference to geometry.
+pub trait Shapes<D: Dimension> {
+    /// The shape of a valid body, and its place in the body's frame.
+    fn get(&self, index: usize) -> (Shape<'_, D>, Pose<D>);
+}
+
+/// A contact between two bodies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Contact<D: Dimension> {
+    /// Their indices.
+    pub bodies: [u32; 2],
+    /// In world coordinates.
+    pub manifold: Manifold<D>,
+    /// The impulse on the first body along the normal, at each point.
+    pub impulses: [f32; 4],
+    /// The impulse on the first body across the normal.
+    pub friction: D::Vector,
+    /// Whether either body is a sensor.
+    pub sensor: bool,
+}
+
+/// Two bodies have begun to touch, or have ceased to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Event {
+    /// Whether they have begun.
+    pub began: bool,
+    /// Whether either is a sensor.
+    pub sensor: bool,
+    /// Their indices, or [`NOBODY`] for one that has been removed.
+    pub bodies: [u32; 2],
+    /// Their ids.
+    pub ids: [u32; 2],
+}

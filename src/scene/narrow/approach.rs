@@ -1,0 +1,49 @@
+//! Judges a contact by how its bodies are moving.
+
+use crate::contact::batch::Patch;
+use crate::dynamics::{Dynamic, Stance};
+use crate::math::lanes::{Lanes, Linear};
+
+/// A contact is taken as it is now if the bodies shift across its normal, before they meet, by less than this share of
+/// the smaller's reach. Two like balls then meet within 4 degrees of the normal.
+const MOST_DRIFT: f32 = 0.125;
+
+/// How two bodies move in a step, relative to each other.
+pub struct Approach<D: Dynamic, F: Lanes> {
+    /// The displacement of the first, seen from the second.
+    pub travel: D::Vectors<F>,
+    /// The gap that turning can close.
+    pub swing: F,
+    /// The gap within which they are in contact, whichever way they travel.
+    pub slack: F,
+    /// The reach of the smaller.
+    pub size: F,
+}
+
+impl<D: Dynamic, F: Lanes> Approach<D, F> {
+    #[inline(always)]
+    pub fn new(first: &Stance<D, F>, second: &Stance<D, F>, margin: f32) -> Self {
+        let swing = first.swing + second.swing;
+        Self {
+            travel: first.travel - second.travel,
+            swing,
+            slack: swing + margin,
+            size: first.reach.lesser(second.reach),
+        }
+    }
+
+    /// Whether the gap of a contact may close in the step, and whether the bodies drift too far across it first.
+    #[inline(always)]
+    pub fn judge(&self, patch: &Patch<D, F>) -> (F::Mask, F::Mask) {
+        let mut gap = patch.points[0].gap;
+        for k in 1..D::POINTS {
+            gap = gap.lesser(patch.points[k].gap);
+        }
+        let closing = -self.travel.dot(patch.normal);
+        let needed = gap.at_most(self.slack + closing.greater(F::zero()));
+        // They meet after gap / closing of the step.
+        let across = (self.travel + patch.normal * closing).length();
+        let drifts = gap.below(closing) & (across * gap).above(self.size * closing * MOST_DRIFT) & gap.above(F::zero());
+        (needed, drifts)
+    }
+}

@@ -1,0 +1,153 @@
+//! The contacts of any pair, one pair at a time.
+
+use super::approach::Approach;
+use crate::cast::{Motion, sweep};
+use crate::contact::collide;
+use crate::dynamics::Touching;
+use crate::error::Result;
+use crate::math::lanes::Linear;
+use crate::math::{Pose, Vector, min};
+use crate::memory::Buffer;
+use crate::scene::Simulated;
+use crate::scene::description::Shapes;
+use crate::scene::pairs::{Ledger, Pair};
+use crate::scene::pool::Pool;
+use crate::scene::roster::Roster;
+use crate::shape::Shape;
+
+/// Bodies that close by more than this many times the smaller's reach are swept before anything else. Looking that far
+/// around a body would bring in much that it never meets.
+const FAST: f32 = 2.0;
+/// Bodies that pass each other are in contact within this share of the margin at rest.
+const GRAZING: f32 = 0.1;
+/// Contacts of the same parts whose normals have at least this cosine are the same contact.
+const SAME_NORMAL: f32 = 0.95;
+/// A contact's forerunner is looked for among this many. They come in much the same order at each step.
+const CANDIDATES: usize = 16;
+
+/// Two shapes in axes of the world, about the first body's centre of mass.
+pub struct Placed<'a, D: Simulated> {
+    pub shapes: [Shape<'a, D>; 2],
+    pub poses: [Pose<D>; 2],
+    /// The second body's centre of mass.
+    pub centre: D::Vector,
+}
+
+impl<'a, D: Simulated> Placed<'a, D> {
+    pub fn new(bodies: [u32; 2], roster: &Roster<D>, shapes: &'a dyn Shapes<D>) -> Self {
+        let [(first, first_place), (second, second_place)] = bodies.map(|body| shapes.get(body as usize));
+        let [a, b] = bodies.map(|body| roster.pose(body));
+        let centre = b.position - a.position;
+        let poses =
+            [Pose { position: D::Vector::ZERO, ..a } * first_place, Pose { position: centre, ..b } * second_place];
+        Self { shapes: [first, second], poses, centre }
+    }
+
+    /// The share of `travel` that the first shape can make before it meets the second.
+    fn time_of_impact(&self, travel: D::Vector) -> Option<f32> {
+        let motion = |side: usize, velocity| Motion {
+            position: D::Vector::ZERO,
+            pose: self.poses[side],
+            velocity,
+            spin: Default::default(),
+        };
+        sweep(&self.shapes[0], &motion(0, travel), &self.shapes[1], &motion(1, D::Vector::ZERO), 1.0).map(|hit| hit.t)
+    }
+}
+
+/// The contacts of one pair, before they go into the pool.
+#[derive(Default)]
+pub struct General<D: Simulated> {
+    fresh: Buffer<Touching<D>>,
+    /// The places of the pair's old contacts that have no heir yet. The last is the first that was found.
+    forerunners: Buffer<u32>,
+}
+
+impl<D: Simulated> General<D> {
+    /// Renews a pair's contacts.
+    pub fn find(
+        &mut self,
+        pair: &mut Pair,
+        ledger: &mut Ledger<D>,
+        roster: &Roster<D>,
+        shapes: &dyn Shapes<D>,
+        margin: f32,
+    ) -> Result<()> {
+        let placed = Placed::new(pair.bodies, roster, shapes);
+        if pair.sensor {
+            self.collide(&placed, D::Vector::ZERO, 0.0)?;
+        } else {
+            let [first, second] = pair.bodies.map(|body| &roster.rigids[body as usize].stance);
+            self.look_ahead(&placed, &Approach::new(first, second, margin), margin)?;
+        }
+        if self.fresh.is_empty() {
+            return ledger.part(pair, &roster.tags);
+        }
+        self.inherit(&ledger.pool, pair.chain)?;
+        ledger.pool.release(&mut pair.chain);
+        self.fresh.iter().try_for_each(|contact| ledger.pool.add(&mut pair.chain, *contact))
+    }
+
+    /// Finds the contacts that may close in the step.
+    ///
+    /// A contact stands for a plane. If the bodies go far along that plane before they meet, the wrong one would
+    /// deflect them, or stop them though they pass. Then the contacts are found where they do meet.
+    fn look_ahead(&mut self, placed: &Placed<D>, approach: &Approach<D, f32>, margin: f32) -> Result<()> {
+        let (travel, distance) = (D::Vector::from(approach.travel), approach.travel.length());
+        let mut follow = distance > FAST * approach.size;
+        if !follow {
+            self.collide(placed, D::Vector::ZERO, approach.slack + distance)?;
+            follow = self.fresh.iter().any(|contact| approach.judge(&contact.found.patch).1);
+        }
+        if follow {
+            match placed.time_of_impact(travel) {
+                Some(t) => {
+                    self.collide(placed, travel * t, approach.slack + min(distance * (1.0 - t), FAST * approach.size))?
+                }
+                None => self.collide(placed, D::Vector::ZERO, approach.swing + GRAZING * margin)?,
+            }
+        }
+        self.fresh.retain(|contact| approach.judge(&contact.found.patch).0);
+        Ok(())
+    }
+
+    /// Finds the contacts with the first body moved by `advance`, and gives them the gaps that they have now.
+    fn collide(&mut self, placed: &Placed<D>, advance: D::Vector, margin: f32) -> Result<()> {
+        self.fresh.clear();
+        let moved = Pose { position: placed.poses[0].position + advance, ..placed.poses[0] };
+        let mut outcome = Ok(());
+        collide(&placed.shapes[0], &moved, &placed.shapes[1], &placed.poses[1], margin, &mut |manifold| {
+            let mut contact = Touching::new(manifold, [advance, placed.centre]);
+            let (patch, closed) = (&mut contact.found.patch, -advance.dot(manifold.normal));
+            patch.offset = patch.offset + patch.normal * closed;
+            (0..manifold.count.min(D::POINTS)).for_each(|k| patch.points[k].gap += closed);
+            outcome = outcome.and_then(|()| self.fresh.push(contact));
+        });
+        outcome
+    }
+
+    /// Gives each fresh contact the force of its forerunner in `chain`.
+    fn inherit(&mut self, pool: &Pool<D>, chain: u32) -> Result<()> {
+        self.forerunners.clear();
+        self.forerunners.extend(pool.chain(chain))?;
+        let alone = self.fresh.len() == 1 && self.forerunners.len() == 1;
+        for contact in self.fresh.iter_mut() {
+            let first = self.forerunners.len().saturating_sub(CANDIDATES);
+            let likeness = |place: usize| {
+                let old = &pool.contacts[self.forerunners[place] as usize];
+                let cosine = old.found.patch.normal.dot(contact.found.patch.normal);
+                let same =
+                    old.child == contact.child && (alone || old.triangle == contact.triangle || cosine > SAME_NORMAL);
+                same.then_some((place, cosine))
+            };
+            if let Some((place, _)) =
+                (first..self.forerunners.len()).filter_map(likeness).max_by(|a, b| a.1.total_cmp(&b.1))
+            {
+                contact.inherit(&pool.contacts[self.forerunners[place] as usize]);
+                self.forerunners[place..].rotate_left(1);
+                self.forerunners.pop();
+            }
+        }
+        Ok(())
+    }
+}

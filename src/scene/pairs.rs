@@ -1,0 +1,151 @@
+//! The pairs of bodies that are near each other, their contacts, and the news of those.
+
+use super::broad::{Broad, most_pairs};
+use super::description::{Event, NOBODY};
+use super::pool::{NO_CONTACT, Pool};
+use super::roster::{Form, Roster, Tag};
+use super::shuffle::Shuffle;
+use super::sleep::Alarm;
+use crate::dynamics::{Dynamic, Touching};
+use crate::error::{Error, Result, require};
+use crate::memory::Buffer;
+
+/// Which code finds a pair's contacts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Family {
+    Balls,
+    BallBox,
+    Boxes,
+    General,
+}
+
+/// Two bodies whose rooms meet.
+#[derive(Clone, Copy, Debug)]
+pub struct Pair {
+    /// A ball comes before a box.
+    pub bodies: [u32; 2],
+    /// The first of its contacts in the pool.
+    pub chain: u32,
+    pub family: Family,
+    pub sensor: bool,
+    /// Whether the engine was last told that they touch.
+    pub touching: bool,
+}
+
+impl Pair {
+    fn new([a, b]: [u32; 2], tags: &[Tag]) -> Self {
+        let (first, second) = (&tags[a as usize], &tags[b as usize]);
+        let sensor = first.sensor | second.sensor;
+        let (family, bodies) = match (first.form, second.form) {
+            (Form::Other, _) | (_, Form::Other) => (Family::General, [a, b]),
+            _ if sensor => (Family::General, [a, b]),
+            (Form::Ball, Form::Ball) => (Family::Balls, [a, b]),
+            (Form::Ball, Form::Box) => (Family::BallBox, [a, b]),
+            (Form::Box, Form::Ball) => (Family::BallBox, [b, a]),
+            (Form::Box, Form::Box) => (Family::Boxes, [a, b]),
+        };
+        Self { bodies, chain: NO_CONTACT, family, sensor, touching: false }
+    }
+}
+
+/// What follows from contacts coming and going.
+#[derive(Default)]
+pub struct Ledger<D: Dynamic> {
+    pub pool: Pool<D>,
+    pub alarm: Alarm,
+    /// The events that the next step will report.
+    pub news: Buffer<Event>,
+}
+
+impl<D: Dynamic> Ledger<D> {
+    /// Ends a pair's contacts. Whoever rested on them wakes.
+    pub fn part(&mut self, pair: &mut Pair, tags: &[Tag]) -> Result<()> {
+        if pair.chain != NO_CONTACT {
+            self.alarm.disturb(pair, tags)?;
+            self.pool.release(&mut pair.chain);
+        }
+        self.set_touching(pair, false, tags)
+    }
+
+    /// Records whether a pair touches, with an event if that is a change.
+    #[inline(always)]
+    pub fn set_touching(&mut self, pair: &mut Pair, touching: bool, tags: &[Tag]) -> Result<()> {
+        if pair.touching == touching {
+            return Ok(());
+        }
+        pair.touching = touching;
+        let Pair { bodies, sensor, .. } = *pair;
+        self.news.push(Event { began: touching, sensor, bodies, ids: bodies.map(|body| tags[body as usize].id) })
+    }
+}
+
+/// Every pair.
+#[derive(Default)]
+pub struct Pairs<D: Dynamic> {
+    pub list: Buffer<Pair>,
+    pub ledger: Ledger<D>,
+}
+
+impl<D: Dynamic> Pairs<D> {
+    /// Drops the pairs whose rooms have parted, and adds those whose rooms have met.
+    pub fn update(&mut self, broad: &mut Broad<D>, tags: &[Tag]) -> Result<()> {
+        let most = most_pairs(tags.len());
+        self.ledger.pool.open(most)?;
+        if !broad.has_changed() {
+            return Ok(());
+        }
+        self.retain(tags, |pair| broad.keeps(pair.bodies))?;
+        broad.search(|bodies| {
+            require(self.list.len() < most, Error::Limit)?;
+            self.list.push(Pair::new(bodies, tags))
+        })
+    }
+
+    /// Starts afresh the pairs of bodies that have jumped. Whether they touch is found out in the step.
+    pub fn renew(&mut self, roster: &Roster<D>) -> Result<()> {
+        let Self { list, ledger } = self;
+        for pair in list.iter_mut().filter(|pair| pair.bodies.iter().any(|&body| roster.tags[body as usize].jumped)) {
+            let mut fresh = Pair::new(pair.bodies, &roster.tags);
+            if fresh.sensor != pair.sensor {
+                ledger.part(pair, &roster.tags)?;
+            } else if pair.chain != NO_CONTACT {
+                ledger.pool.release(&mut pair.chain);
+                ledger.pool.add(&mut fresh.chain, Touching::default())?;
+            }
+            *pair = Pair { touching: pair.touching, ..fresh };
+        }
+        Ok(())
+    }
+
+    /// Follows a new order of the bodies, whose `tags` are still in the old one.
+    pub fn shuffle(&mut self, shuffle: &Shuffle, tags: &[Tag]) -> Result<()> {
+        let follow = |body: u32| shuffle.destinations.get(body as usize).copied().unwrap_or(NOBODY);
+        self.retain(tags, |pair| !pair.bodies.map(follow).contains(&NOBODY))?;
+        self.list.iter_mut().for_each(|pair| pair.bodies = pair.bodies.map(follow));
+        self.ledger.news.iter_mut().for_each(|event| event.bodies = event.bodies.map(follow));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn retain(&mut self, tags: &[Tag], keep: impl Fn(&Pair) -> bool) -> Result<()> {
+        let (list, mut kept) = (&mut self.list[..], 0);
+        for index in 0..list.len() {
+            let (mut pair, stays) = (list[index], keep(&list[index]));
+            list[kept] = pair;
+            kept += usize::from(stays);
+            if !stays & (pair.chain != NO_CONTACT) {
+                self.ledger.part(&mut pair, tags)?;
+            }
+        }
+        self.list.truncate(kept);
+        Ok(())
+    }
+
+    /// Forgets every pair, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.ledger.pool.clear();
+        self.ledger.alarm.clear();
+        self.ledger.news.clear();
+    }
+}

@@ -1,0 +1,167 @@
+//! The whole step.
+
+use super::description::Shapes;
+use super::forecast::Forecast;
+use super::guard::guard;
+use super::pool::NO_CONTACT;
+use super::sleep::CALM_SPEED;
+use super::{Scene, Simulated};
+use crate::dynamics::{Ends, Integrate, Link, Problem};
+use crate::error::Result;
+use crate::math::lanes::dispatch;
+
+/// Bodies at rest are in contact within this distance, in metres, so that a little jitter does not lose their forces.
+const MARGIN: f32 = 0.02;
+/// Bodies that bear no load on each other begin to touch within this share of the margin...
+const BEGINS_TOUCHING: f32 = 0.05;
+/// ...and cease to beyond this share, so that events do not flicker.
+const CEASES_TOUCHING: f32 = 0.25;
+
+impl<D: Simulated> Scene<D> {
+    /// Moves the scene on by `dt`, which is positive. After an error it must be reset.
+    pub fn step(&mut self, dt: f32, shapes: &dyn Shapes<D>) -> Result<()> {
+        self.failed.clear();
+        self.ready(dt)?;
+        if self.edited || !self.roster.movers.is_empty() {
+            self.find(shapes)?;
+            self.link()?;
+            let (roster, effort) = (&self.roster, self.effort());
+            let contacts = &mut self.pairs.ledger.pool.contacts;
+            let mut problem = Problem { bodies: &roster.rigids, movers: &roster.movers, contacts, links: &self.links };
+            self.solver.step(&mut problem, &effort, dt)?;
+            guard(&mut self.solver, roster, &self.broad, shapes);
+            self.note_touches()?;
+            self.advance(dt)?;
+            if self.settings.sleep {
+                self.patrol.look(&mut self.roster, &self.links, &self.solver, dt)?;
+            }
+            self.forecast_movers(dt)?;
+        }
+        core::mem::swap(&mut self.events, &mut self.pairs.ledger.news);
+        self.pairs.ledger.news.clear();
+        Ok(())
+    }
+
+    /// Brings the tree up to date with the bodies that have been put.
+    pub fn update(&mut self) -> Result<()> {
+        self.ready(self.forecast_dt)
+    }
+
+    /// Wakes whoever has been disturbed, and readies every moving body for a step of `dt`.
+    pub(super) fn ready(&mut self, dt: f32) -> Result<()> {
+        self.pairs.ledger.alarm.ring(&mut self.roster);
+        self.roster.muster()?;
+        if self.outdated || dt != self.forecast_dt {
+            return self.forecast_movers(dt);
+        }
+        if self.unplaced {
+            let Self { roster, scratch, .. } = self;
+            scratch.clear();
+            scratch.extend(roster.movers.iter().copied().filter(|&body| roster.tags[body as usize].edited))?;
+            self.forecast(false, dt);
+        }
+        self.broad.update_tree()
+    }
+
+    /// Readies the movers for a step of `dt`, and has the tree hold them where they are now.
+    pub(super) fn forecast_movers(&mut self, dt: f32) -> Result<()> {
+        self.forecast(true, dt);
+        (self.forecast_dt, self.outdated) = (dt, false);
+        self.broad.update_tree()
+    }
+
+    /// Forecasts for every mover, or else for the bodies in `scratch`.
+    fn forecast(&mut self, all: bool, dt: f32) {
+        let substeps = self.settings.substeps as f32;
+        self.unplaced = false;
+        dispatch(Forecast {
+            margin: 0.5 * self.margin(),
+            bodies: if all { &self.roster.movers } else { &self.scratch },
+            rigids: &mut self.roster.rigids,
+            envelopes: &mut self.roster.envelopes,
+            broad: &mut self.broad,
+            gravity: self.settings.gravity,
+            dt,
+            midway: dt * (substeps + 1.0) / (2.0 * substeps),
+        });
+    }
+
+    fn margin(&self) -> f32 {
+        MARGIN * self.settings.units_per_meter
+    }
+
+    /// Finds the pairs and their contacts, and wakes whoever those disturb.
+    fn find(&mut self, shapes: &dyn Shapes<D>) -> Result<()> {
+        let margin = self.margin();
+        let Self { pairs, roster, narrow, .. } = self;
+        pairs.update(&mut self.broad, &roster.tags)?;
+        if core::mem::take(&mut self.jumped) {
+            pairs.renew(roster)?;
+        }
+        narrow.find(pairs, roster, shapes, margin)?;
+
+        if roster.sleepers > 0 {
+            narrow
+                .live
+                .iter()
+                .try_for_each(|&index| pairs.ledger.alarm.disturb(&pairs.list[index as usize], &roster.tags))?;
+        }
+        if pairs.ledger.alarm.ring(roster) {
+            // Those who wake have not moved, so the contacts that they slept with are good for this step.
+            let stirred = |body: u32| roster.stirring[body as usize];
+            let moves = |body: u32| roster.tags[body as usize].moves();
+            for (index, pair) in (0..).zip(pairs.list.iter()) {
+                if pair.chain != NO_CONTACT
+                    && !pair.bodies.into_iter().any(stirred)
+                    && pair.bodies.into_iter().any(moves)
+                {
+                    narrow.live.push(index)?;
+                }
+            }
+        }
+        if core::mem::take(&mut self.edited) {
+            roster.tags.iter_mut().for_each(|tag| (tag.edited, tag.jumped) = (false, false));
+            roster.changed = true;
+        }
+        roster.muster()
+    }
+
+    /// Lists the contacts to solve.
+    fn link(&mut self) -> Result<()> {
+        let (pool, seats) = (&self.pairs.ledger.pool, &self.roster.seats[..]);
+        self.links.clear();
+        for pair in self.narrow.live.iter().map(|&index| &self.pairs.list[index as usize]).filter(|pair| !pair.sensor) {
+            let ends = Ends::new(seats[pair.bodies[0] as usize], seats[pair.bodies[1] as usize]);
+            for contact in pool.chain(pair.chain) {
+                let points = pool.contacts[contact as usize].found.count as u32;
+                self.links.push(Link { contact, bodies: pair.bodies, points, ends })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes which pairs have begun or ceased to touch.
+    fn note_touches(&mut self) -> Result<()> {
+        let within = [BEGINS_TOUCHING, CEASES_TOUCHING].map(|share| share * self.margin());
+        for &index in self.narrow.live.iter() {
+            let (pair, pool) = (&mut self.pairs.list[index as usize], &self.pairs.ledger.pool);
+            let within = within[usize::from(pair.touching)];
+            let touching = pool.chain(pair.chain).any(|contact| pool.contacts[contact as usize].touches(within));
+            self.pairs.ledger.set_touching(pair, touching, &self.roster.tags)?;
+        }
+        Ok(())
+    }
+
+    /// Gives the movers the solver's results.
+    pub(super) fn advance(&mut self, dt: f32) -> Result<()> {
+        dispatch(Integrate {
+            bodies: &mut self.roster.rigids,
+            movers: &self.roster.movers,
+            velocities: self.solver.velocities(),
+            shifts: self.solver.shifts(),
+            dt,
+            calm_speed: CALM_SPEED * self.settings.units_per_meter,
+            failed: &mut self.failed,
+        })
+    }
+}
