@@ -944,6 +944,27 @@ int klSceneCreate3D(KlScene3D **out, const KlSettings3D *settings);
 int klSceneCreate2D(KlScene2D **out, const KlSettings2D *settings);
 
 /**
+ * Gives a scene new settings, the layout among them. Returns 0, or fails as klSceneCreate3D does.
+ */
+int klSceneConfigure3D(KlScene3D *scene, const KlSettings3D *settings);
+
+/**
+ * The 2D twin of klSceneConfigure3D.
+ */
+int klSceneConfigure2D(KlScene2D *scene, const KlSettings2D *settings);
+
+/**
+ * Forgets every body and contact, so that the scene gives the results of a new one. It keeps its settings and its
+ * memory. Null is ignored.
+ */
+void klSceneReset3D(KlScene3D *scene);
+
+/**
+ * The 2D twin of klSceneReset3D.
+ */
+void klSceneReset2D(KlScene2D *scene);
+
+/**
  * Frees a scene. Null is ignored.
  */
 void klSceneDestroy3D(KlScene3D *scene);
@@ -952,6 +973,225 @@ void klSceneDestroy3D(KlScene3D *scene);
  * The 2D twin of klSceneDestroy3D.
  */
 void klSceneDestroy2D(KlScene2D *scene);
+
+/**
+ * How many floats the solver and the batches work on at once: 4 with SSE2 or NEON, 8 with AVX2, 16 with AVX-512, else
+ * 1. The environment variable KOLARI_SIMD (sse2, avx2 or avx512), read once, caps it. Results never depend on it.
+ */
+int klSimdWidth(void);
+
+/* ---- The whole step ---- */
+
+/**
+ * A body that took no part.
+ */
+typedef struct {
+  /**
+   * In the array that was passed.
+   */
+  int index;
+  /**
+   * A KL_ERROR_ code. KL_ERROR_NOT_FINITE may also be about the body's result.
+   */
+  int error;
+} KlBadBody;
+
+/**
+ * Two bodies began or ceased to touch.
+ */
+typedef struct {
+  /**
+   * 1 when they began, 0 when they ceased.
+   */
+  int began;
+  /**
+   * Their indices in the array of the step. One that has left the array is -1.
+   */
+  int bodies[2];
+  /**
+   * Their ids, which outlast them.
+   */
+  unsigned int ids[2];
+  /**
+   * KL_SENSOR if either is one.
+   */
+  unsigned int flags;
+  /**
+   * Set to zero.
+   */
+  unsigned int reserved[2];
+} KlEvent;
+
+/**
+ * Moves count bodies on by dt seconds, which must be above zero. bodies is an array of KlBody3D, or what the layout
+ * describes. Only their positions, orientations and velocities are written, and no pointer to them is kept. Between
+ * calls you may change, add, remove and reorder them without telling the scene.
+ *
+ * Returns how many bodies it left as they were because they, or their results, are invalid; klBadBodies3D lists them.
+ * After an error no body has changed. After KL_ERROR_MEMORY, KL_ERROR_INTERNAL or too many contacts (KL_ERROR_LIMIT),
+ * the scene is as klSceneReset3D leaves it.
+ */
+int klStep3D(KlScene3D *scene, void *bodies, int count, float dt);
+
+/**
+ * The 2D twin of klStep3D.
+ */
+int klStep2D(KlScene2D *scene, void *bodies, int count, float dt);
+
+/**
+ * The bodies that the last step, stage or update skipped, by rising index. Returns how many there are, and writes at
+ * most capacity.
+ */
+int klBadBodies3D(const KlScene3D *scene, KlBadBody *bad, int capacity);
+
+/**
+ * The 2D twin of klBadBodies3D.
+ */
+int klBadBodies2D(const KlScene2D *scene, KlBadBody *bad, int capacity);
+
+/**
+ * The pairs that began or ceased to touch in the last step. Returns how many there are, and writes at most capacity.
+ */
+int klSceneEvents3D(const KlScene3D *scene, KlEvent *events, int capacity);
+
+/**
+ * The 2D twin of klSceneEvents3D.
+ */
+int klSceneEvents2D(const KlScene2D *scene, KlEvent *events, int capacity);
+
+/**
+ * Returns 1 when the body at this index of the last step sleeps, else 0. Changing any of its members wakes it.
+ */
+int klIsAsleep3D(const KlScene3D *scene, int index);
+
+/**
+ * The 2D twin of klIsAsleep3D.
+ */
+int klIsAsleep2D(const KlScene2D *scene, int index);
+
+/**
+ * Where two bodies touch, and how hard. A pair with a mesh or compound may have several.
+ */
+typedef struct {
+  /**
+   * The indices of the manifold's first and second body.
+   */
+  int bodies[2];
+  /**
+   * Their ids.
+   */
+  unsigned int ids[2];
+  /**
+   * In the world.
+   */
+  KlManifold3D manifold;
+  /**
+   * For each point, the impulse along the normal on the first body. The second gets the opposite.
+   */
+  float impulses[4];
+  /**
+   * The impulse of friction on the first body.
+   */
+  float friction[3];
+  /**
+   * KL_SENSOR if either body is one.
+   */
+  unsigned int flags;
+  /**
+   * Must be zero.
+   */
+  unsigned int reserved[4];
+} KlContact3D;
+
+/**
+ * The 2D twin of KlContact3D.
+ */
+typedef struct {
+  int bodies[2];
+  unsigned int ids[2];
+  KlManifold2D manifold;
+  float impulses[2];
+  float friction[2];
+  unsigned int flags;
+  unsigned int reserved[4];
+} KlContact2D;
+
+/**
+ * The contacts of the last step, those of sleeping bodies and sensors included, with the impulses of the whole step.
+ * The manifolds are those from its start. Read them before the next stage or update.
+ *
+ * Returns how many there are, and writes at most capacity.
+ */
+int klSceneContacts3D(const KlScene3D *scene, KlContact3D *contacts, int capacity);
+
+/**
+ * The 2D twin of klSceneContacts3D.
+ */
+int klSceneContacts2D(const KlScene2D *scene, KlContact2D *contacts, int capacity);
+
+/* ---- The stages on their own ---- */
+
+/**
+ * Finds the pairs of bodies whose bounds are within margin of each other, and maybe some a little further apart. It
+ * leaves out invalid bodies, pairs that the filters skip, and pairs of immovable bodies.
+ *
+ * Returns how many pairs there are, and writes at most capacity of them, as two indices each.
+ */
+int klFindPairs3D(KlScene3D *scene, const void *bodies, int count, float margin, int *pairs, int capacity);
+
+/**
+ * The 2D twin of klFindPairs3D.
+ */
+int klFindPairs2D(KlScene2D *scene, const void *bodies, int count, float margin, int *pairs, int capacity);
+
+/**
+ * Finds every contact within margin among the pairs of klFindPairs3D. The impulses are zero.
+ *
+ * Returns how many contacts there are, and writes at most capacity.
+ */
+int klFindContacts3D(KlScene3D *scene,
+                     const void *bodies,
+                     int count,
+                     float margin,
+                     KlContact3D *contacts,
+                     int capacity);
+
+/**
+ * The 2D twin of klFindContacts3D.
+ */
+int klFindContacts2D(KlScene2D *scene,
+                     const void *bodies,
+                     int count,
+                     float margin,
+                     KlContact2D *contacts,
+                     int capacity);
+
+/**
+ * Changes the bodies' velocities so that, over the next dt seconds, they bounce, rest and slide at the contacts. It
+ * moves nothing. It writes each contact's impulses and friction, which are zero for a sensor or an invalid body.
+ *
+ * The contacts may be the engine's own: zero one, then set bodies, and the manifold's normal, count and points. Name
+ * a pair's bodies in the same order each time, so that it starts from its last impulses. One with no points is skipped.
+ *
+ * Returns as klStep3D does. A contact that names no body, or one body twice, is KL_ERROR_INDEX.
+ */
+int klResolveContacts3D(KlScene3D *scene, void *bodies, int count, KlContact3D *contacts, int contactCount, float dt);
+
+/**
+ * The 2D twin of klResolveContacts3D.
+ */
+int klResolveContacts2D(KlScene2D *scene, void *bodies, int count, KlContact2D *contacts, int contactCount, float dt);
+
+/**
+ * Moves and turns the bodies at their velocities for dt seconds, heedless of contacts. Then it adds gravity and the
+ * loads to the velocities, for the next klResolveContacts3D to weigh against the contacts. Returns as klStep3D does.
+ */
+int klIntegrate3D(KlScene3D *scene, void *bodies, int count, float dt);
+
+/**
+ * The 2D twin of klIntegrate3D.
+ */
+int klIntegrate2D(KlScene2D *scene, void *bodies, int count, float dt);
 
 /**
  * Finds where each of many pairs of bodies touches; balls and boxes go several pairs at a time. pairs holds two indices
@@ -979,6 +1219,114 @@ int klCollidePairs2D(KlScene2D *scene,
                      int pairCount,
                      float margin,
                      KlManifold2D *manifolds);
+
+/* ---- Queries through a scene ---- */
+
+/**
+ * Shows the scene the bodies without stepping them. The queries below look for bodies where the last klStep3D,
+ * klIntegrate3D or update left them, so call this first if you have since added, moved or reordered any.
+ *
+ * Returns as klStep3D does.
+ */
+int klSceneUpdate3D(KlScene3D *scene, const void *bodies, int count);
+
+/**
+ * The 2D twin of klSceneUpdate3D.
+ */
+int klSceneUpdate2D(KlScene2D *scene, const void *bodies, int count);
+
+/**
+ * klRayCast3D against every body, sensors included, whose category has no bit in common with ignore. No query changes
+ * the scene.
+ *
+ * Returns 1 and writes the first hit, or returns 0.
+ *
+ */
+int klSceneRayCast3D(const KlScene3D *scene,
+                     const void *bodies,
+                     int count,
+                     const float origin[3],
+                     const float direction[3],
+                     float maxT,
+                     unsigned int ignore,
+                     KlHit3D *hit);
+
+/**
+ * The 2D twin of klSceneRayCast3D.
+ *
+ */
+int klSceneRayCast2D(const KlScene2D *scene,
+                     const void *bodies,
+                     int count,
+                     const float origin[2],
+                     const float direction[2],
+                     float maxT,
+                     unsigned int ignore,
+                     KlHit2D *hit);
+
+/**
+ * Moves shape s from position p at velocity, without turning, for a time of at most maxT, among the bodies that
+ * klSceneRayCast3D would meet. They stand still. One that s touches at the start stops it only if it moves inward.
+ *
+ * Returns 1 and writes the first hit, or returns 0. If s is a plane or a mesh, it returns KL_ERROR_UNSUPPORTED.
+ *
+ */
+int klSceneSweep3D(const KlScene3D *scene,
+                   const void *bodies,
+                   int count,
+                   const KlShape3D *s,
+                   const float p[3],
+                   const float q[4],
+                   const float velocity[3],
+                   float maxT,
+                   unsigned int ignore,
+                   KlHit3D *hit);
+
+/**
+ * The 2D twin of klSceneSweep3D.
+ *
+ */
+int klSceneSweep2D(const KlScene2D *scene,
+                   const void *bodies,
+                   int count,
+                   const KlShape2D *s,
+                   const float p[2],
+                   float angle,
+                   const float velocity[2],
+                   float maxT,
+                   unsigned int ignore,
+                   KlHit2D *hit);
+
+/**
+ * Finds the bodies that touch shape s, among those that klSceneRayCast3D would meet. A sphere of no size is a point.
+ *
+ * Returns how many there are, and writes at most capacity indices, in no particular order. If s is a plane or a mesh,
+ * it returns KL_ERROR_UNSUPPORTED.
+ *
+ */
+int klSceneOverlap3D(const KlScene3D *scene,
+                     const void *bodies,
+                     int count,
+                     const KlShape3D *s,
+                     const float p[3],
+                     const float q[4],
+                     unsigned int ignore,
+                     int *found,
+                     int capacity);
+
+/**
+ * The 2D twin of klSceneOverlap3D.
+ *
+ */
+int klSceneOverlap2D(const KlScene2D *scene,
+                     const void *bodies,
+                     int count,
+                     const KlShape2D *s,
+                     const float p[2],
+                     float angle,
+                     unsigned int ignore,
+                     int *found,
+                     int capacity);
 
 #ifdef __cplusplus
 }

@@ -1,17 +1,21 @@
 //! Making, changing and destroying a scene.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use libc::{c_int, c_void};
 
 use super::array::Array;
 use super::layout::Layout;
+use super::mirror::Mirror;
 use super::records::Records;
-use super::settings::{Settings, Setup};
+use super::settings::Setup;
 use super::{KlSettings2D, KlSettings3D};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require};
 use crate::ffi::entry::{answer, enter};
 use crate::ffi::pointer::Out;
-use crate::math::{D2, D3};
-use crate::memory::{Boxed, Host, boxed};
+use crate::math::{D2, D3, lanes};
+use crate::memory::{Boxed, Buffer, Host, boxed};
+use crate::scene::{Contact, MOST_BODIES, Scene};
 
 /// What the library remembers of the engine's bodies between calls. It never holds the bodies themselves.
 pub struct KlScene3D(());
@@ -21,21 +25,90 @@ pub struct KlScene2D(());
 
 /// What a `KlScene2D` or `KlScene3D` pointer leads to.
 pub(super) struct Handle<D: Records> {
-    pub layout: Option<Layout>,
-    pub settings: Settings<D>,
+    layout: Option<Layout>,
+    pub memory: Memory<D>,
+}
+
+/// All that a call may change.
+pub(super) struct Memory<D: Records> {
+    pub scene: Scene<D>,
+    pub mirror: Mirror<D>,
+    /// Results wait in these until nothing more can fail.
+    pub pairs: Buffer<[u32; 2]>,
+    pub contacts: Buffer<Contact<D>>,
+}
+
+impl<D: Records> Memory<D> {
+    fn reset(&mut self) {
+        self.scene.reset();
+        self.mirror.forget();
+    }
+}
+
+/// Turns a panic into an error.
+pub(super) fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Error::Internal))
 }
 
 impl<D: Records> Handle<D> {
-    /// The engine's array, as this scene sees it. The scene must be null or valid for `'a`.
+    /// The scene must be null, or valid for `'a`.
+    pub unsafe fn borrow<'a>(scene: *const Self) -> Result<&'a Self> {
+        unsafe { scene.as_ref() }.ok_or(Error::Null)
+    }
+
+    /// The engine's array, as this scene sees it.
     pub unsafe fn array<'a>(scene: *const Self, bodies: *const c_void, count: c_int) -> Result<Array<'a, D>> {
-        unsafe { Array::new(bodies, count, scene.as_ref().ok_or(Error::Null)?.layout.as_ref()) }
+        unsafe { Array::new(bodies, count, Self::borrow(scene)?.layout.as_ref()) }
+    }
+
+    /// Loads the engine's bodies, then does `work`, whose own arguments must have been checked. A failure on the way
+    /// leaves the caches half changed, so it resets them.
+    pub unsafe fn run<T>(
+        scene: *mut Self,
+        bodies: *const c_void,
+        count: c_int,
+        work: impl FnOnce(&mut Memory<D>, &Array<D>) -> Result<T>,
+    ) -> Result<T> {
+        let Self { layout, memory } = unsafe { scene.as_mut() }.ok_or(Error::Null)?;
+        let array = unsafe { Array::new(bodies, count, layout.as_ref()) }?;
+        require(array.len() <= MOST_BODIES, Error::Limit)?;
+        let result = contained(|| {
+            memory.mirror.load(&array, &mut memory.scene)?;
+            work(memory, &array)
+        });
+        if result.as_ref().is_err_and(|&error| error != Error::DuplicateId) {
+            memory.reset();
+        }
+        result
     }
 }
 
 unsafe fn create<D: Records, T>(out: *mut *mut T, Setup { settings, layout }: Setup<D>) -> Result<c_int> {
     let out = unsafe { Out::new(out) }?;
-    out.write(Boxed::into_raw_with_allocator(boxed(Handle { layout, settings })?).0.cast());
+    let memory = Memory {
+        scene: Scene::new(settings),
+        mirror: Mirror::default(),
+        pairs: Buffer::new(),
+        contacts: Buffer::new(),
+    };
+    out.write(Boxed::into_raw_with_allocator(boxed(Handle { layout, memory })?).0.cast());
     Ok(0)
+}
+
+unsafe fn configure<D: Records>(scene: *mut Handle<D>, Setup { settings, layout }: Setup<D>) -> Result<c_int> {
+    let handle = unsafe { scene.as_mut() }.ok_or(Error::Null)?;
+    if layout != handle.layout {
+        handle.layout = layout;
+        handle.memory.mirror.doubt();
+    }
+    handle.memory.scene.configure(settings);
+    Ok(0)
+}
+
+unsafe fn reset<D: Records>(scene: *mut Handle<D>) {
+    if let Some(handle) = unsafe { scene.as_mut() } {
+        enter(|| handle.memory.reset());
+    }
 }
 
 unsafe fn destroy<D: Records>(scene: *mut Handle<D>) {
@@ -57,6 +130,31 @@ pub unsafe extern "C" fn klSceneCreate2D(out: *mut *mut KlScene2D, settings: *co
     answer(|| unsafe { create(out, Setup::<D2>::read(settings)?) })
 }
 
+/// Gives a scene new settings, the layout among them. Returns 0, or fails as klSceneCreate3D does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSceneConfigure3D(scene: *mut KlScene3D, settings: *const KlSettings3D) -> c_int {
+    answer(|| unsafe { configure(scene.cast(), Setup::<D3>::read(settings)?) })
+}
+
+/// The 2D twin of klSceneConfigure3D.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSceneConfigure2D(scene: *mut KlScene2D, settings: *const KlSettings2D) -> c_int {
+    answer(|| unsafe { configure(scene.cast(), Setup::<D2>::read(settings)?) })
+}
+
+/// Forgets every body and contact, so that the scene gives the results of a new one. It keeps its settings and its
+/// memory. Null is ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSceneReset3D(scene: *mut KlScene3D) {
+    unsafe { reset::<D3>(scene.cast()) }
+}
+
+/// The 2D twin of klSceneReset3D.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSceneReset2D(scene: *mut KlScene2D) {
+    unsafe { reset::<D2>(scene.cast()) }
+}
+
 /// Frees a scene. Null is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klSceneDestroy3D(scene: *mut KlScene3D) {
@@ -67,4 +165,11 @@ pub unsafe extern "C" fn klSceneDestroy3D(scene: *mut KlScene3D) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klSceneDestroy2D(scene: *mut KlScene2D) {
     unsafe { destroy::<D2>(scene.cast()) }
+}
+
+/// How many floats the solver and the batches work on at once: 4 with SSE2 or NEON, 8 with AVX2, 16 with AVX-512, else
+/// 1. The environment variable KOLARI_SIMD (sse2, avx2 or avx512), read once, caps it. Results never depend on it.
+#[unsafe(no_mangle)]
+pub extern "C" fn klSimdWidth() -> c_int {
+    enter(|| lanes::width() as c_int)
 }

@@ -2,16 +2,27 @@
 
 mod array;
 mod body;
+mod check;
+mod contact;
 mod handle;
+mod ids;
 mod layout;
+mod mirror;
 mod pairs;
+mod query;
 mod queue;
 mod records;
 mod settings;
 mod sized;
+mod stages;
+mod step;
 
 pub use body::*;
+pub use contact::*;
 pub use handle::*;
 pub use layout::*;
 pub use pairs::*;
+pub use query::*;
 pub use settings::*;
+pub use stages::*;
+pub use step::*;

@@ -10,6 +10,7 @@ use crate::ffi::boundary::Boundary;
 use crate::ffi::pointer::size;
 use crate::ffi::{KL_HULL, KlShape2D, KlShape3D};
 use crate::math::{D2, D3, Mat3, Quaternion, Vec2, Vec3, Vector, is_sound};
+use crate::scene::Simulated;
 
 /// That of a new body, and of every body when the layout has none: between wood on wood and rubber on stone.
 const USUAL_FRICTION: f32 = 0.5;
@@ -64,7 +65,7 @@ pub struct BodyFields<'a, D: Boundary> {
 }
 
 /// A dimension as the scene's exports see it.
-pub trait Records: Boundary {
+pub trait Records: Boundary + Simulated {
     /// `KlBody2D` or `KlBody3D`. It has no padding, and any bits are a value of it.
     type Body: Copy;
 

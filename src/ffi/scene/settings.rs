@@ -13,6 +13,7 @@ use crate::error::{Error, Result, require};
 use crate::ffi::entry::answer;
 use crate::ffi::pointer::{number, size};
 use crate::math::{D2, D3, Vector};
+use crate::scene::Settings;
 
 /// A scene's flag: bodies never sleep.
 pub const KL_NO_SLEEP: c_uint = 1;
@@ -61,16 +62,6 @@ const EFFORT: RangeInclusive<c_int> = 1..=64;
 pub(super) struct Setup<D: Records> {
     pub settings: Settings<D>,
     pub layout: Option<Layout>,
-}
-
-/// What the core needs of the settings.
-pub(super) struct Settings<D: Records> {
-    pub gravity: D::Vector,
-    pub units_per_meter: f32,
-    pub bounce_threshold: f32,
-    pub substeps: u32,
-    pub iterations: u32,
-    pub sleep: bool,
 }
 
 impl KlSettings3D {

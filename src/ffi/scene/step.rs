@@ -1,0 +1,144 @@
+//! The whole step, and what it has to tell.
+
+use libc::{c_int, c_uint, c_void};
+
+use super::handle::{Handle, Memory};
+use super::records::Records;
+use super::{KL_SENSOR, KlScene2D, KlScene3D};
+use crate::error::{Error, Result, require};
+use crate::ffi::entry::answer;
+use crate::ffi::pointer::{OutList, number};
+use crate::ffi::status::code;
+use crate::math::{D2, D3};
+use crate::scene::Event;
+
+/// A body that took no part.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct KlBadBody {
+    /// In the array that was passed.
+    pub index: c_int,
+    /// A KL_ERROR_ code. KL_ERROR_NOT_FINITE may also be about the body's result.
+    pub error: c_int,
+}
+
+/// Two bodies began or ceased to touch.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct KlEvent {
+    /// 1 when they began, 0 when they ceased.
+    pub began: c_int,
+    /// Their indices in the array of the step. One that has left the array is -1.
+    pub bodies: [c_int; 2],
+    /// Their ids, which outlast them.
+    pub ids: [c_uint; 2],
+    /// KL_SENSOR if either is one.
+    pub flags: c_uint,
+    /// Set to zero.
+    pub reserved: [c_uint; 2],
+}
+
+impl From<&Event> for KlEvent {
+    fn from(event: &Event) -> Self {
+        Self {
+            began: event.began.into(),
+            bodies: event.bodies.map(u32::cast_signed),
+            ids: event.ids,
+            flags: if event.sensor { KL_SENSOR } else { 0 },
+            reserved: [0; 2],
+        }
+    }
+}
+
+pub(super) fn time_step(dt: f32) -> Result<f32> {
+    require(number(dt)? > 0.0, Error::Range).map(|()| dt)
+}
+
+unsafe fn step<D: Records>(scene: *mut Handle<D>, bodies: *mut c_void, count: c_int, dt: f32) -> c_int {
+    answer(|| unsafe {
+        let dt = time_step(dt)?;
+        Handle::run(scene, bodies, count, |Memory { scene, mirror, .. }, array| {
+            scene.step(dt, &mirror.shapes())?;
+            mirror.store(array, scene, true);
+            Ok(mirror.fault_count() as c_int)
+        })
+    })
+}
+
+/// Moves count bodies on by dt seconds, which must be above zero. bodies is an array of KlBody3D, or what the layout
+/// describes. Only their positions, orientations and velocities are written, and no pointer to them is kept. Between
+/// calls you may change, add, remove and reorder them without telling the scene.
+///
+/// Returns how many bodies it left as they were because they, or their results, are invalid; klBadBodies3D lists them.
+/// After an error no body has changed. After KL_ERROR_MEMORY, KL_ERROR_INTERNAL or too many contacts (KL_ERROR_LIMIT),
+/// the scene is as klSceneReset3D leaves it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klStep3D(scene: *mut KlScene3D, bodies: *mut c_void, count: c_int, dt: f32) -> c_int {
+    unsafe { step::<D3>(scene.cast(), bodies, count, dt) }
+}
+
+/// The 2D twin of klStep3D.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klStep2D(scene: *mut KlScene2D, bodies: *mut c_void, count: c_int, dt: f32) -> c_int {
+    unsafe { step::<D2>(scene.cast(), bodies, count, dt) }
+}
+
+unsafe fn bad_bodies<D: Records>(scene: *const Handle<D>, out: *mut KlBadBody, capacity: c_int) -> c_int {
+    answer(|| {
+        let (handle, out) = unsafe { (Handle::borrow(scene)?, OutList::new(out, capacity)?) };
+        let faults = handle.memory.mirror.faults();
+        Ok(out.fill(faults.map(|(index, error)| KlBadBody { index: index as c_int, error: code(error) })))
+    })
+}
+
+/// The bodies that the last step, stage or update skipped, by rising index. Returns how many there are, and writes at
+/// most capacity.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klBadBodies3D(scene: *const KlScene3D, bad: *mut KlBadBody, capacity: c_int) -> c_int {
+    unsafe { bad_bodies::<D3>(scene.cast(), bad, capacity) }
+}
+
+/// The 2D twin of klBadBodies3D.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klBadBodies2D(scene: *const KlScene2D, bad: *mut KlBadBody, capacity: c_int) -> c_int {
+    unsafe { bad_bodies::<D2>(scene.cast(), bad, capacity) }
+}
+
+unsafe fn list_events<D: Records>(scene: *const Handle<D>, out: *mut KlEvent, capacity: c_int) -> c_int {
+    answer(|| {
+        let (handle, out) = unsafe { (Handle::borrow(scene)?, OutList::new(out, capacity)?) };
+        Ok(out.fill(handle.memory.scene.events().iter().map(KlEvent::from)))
+    })
+}
+
+/// The pairs that began or ceased to touch in the last step. Returns how many there are, and writes at most capacity.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSceneEvents3D(scene: *const KlScene3D, events: *mut KlEvent, capacity: c_int) -> c_int {
+    unsafe { list_events::<D3>(scene.cast(), events, capacity) }
+}
+
+/// The 2D twin of klSceneEvents3D.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSceneEvents2D(scene: *const KlScene2D, events: *mut KlEvent, capacity: c_int) -> c_int {
+    unsafe { list_events::<D2>(scene.cast(), events, capacity) }
+}
+
+unsafe fn is_asleep<D: Records>(scene: *const Handle<D>, index: c_int) -> c_int {
+    answer(|| {
+        let scene = &unsafe { Handle::borrow(scene) }?.memory.scene;
+        let index = usize::try_from(index).ok().filter(|&index| index < scene.len()).ok_or(Error::Index)?;
+        Ok(scene.is_asleep(index).into())
+    })
+}
+
+/// Returns 1 when the body at this index of the last step sleeps, else 0. Changing any of its members wakes it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klIsAsleep3D(scene: *const KlScene3D, index: c_int) -> c_int {
+    unsafe { is_asleep::<D3>(scene.cast(), index) }
+}
+
+/// The 2D twin of klIsAsleep3D.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klIsAsleep2D(scene: *const KlScene2D, index: c_int) -> c_int {
+    unsafe { is_asleep::<D2>(scene.cast(), index) }
+}
