@@ -7,5 +7,6 @@ mod solid;
 
 mod hulls;
 mod measures;
+mod pairs;
 mod rays;
 mod sweeps;
