@@ -68,7 +68,9 @@ macro_rules! calls {
             pub fn single(pair: &[Solid; 2], margin: f32) -> Found {
                 let ([a, b], mut out) = (pair.each_ref().map(body), $Manifold::default());
                 let (p, q) = (a.position.as_ptr(), $argument(&a));
-                match unsafe { $single(&a.shape, p, q, &b.shape, b.position.as_ptr(), $argument(&b), margin, &mut out, 1) } {
+                match unsafe {
+                    $single(&a.shape, p, q, &b.shape, b.position.as_ptr(), $argument(&b), margin, &mut out, 1)
+                } {
                     1 => found(&out),
                     _ => Found::default(),
                 }
@@ -200,7 +202,9 @@ fn crate_on_a_turned_crate_touches_at_four_points_that_span_it() {
     let lower = Solid::new(3, KL_BOX, &[1.0; 3]);
     let upper = lower.at([0.0, 1.99, 0.0]).turned(DQuat::from_rotation_y(45f64.to_radians()));
     let found = each(&[[upper, lower]], 0.0).remove(0);
-    let [a, b, c, d] = found.points[..].iter().map(|point| point.0).collect::<Vec<_>>()[..] else { panic!("{found:?}") };
+    let [a, b, c, d] = found.points[..].iter().map(|point| point.0).collect::<Vec<_>>()[..] else {
+        panic!("{found:?}")
+    };
     // Every other corner of the octagon makes a square, whose diagonals are the first two points and the last two.
     let radius = 1.0 / 22.5f64.to_radians().cos();
     assert!(((b - a).cross(d - c).length() - 4.0 * radius * radius).abs() < 1e-3, "{found:?}");

@@ -29,13 +29,13 @@ pub fn contact<F: Lanes>(pair: &Pair<F>, number: F, tolerance: &Tolerance<F>) ->
     let on_second = clamp(b.axis.dot(between + a.axis * clamp(on_line, a.half)), b.half);
     let on_first = clamp(a.axis.dot(b.axis * on_second - between), a.half);
     let gap = normal.dot(between);
-    let miss = between + a.axis * on_first - b.axis * on_second;
+    let miss = between + a.axis * on_first - b.axis * on_second - normal * gap;
     let single = Single {
         normal,
         touch: Touch { arm: first_middle + a.axis * on_first, gap },
         id: number * 16.0 + first_id * 4.0 + second_id + face::IDS,
     };
-    (single, tolerance.bears_out(miss.length(), gap))
+    (single, miss.dot(miss).at_most(tolerance.preference * tolerance.preference))
 }
 
 #[inline(always)]
