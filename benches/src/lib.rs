@@ -1,6 +1,7 @@
 //! What the benchmarks share: calls into the shipped library, timing in turns, and Markdown tables.
 
 pub mod library;
+pub mod scene;
 mod race;
 mod table;
 

@@ -1,5 +1,7 @@
 //! The drop-in intersection routines beside their peers: one pair, from two poses to its contact points.
+//! Then klCollidePairs on the same pairs, which the argument `batches` runs alone.
 
+mod batches;
 mod flat;
 mod pairs;
 mod solid;
@@ -43,6 +45,14 @@ fn with_buffers(routine: impl Fn(&Pair, [*mut f32; 3]) -> i32) -> impl FnMut(&Pa
 }
 
 fn main() {
+    if !std::env::args().any(|argument| argument == "batches") {
+        single_calls();
+    }
+    batches::run(3);
+    batches::run(2);
+}
+
+fn single_calls() {
     let table = Table::versus("3D, nanoseconds a pair", "Pair", &["ODE", "Bullet", "parry", "Box3D"]);
     for (label, family) in FAMILIES {
         table.race(label, &solid::contest(family, &Sample::new(family, 3)).race.run());
