@@ -1,8 +1,8 @@
 //! What the benchmarks share: calls into the shipped library, timing in turns, and Markdown tables.
 
 pub mod library;
-pub mod scene;
 mod race;
+pub mod scene;
 mod table;
 
 pub use race::{Race, Timing, cpu_seconds};

@@ -93,7 +93,8 @@ impl Scene {
                 Motion::flat(body.position, body.orientation, body.velocity, body.angularVelocity)
             }
             State::Solid(_, bodies) => {
-                let KlBody3D { position, orientation: [w, x, y, z], velocity, angularVelocity: spin, .. } = bodies[index];
+                let KlBody3D { position, orientation: [w, x, y, z], velocity, angularVelocity: spin, .. } =
+                    bodies[index];
                 let turn = Quat::from_xyzw(x, y, z, w);
                 Motion { position: position.into(), turn, velocity: velocity.into(), spin: spin.into() }
             }

@@ -139,7 +139,8 @@ fn check(pair @ [a, b]: &[Solid; 2], found: &Found, scale: f64) {
         assert!(found.points[..k].iter().all(|other| other.3 != id), "{}", context());
     }
     // A face that stands for crossing edges is up to 3.6 degrees from their normal, along which its far end may dip.
-    let dip = if found.points.len() > 1 && a.axes == 3 { 0.063 * 2.0 * (a.size + b.size).length() } else { 0.0 };
+    let on_face = pair.iter().any(|solid| (solid.frame().inverse() * found.normal).abs().max_element() > 0.999_999);
+    let dip = if on_face && a.axes == 3 { 0.063 * 2.0 * (a.size + b.size).length() } else { 0.0 };
     let slack = 0.021 * depth.abs() + near;
     assert!(a.gap_along(b, found.normal) > -depth - slack - dip, "{}", context());
     if a.kind == KL_BOX && b.kind == KL_BOX && depth > 0.0 {

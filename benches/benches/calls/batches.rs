@@ -22,7 +22,8 @@ pub fn run(dimensions: usize) {
         let touching = sample.pairs.iter().filter(|pair| pair.touches).count();
         let scene = Scene::new(Width::chosen(), &world(&sample, family, dimensions));
         let mut race = Race::new(sample.pairs.len()).enter("klCollide", single(&scene));
-        let scenes: Vec<_> = widths.iter().map(|width| Scene::new(width, &World { dimensions, ..World::default() })).collect();
+        let scenes: Vec<_> =
+            widths.iter().map(|width| Scene::new(width, &World { dimensions, ..World::default() })).collect();
         for own in &scenes {
             let mut job = batch(own, &scene);
             assert_eq!((0..sample.pairs.len()).map(&mut job).sum::<i32>(), touching as i32);
@@ -35,8 +36,11 @@ pub fn run(dimensions: usize) {
 /// Two bodies for each pair.
 fn world(sample: &Sample, family: Family, dimensions: usize) -> World {
     let body = |cuboid: &Cuboid, is_ball| {
-        let motion =
-            Motion { position: cuboid.position.into(), turn: Quat::from_array(cuboid.quaternion()), ..Motion::default() };
+        let motion = Motion {
+            position: cuboid.position.into(),
+            turn: Quat::from_array(cuboid.quaternion()),
+            ..Motion::default()
+        };
         Body { is_ball, is_fixed: false, half: cuboid.half_extents.into(), motion }
     };
     let balls = [matches!(family, Family::BallBall | Family::BallBox), family == Family::BallBall];
@@ -54,7 +58,8 @@ fn single(scene: &Scene) -> impl FnMut(usize) -> i32 {
         },
         State::Solid(_, bodies) => unsafe {
             let (a, b) = (&bodies[2 * pair], &bodies[2 * pair + 1]);
-            let (p1, q1, p2, q2) = (a.position.as_ptr(), a.orientation.as_ptr(), b.position.as_ptr(), b.orientation.as_ptr());
+            let (p1, q1, p2, q2) =
+                (a.position.as_ptr(), a.orientation.as_ptr(), b.position.as_ptr(), b.orientation.as_ptr());
             call!(klCollide3D(&a.shape, p1, q1, &b.shape, p2, q2, 0.0, &mut solid, 1))
         },
     }

@@ -49,8 +49,11 @@ impl Engine for Box2D {
 
     fn motion(&self, body: usize) -> Motion {
         let id = self.bodies[body];
-        let (at, turn, velocity) = unsafe { (b2Body_GetPosition(id), b2Body_GetRotation(id), b2Body_GetLinearVelocity(id)) };
-        Motion::flat([at.x, at.y], turn.s.atan2(turn.c), [velocity.x, velocity.y], unsafe { b2Body_GetAngularVelocity(id) })
+        let (at, turn, velocity) =
+            unsafe { (b2Body_GetPosition(id), b2Body_GetRotation(id), b2Body_GetLinearVelocity(id)) };
+        Motion::flat([at.x, at.y], turn.s.atan2(turn.c), [velocity.x, velocity.y], unsafe {
+            b2Body_GetAngularVelocity(id)
+        })
     }
 }
 

@@ -36,7 +36,9 @@ pub fn draw(panels: &[(usize, Vec<Row>)]) -> String {
 
 fn group(dimensions: usize, row: &Row, left: usize, top: usize) -> String {
     let verdict = match row.lead() {
-        Some(lead) if lead >= 1.0 => format!(r##"<tspan dx="8" fill="#59636e">{lead:.1}× as fast as the best peer</tspan>"##),
+        Some(lead) if lead >= 1.0 => {
+            format!(r##"<tspan dx="8" fill="#59636e">{lead:.1}× as fast as the best peer</tspan>"##)
+        }
         Some(lead) => format!(r##"<tspan dx="8" fill="#b42318">{:.1}× as slow as the best peer</tspan>"##, 1.0 / lead),
         None => String::new(),
     };

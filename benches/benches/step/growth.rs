@@ -78,7 +78,8 @@ pub fn run(dimensions: &[usize]) {
         };
         for name in ["pile", "gas"] {
             let mut accounts = grids.map(|grid| {
-                let mut trial = if name == "pile" { Trial::pile(dimensions, grid) } else { Trial::gas(dimensions, grid) };
+                let mut trial =
+                    if name == "pile" { Trial::pile(dimensions, grid) } else { Trial::gas(dimensions, grid) };
                 trial.settling_steps = if name == "pile" { SETTLING_STEPS } else { SETTLING_STEPS / 4 };
                 Account::settled(&trial)
             });

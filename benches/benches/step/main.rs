@@ -152,7 +152,8 @@ fn compare(dimensions: usize, names: &[&'static str], with_peers: bool) -> Vec<R
 
     // Every width of kolari has the same quality, so only the last of them gets a column.
     let first = contestants.iter().filter(|contestant| contestant.is_kolari()).count() - 1;
-    let table = Table::new(&format!("{dimensions}D, at the end"), &[&["Scene", "kolari"], &heads[first + 1..]].concat());
+    let table =
+        Table::new(&format!("{dimensions}D, at the end"), &[&["Scene", "kolari"], &heads[first + 1..]].concat());
     for (row, measure) in rows.iter().zip(measures) {
         table.row(&measure, row.outcomes[first..].iter().map(|outcome| outcome.quality.clone()));
     }
@@ -164,7 +165,8 @@ fn main() {
     let known = [&scenes::NAMES[..], &["2d", "3d", "peers", "growth"]].concat();
     assert!(arguments.iter().all(|argument| known.contains(&argument.as_str())), "the arguments are {known:?}");
     let given = |word: &str| arguments.iter().any(|argument| argument == word);
-    let dimensions: Vec<_> = [3, 2].into_iter().filter(|n| given(&format!("{n}d")) || given("2d") == given("3d")).collect();
+    let dimensions: Vec<_> =
+        [3, 2].into_iter().filter(|n| given(&format!("{n}d")) || given("2d") == given("3d")).collect();
     let every_scene = !scenes::NAMES.iter().any(|name| given(name));
     let names: Vec<_> = scenes::NAMES.into_iter().filter(|name| every_scene || given(name)).collect();
 

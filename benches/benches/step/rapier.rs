@@ -16,7 +16,8 @@ impl Flat {
         let handles = world.bodies.iter().map(|&Body { is_ball, is_fixed, half, motion }| {
             let body = if is_fixed { r2::RigidBodyBuilder::fixed() } else { r2::RigidBodyBuilder::dynamic() };
             let body = body.translation(vector(motion.position)).rotation(motion.angle());
-            let shape = if is_ball { r2::ColliderBuilder::ball(half.x) } else { r2::ColliderBuilder::cuboid(half.x, half.y) };
+            let shape =
+                if is_ball { r2::ColliderBuilder::ball(half.x) } else { r2::ColliderBuilder::cuboid(half.x, half.y) };
             let shape = shape.friction(world.friction).restitution(world.restitution);
             physics.insert(body.linvel(vector(motion.velocity)).can_sleep(world.may_sleep), shape).0
         });

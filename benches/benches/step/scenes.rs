@@ -56,13 +56,20 @@ impl Trial {
         let mut bodies = Vec::new();
         for axis in &Vec3::AXES[..dimensions] {
             let half = Vec3::select(axis.cmpeq(Vec3::ONE), Vec3::ONE, room / 2.0 + 2.0);
-            bodies.extend([-1.0, 1.0].map(|side| fixed((room / 2.0 + side * axis * (room / 2.0 + 1.0)) * in_plane, half)));
+            bodies.extend(
+                [-1.0, 1.0].map(|side| fixed((room / 2.0 + side * axis * (room / 2.0 + 1.0)) * in_plane, half)),
+            );
         }
         for cell in cells(grid) {
             let position = ((cell.as_vec3() + 0.5) * CELL + 0.1 * signed(&mut random)) * in_plane;
             let axis = if dimensions == 2 { Vec3::Z } else { signed(&mut random).normalize() };
             let motion = Motion { position, turn: Quat::from_axis_angle(axis, PI * random.f32()), ..Motion::default() };
-            bodies.push(Body { is_ball: random.bool(), is_fixed: false, half: 0.38 + 0.08 * signed(&mut random), motion });
+            bodies.push(Body {
+                is_ball: random.bool(),
+                is_fixed: false,
+                half: 0.38 + 0.08 * signed(&mut random),
+                motion,
+            });
         }
         Self { measure: Measure::Height, room: Some(room), ..Self::of(dimensions, bodies) }
     }
@@ -114,13 +121,18 @@ impl Trial {
     /// A figure for the scene's end, with the number of bodies that left the room, if any did.
     pub fn quality(&self, end: &[Motion]) -> String {
         let each = || self.movable().map(|index| (&self.world.bodies[index], &end[index]));
-        let sum = |term: &dyn Fn(&Body, &Motion) -> f32| each().map(|(body, end)| f64::from(term(body, end))).sum::<f64>();
+        let sum =
+            |term: &dyn Fn(&Body, &Motion) -> f32| each().map(|(body, end)| f64::from(term(body, end))).sum::<f64>();
         let value = match self.measure {
             Measure::Drift => {
-                1e3 * f64::from(each().map(|(body, end)| body.motion.position.distance(end.position)).fold(0.0, f32::max))
+                1e3 * f64::from(
+                    each().map(|(body, end)| body.motion.position.distance(end.position)).fold(0.0, f32::max),
+                )
             }
             Measure::Height => sum(&|body, end| self.mass(body) * end.position.y) / sum(&|body, _| self.mass(body)),
-            Measure::Energy => sum(&|body, end| self.energy(body, end)) / sum(&|body, _| self.energy(body, &body.motion)),
+            Measure::Energy => {
+                sum(&|body, end| self.energy(body, end)) / sum(&|body, _| self.energy(body, &body.motion))
+            }
         };
         let is_lost = |at: Vec3| self.room.is_some_and(|room| at.clamp(Vec3::ZERO, room) != at);
         match each().filter(|(_, end)| is_lost(end.position)).count() {

@@ -38,13 +38,19 @@ pub trait Batched: Space {
 impl Batched for D2 {
     #[inline(always)]
     fn boxes<F: Lanes>(first: &Solid<Self, F>, second: &Solid<Self, F>, margin: F) -> Contacts<Self, F> {
-        rectangles::collide(first, second, margin)
+        F::out_of_line(
+            #[inline(always)]
+            || rectangles::collide(first, second, margin),
+        )
     }
 }
 
 impl Batched for D3 {
     #[inline(always)]
     fn boxes<F: Lanes>(first: &Solid<Self, F>, second: &Solid<Self, F>, margin: F) -> Contacts<Self, F> {
-        boxes::collide(first, second, margin)
+        F::out_of_line(
+            #[inline(always)]
+            || boxes::collide(first, second, margin),
+        )
     }
 }

@@ -1,7 +1,5 @@
 //! Pairs of balls and boxes on their way from the engine's bodies, through the lanes, to its manifolds.
 
-use core::iter;
-
 use super::records::Records;
 use crate::contact::batch::{Batched, Contacts, Solid, Touch};
 use crate::ffi::{KL_BOX, KL_SPHERE, KlShape2D, KlShape3D};
@@ -9,7 +7,7 @@ use crate::math::lanes::{
     Complexes, Kernel, Lanes, MOST_LANES, Mask, Quaternions, Record, WIDEST_ANGLE, dispatch, gather, record, scatter,
     select, sin_cos,
 };
-use crate::math::{D2, D3, LARGEST, Quaternion};
+use crate::math::{D2, D3, LARGEST, Quaternion, set_bits};
 
 /// A quaternion whose squared length is within this factor of 1 can be scaled to unit length without care.
 const USUAL_SQUARE: f32 = 1e20;
@@ -207,12 +205,7 @@ impl<D: Queued> Queue<D> {
         let (touching, usual) = dispatch(Collide { queue: self, margin, answers: manifolds.cast() });
         let queued = (1 << self.length) - 1;
         self.length = 0;
-        let mut unusual: u32 = queued & !usual;
-        let numbers = iter::from_fn(move || {
-            let lane = unusual.trailing_zeros() as usize;
-            unusual &= unusual.wrapping_sub(1);
-            self.numbers.get(lane).copied()
-        });
+        let numbers = set_bits(queued & !usual).map(|lane| self.numbers[lane]);
         ((touching & usual & queued).count_ones(), numbers)
     }
 }

@@ -170,6 +170,15 @@ impl Lanes for Sixteen {
         Self(unsafe { _mm512_castsi512_ps(_mm512_cvttps_epi32(self.0)) })
     }
 
+    #[inline(never)]
+    fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx512f,avx512dq,avx512vl")]
+        fn run<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        unsafe { run(work) }
+    }
+
     #[inline(always)]
     fn lesser(self, other: Self) -> Self {
         Self(unsafe { _mm512_min_ps(self.0, other.0) })

@@ -112,6 +112,10 @@ pub trait Lanes:
     /// The bits of the `i32` that a small whole number equals, ready to be stored as one.
     fn integer_bits(self) -> Self;
 
+    /// Does `work`, an `#[inline(always)]` closure, in a function of its own that is compiled for this width. All who
+    /// call a large kernel then share one copy of it, and it compiles much faster than it would inside each.
+    fn out_of_line<T>(work: impl FnOnce() -> T) -> T;
+
     /// `self > other`.
     #[inline(always)]
     fn above(self, other: Self) -> Self::Mask {

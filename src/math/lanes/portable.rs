@@ -220,4 +220,9 @@ impl<S: Instructions> Lanes for Wide<S> {
     fn integer_bits(self) -> Self {
         Self(self.0.to_int::<S::i32s>().bitcast())
     }
+
+    #[inline(never)]
+    fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
+        S::proof().vectorize(work)
+    }
 }

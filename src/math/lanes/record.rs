@@ -2,7 +2,7 @@
 //!
 //! One generic struct serves for both: `Thing<f32>` is one thing in an array, and `Thing<F>` is a thing in each lane.
 
-use core::slice;
+use core::{ptr, slice};
 
 use super::{Lanes, MOST_LANES, Row};
 use crate::error::Result;
@@ -21,6 +21,9 @@ pub unsafe trait Record: Copy {
     /// The same struct with another type of number.
     type In<G: Lanes>: Record<Number = G>;
 
+    /// How many numbers it has.
+    const COUNT: usize = size_of::<Self>() / size_of::<Self::Number>();
+
     /// The record whose numbers are all zero.
     #[inline(always)]
     fn zero() -> Self {
@@ -30,13 +33,13 @@ pub unsafe trait Record: Copy {
     /// Its numbers, in the order of its fields.
     #[inline(always)]
     fn numbers(&self) -> &[Self::Number] {
-        unsafe { slice::from_raw_parts((&raw const *self).cast(), size_of::<Self>() / size_of::<Self::Number>()) }
+        unsafe { &*ptr::slice_from_raw_parts((&raw const *self).cast(), Self::COUNT) }
     }
 
     /// Its numbers, to change.
     #[inline(always)]
     fn numbers_mut(&mut self) -> &mut [Self::Number] {
-        unsafe { slice::from_raw_parts_mut((&raw mut *self).cast(), size_of::<Self>() / size_of::<Self::Number>()) }
+        unsafe { &mut *ptr::slice_from_raw_parts_mut((&raw mut *self).cast(), Self::COUNT) }
     }
 }
 
@@ -104,8 +107,11 @@ pub fn floats_mut<R: Record>(records: &mut [R]) -> &mut [f32] {
 /// `yes` in the lanes where the mask says yes, and `no` in the others.
 #[inline(always)]
 pub fn select<R: Record>(mask: <R::Number as Lanes>::Mask, yes: R, mut no: R) -> R {
-    for k in 0..yes.numbers().len() {
-        no.numbers_mut()[k] = Lanes::select(mask, yes.numbers()[k], no.numbers()[k]);
+    // This is inlined hundreds of times, and a range's iterator would add much to the time that a build takes.
+    let (from, to, mut k) = (yes.numbers(), no.numbers_mut(), 0);
+    while k < R::COUNT {
+        to[k] = Lanes::select(mask, from[k], to[k]);
+        k += 1;
     }
     no
 }

@@ -73,4 +73,9 @@ impl Lanes for f32 {
     fn integer_bits(self) -> Self {
         Self::from_bits((self as i32).cast_unsigned())
     }
+
+    #[inline(never)]
+    fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
 }

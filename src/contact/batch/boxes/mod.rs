@@ -45,7 +45,7 @@ pub fn collide<F: Lanes>(first: &Solid<D3, F>, second: &Solid<D3, F>, margin: F)
         return Contacts::zero();
     }
 
-    let (mut contacts, clipped) = face::contacts(&pair, faces, near, limit, &tolerance);
+    let (contacts, clipped) = face::contacts(&pair, faces, near, limit, &tolerance);
     let apart = gap.above(F::zero());
     let borne_out = clipped & tolerance.bears_out(contacts.patch.points[0].gap, gap);
     let mut on_face = borne_out | (clipped & !apart);
