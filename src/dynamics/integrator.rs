@@ -5,7 +5,7 @@ use super::dimension::Turning;
 use super::rigid::{Build, Progress, Rigid, Stance, Twist};
 use crate::contact::batch::Solid;
 use crate::error::Result;
-use crate::math::lanes::{Kernel, Lanes, Linear, Mask, gather, is_sound, padded, scatter, select};
+use crate::math::lanes::{Kernel, Lanes, Linear, MOST_LANES, Mask, deposit, fetch, is_sound, padded, select};
 use crate::memory::Buffer;
 
 /// Gives each mover its new pose and velocity. One whose result is not sound stays as it was.
@@ -34,28 +34,14 @@ impl<D: Dynamic> Kernel for Integrate<'_, D> {
         let Self { bodies, dt, .. } = self;
         for (block, movers) in self.movers.chunks(F::LEN).enumerate() {
             let at = padded::<F>(movers);
-            let place = |lane: usize| block * F::LEN + lane.min(movers.len() - 1);
-            let velocity: Twist<D, F> = gather(
-                #[inline(always)]
-                |lane| &self.velocities[place(lane)],
-            );
-            let shift: Twist<D, F> = gather(
-                #[inline(always)]
-                |lane| &self.shifts[place(lane)],
-            );
+            let places: [u32; MOST_LANES] =
+                core::array::from_fn(|lane| (block * F::LEN + lane.min(movers.len() - 1)) as u32);
+            let velocity: Twist<D, F> = fetch(self.velocities, &places, |twist| twist);
+            let shift: Twist<D, F> = fetch(self.shifts, &places, |twist| twist);
             let (velocity, shift) = (velocity.flushed(), shift.flushed());
-            let Stance::<D, F> { solid, reach, .. } = gather(
-                #[inline(always)]
-                |lane| &bodies[at[lane]].stance,
-            );
-            let progress: Progress<D, F> = gather(
-                #[inline(always)]
-                |lane| &bodies[at[lane]].progress,
-            );
-            let build: Build<D, F> = gather(
-                #[inline(always)]
-                |lane| &bodies[at[lane]].build,
-            );
+            let Stance::<D, F> { solid, reach, .. } = fetch(bodies, &at, |body| &body.stance);
+            let progress: Progress<D, F> = fetch(bodies, &at, |body| &body.progress);
+            let build: Build<D, F> = fetch(bodies, &at, |body| &body.build);
 
             let now = Turning { rotation: solid.rotation, angle: progress.angle, spin: velocity.angular };
             let next = D::advance(now, shift.angular, &build, F::splat(dt));
@@ -75,18 +61,8 @@ impl<D: Dynamic> Kernel for Integrate<'_, D> {
 
             let sound = is_sound(&moved) & is_sound(&progressed.velocity) & is_sound(&shift);
             let (moved, progressed) = (select(sound, moved, solid), select(sound, progressed, progress));
-            scatter(
-                moved,
-                bodies,
-                #[inline(always)]
-                |bodies, lane| &mut bodies[at[lane]].stance.solid,
-            );
-            scatter(
-                progressed,
-                bodies,
-                #[inline(always)]
-                |bodies, lane| &mut bodies[at[lane]].progress,
-            );
+            deposit(&moved, bodies, &at, |body| &body.stance.solid);
+            deposit(&progressed, bodies, &at, |body| &body.progress);
             for lane in (!sound).lanes().take_while(|&lane| lane < movers.len()) {
                 self.failed.push(movers[lane])?;
             }

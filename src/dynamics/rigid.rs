@@ -108,30 +108,18 @@ record! {
     }
 }
 
-/// A rigid body. The parts are those that go through lanes together.
-#[derive(Clone, Copy)]
-#[repr(C, align(16))]
-pub struct Rigid<D: Dynamic> {
-    /// For finding contacts.
-    pub stance: Stance<D>,
-    /// For solving them.
-    pub substance: Substance<D>,
-    /// That of gravity and its steady loads.
-    pub acceleration: Twist<D>,
-    /// Its velocity and history.
-    pub progress: Progress<D>,
-    /// Its mass and loads.
-    pub build: Build<D>,
-}
-
-impl<D: Dynamic> Default for Rigid<D> {
-    fn default() -> Self {
-        Self {
-            stance: Record::zero(),
-            substance: Record::zero(),
-            acceleration: Record::zero(),
-            progress: Record::zero(),
-            build: Record::zero(),
-        }
+record! {
+    /// A rigid body. The parts are those that go through lanes together.
+    pub struct Rigid<D: Dynamic, F> {
+        /// For finding contacts.
+        pub stance: Stance<D, F>,
+        /// For solving them.
+        pub substance: Substance<D, F>,
+        /// That of gravity and its steady loads.
+        pub acceleration: Twist<D, F>,
+        /// Its velocity and history.
+        pub progress: Progress<D, F>,
+        /// Its mass and loads.
+        pub build: Build<D, F>,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Dynamic;
 use crate::contact::batch::{Contacts, NO_GAP, Patch, Touch};
-use crate::contact::{Manifold, NO_PART, Point};
+use crate::contact::{Manifold, Point};
 use crate::math::Vector;
 use crate::math::lanes::{Lanes, Linear, Record, record};
 
@@ -46,26 +46,17 @@ impl<D: Dynamic, F: Lanes> Load<D, F> {
     }
 }
 
-/// A contact of two convex parts. Its arms are from the centres of mass.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Touching<D: Dynamic> {
-    /// Its geometry when the step began.
-    pub found: Contacts<D>,
-    /// The force at the end of the last step, from which the solver starts.
-    pub force: Load<D>,
-    /// The impulse over the whole of the last step.
-    pub impulse: Load<D>,
-    /// See [`Manifold::child`].
-    pub child: [u32; 2],
-    /// See [`Manifold::triangle`].
-    pub triangle: [u32; 2],
-}
-
-impl<D: Dynamic> Default for Touching<D> {
-    fn default() -> Self {
-        let (force, impulse) = (Record::zero(), Record::zero());
-        Self { found: Record::zero(), force, impulse, child: [NO_PART; 2], triangle: [NO_PART; 2] }
+record! {
+    /// A contact of two convex parts. Its arms are from the centres of mass.
+    pub struct Touching<D: Dynamic, F> {
+        /// Its geometry when the step began.
+        pub found: Contacts<D, F>,
+        /// The force at the end of the last step, from which the solver starts.
+        pub force: Load<D, F>,
+        /// The impulse over the whole of the last step.
+        pub impulse: Load<D, F>,
+        /// The bits of each child and each triangle, counted from 1 so that zero is [`crate::contact::NO_PART`].
+        parts: [[F; 2]; 2],
     }
 }
 
@@ -83,7 +74,13 @@ impl<D: Dynamic> Touching<D> {
             found.patch.points[k] = Touch { arm: arm.into(), gap };
             found.ids[k] = (point.id % IDS) as f32;
         }
-        Self { found, child: manifold.child, triangle: manifold.triangle, ..Self::default() }
+        let parts = [manifold.child, manifold.triangle].map(|two| two.map(|part| f32::from_bits(part.wrapping_add(1))));
+        Self { found, parts, ..Self::zero() }
+    }
+
+    /// See [`Manifold::child`] and [`Manifold::triangle`].
+    pub fn children_and_triangles(&self) -> [[u32; 2]; 2] {
+        self.parts.map(|two| two.map(|part| part.to_bits().wrapping_sub(1)))
     }
 
     /// Takes over the force of an earlier contact of the same parts.
@@ -108,7 +105,8 @@ impl<D: Dynamic> Touching<D> {
     /// The manifold, given where the first body's centre of mass was.
     pub fn manifold(&self, centre: D::Vector) -> Manifold<D> {
         let Patch { normal, points, .. } = self.found.patch;
-        let mut manifold = Manifold { child: self.child, triangle: self.triangle, ..Manifold::new(normal.into()) };
+        let [child, triangle] = self.children_and_triangles();
+        let mut manifold = Manifold { child, triangle, ..Manifold::new(normal.into()) };
         for k in 0..self.found.count as usize {
             let (first, depth) = (centre + points[k].arm.into(), -points[k].gap);
             manifold.push(Point {

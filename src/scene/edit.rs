@@ -26,7 +26,7 @@ impl<D: Simulated> Scene<D> {
         }
         pairs.shuffle(shuffle, &roster.tags)?;
         shuffle.apply(&mut roster.tags, Tag::default())?;
-        shuffle.apply(&mut roster.rigids, Rigid::default())?;
+        shuffle.apply(&mut roster.rigids, Rigid::zero())?;
         shuffle.apply(&mut roster.envelopes, Envelope::default())?;
         roster.movers.clear();
         roster.changed = true;

@@ -4,7 +4,7 @@ use super::broad::Broad;
 use crate::contact::batch::Solid;
 use crate::dynamics::{Build, Dynamic, Progress, Rigid, Stance, Substance, Twist};
 use crate::math::Bounds;
-use crate::math::lanes::{Kernel, Lanes, Linear, Mask, Record, gather, is_sound, padded, record, scatter, select};
+use crate::math::lanes::{Kernel, Lanes, Linear, Mask, Record, deposit, fetch, is_sound, padded, record, select};
 
 /// A body's room in the tree allows for this many steps of its present motion. More room means fewer searches of the
 /// tree, and more pairs to look at.
@@ -91,17 +91,17 @@ impl<D: Dynamic, F: Lanes> Outline<D, F> {
     }
 }
 
-/// The space that a body takes up.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Envelope<D: Dynamic> {
-    /// All that it is likely to touch in the next step.
-    pub swept: Span<D>,
-    /// What it has in the tree, which changes only when `swept` leaves it.
-    pub room: Span<D>,
-    pub outline: Outline<D>,
-    /// The centre of the ball of the outline's `thickness`, in the body's frame.
-    pub core: D::Vectors<f32>,
+record! {
+    /// The space that a body takes up.
+    pub struct Envelope<D: Dynamic, F> {
+        /// All that it is likely to touch in the next step.
+        pub swept: Span<D, F>,
+        /// What it has in the tree, which changes only when `swept` leaves it.
+        pub room: Span<D, F>,
+        pub outline: Outline<D, F>,
+        /// The centre of the ball of the outline's `thickness`, in the body's frame.
+        pub core: D::Vectors<F>,
+    }
 }
 
 impl<D: Dynamic> Envelope<D> {
@@ -140,30 +140,12 @@ impl<D: Dynamic> Kernel for Forecast<'_, D> {
         let Self { rigids, envelopes, .. } = self;
         for bodies in self.bodies.chunks(F::LEN) {
             let at = padded::<F>(bodies);
-            let mut stance: Stance<D, F> = gather(
-                #[inline(always)]
-                |lane| &rigids[at[lane]].stance,
-            );
-            let mut substance: Substance<D, F> = gather(
-                #[inline(always)]
-                |lane| &rigids[at[lane]].substance,
-            );
-            let build: Build<D, F> = gather(
-                #[inline(always)]
-                |lane| &rigids[at[lane]].build,
-            );
-            let Progress::<D, F> { velocity, .. } = gather(
-                #[inline(always)]
-                |lane| &rigids[at[lane]].progress,
-            );
-            let outline: Outline<D, F> = gather(
-                #[inline(always)]
-                |lane| &envelopes[at[lane]].outline,
-            );
-            let room: Span<D, F> = gather(
-                #[inline(always)]
-                |lane| &envelopes[at[lane]].room,
-            );
+            let mut stance: Stance<D, F> = fetch(rigids, &at, |rigid| &rigid.stance);
+            let mut substance: Substance<D, F> = fetch(rigids, &at, |rigid| &rigid.substance);
+            let build: Build<D, F> = fetch(rigids, &at, |rigid| &rigid.build);
+            let Progress::<D, F> { velocity, .. } = fetch(rigids, &at, |rigid| &rigid.progress);
+            let outline: Outline<D, F> = fetch(envelopes, &at, |envelope| &envelope.outline);
+            let room: Span<D, F> = fetch(envelopes, &at, |envelope| &envelope.room);
 
             substance.mobility.angular = D::turned_inertias(stance.solid.rotation, build.inverse_inertia);
             let gravity = select(substance.mobility.linear.above(F::zero()), self.gravity.into(), Record::zero());
@@ -186,40 +168,15 @@ impl<D: Dynamic> Kernel for Forecast<'_, D> {
             let nowhere = Span::of(Bounds::empty());
             let kept = sound & room.holds(swept) & ample.holds(room);
 
-            scatter(
-                stance,
-                rigids,
-                #[inline(always)]
-                |rigids, lane| &mut rigids[at[lane]].stance,
-            );
-            scatter(
-                substance,
-                rigids,
-                #[inline(always)]
-                |rigids, lane| &mut rigids[at[lane]].substance,
-            );
-            scatter(
-                acceleration,
-                rigids,
-                #[inline(always)]
-                |rigids, lane| &mut rigids[at[lane]].acceleration,
-            );
-            scatter(
-                select(sound, swept, nowhere),
-                envelopes,
-                #[inline(always)]
-                |all, lane| &mut all[at[lane]].swept,
-            );
+            deposit(&stance, rigids, &at, |rigid| &rigid.stance);
+            deposit(&substance, rigids, &at, |rigid| &rigid.substance);
+            deposit(&acceleration, rigids, &at, |rigid| &rigid.acceleration);
+            deposit(&select(sound, swept, nowhere), envelopes, &at, |envelope| &envelope.swept);
             if (!kept).any() {
                 let room = select(kept, room, select(sound, wanted, nowhere));
-                scatter(
-                    room,
-                    envelopes,
-                    #[inline(always)]
-                    |all, lane| &mut all[at[lane]].room,
-                );
+                deposit(&room, envelopes, &at, |envelope| &envelope.room);
                 for lane in (!kept).lanes().take_while(|&lane| lane < bodies.len()) {
-                    self.broad.place(bodies[lane], envelopes[at[lane]].room.bounds());
+                    self.broad.place(bodies[lane], envelopes[at[lane] as usize].room.bounds());
                 }
             }
         }

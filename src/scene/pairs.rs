@@ -8,6 +8,7 @@ use super::shuffle::Shuffle;
 use super::sleep::Alarm;
 use crate::dynamics::{Dynamic, Touching};
 use crate::error::{Error, Result, require};
+use crate::math::lanes::Record;
 use crate::memory::Buffer;
 
 /// Which code finds a pair's contacts.
@@ -110,7 +111,7 @@ impl<D: Dynamic> Pairs<D> {
                 ledger.part(pair, &roster.tags)?;
             } else if pair.chain != NO_CONTACT {
                 ledger.pool.release(&mut pair.chain);
-                ledger.pool.add(&mut fresh.chain, Touching::default())?;
+                ledger.pool.add(&mut fresh.chain, Touching::zero())?;
             }
             *pair = Pair { touching: pair.touching, ..fresh };
         }

@@ -2,6 +2,7 @@
 
 use crate::dynamics::{Dynamic, Touching};
 use crate::error::{Error, Result, require};
+use crate::math::lanes::Record;
 use crate::memory::Buffer;
 
 /// The end of a chain. The contact there has no points, and pads the solver's lanes.
@@ -23,7 +24,7 @@ impl<D: Dynamic> Pool<D> {
     pub fn open(&mut self, most: usize) -> Result<()> {
         self.most = most;
         let length = self.next.len().max(SCRAP as usize + 1);
-        self.contacts.resize(length, Touching::default())?;
+        self.contacts.resize(length, Touching::zero())?;
         self.next.resize(length, NO_CONTACT)
     }
 

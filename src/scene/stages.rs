@@ -10,7 +10,7 @@ use super::{Scene, Simulated};
 use crate::contact::collide;
 use crate::dynamics::{Ends, Link, Problem, Touching};
 use crate::error::{Error, Result, require};
-use crate::math::lanes::is_sound;
+use crate::math::lanes::{Record, is_sound};
 use crate::math::{Bounds, Pose, Rotation, Vector};
 use crate::memory::Buffer;
 use crate::tree::Tree;
@@ -113,7 +113,7 @@ impl<D: Simulated> Scene<D> {
         let effort = self.effort();
         let Self { roster, stages, links, scratch, .. } = self;
         core::mem::swap(&mut stages.this, &mut stages.last);
-        stages.this.contacts.refill(1, Touching::default())?;
+        stages.this.contacts.refill(1, Touching::zero())?;
         stages.this.names.clear();
         links.clear();
         scratch.clear();

@@ -4,6 +4,7 @@
 
 use super::{BIN, FIRST_MOVER, STILL};
 use crate::error::Result;
+use crate::math::lanes::MOST_LANES;
 use crate::memory::Buffer;
 
 /// A contact between bodies that have used up these colours is solved alone, after the rest.
@@ -27,8 +28,8 @@ pub struct Link {
 /// The slots that a contact reads and writes.
 #[derive(Clone, Copy, Debug)]
 pub struct Ends {
-    pub(super) read: [u32; 2],
-    pub(super) write: [u32; 2],
+    read: [u32; 2],
+    write: [u32; 2],
 }
 
 /// How a body takes part in a solve.
@@ -68,20 +69,34 @@ impl Default for Ends {
     }
 }
 
-/// Where a lane's contact and bodies are kept.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Sources {
-    pub contact: u32,
-    pub bodies: [u32; 2],
+/// The indices that the contacts of up to [`MOST_LANES`] lanes need, in columns.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub struct Block {
+    pub read: [[u32; MOST_LANES]; 2],
+    pub write: [[u32; MOST_LANES]; 2],
+    pub bodies: [[u32; MOST_LANES]; 2],
+    pub contacts: [u32; MOST_LANES],
 }
 
-/// The contacts in the order of solving. Each colour is padded to whole blocks with contact 0, which has no points.
+fn set(blocks: &mut [Block], place: usize, link: &Link) {
+    let (block, lane) = (&mut blocks[place / MOST_LANES], place % MOST_LANES);
+    block.contacts[lane] = link.contact;
+    for side in 0..2 {
+        block.read[side][lane] = link.ends.read[side];
+        block.write[side][lane] = link.ends.write[side];
+        block.bodies[side][lane] = link.bodies[side];
+    }
+}
+
+/// The contacts in the order of solving. Each colour is padded to the width with contact 0, which has no points.
 #[derive(Default)]
 pub struct Colouring {
-    pub ends: Buffer<Ends>,
-    pub sources: Buffer<Sources>,
+    pub blocks: Buffer<Block>,
     /// Where the contacts that have no colour start.
     pub coloured: usize,
+    /// Where they end.
+    pub length: usize,
     /// For each slot, a bit for each colour that it is in.
     taken: Buffer<u32>,
     keys: Buffer<u8>,
@@ -113,18 +128,15 @@ impl Colouring {
             sizes.iter_mut().for_each(|start| (*start, length) = (length, length + *start));
             ends_of_colours[colour] = length;
         }
-        self.ends.resize(length, Ends::default())?;
-        self.sources.resize(length, Sources::default())?;
+        self.length = length;
+        self.blocks.resize(self.blocks.len().max(length.div_ceil(MOST_LANES)), Block::default())?;
+        let blocks = &mut self.blocks[..];
         for &end in &ends_of_colours[..COLOURS] {
-            self.ends[end..end.next_multiple_of(width)].fill(Ends::default());
-            self.sources[end..end.next_multiple_of(width)].fill(Sources::default());
+            (end..end.next_multiple_of(width)).for_each(|place| set(blocks, place, &Link::default()));
         }
-        let (ends, sources) = (&mut self.ends[..], &mut self.sources[..]);
         for (link, &key) in links.iter().zip(self.keys.iter()) {
-            let place = &mut starts[usize::from(key)];
-            ends[*place] = link.ends;
-            sources[*place] = Sources { contact: link.contact, bodies: link.bodies };
-            *place += 1;
+            set(blocks, starts[usize::from(key)], link);
+            starts[usize::from(key)] += 1;
         }
         Ok(())
     }

@@ -154,16 +154,15 @@ impl<D: Dynamic> Solver<D> {
     }
 
     fn pass(&mut self, stage: Stage, problem: &mut Problem<D>, tuning: &Tuning) -> Result<bool> {
-        let Colouring { ends, sources, coloured, .. } = &self.colouring;
+        let Colouring { blocks, coloured, length, .. } = &self.colouring;
         let motions = if stage == Stage::Prepare { &mut self.carried } else { &mut self.velocities };
         let mut answer = false;
-        for (range, constraints, side_by_side) in
-            [(0..*coloured, &mut self.coloured, true), (*coloured..ends.len(), &mut self.uncoloured, false)]
+        for (places, constraints, side_by_side) in
+            [(0..*coloured, &mut self.coloured, true), (*coloured..*length, &mut self.uncoloured, false)]
         {
-            if !range.is_empty() {
-                let (ends, sources, bodies) = (&ends[range.clone()], &sources[range], problem.bodies);
-                let (contacts, shifts) = (&mut *problem.contacts, &self.shifts);
-                let pass = Pass { stage, tuning, ends, sources, constraints, bodies, contacts, motions, shifts };
+            if !places.is_empty() {
+                let (bodies, contacts, shifts) = (problem.bodies, &mut *problem.contacts, &self.shifts);
+                let pass = Pass { stage, tuning, blocks, places, constraints, bodies, contacts, motions, shifts };
                 answer |= if side_by_side { dispatch(pass) } else { pass.run::<f32>() }?;
             }
         }

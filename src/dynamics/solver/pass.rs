@@ -1,12 +1,14 @@
 //! One pass over the contacts, a block of lanes at a time.
 
-use super::colouring::{Ends, Sources};
+use core::ops::Range;
+
+use super::colouring::Block;
 use super::constraint::{Constraint, Motions};
 use super::tuning::Tuning;
 use crate::contact::batch::Contacts;
 use crate::dynamics::{Dynamic, Load, Rigid, Touching, Twist};
 use crate::error::Result;
-use crate::math::lanes::{Arena, Kernel, Lanes, Mask, gather, scatter};
+use crate::math::lanes::{Arena, Kernel, Lanes, MOST_LANES, Mask, deposit, fetch};
 
 /// What a pass does.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,8 +29,9 @@ pub enum Stage {
 pub struct Pass<'a, D: Dynamic> {
     pub stage: Stage,
     pub tuning: &'a Tuning,
-    pub ends: &'a [Ends],
-    pub sources: &'a [Sources],
+    pub blocks: &'a [Block],
+    /// The contacts' places in the blocks.
+    pub places: Range<usize>,
     pub constraints: &'a mut Arena,
     pub bodies: &'a [Rigid<D>],
     pub contacts: &'a mut [Touching<D>],
@@ -41,86 +44,43 @@ impl<D: Dynamic> Kernel for Pass<'_, D> {
 
     #[inline(always)]
     fn run<F: Lanes>(self) -> Result<bool> {
-        let Self { tuning, bodies, contacts, motions, shifts, .. } = self;
-        let constraints = self.constraints.records::<Constraint<D, F>>(self.ends.len() / F::LEN)?;
-        let blocks = constraints.iter_mut().zip(self.ends.chunks_exact(F::LEN));
+        let Self { stage, tuning, bodies, contacts, motions, shifts, .. } = self;
+        let constraints = self.constraints.records::<Constraint<D, F>>(self.places.len() / F::LEN)?;
         let mut answer = false;
-        match self.stage {
-            Stage::Prepare => {
-                for ((constraint, ends), sources) in blocks.zip(self.sources.chunks_exact(F::LEN)) {
-                    let contact = |lane: usize| &contacts[sources[lane].contact as usize];
-                    let body = |lane: usize, side: usize| &bodies[sources[lane].bodies[side] as usize].substance;
-                    let found: Contacts<D, F> = gather(
+        for (constraint, place) in constraints.iter_mut().zip(self.places.step_by(F::LEN)) {
+            let at = At { block: &self.blocks[place / MOST_LANES], lane: place % MOST_LANES };
+            match stage {
+                Stage::Prepare => {
+                    answer |= F::out_of_line(
                         #[inline(always)]
-                        |lane| &contact(lane).found,
-                    );
-                    let force: Load<D, F> = gather(
-                        #[inline(always)]
-                        |lane| &contact(lane).force,
-                    );
-                    let substances = [
-                        gather(
-                            #[inline(always)]
-                            |lane| body(lane, 0),
-                        ),
-                        gather(
-                            #[inline(always)]
-                            |lane| body(lane, 1),
-                        ),
-                    ];
-                    constraint.prepare(found.count, &found.patch, &force, &substances, tuning);
-                    answer |= (constraint.restitution * constraint.count).above(F::zero()).any();
-                    let mut pair = read(motions, ends);
-                    constraint.warm_start(&mut pair);
-                    write(pair, motions, ends);
+                        || prepare(constraint, at, tuning, bodies, contacts, motions),
+                    )
                 }
-            }
-            Stage::Bounce => {
-                for (constraint, ends) in blocks {
+                Stage::Bounce => {
                     if constraint.restitution.above(F::zero()).any() {
-                        let mut pair = read(motions, ends);
-                        let impact = constraint.impact(&pair, &read(shifts, ends), tuning);
-                        if impact.lanes.any() {
-                            constraint.bounce(&impact, &mut pair);
-                            write(pair, motions, ends);
-                            answer = true;
-                        }
+                        answer |= F::out_of_line(
+                            #[inline(always)]
+                            || bounce(constraint, at, tuning, motions, shifts),
+                        );
                     }
                 }
-            }
-            Stage::Push => {
-                for (constraint, ends) in blocks {
-                    let mut pair = read(motions, ends);
-                    constraint.push(&mut pair, &read(shifts, ends), tuning);
-                    write(pair, motions, ends);
+                Stage::Push => {
+                    let mut pair = at.read(motions);
+                    constraint.push(&mut pair, &at.read(shifts), tuning);
+                    at.write(&pair, motions);
                 }
-            }
-            Stage::Relax { ends_substep } => {
-                for (constraint, ends) in blocks {
-                    let mut pair = read(motions, ends);
+                Stage::Relax { ends_substep } => {
+                    let mut pair = at.read(motions);
                     constraint.relax(&mut pair);
-                    write(pair, motions, ends);
+                    at.write(&pair, motions);
                     if ends_substep {
                         constraint.tally();
                     }
                 }
-            }
-            Stage::Store => {
-                for (constraint, sources) in constraints.iter().zip(self.sources.chunks_exact(F::LEN)) {
+                Stage::Store => {
                     let (force, impulse) = constraint.loads(tuning);
-                    let place = |lane: usize| sources[lane].contact as usize;
-                    scatter(
-                        force,
-                        contacts,
-                        #[inline(always)]
-                        |contacts, lane| &mut contacts[place(lane)].force,
-                    );
-                    scatter(
-                        impulse,
-                        contacts,
-                        #[inline(always)]
-                        |contacts, lane| &mut contacts[place(lane)].impulse,
-                    );
+                    deposit(&force, contacts, at.of(&at.block.contacts), |contact| &contact.force);
+                    deposit(&impulse, contacts, at.of(&at.block.contacts), |contact| &contact.impulse);
                 }
             }
         }
@@ -129,31 +89,64 @@ impl<D: Dynamic> Kernel for Pass<'_, D> {
 }
 
 #[inline(always)]
-fn read<D: Dynamic, F: Lanes>(motions: &[Twist<D>], ends: &[Ends]) -> Motions<D, F> {
-    [
-        gather(
-            #[inline(always)]
-            |lane| &motions[ends[lane].read[0] as usize],
-        ),
-        gather(
-            #[inline(always)]
-            |lane| &motions[ends[lane].read[1] as usize],
-        ),
-    ]
+fn prepare<D: Dynamic, F: Lanes>(
+    constraint: &mut Constraint<D, F>,
+    at: At,
+    tuning: &Tuning,
+    bodies: &[Rigid<D>],
+    contacts: &[Touching<D>],
+    motions: &mut [Twist<D>],
+) -> bool {
+    let found: Contacts<D, F> = fetch(contacts, at.of(&at.block.contacts), |contact| &contact.found);
+    let force: Load<D, F> = fetch(contacts, at.of(&at.block.contacts), |contact| &contact.force);
+    let first = fetch(bodies, at.of(&at.block.bodies[0]), |body| &body.substance);
+    let second = fetch(bodies, at.of(&at.block.bodies[1]), |body| &body.substance);
+    constraint.prepare(found.count, &found.patch, &force, &[first, second], tuning);
+    let mut pair = at.read(motions);
+    constraint.warm_start(&mut pair);
+    at.write(&pair, motions);
+    (constraint.restitution * constraint.count).above(F::zero()).any()
 }
 
 #[inline(always)]
-fn write<D: Dynamic, F: Lanes>([first, second]: Motions<D, F>, motions: &mut [Twist<D>], ends: &[Ends]) {
-    scatter(
-        first,
-        motions,
-        #[inline(always)]
-        |motions, lane| &mut motions[ends[lane].write[0] as usize],
-    );
-    scatter(
-        second,
-        motions,
-        #[inline(always)]
-        |motions, lane| &mut motions[ends[lane].write[1] as usize],
-    );
+fn bounce<D: Dynamic, F: Lanes>(
+    constraint: &mut Constraint<D, F>,
+    at: At,
+    tuning: &Tuning,
+    motions: &mut [Twist<D>],
+    shifts: &[Twist<D>],
+) -> bool {
+    let mut pair = at.read(motions);
+    let impact = constraint.impact(&pair, &at.read(shifts), tuning);
+    if impact.lanes.any() {
+        constraint.bounce(&impact, &mut pair);
+        at.write(&pair, motions);
+    }
+    impact.lanes.any()
+}
+
+/// The indices of one constraint's lanes.
+#[derive(Clone, Copy)]
+struct At<'a> {
+    block: &'a Block,
+    lane: usize,
+}
+
+impl<'a> At<'a> {
+    #[inline(always)]
+    fn of(self, column: &'a [u32; MOST_LANES]) -> &'a [u32] {
+        &column[self.lane..]
+    }
+
+    #[inline(always)]
+    fn read<D: Dynamic, F: Lanes>(self, motions: &[Twist<D>]) -> Motions<D, F> {
+        let [first, second] = &self.block.read;
+        [fetch(motions, self.of(first), |twist| twist), fetch(motions, self.of(second), |twist| twist)]
+    }
+
+    #[inline(always)]
+    fn write<D: Dynamic, F: Lanes>(self, [first, second]: &Motions<D, F>, motions: &mut [Twist<D>]) {
+        deposit(first, motions, self.of(&self.block.write[0]), |twist| twist);
+        deposit(second, motions, self.of(&self.block.write[1]), |twist| twist);
+    }
 }

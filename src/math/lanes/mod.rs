@@ -18,6 +18,8 @@ mod single;
 mod space;
 #[cfg(test)]
 mod tests;
+#[allow(unsafe_code)]
+mod transfer;
 mod trigonometry;
 mod vector;
 
@@ -28,8 +30,9 @@ use super::set_bits;
 pub use dispatch::at_every_width;
 pub use dispatch::{Kernel, dispatch, width};
 pub(crate) use record::record;
-pub use record::{Arena, Record, floats, floats_mut, gather, is_sound, padded, scatter, select, spread};
+pub use record::{Arena, Record, floats, floats_mut, gather, is_sound, scatter, select, spread};
 pub use space::{Complexes, Quaternions, Space, Symmetric};
+pub use transfer::{deposit, fetch, padded};
 pub use trigonometry::{WIDEST_ANGLE, sin_cos, wrap_angle};
 pub use vector::{Linear, Vec2s, Vec3s};
 

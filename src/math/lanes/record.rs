@@ -116,16 +116,6 @@ pub fn select<R: Record>(mask: <R::Number as Lanes>::Mask, yes: R, mut no: R) ->
     no
 }
 
-/// The indices of up to one item a lane, with the last repeated to fill the lanes.
-#[inline(always)]
-pub fn padded<F: Lanes>(indices: &[u32]) -> [usize; MOST_LANES] {
-    let mut all = [0; MOST_LANES];
-    for (lane, index) in all[..F::LEN].iter_mut().enumerate() {
-        *index = indices[lane.min(indices.len() - 1)] as usize;
-    }
-    all
-}
-
 /// The lanes in which every number of a record is one that the library accepts.
 #[inline(always)]
 pub fn is_sound<F: Lanes>(record: &impl Record<Number = F>) -> F::Mask {

@@ -4,7 +4,7 @@ use super::approach::Approach;
 use crate::contact::batch::Contacts;
 use crate::dynamics::{Dynamic, Load, Stance, Touching};
 use crate::error::Result;
-use crate::math::lanes::{Kernel, Lanes, Linear, MOST_LANES, Mask, gather, padded, scatter};
+use crate::math::lanes::{Kernel, Lanes, Linear, MOST_LANES, Mask, Record, deposit, fetch};
 use crate::math::set_bits;
 use crate::memory::Buffer;
 use crate::scene::pairs::{Family, Pairs};
@@ -30,17 +30,12 @@ impl<D: Dynamic> Kernel for Batch<'_, D> {
     #[inline(always)]
     fn run<F: Lanes>(mut self) -> Result<()> {
         for queue in self.queue.chunks(F::LEN) {
-            let at = padded::<F>(queue);
-            let (pairs, rigids) = (&self.pairs.list[..], &self.roster.rigids[..]);
-            let stance = |lane: usize, side: usize| &rigids[pairs[at[lane]].bodies[side] as usize].stance;
-            let first: Stance<D, F> = gather(
-                #[inline(always)]
-                |lane| stance(lane, 0),
-            );
-            let second: Stance<D, F> = gather(
-                #[inline(always)]
-                |lane| stance(lane, 1),
-            );
+            let mut sides = [[0; MOST_LANES]; 2];
+            for lane in 0..F::LEN {
+                [sides[0][lane], sides[1][lane]] = self.pairs.list[queue[lane.min(queue.len() - 1)] as usize].bodies;
+            }
+            let first: Stance<D, F> = fetch(&self.roster.rigids, &sides[0], |rigid| &rigid.stance);
+            let second: Stance<D, F> = fetch(&self.roster.rigids, &sides[1], |rigid| &rigid.stance);
             let approach = Approach::new(&first, &second, self.margin);
             let margin = approach.slack + approach.travel.length();
             let found = match self.family {
@@ -50,7 +45,7 @@ impl<D: Dynamic> Kernel for Batch<'_, D> {
             };
             let (needed, drifts) = approach.judge(&found.patch);
             let near = found.count.above(F::zero());
-            let mut places = [SCRAP as usize; MOST_LANES];
+            let mut places = [SCRAP; MOST_LANES];
             if self.allot(queue, (near & needed).bits(), (near & drifts).bits(), &mut places)? {
                 store(&found, &mut self.pairs.ledger.pool.contacts, &places);
             }
@@ -64,7 +59,7 @@ impl<D: Dynamic> Batch<'_, D> {
     ///
     /// It goes lane by lane, so the pool and the events are in the same order at every width.
     #[inline(never)]
-    fn allot(&mut self, queue: &[u32], needed: u32, passed: u32, places: &mut [usize; MOST_LANES]) -> Result<bool> {
+    fn allot(&mut self, queue: &[u32], needed: u32, passed: u32, places: &mut [u32; MOST_LANES]) -> Result<bool> {
         let Pairs { list, ledger } = self.pairs;
         let had =
             queue.iter().rev().fold(0, |had, &index| had << 1 | u32::from(list[index as usize].chain != NO_CONTACT));
@@ -74,13 +69,13 @@ impl<D: Dynamic> Batch<'_, D> {
             if passed >> lane & 1 == 1 {
                 self.passed.push(queue[lane])?;
             } else if pair.chain == NO_CONTACT {
-                ledger.pool.add(&mut pair.chain, Touching::default())?;
+                ledger.pool.add(&mut pair.chain, Touching::zero())?;
             } else {
                 ledger.part(pair, &self.roster.tags)?;
             }
         }
         for lane in set_bits(taken & present) {
-            places[lane] = list[queue[lane] as usize].chain as usize;
+            places[lane] = list[queue[lane] as usize].chain;
             self.live.push(queue[lane])?;
         }
         Ok(taken & present != 0)
@@ -89,26 +84,10 @@ impl<D: Dynamic> Batch<'_, D> {
 
 /// Replaces the contacts at `places`, and carries their forces over.
 #[inline(always)]
-fn store<D: Dynamic, F: Lanes>(found: &Contacts<D, F>, contacts: &mut [Touching<D>], places: &[usize; MOST_LANES]) {
-    let old: Contacts<D, F> = gather(
-        #[inline(always)]
-        |lane| &contacts[places[lane]].found,
-    );
-    let force: Load<D, F> = gather(
-        #[inline(always)]
-        |lane| &contacts[places[lane]].force,
-    );
+fn store<D: Dynamic, F: Lanes>(found: &Contacts<D, F>, contacts: &mut [Touching<D>], places: &[u32; MOST_LANES]) {
+    let old: Contacts<D, F> = fetch(contacts, places, |contact| &contact.found);
+    let force: Load<D, F> = fetch(contacts, places, |contact| &contact.force);
     let force = force.inherited(&old.patch.points, &found.patch.points);
-    scatter(
-        *found,
-        contacts,
-        #[inline(always)]
-        |contacts, lane| &mut contacts[places[lane]].found,
-    );
-    scatter(
-        force,
-        contacts,
-        #[inline(always)]
-        |contacts, lane| &mut contacts[places[lane]].force,
-    );
+    deposit(found, contacts, places, |contact| &contact.found);
+    deposit(&force, contacts, places, |contact| &contact.force);
 }

@@ -135,9 +135,9 @@ impl<D: Simulated> General<D> {
             let first = self.forerunners.len().saturating_sub(CANDIDATES);
             let likeness = |place: usize| {
                 let old = &pool.contacts[self.forerunners[place] as usize];
+                let (was, is) = (old.children_and_triangles(), contact.children_and_triangles());
                 let cosine = old.found.patch.normal.dot(contact.found.patch.normal);
-                let same =
-                    old.child == contact.child && (alone || old.triangle == contact.triangle || cosine > SAME_NORMAL);
+                let same = was[0] == is[0] && (alone || was[1] == is[1] || cosine > SAME_NORMAL);
                 same.then_some((place, cosine))
             };
             if let Some((place, _)) =
