@@ -41,5 +41,9 @@ pub type Result<T> = core::result::Result<T, Error>;
 /// `Ok` when `condition` holds, else `error`.
 #[inline(always)]
 pub fn require(condition: bool, error: Error) -> Result<()> {
-    if condition { Ok(()) } else { Err(error) }
+    if condition {
+        return Ok(());
+    }
+    core::hint::cold_path();
+    Err(error)
 }

@@ -14,13 +14,26 @@ pub fn ball_box<D: Dimension>(
     pose: &Pose<D>,
     margin: f32,
 ) -> Option<Touch<D>> {
-    let (local, reach) = (pose.unapply(centre), radius + margin);
+    ball_box_seen(centre, pose.unapply(centre), radius, half, |direction| pose.rotation.apply(direction), margin)
+}
+
+/// The same, given the centre in the box's frame as `local`, and a way to turn a direction out of that frame.
+#[inline(always)]
+pub fn ball_box_seen<D: Dimension>(
+    centre: D::Vector,
+    local: D::Vector,
+    radius: f32,
+    half: D::Vector,
+    turn_out: impl FnOnce(D::Vector) -> D::Vector,
+    margin: f32,
+) -> Option<Touch<D>> {
+    let reach = radius + margin;
     let outside = local - local.upper(-half).lower(half);
     if outside.length_squared() > reach * reach * SQUARE_ROUNDING {
         return None;
     }
     let (direction, distance) = outside.direction_and_length().unwrap_or_else(|| nearest_face(local, half));
-    let normal = pose.rotation.apply(direction);
+    let normal = turn_out(direction);
     let (first, second) = (centre - normal * radius, centre - normal * distance);
     let point = Point { first, second, depth: radius - distance, id: 0 };
     (distance <= reach).then_some(Touch { normal, point, too_deep: distance <= 0.0 })
@@ -31,6 +44,12 @@ pub fn ball_box<D: Dimension>(
 fn nearest_face<V: Vector>(point: V, half: V) -> (V, f32) {
     let heights = point.abs() - half;
     let height = heights.greatest();
-    let axis = (0..V::AXES).find(|&axis| heights[axis] == height).unwrap_or(0);
+    let axis = if heights[0] == height {
+        0
+    } else if heights[1] == height {
+        1
+    } else {
+        2
+    };
     (V::from_fn(|k| if k == axis { 1f32.copysign(point[k]) } else { 0.0 }), height)
 }

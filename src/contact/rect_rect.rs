@@ -3,10 +3,11 @@
 //! Every step works on all four axes at once. The lanes are the first rectangle's x and y, then the second's. In each,
 //! the rectangle that owns the axis is the *reference*, and the other is *incident*.
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{BVec4A, Vec2, Vec4, Vec4Swizzles};
 
+use super::box_box::facing;
 use super::{Manifold, Point};
-use crate::math::{D2, Pose, Quad, min};
+use crate::math::{D2, Pose, Quad};
 
 /// The slope that rounding can give to a flush side.
 const FLUSH: f32 = 1e-6;
@@ -24,21 +25,21 @@ pub struct RectRect {
     cos: Vec4,
     sin: Vec4,
     margin: f32,
+    /// The overlap.
+    depths: Vec4,
     /// The lane of least overlap.
     axis: usize,
-    depth: f32,
 }
 
-/// The side of the incident rectangle that faces the reference.
-struct Incident {
+/// The part of the incident rectangle's nearest side that is opposite the reference's side.
+struct Stretch {
     /// 1 or -1: the way along the reference's side in which it gets deeper.
     downhill: Vec4,
-    /// Of its angle to the reference's side, which is between 0 and 45 degrees.
-    cos: Vec4,
-    sin: Vec4,
-    half_length: Vec4,
-    /// Its distance from its rectangle's centre.
-    half_thickness: Vec4,
+    /// Its two ends, the deeper first, measured that way from the middle of the reference's side.
+    places: [Vec4; 2],
+    depths: [Vec4; 2],
+    /// Whether there is such a part at all.
+    exists: BVec4A,
 }
 
 impl RectRect {
@@ -61,68 +62,63 @@ impl RectRect {
         if depths.cmplt(Vec4::splat(-margin)).any() {
             return None;
         }
-        let least = depths.least();
-        let axis = depths.cmpeq(least).bitmask().trailing_zeros() as usize % 4;
-        Some(Self { centres, halves, turns, offsets, cos, sin, margin, axis, depth: least.x })
+        Some(Self { centres, halves, turns, offsets, cos, sin, margin, depths, axis: depths.least_lane() })
     }
 
     /// The least overlap along any axis. It is negative across a gap, which may be wider than it says.
     #[inline(always)]
     pub fn depth(&self) -> f32 {
-        self.depth
+        self.depths.to_array()[self.axis % 4]
     }
 
     /// Whether three or four of the incident rectangle's corners are behind the side of least overlap.
     #[inline(always)]
     pub fn is_too_deep(&self) -> bool {
-        let side = self.incident();
-        let third_corner = (side.half_thickness * side.cos - side.half_length * side.sin).abs();
+        let third_corner = (self.halves.zwxy() * self.cos.abs() - self.halves.wzyx() * self.sin.abs()).abs();
         (self.halves - self.offsets.abs()).cmpgt(third_corner).bitmask() >> self.axis & 1 != 0
     }
 
     #[inline(always)]
-    fn incident(&self) -> Incident {
-        let (cos, sin) = (self.cos.abs(), self.sin.abs());
-        let (same_axis, other_axis, aligned) = (self.halves.zwxy(), self.halves.wzyx(), cos.cmpge(sin));
-        Incident {
-            downhill: (self.offsets * (self.cos * self.sin * (cos - sin))).sign(),
-            cos: cos.upper(sin),
-            sin: cos.lower(sin),
-            half_length: Vec4::select(aligned, other_axis, same_axis),
-            half_thickness: Vec4::select(aligned, same_axis, other_axis),
-        }
+    fn stretch(&self) -> Stretch {
+        let (cos, sin, limit) = (self.cos.abs(), self.sin.abs(), self.halves.yxwz());
+        // The nearest side runs uphill from the deepest corner, along whichever axis is less steep.
+        let (sense, flip) = ((self.offsets * (self.cos * self.sin)).sign(), (cos - sin).sign());
+        let reaches = [self.halves.wzyx() * cos, self.halves.zwxy() * sin];
+        let corner = (self.offsets.yxwz() * sense + (reaches[0] - reaches[1])) * flip;
+        let far_end = corner - Vec4::select(cos.cmpge(sin), reaches[0], reaches[1]) * 2.0;
+        let (places, slope) = ([corner.lower(limit), far_end.upper(-limit)], cos.lower(sin) / cos.upper(sin));
+        let depths = [self.depths - (corner - places[0]) * slope, self.depths - (corner - places[1]) * slope];
+        Stretch { downhill: sense * flip, places, depths, exists: places[0].cmpge(places[1]) }
     }
 
-    /// The normal, both ends of the incident side's stretch along the reference's side, deeper first, and how many of
-    /// them are contacts. That is 0 only across a gap between corners.
+    /// The normal, the two ends of the stretch along which the sides meet, deeper first, and how many of them are
+    /// contacts. That is 0 only across a gap between corners.
     #[inline(always)]
     pub fn contact(&self) -> (Vec2, [Point<D2>; 2], usize) {
-        let pick = |lanes: Vec4| lanes.to_array()[self.axis % 4];
-        let side = self.incident();
-        let middle = self.offsets.yxwz() * side.downhill - side.half_thickness * side.sin;
-        let middle_depth = (self.halves - self.offsets.abs()) + side.half_thickness * side.cos;
-        let (reach, limit, slope) = (side.half_length * side.cos, self.halves.yxwz(), side.sin / side.cos);
-        let places = [(middle + reach).lower(limit), (middle - reach).upper(-limit)].map(pick);
-        let steps = [reach.lower(limit - middle), (-reach).upper(-limit - middle)];
-        let depths = steps.map(|step| pick(middle_depth + step * slope));
+        let Stretch { downhill, places, depths, exists } = self.stretch();
+        let (span, floor) = (places[0] - places[1], Vec4::splat(-self.margin));
+        let deeper = self.depths.cmpge(Vec4::ZERO) | (exists & depths[0].cmpge(floor));
+        let shallower = deeper & span.cmpgt(Vec4::ZERO) & depths[1].cmpge(depths[0].lower(floor) - span * FLUSH);
+        let count = (deeper.bitmask() >> self.axis & 1) + (shallower.bitmask() >> self.axis & 1);
 
-        let (axes_x, axes_y) = (self.turns * Vec4::new(1.0, -1.0, 1.0, -1.0), self.turns.yxwz());
-        let outward = Vec2::new(pick(axes_x), pick(axes_y)) * pick(self.offsets.sign());
-        let along = Vec2::new(pick(axes_x.yxwz()), pick(axes_y.yxwz())) * pick(side.downhill);
-        let normal = outward * pick(Vec4::new(-1.0, -1.0, 1.0, 1.0));
-        let centre = Vec2::new(pick(self.centres.xxzz()), pick(self.centres.yyww()));
-        let (face, to_first) = (outward * pick(self.halves), normal * pick(Vec4::new(0.0, 0.0, -1.0, -1.0)));
-        let (sides, anticlockwise) = (self.side_ids(), u32::from(normal.perp_dot(along) > 0.0));
-        let point = |end: usize| {
-            let (first, depth) = (face + along * places[end] + to_first * depths[end], depths[end]);
-            let id = sides << 1 | (anticlockwise ^ end as u32);
-            Point { first: centre + first, second: centre + (first + normal * depth), depth, id }
-        };
+        // From here on the lanes are x and y of the deeper end, then those of the other.
+        let (lane, owner) = (self.axis % 4, self.axis / 2 % 2);
+        let pick = |lanes: Vec4| lanes.to_array()[lane];
+        let ends = |pair: [Vec4; 2]| Vec4::new(pick(pair[0]), pick(pair[0]), pick(pair[1]), pick(pair[1]));
+        let square = self.turns.yxwz() * Vec4::new(-1.0, 1.0, -1.0, 1.0);
+        let pairs = [self.turns.to_array(), square.to_array(), self.centres.to_array()];
+        let owners = |row: usize| Vec4::from((Vec2::from_slice(&pairs[row][2 * owner..]), Vec2::ZERO)).xyxy();
+        let (outward, along) = (owners(lane % 2) * pick(self.offsets.sign()), owners(1 - lane % 2) * pick(downhill));
+        let (normal, to_first) = facing(outward, owner);
+        let (middle, aside, depths) = (owners(2) + outward * pick(self.halves), along * ends(places), ends(depths));
+        let (first, second) = (middle + (aside + to_first * depths), middle + (aside + (to_first + normal) * depths));
 
-        let span = places[0] - places[1];
-        let deeper = (self.depth >= 0.0) | ((span >= 0.0) & (depths[0] >= -self.margin));
-        let shallower = (span > 0.0) & (depths[1] >= min(depths[0], -self.margin) - FLUSH * span);
-        (normal, [point(0), point(1)], usize::from(deeper) + usize::from(deeper & shallower))
+        let id = self.side_ids() << 1 | u32::from(normal.xy().perp_dot(along.xy()) > 0.0);
+        let points = [
+            Point { first: first.xy(), second: second.xy(), depth: depths.x, id },
+            Point { first: first.zw(), second: second.zw(), depth: depths.z, id: id ^ 1 },
+        ];
+        (normal.xy(), points, count as usize)
     }
 
     /// Names the side of each rectangle that touches, in two bits each, whichever of them is the reference.

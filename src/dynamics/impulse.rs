@@ -1,22 +1,19 @@
 //! The impulse at a single contact, and what it does to a body.
 
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use crate::error::{Error, Result, require};
-use crate::math::{Frame, Quad};
+use crate::math::{Quad, Turn};
 
 /// The size of the impulse that leaves two bodies parting at `restitution` times their closing speed. `mobility` is
 /// the change in that speed that a unit impulse makes.
 #[inline(always)]
-pub fn bounce(closing_speed: f32, restitution: f32, mobility: f32) -> Result<f32> {
+pub fn bounce(closing_speed: f32, restitution: f32, mobility: f32) -> f32 {
     let change = (1.0 + restitution) * closing_speed;
-    if mobility > 0.0 && mobility < f32::INFINITY {
-        return Ok(change / mobility);
+    if mobility > 0.0 {
+        return change / mobility;
     }
     core::hint::cold_path();
-    require(mobility.is_finite() && change.is_finite(), Error::NotFinite)?;
-    // Both bodies are immovable, unless an inertia is one that no body can have.
-    require(mobility == 0.0, Error::Range).map(|()| 0.0)
+    change * mobility * 0.0 // Both bodies are immovable. A NaN is passed on.
 }
 
 /// How a body in the plane answers an impulse.
@@ -48,39 +45,39 @@ impl Response2 {
 /// How a body in space answers an impulse, in triples. Moments are turned into the body's frame, which costs far less
 /// than turning its inertia out of it.
 #[derive(Clone, Copy, Debug)]
-pub struct Response3 {
+pub struct Response3<'a> {
     /// The centre of mass.
     pub centre: Vec4,
-    /// The body's axes.
-    pub frame: Frame,
+    /// The orientation.
+    pub turn: Turn,
     /// Zero for a body that cannot be moved.
     pub inverse_mass: f32,
-    /// In the body's axes, by wrapped diagonals: lane `i` of entry `k` is at row `i`, column `i + k`.
-    pub inverse_inertia: [Vec4; 3],
+    /// In the body's axes, row by row.
+    pub inverse_inertia: &'a [f32; 9],
 }
 
-impl Response3 {
+impl Response3<'_> {
     /// The change in the speed of `point` along `normal` that a unit impulse there makes.
     #[inline(always)]
     pub fn mobility(&self, point: Vec4, normal: Vec4) -> f32 {
         let moment = self.moment(point, normal);
-        self.inverse_mass + moment.dot3(self.spin(moment))
+        // This multiplies by the transpose, which gives the same sum and lets each row be loaded as it lies.
+        let from = |start: usize| Vec4::from_slice(&self.inverse_inertia[start..]);
+        let spin = from(0) * moment.xxxx() + from(3) * moment.yyyy() + from(5).yzww() * moment.zzzz();
+        self.inverse_mass + moment.dot3(spin)
     }
 
     /// The changes in velocity and in angular velocity that an impulse at `point` makes.
     #[inline(always)]
     pub fn kick(&self, point: Vec4, impulse: Vec4) -> (Vec4, Vec4) {
-        (impulse * self.inverse_mass, self.frame.apply(self.spin(self.moment(point, impulse))))
+        let (moment, matrix) = (self.moment(point, impulse), self.inverse_inertia);
+        let column = |k: usize| Vec4::new(matrix[k], matrix[k + 3], matrix[k + 6], matrix[k + 6]);
+        let spin = column(0) * moment.xxxx() + column(1) * moment.yyyy() + column(2) * moment.zzzz();
+        (impulse * self.inverse_mass, self.turn.apply(spin))
     }
 
     #[inline(always)]
     fn moment(&self, point: Vec4, impulse: Vec4) -> Vec4 {
-        self.frame.unapply((point - self.centre).cross3(impulse))
-    }
-
-    #[inline(always)]
-    fn spin(&self, moment: Vec4) -> Vec4 {
-        let [own, next, previous] = self.inverse_inertia;
-        own * moment + next * moment.next() + previous * moment.previous()
+        self.turn.unapply((point - self.centre).cross3(impulse))
     }
 }

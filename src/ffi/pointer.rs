@@ -70,7 +70,7 @@ impl<T> Out<T> {
     /// The pointer must be valid for all that is later written through it.
     #[inline(always)]
     pub unsafe fn new(pointer: *mut T) -> Result<Self> {
-        NonNull::new(pointer).map(Self).ok_or(Error::Null)
+        require(!pointer.is_null(), Error::Null).map(|()| Self(unsafe { NonNull::new_unchecked(pointer) }))
     }
 
     /// The place `count` items further on, which must be in the same buffer.

@@ -4,56 +4,66 @@ use glam::{Vec4, Vec4Swizzles};
 
 use super::{Quad, Quaternion};
 
-/// The squared lengths that a [`Turn`] may have. The product of two is still far from overflow and underflow.
-const MODERATE: [f32; 2] = [1e-8, 1e8];
+/// The squared lengths that a [`Turn`] may have. Within them, its products cost little of the range of floats.
+const MODERATE: [f32; 2] = [1.0 / 256.0, 256.0];
 
 /// A quaternion of moderate length, which stands for its rotation.
 #[derive(Clone, Copy, Debug)]
 pub struct Turn {
-    /// The scalar part, in every lane.
-    w: Vec4,
-    /// The vector part: the triple, its `next` and its `previous`.
-    v: [Vec4; 3],
+    wxyz: Vec4,
+    /// In every lane.
+    length_squared: Vec4,
 }
 
 impl Turn {
     /// From w, x, y, z. The result is of use only if it [`is_moderate`](Self::is_moderate).
     #[inline(always)]
     pub fn new(wxyz: Vec4) -> Self {
-        Self { w: wxyz.xxxx(), v: [wxyz.yzwy(), wxyz.zwyz(), wxyz.wyzw()] }
+        let squares = wxyz * wxyz;
+        let pairs = squares + squares.yxwz();
+        Self { wxyz, length_squared: pairs + pairs.zwxy() }
     }
 
     /// Whether the length is neither tiny, huge nor NaN.
     #[inline(always)]
     pub fn is_moderate(self) -> bool {
-        let squared = self.length_squared();
-        (squared.cmpge(Vec4::splat(MODERATE[0])) & squared.cmple(Vec4::splat(MODERATE[1]))).all()
+        // Positive floats are in the order of their bits, and NaNs come after them all.
+        (MODERATE[0].to_bits()..MODERATE[1].to_bits()).contains(&self.length_squared.x.to_bits())
     }
 
+    /// The scalar part in every lane, and the vector part's triple with its `next` and its `previous`.
     #[inline(always)]
-    fn length_squared(self) -> Vec4 {
-        let Self { w, v: [x, y, z] } = self;
-        (w * w + x * x) + (y * y + z * z)
+    fn parts(self) -> (Vec4, [Vec4; 3]) {
+        (self.wxyz.xxxx(), [self.wxyz.yzww(), self.wxyz.zwyy(), self.wxyz.wyzz()])
     }
 
-    /// This turn as seen from `other`. Equal turns give exactly no turn.
+    /// Takes a triple from the turned frame to the outer one.
     #[inline(always)]
-    pub fn seen_from(self, other: Self) -> Self {
-        let (a, b) = (other.v, self.v);
-        let v = (other.w * b[0] - self.w * a[0]) - (a[1] * b[2] - a[2] * b[1]);
-        Self { w: (other.w * self.w + a[0] * b[0]) + (a[1] * b[1] + a[2] * b[2]), v: [v, v.next(), v.previous()] }
+    pub fn apply(self, triple: Vec4) -> Vec4 {
+        triple + Frame::change(self.parts()).apply(triple) * (2.0 / self.length_squared)
+    }
+
+    /// Takes a triple from the outer frame to the turned one. The answer comes sooner than through the matrix, whose
+    /// every entry waits for the division.
+    #[inline(always)]
+    pub fn unapply(self, triple: Vec4) -> Vec4 {
+        triple + Frame::change(self.parts()).unapply(triple) * (2.0 / self.length_squared)
     }
 
     /// The rotation's matrix.
     #[inline(always)]
     pub fn frame(self) -> Frame {
-        let Self { w, v: [x, y, z] } = self;
-        let scale = Vec4::splat(2.0) / self.length_squared();
-        Frame {
-            diagonal: Vec4::ONE - (y * y + z * z) * scale,
-            across: [(x * y - w * z) * scale, (x * z + w * y) * scale],
-            down: [(x * y + w * z) * scale, (x * z - w * y) * scale],
-        }
+        Frame::new(self.parts(), self.length_squared)
+    }
+
+    /// The matrix of this turn as seen from `other`. Equal turns give exactly the identity.
+    #[inline(always)]
+    pub fn seen_from(self, other: Self) -> Frame {
+        let ((other_w, a), (own_w, b)) = (other.parts(), self.parts());
+        let v = (other_w * b[0] - own_w * a[0]) - (a[1] * b[2] - a[2] * b[1]);
+        let products = self.wxyz * other.wxyz;
+        let pairs = products + products.yxwz();
+        Frame::new((pairs + pairs.zwxy(), [v, v.next(), v.previous()]), self.length_squared * other.length_squared)
     }
 }
 
@@ -76,6 +86,23 @@ pub struct Frame {
 }
 
 impl Frame {
+    #[inline(always)]
+    fn new(parts: (Vec4, [Vec4; 3]), length_squared: Vec4) -> Self {
+        let (Self { diagonal, across, down }, scale) = (Self::change(parts), 2.0 / length_squared);
+        let scaled = |pair: [Vec4; 2]| [pair[0] * scale, pair[1] * scale];
+        Self { diagonal: Vec4::ONE + diagonal * scale, across: scaled(across), down: scaled(down) }
+    }
+
+    /// A quaternion's matrix less the identity, times half its squared length.
+    #[inline(always)]
+    fn change((w, [x, y, z]): (Vec4, [Vec4; 3])) -> Self {
+        Self {
+            diagonal: -(y * y + z * z),
+            across: [x * y - w * z, x * z + w * y],
+            down: [x * y + w * z, x * z - w * y],
+        }
+    }
+
     /// The rotation that undoes this one.
     #[inline(always)]
     pub fn inverse(self) -> Self {
@@ -94,11 +121,14 @@ impl Frame {
         self.inverse().apply(triple)
     }
 
-    /// An axis of the turned frame, seen from the outer one. Axes 3 and 4 are 0 and 1 again.
+    /// An axis of the turned frame and the two after it, seen from the outer frame.
     #[inline(always)]
-    pub fn axis(self, axis: usize) -> Vec4 {
-        let axis = if axis < 3 { axis } else { axis - 3 };
-        self.diagonal * Vec4::unit(axis) + self.across[0] * Vec4::unit(axis + 2) + self.across[1] * Vec4::unit(axis + 1)
+    pub fn axes(self, axis: usize) -> [Vec4; 3] {
+        let units = Vec4::units(axis);
+        let column = |k: usize| {
+            self.diagonal * units[k] + self.across[0] * units[(k + 2) % 3] + self.across[1] * units[(k + 1) % 3]
+        };
+        [column(0), column(1), column(2)]
     }
 
     /// How far a turned box with these half extents reaches along each outer axis.

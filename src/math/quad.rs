@@ -1,7 +1,9 @@
 //! Four floats in one register, for kernels that work on a single pair of shapes.
 //!
-//! A *triple* is a quad that holds a vector in space as x, y, z, x. Its spare lane repeats the first, so a test of all
+//! A *triple* is a quad that holds a vector in space as x, y, z, z. Its spare lane repeats the last, so a test of all
 //! four lanes needs no mask.
+//!
+//! The kernels spell out their small arrays, because `array::map` is often not inlined and then costs a call.
 
 use glam::{BVec4A, Vec3, Vec4, Vec4Swizzles};
 
@@ -12,8 +14,11 @@ pub trait Quad: Copy {
     /// The triple that holds a vector.
     fn triple(vector: Vec3) -> Self;
 
-    /// The triple of the unit vector along an axis. Axes 3 and 4 are 0 and 1 again.
-    fn unit(axis: usize) -> Self;
+    /// The triples of the unit vectors along an axis and the two after it.
+    fn units(axis: usize) -> [Self; 3];
+
+    /// A triple's components along an axis and the two after it, each in every lane.
+    fn cycle(self, axis: usize) -> [Self; 3];
 
     /// The lesser of each pair of lanes. Gives `other` on a tie or a NaN.
     fn lower(self, other: Self) -> Self;
@@ -26,6 +31,9 @@ pub trait Quad: Copy {
 
     /// The least lane, in every lane.
     fn least(self) -> Self;
+
+    /// The index of the least lane, or of the first of those that tie.
+    fn least_lane(self) -> usize;
 
     /// The greatest lane, in every lane.
     fn greatest(self) -> Self;
@@ -52,24 +60,33 @@ pub trait Quad: Copy {
 impl Quad for Vec4 {
     #[inline(always)]
     fn triple(vector: Vec3) -> Self {
-        vector.extend(vector.x)
+        vector.extend(vector.z)
     }
 
     #[inline(always)]
-    fn unit(axis: usize) -> Self {
-        const X: Vec4 = Vec4::new(1.0, 0.0, 0.0, 1.0);
-        const UNITS: &[Vec4; 5] = &[X, Vec4::Y, Vec4::Z, X, Vec4::Y];
-        UNITS[axis]
+    fn units(axis: usize) -> [Self; 3] {
+        const Z: Vec4 = Vec4::new(0.0, 0.0, 1.0, 1.0);
+        const UNITS: &[Vec4; 6] = &[Vec4::X, Vec4::Y, Z, Vec4::X, Vec4::Y, Z];
+        [UNITS[axis % 4], UNITS[axis % 4 + 1], UNITS[axis % 4 + 2]]
     }
 
     #[inline(always)]
+    fn cycle(self, axis: usize) -> [Self; 3] {
+        // The lanes 0, 1, 2, 0, 1, 2, in two bits each.
+        let (lanes, order) = (self.to_array(), 0b10_01_00_10_01_00 >> (2 * (axis % 4)));
+        [Self::splat(lanes[order & 3]), Self::splat(lanes[order >> 2 & 3]), Self::splat(lanes[order >> 4 & 3])]
+    }
+
+    #[inline(always)]
+    #[allow(clippy::disallowed_methods)] // With SSE2 it is exactly this, in one instruction.
     fn lower(self, other: Self) -> Self {
-        Self::select(self.cmplt(other), self, other)
+        if cfg!(target_feature = "sse2") { self.min(other) } else { Self::select(self.cmplt(other), self, other) }
     }
 
     #[inline(always)]
+    #[allow(clippy::disallowed_methods)] // Likewise.
     fn upper(self, other: Self) -> Self {
-        Self::select(self.cmpgt(other), self, other)
+        if cfg!(target_feature = "sse2") { self.max(other) } else { Self::select(self.cmpgt(other), self, other) }
     }
 
     #[inline(always)]
@@ -81,6 +98,12 @@ impl Quad for Vec4 {
     fn least(self) -> Self {
         let halves = self.lower(self.zwxy());
         halves.lower(halves.yxwz())
+    }
+
+    #[inline(always)]
+    fn least_lane(self) -> usize {
+        let least = self.cmple(self.yzwx()) & self.cmple(self.zwxy()) & self.cmple(self.wxyz());
+        (least.bitmask() | 0b1000).trailing_zeros() as usize
     }
 
     #[inline(always)]
@@ -101,12 +124,12 @@ impl Quad for Vec4 {
 
     #[inline(always)]
     fn next(self) -> Self {
-        self.yzxy()
+        self.yzxx()
     }
 
     #[inline(always)]
     fn previous(self) -> Self {
-        self.zxyz()
+        self.zxyy()
     }
 
     #[inline(always)]

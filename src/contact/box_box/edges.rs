@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use super::{Face, View, corner_bits, face_bit};
 use crate::contact::Point;
-use crate::math::{D3, Frame, Quad, clamp, min};
+use crate::math::{D3, Frame, Quad, clamp};
 
 /// Edges at a smaller sine than this are parallel: the face axes then err by no more than this share of the size.
 const LEAST_SINE: f32 = 1e-5;
@@ -53,10 +53,10 @@ impl EdgePair {
     pub fn least(view: &View, depths: [Vec4; 3], depth: f32) -> Self {
         let found = |k: usize| depths[k].cmpeq(Vec4::splat(depth)).bitmask() << (4 * k);
         let lane = (found(0) | found(1) | found(2)).trailing_zeros() as usize;
-        let first = min(lane % 4, 2);
+        let first = lane % 4;
         let axes = [first, (first + lane / 4) % 3];
-        let second_edge = view.other_frame.axis(axes[1]);
-        let square = Vec4::unit(first).cross3(second_edge);
+        let second_edge = view.other_frame.axes(axes[1])[0];
+        let square = Vec4::units(first)[0].cross3(second_edge);
         let normal = square / square.dot3(square).sqrt().copysign(square.dot3(view.other_centre));
         Self { axes, outward: [normal, -view.other_frame.unapply(normal)], second_edge, depth }
     }
@@ -64,14 +64,15 @@ impl EdgePair {
     /// A face whose normal is almost this axis.
     #[inline(always)]
     pub fn nearly_a_face(&self) -> Option<Face> {
-        let near = self.outward.map(|normal| normal.abs().cmpgt(Vec4::splat(NEARLY_FLUSH)).bitmask());
-        (near != [0, 0]).then(|| Face::first(near))
+        let limit = Vec4::splat(NEARLY_FLUSH);
+        let near = [self.outward[0].abs().cmpgt(limit), self.outward[1].abs().cmpgt(limit)];
+        (near[0] | near[1]).any().then(|| Face::first(near))
     }
 
     /// The normal and the point. Boxes that are not `overlapping` have none if the edges end before they cross.
     #[inline(always)]
     pub fn contact(&self, view: &View, overlapping: bool) -> Option<(Vec3, Point<D3>)> {
-        let units = self.axes.map(Vec4::unit);
+        let units = [Vec4::units(self.axes[0])[0], Vec4::units(self.axes[1])[0]];
         let middle = |half: Vec4, side: usize| (half - half * units[side]).copysign(self.outward[side]);
         let first_middle = middle(view.half, 0);
         let apart = view.other_centre + view.other_frame.apply(middle(view.other_half, 1)) - first_middle;
@@ -88,8 +89,8 @@ impl EdgePair {
         }
         let place = clamp(apart.dot3(units[0]) + clamp(on_second, -limits[1], limits[1]) * cos, -limits[0], limits[0]);
 
-        let (first, normal) = (view.frame.apply(first_middle + units[0] * place), -view.frame.apply(self.outward[0]));
-        let [first, second] = [first, first + normal * self.depth].map(|point| (view.centre + point).truncate());
+        let (first, normal) = (view.turn.apply(first_middle + units[0] * place), -view.turn.apply(self.outward[0]));
+        let (first, second) = (view.place(first), view.place(first + normal * self.depth));
         Some((normal.truncate(), Point { first, second, depth: self.depth, id: self.bits(0) | self.bits(1) << 8 }))
     }
 

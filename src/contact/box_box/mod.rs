@@ -6,13 +6,13 @@
 mod edges;
 mod patch;
 
-use glam::{DVec3, Vec3, Vec4};
+use glam::{BVec4A, DVec3, Vec3, Vec4};
 
 use self::edges::{EdgePair, edge_depths};
 use self::patch::Patch;
 use super::solid::reduce::{Spot, reduce};
 use super::{Manifold, Point};
-use crate::math::{D3, Frame, Pose, Quad, Turn, min};
+use crate::math::{D3, Frame, Pose, Quad, Turn};
 
 /// The most points that two boxes have in contact.
 pub const MOST_BOX_POINTS: usize = 8;
@@ -39,7 +39,7 @@ pub struct Cuboid {
 struct View {
     /// This box's centre and axes, in the outer frame.
     centre: Vec4,
-    frame: Frame,
+    turn: Turn,
     half: Vec4,
     /// The other box's centre and axes, in this box's frame.
     other_centre: Vec4,
@@ -50,15 +50,28 @@ struct View {
 impl View {
     #[inline(always)]
     fn new(own: &Cuboid, other: &Cuboid, other_frame: Frame) -> Self {
-        let frame = own.turn.frame();
-        let other_centre = frame.unapply(other.centre - own.centre);
-        Self { centre: own.centre, frame, half: own.half, other_centre, other_frame, other_half: other.half }
+        let other_centre = own.turn.unapply(other.centre - own.centre);
+        Self { centre: own.centre, turn: own.turn, half: own.half, other_centre, other_frame, other_half: other.half }
     }
 
-    /// The overlap along each of this box's axes.
+    /// The point at `offset`, in the outer frame's axes, from this box's centre.
     #[inline(always)]
-    fn face_depths(&self) -> Vec4 {
-        (self.half + self.other_frame.reach(self.other_half)) - self.other_centre.abs()
+    fn place(&self, offset: Vec4) -> Vec3 {
+        (self.centre + offset).truncate()
+    }
+
+    /// How far the other box's centre is behind the nearer face on each of this box's axes, and the converse.
+    #[inline(always)]
+    fn centre_depths(&self) -> [Vec4; 2] {
+        [self.half - self.other_centre.abs(), self.other_half - self.other_frame.unapply(self.other_centre).abs()]
+    }
+
+    /// The overlap along each of this box's axes, and along each of the other's.
+    #[inline(always)]
+    fn face_depths(&self) -> [Vec4; 2] {
+        let own = (self.half + self.other_frame.reach(self.other_half)) - self.other_centre.abs();
+        let other = self.other_half + self.other_frame.inverse().reach(self.half);
+        [own, other - self.other_frame.unapply(self.other_centre).abs()]
     }
 }
 
@@ -70,19 +83,19 @@ struct Face {
 }
 
 impl Face {
-    /// The first of the six lanes in which `found` has a bit.
+    /// The first of the six lanes that is `found`.
     #[inline(always)]
-    fn first(found: [u32; 2]) -> Self {
-        let lane = (found[0] | found[1] << 4).trailing_zeros() as usize;
-        Self { owner: lane / 4 % 2, axis: min(lane % 4, 2) }
+    fn first(found: [BVec4A; 2]) -> Self {
+        let lane = (found[0].bitmask() | found[1].bitmask() << 4).trailing_zeros() as usize;
+        Self { owner: lane / 4 % 2, axis: lane % 4 }
     }
 }
 
 /// Two boxes that no axis separates by more than a margin.
 #[derive(Clone, Copy, Debug)]
 pub struct BoxBox {
+    boxes: [Cuboid; 2],
     first: View,
-    second: View,
     margin: f32,
     /// The face of least overlap. The first box wins a tie.
     face: Face,
@@ -108,9 +121,8 @@ impl BoxBox {
     /// The same, for boxes that are already in triples.
     #[inline(always)]
     pub fn from_cuboids(box1: &Cuboid, box2: &Cuboid, margin: f32) -> Option<Self> {
-        let relative = box2.turn.seen_from(box1.turn).frame();
-        let (first, second) = (View::new(box1, box2, relative), View::new(box2, box1, relative.inverse()));
-        let face_depths = [first.face_depths(), second.face_depths()];
+        let first = View::new(box1, box2, box2.turn.seen_from(box1.turn));
+        let face_depths = first.face_depths();
         let least = face_depths[0].lower(face_depths[1]);
         if least.cmplt(Vec4::splat(-margin)).any() {
             return None;
@@ -123,8 +135,8 @@ impl BoxBox {
             return None;
         }
         let least = least.least();
-        let face = Face::first(face_depths.map(|depths| depths.cmpeq(least).bitmask()));
-        Some(Self { first, second, margin, face, face_depth: least.x, edge_depths, edge_depth, noise })
+        let face = Face::first([face_depths[0].cmpeq(least), face_depths[1].cmpeq(least)]);
+        Some(Self { boxes: [*box1, *box2], first, margin, face, face_depth: least.x, edge_depths, edge_depth, noise })
     }
 
     /// The least overlap along any axis. It is negative across a gap, which may be wider than it says.
@@ -136,13 +148,12 @@ impl BoxBox {
     /// Whether the axis of least overlap is a face's, with more than four of the other box's corners behind it.
     #[inline(always)]
     pub fn is_too_deep(&self) -> bool {
-        let centre_depths = |view: &View| view.half - view.other_centre.abs();
-        let centre_depth = [centre_depths(&self.first), centre_depths(&self.second)][self.face.owner][self.face.axis];
+        let centre_depth = self.first.centre_depths()[self.face.owner].to_array()[self.face.axis];
         if centre_depth <= 0.0 {
             return false;
         }
-        let view = if self.face.owner == 0 { self.first } else { self.second };
-        let reaches = view.other_frame.inverse().axis(self.face.axis).abs() * view.other_half;
+        let view = self.view(self.face.owner);
+        let reaches = view.other_frame.inverse().axes(self.face.axis)[0].abs() * view.other_half;
         // The corners lie at ±a ± b ± c from the centre. With a the greatest, the middle two are at ±(a - b - c).
         let fifth_corner = (2.0 * reaches.greatest().x - reaches.dot3(Vec4::ONE)).abs();
         let tie = 4.0 * ROUNDING * (view.half + view.other_half).greatest().x;
@@ -161,10 +172,10 @@ impl BoxBox {
                 visit(point);
                 return Some(normal);
             };
-            (face, lean) = (near, Some(edges.outward[near.owner]));
+            (face, lean) = (near, Some({ edges.outward }[near.owner]));
         }
 
-        let view = &[self.first, self.second][face.owner];
+        let view = &self.view(face.owner);
         let patch = Patch::new(view, face, lean);
         let kept = patch.contacts(self.depth(), self.margin);
         if kept == 0 {
@@ -173,6 +184,15 @@ impl BoxBox {
             return Some(normal);
         }
         Some(patch.visit(kept, view, visit))
+    }
+
+    /// One box's view, worked out afresh, so that a small box on a wide floor is as exact as the floor's own frame.
+    #[inline(always)]
+    fn view(&self, owner: usize) -> View {
+        let (boxes, relative) = (self.boxes, self.first.other_frame);
+        let sides = [relative.across, relative.down];
+        let other_frame = Frame { diagonal: relative.diagonal, across: sides[owner % 2], down: sides[1 - owner % 2] };
+        View::new(&boxes[owner % 2], &boxes[1 - owner % 2], other_frame)
     }
 
     #[inline(always)]
@@ -187,7 +207,7 @@ impl BoxBox {
         if self.edge_depth <= self.face_depth + self.noise {
             return self.edge_pair().contact(&self.first, overlapping);
         }
-        let view = [self.first, self.second][self.face.owner];
+        let view = self.view(self.face.owner);
         overlapping.then(|| patch::deepest_corner(&view, self.face, self.face_depth))
     }
 
@@ -223,6 +243,14 @@ fn keep_four(points: &[Point<D3>], noise: f32, manifold: &mut Manifold<D3>) {
     reduce(&spots[..points.len()], nowhere, noise.into(), |spot| manifold.push(points[spot.id as usize]));
 }
 
+/// The normal of a contact on a face of the first shape (`owner` 0) or the second, and the step for each unit of depth
+/// from a point of that face to the first shape's surface.
+#[inline(always)]
+pub(super) fn facing(outward: Vec4, owner: usize) -> (Vec4, Vec4) {
+    const SIGNS: &[[Vec4; 2]; 2] = &[[Vec4::NEG_ONE, Vec4::ZERO], [Vec4::ONE, Vec4::NEG_ONE]];
+    (outward * SIGNS[owner % 2][0], outward * SIGNS[owner % 2][1])
+}
+
 /// The bit of the face at one end of an axis.
 #[inline(always)]
 fn face_bit(axis: usize, negative: bool) -> u32 {
@@ -232,5 +260,5 @@ fn face_bit(axis: usize, negative: bool) -> u32 {
 /// The bits of the three faces that meet at the corner in a direction.
 #[inline(always)]
 fn corner_bits(direction: Vec4) -> u32 {
-    (0..3).map(|axis| face_bit(axis, direction[axis].is_sign_negative())).sum()
+    (0..3).map(|axis| face_bit(axis, direction.is_negative_bitmask() >> axis & 1 != 0)).sum()
 }

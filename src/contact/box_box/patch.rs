@@ -7,7 +7,7 @@
 
 use glam::{BVec4A, Vec3, Vec4};
 
-use super::{FACE_PREFERENCE, Face, MOST_BOX_POINTS, ROUNDING, View, corner_bits, face_bit};
+use super::{FACE_PREFERENCE, Face, MOST_BOX_POINTS, ROUNDING, View, corner_bits, face_bit, facing};
 use crate::contact::Point;
 use crate::math::{D3, Quad, min};
 
@@ -57,12 +57,12 @@ impl Incident {
     /// `outward` is the sign of the reference face. With a `lean`, the box is seen along that and not the face's normal.
     #[inline(always)]
     fn new(view: &View, axis: usize, outward: Vec4, lean: Option<Vec4>) -> Self {
-        let own = view.other_frame.inverse();
-        let mut axes = Places { u: own.axis(axis + 1), v: own.axis(axis + 2), depth: own.axis(axis) * -outward };
-        let [height, u, v] = cycle(view.other_centre, axis);
-        let mut centre = Places { u, v, depth: cycle(view.half, axis)[0] - height * outward };
+        let [rise, u, v] = view.other_frame.inverse().axes(axis);
+        let mut axes = Places { u, v, depth: rise * -outward };
+        let [height, u, v] = view.other_centre.cycle(axis);
+        let mut centre = Places { u, v, depth: view.half.cycle(axis)[0] - height * outward };
         if let Some(lean) = lean {
-            let [rise, u, v] = cycle(lean, axis);
+            let [rise, u, v] = lean.cycle(axis);
             let stretch = outward / rise;
             let shear = |p: Places| {
                 let depth = p.depth * stretch;
@@ -71,10 +71,9 @@ impl Incident {
             (axes, centre) = (shear(axes), shear(centre));
         }
 
-        let steepness = axes.depth.abs();
-        let facing = min(steepness.cmpeq(steepness.greatest()).bitmask().trailing_zeros() as usize, 2);
+        let facing = (-axes.depth.abs()).least_lane();
         let [u, v, depth, half] =
-            [cycle(axes.u, facing), cycle(axes.v, facing), cycle(axes.depth, facing), cycle(view.other_half, facing)];
+            [axes.u.cycle(facing), axes.v.cycle(facing), axes.depth.cycle(facing), view.other_half.cycle(facing)];
         let direction = |k: usize| Places { u: u[k], v: v[k], depth: depth[k] };
         Self {
             axis: facing,
@@ -103,13 +102,6 @@ impl Incident {
     }
 }
 
-/// A triple's components from `axis` on, each in every lane.
-#[inline(always)]
-fn cycle(triple: Vec4, axis: usize) -> [Vec4; 3] {
-    let lanes = triple.to_array();
-    [Vec4::splat(lanes[axis]), Vec4::splat(lanes[axis + 1]), Vec4::splat(lanes[(axis + 2) % 3])]
-}
-
 /// The shares of each edge at which it enters and leaves the strip within `half` of zero. An edge that runs along a
 /// side gives NaN, which the caller's comparisons pass over.
 #[inline(always)]
@@ -123,8 +115,8 @@ pub(super) struct Patch {
     face: Face,
     outward: Vec4,
     lean: Option<Vec4>,
-    u: [[f32; 4]; 3],
-    v: [[f32; 4]; 3],
+    u: [Vec4; 3],
+    v: [Vec4; 3],
     /// Minus infinity for a candidate that is not real.
     depths: [Vec4; 3],
     /// The rounding in the depths, and the part of it that differs from one candidate to the next.
@@ -148,9 +140,9 @@ impl Patch {
     /// The patch on `face`, whose box's view this is. `lean` is the normal, if that is not quite the face's own.
     #[inline(always)]
     pub fn new(view: &View, face: Face, lean: Option<Vec4>) -> Self {
-        let outward = cycle(lean.unwrap_or(view.other_centre), face.axis)[0].sign();
+        let outward = lean.unwrap_or(view.other_centre).cycle(face.axis)[0].sign();
         let incident = Incident::new(view, face.axis, outward, lean);
-        let [_, half_u, half_v] = cycle(view.half, face.axis);
+        let [_, half_u, half_v] = view.half.cycle(face.axis);
         let size = (half_u + half_v).lower(incident.half[0] + incident.half[1]);
         let noise = incident.scale * (2.0 * ROUNDING);
         let near = size * SNAP + noise;
@@ -181,7 +173,7 @@ impl Patch {
             through_u: [enter.cmpeq(by_u[0]).bitmask(), leave.cmpeq(by_u[1]).bitmask()],
             falling: [edges.u.is_negative_bitmask(), edges.v.is_negative_bitmask()],
         };
-        let (u, v) = ([entries.u, exits.u, own.u].map(Vec4::into), [entries.v, exits.v, own.v].map(Vec4::into));
+        let (u, v) = ([entries.u, exits.u, own.u], [entries.v, exits.v, own.v]);
         Self { face, outward, lean, u, v, depths, noise: noise.x, unevenness: size.x * (2.0 * ROUNDING), features }
     }
 
@@ -200,7 +192,7 @@ impl Patch {
         let (crossings, corners) = (kept(0) | kept(1) << 4, kept(2));
         // Each edge has at most two points, so there can be too many only with a corner and both ends of some edge.
         if corners != 0 && crossings & crossings >> 4 != 0 && (crossings | corners << 8).count_ones() > 8 {
-            return deepest_few(crossings | corners << 8, self.depths);
+            return deepest_few(crossings | corners << 8, self.depths[0], self.depths[1], self.depths[2]);
         }
         crossings | corners << 8
     }
@@ -209,18 +201,18 @@ impl Patch {
     #[inline(always)]
     pub fn visit(&self, mut mask: u32, view: &View, mut visit: impl FnMut(Point<D3>)) -> Vec3 {
         let Face { owner, axis } = self.face;
-        let (along_u, along_v) = (view.frame.axis(axis + 1), view.frame.axis(axis + 2));
-        let face_normal = view.frame.axis(axis) * self.outward;
-        let middle = face_normal * cycle(view.half, axis)[0];
-        let normal = self.lean.map_or(face_normal, |lean| view.frame.apply(lean)) * [-1.0, 1.0][owner];
-        let to_first = normal * [0.0, -1.0][owner];
-        let depths: [[f32; 4]; 3] = self.depths.map(Vec4::into);
+        let [face_axis, along_u, along_v] = view.turn.frame().axes(axis);
+        let face_normal = face_axis * self.outward;
+        let middle = face_normal * view.half.cycle(axis)[0];
+        let (normal, to_first) = facing(self.lean.map_or(face_normal, |lean| view.turn.apply(lean)), owner);
+        let lanes = |quads: [Vec4; 3]| [quads[0].to_array(), quads[1].to_array(), quads[2].to_array()];
+        let (us, vs, depths) = (lanes(self.u), lanes(self.v), lanes(self.depths));
         while mask != 0 {
             let slot = min(mask.trailing_zeros() as usize, 11);
             mask &= mask - 1;
-            let [u, v, depth] = [&self.u, &self.v, &depths].map(|lanes| lanes.as_flattened()[slot]);
+            let (u, v, depth) = (us.as_flattened()[slot], vs.as_flattened()[slot], depths.as_flattened()[slot]);
             let first = (middle + along_u * u) + (along_v * v + to_first * depth);
-            let [first, second] = [first, first + normal * depth].map(|point| (view.centre + point).truncate());
+            let (first, second) = (view.place(first), view.place(first + normal * depth));
             visit(Point { first, second, depth, id: self.id(slot) });
         }
         normal.truncate()
@@ -254,8 +246,8 @@ fn join(face: Face, reference: u32, incident: u32) -> u32 {
 
 /// Slack can admit a corner as well as the crossings on each side of it. This drops the shallowest of too many.
 #[cold]
-fn deepest_few(mut mask: u32, depths: [Vec4; 3]) -> u32 {
-    let depth = |slot: &usize| depths[slot / 4][slot % 4];
+fn deepest_few(mut mask: u32, entries: Vec4, exits: Vec4, corners: Vec4) -> u32 {
+    let depth = |slot: &usize| [entries, exits, corners][slot / 4][slot % 4];
     for _ in MOST_BOX_POINTS..mask.count_ones() as usize {
         let shallowest = (0..12).filter(|slot| mask >> slot & 1 != 0).min_by(|a, b| depth(a).total_cmp(&depth(b)));
         mask &= !shallowest.map_or(0, |slot| 1 << slot);
@@ -265,14 +257,14 @@ fn deepest_few(mut mask: u32, depths: [Vec4; 3]) -> u32 {
 
 /// The normal of `face` and the other box's deepest corner, moved onto the face if rounding has put it just beside.
 pub(super) fn deepest_corner(view: &View, face: Face, depth: f32) -> (Vec3, Point<D3>) {
-    let unit = Vec4::unit(face.axis);
+    let unit = Vec4::units(face.axis)[0];
     let outward = unit * view.other_centre.sign();
     let inward = -view.other_frame.unapply(outward);
     let corner = view.other_centre + view.other_frame.apply(view.other_half.copysign(inward));
-    let on_face = view.frame.apply(corner.within(view.half) * (1.0 - unit) + outward * view.half);
-    let direction = view.frame.apply(outward);
-    let points = [on_face, on_face - direction * depth].map(|point| (view.centre + point).truncate());
-    let id = join(face, face_bit(face.axis, outward[face.axis] < 0.0), corner_bits(inward));
+    let on_face = view.turn.apply(corner.within(view.half) * (1.0 - unit) + outward * view.half);
+    let direction = view.turn.apply(outward);
+    let points = [view.place(on_face), view.place(on_face - direction * depth)];
+    let id = join(face, face_bit(face.axis, outward.dot3(unit) < 0.0), corner_bits(inward));
     let point = Point { first: points[face.owner], second: points[1 - face.owner], depth, id };
-    (direction.truncate() * [-1.0, 1.0][face.owner], point)
+    (facing(direction, face.owner).0.truncate(), point)
 }

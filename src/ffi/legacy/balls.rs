@@ -1,14 +1,14 @@
 //! The tests of a circle or sphere against another, or against a rectangle or box.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec4};
 use libc::c_int;
 
-use super::input::check;
-use super::{Overlap, attempt};
-use crate::contact::{Touch, ball_ball, ball_box};
-use crate::error::Result;
-use crate::ffi::pointer::{Out, quaternion, raw_vector};
-use crate::math::{Complex, D2, D3, Dimension, Pose};
+use super::input::{check, triple, turn};
+use super::{Contacts, Overlap, Results, attempt};
+use crate::contact::{Touch, ball_ball, ball_box, ball_box_seen};
+use crate::error::{Error, Result, require};
+use crate::ffi::pointer::{raw_vector, size};
+use crate::math::{Complex, D2, D3, Dimension, LARGEST, Pose, Quad, Vector, min};
 
 /// Whether two circles, with centres p and radii r, touch or overlap. It is too deep when either centre is inside the
 /// other circle.
@@ -23,7 +23,7 @@ pub unsafe extern "C" fn circleCircleIntersection(
     i2: *mut f32,
     normal: *mut f32,
 ) -> c_int {
-    attempt(c"circleCircleIntersection", || unsafe { circles(p1, r1, p2, r2, [i1, i2, normal], Overlap::Shallow) })
+    attempt(c"circleCircleIntersection", || unsafe { balls::<D2>(p1, r1, p2, r2, [i1, i2, normal], Overlap::Shallow) })
 }
 
 /// As circleCircleIntersection, but no overlap is too deep. Circles with the same centre part along y.
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn circleCircleIntersectionDeep(
     i2: *mut f32,
     normal: *mut f32,
 ) -> c_int {
-    attempt(c"circleCircleIntersectionDeep", || unsafe { circles(p1, r1, p2, r2, [i1, i2, normal], Overlap::Any) })
+    attempt(c"circleCircleIntersectionDeep", || unsafe { balls::<D2>(p1, r1, p2, r2, [i1, i2, normal], Overlap::Any) })
 }
 
 /// Whether two spheres, with centres p and radii r, touch or overlap. It is too deep when either centre is inside the
@@ -54,7 +54,7 @@ pub unsafe extern "C" fn sphereSphereIntersection(
     i2: *mut f32,
     normal: *mut f32,
 ) -> c_int {
-    attempt(c"sphereSphereIntersection", || unsafe { spheres(p1, r1, p2, r2, [i1, i2, normal], Overlap::Shallow) })
+    attempt(c"sphereSphereIntersection", || unsafe { balls::<D3>(p1, r1, p2, r2, [i1, i2, normal], Overlap::Shallow) })
 }
 
 /// As sphereSphereIntersection, but no overlap is too deep. Spheres with the same centre part along y.
@@ -69,7 +69,7 @@ pub unsafe extern "C" fn sphereSphereIntersectionDeep(
     i2: *mut f32,
     normal: *mut f32,
 ) -> c_int {
-    attempt(c"sphereSphereIntersectionDeep", || unsafe { spheres(p1, r1, p2, r2, [i1, i2, normal], Overlap::Any) })
+    attempt(c"sphereSphereIntersectionDeep", || unsafe { balls::<D3>(p1, r1, p2, r2, [i1, i2, normal], Overlap::Any) })
 }
 
 /// Whether a circle touches or overlaps a rectangle that has centre p2, half extents r2 and angle a. It is too deep
@@ -138,11 +138,8 @@ pub unsafe extern "C" fn sphereBoxIntersectionDeep(
     attempt(c"sphereBoxIntersectionDeep", || unsafe { sphere_box(p1, r1, p2, r2, q, [i1, i2, normal], Overlap::Any) })
 }
 
-/// Where the caller wants the point on each shape, and the normal.
-type Results = [*mut f32; 3];
-
 #[inline(always)]
-unsafe fn circles(
+unsafe fn balls<D: Dimension>(
     p1: *const f32,
     r1: f32,
     p2: *const f32,
@@ -150,23 +147,14 @@ unsafe fn circles(
     results: Results,
     overlap: Overlap,
 ) -> Result<c_int> {
-    let (p1, p2): (Vec2, Vec2) = unsafe { (raw_vector(p1)?, raw_vector(p2)?) };
-    check([(p1, p2).into()], [Vec4::new(r1, r2, r1, r2)])?;
-    unsafe { answer(results, overlap, || ball_ball::<D2>(p1, r1, p2, r2, 0.0)) }
-}
-
-#[inline(always)]
-unsafe fn spheres(
-    p1: *const f32,
-    r1: f32,
-    p2: *const f32,
-    r2: f32,
-    results: Results,
-    overlap: Overlap,
-) -> Result<c_int> {
-    let (p1, p2): (Vec3, Vec3) = unsafe { (raw_vector(p1)?, raw_vector(p2)?) };
-    check([p1.extend(0.0), p2.extend(0.0)], [Vec4::new(r1, r2, r1, r2)])?;
-    unsafe { answer(results, overlap, || ball_ball::<D3>(p1, r1, p2, r2, 0.0)) }
+    let (p1, p2): (D::Vector, D::Vector) = unsafe { (raw_vector(p1)?, raw_vector(p2)?) };
+    // The test needs these squares anyway, and a NaN or infinity in any input shows in them.
+    if !((p1 - p2).length_squared() + (r1 + r2) * (r1 + r2) <= LARGEST * LARGEST && min(r1, r2) >= 0.0) {
+        core::hint::cold_path();
+        require(p1.is_sound() && p2.is_sound(), Error::NotFinite)?;
+        size(r1).and(size(r2))?;
+    }
+    unsafe { answer(results, overlap, ball_ball::<D>(p1, r1, p2, r2, 0.0)) }
 }
 
 #[inline(always)]
@@ -182,7 +170,7 @@ unsafe fn circle_rect(
     let (p1, position, half): (Vec2, Vec2, Vec2) = unsafe { (raw_vector(p1)?, raw_vector(p2)?, raw_vector(r2)?) };
     check([(p1, position).into(), Vec4::splat(angle)], [(half, r1, r1).into()])?;
     let pose = Pose::<D2> { position, rotation: Complex::from_angle(angle) };
-    unsafe { answer(results, overlap, || ball_box(p1, r1, half, &pose, 0.0)) }
+    unsafe { answer(results, overlap, ball_box(p1, r1, half, &pose, 0.0)) }
 }
 
 #[inline(always)]
@@ -195,23 +183,19 @@ unsafe fn sphere_box(
     results: Results,
     overlap: Overlap,
 ) -> Result<c_int> {
-    let (p1, position, half): (Vec3, Vec3, Vec3) = unsafe { (raw_vector(p1)?, raw_vector(p2)?, raw_vector(r2)?) };
-    check([p1.extend(0.0), position.extend(0.0)], [half.extend(r1)])?;
-    let pose = Pose::<D3> { position, rotation: D3::rotation(unsafe { quaternion(q) }?)? };
-    unsafe { answer(results, overlap, || ball_box(p1, r1, half, &pose, 0.0)) }
+    let (turn, p1, position, half) = unsafe { (turn(q)?, triple(p1)?, triple(p2)?, triple(r2)?) };
+    check([p1, position], [half, Vec4::splat(r1)])?;
+    let local = turn.unapply(p1 - position).truncate();
+    let turn_out = |direction| turn.apply(Vec4::triple(direction)).truncate();
+    unsafe { answer(results, overlap, ball_box_seen::<D3>(p1.truncate(), local, r1, half.truncate(), turn_out, 0.0)) }
 }
 
-/// Runs a test whose inputs have been read, and writes its contact.
+/// Writes a test's contact, if it has one.
 #[inline(always)]
-unsafe fn answer<D: Dimension>(
-    results: Results,
-    overlap: Overlap,
-    test: impl FnOnce() -> Option<Touch<D>>,
-) -> Result<c_int> {
-    let (first, second, normal) = unsafe { (Out::new(results[0])?, Out::new(results[1])?, Out::new(results[2])?) };
-    let Some(touch) = test().filter(|touch| overlap == Overlap::Any || !touch.too_deep) else { return Ok(0) };
-    first.write_vector(touch.point.first);
-    second.write_vector(touch.point.second);
-    normal.write_vector(touch.normal);
+unsafe fn answer<D: Dimension>(results: Results, overlap: Overlap, touch: Option<Touch<D>>) -> Result<c_int> {
+    let Some(touch) = touch.filter(|touch| overlap == Overlap::Any || !touch.too_deep) else { return Ok(0) };
+    let contacts = unsafe { Contacts::new(results) }?;
+    unsafe { contacts.write(0, touch.point) };
+    contacts.normal.write_vector(touch.normal);
     Ok(1)
 }

@@ -4,11 +4,11 @@ use glam::{Vec2, Vec4};
 use libc::c_int;
 
 use super::input::{check, triple, turn};
-use super::{Overlap, attempt};
-use crate::contact::{BoxBox, Cuboid, Point, RectRect};
+use super::{Contacts, Overlap, Results, attempt};
+use crate::contact::{BoxBox, Cuboid, RectRect};
 use crate::error::Result;
 use crate::ffi::pointer::{Out, raw_vector};
-use crate::math::{Dimension, cos_sin_pair};
+use crate::math::cos_sin_pair;
 
 /// Whether two rectangles, with centres p, half extents r and angles a, touch or overlap. i1 and i2 need room for 2
 /// points (4 floats) each, and iCount says how many there are. It is too deep when more than two corners of one
@@ -28,9 +28,7 @@ pub unsafe extern "C" fn rectRectIntersection(
     iCount: *mut c_int,
 ) -> c_int {
     attempt(c"rectRectIntersection", || unsafe {
-        Contacts::fill(i1, i2, normal, iCount, |contacts| {
-            rectangles([p1, p2], [r1, r2], [a1, a2], Overlap::Shallow, contacts)
-        })
+        counted(iCount, || rectangles([p1, p2], [r1, r2], [a1, a2], Overlap::Shallow, [i1, i2, normal]))
     })
 }
 
@@ -50,9 +48,7 @@ pub unsafe extern "C" fn rectRectIntersectionDeep(
     iCount: *mut c_int,
 ) -> c_int {
     attempt(c"rectRectIntersectionDeep", || unsafe {
-        Contacts::fill(i1, i2, normal, iCount, |contacts| {
-            rectangles([p1, p2], [r1, r2], [a1, a2], Overlap::Any, contacts)
-        })
+        counted(iCount, || rectangles([p1, p2], [r1, r2], [a1, a2], Overlap::Any, [i1, i2, normal]))
     })
 }
 
@@ -74,9 +70,7 @@ pub unsafe extern "C" fn boxBoxIntersection(
     iCount: *mut c_int,
 ) -> c_int {
     attempt(c"boxBoxIntersection", || unsafe {
-        Contacts::fill(i1, i2, normal, iCount, |contacts| {
-            boxes([p1, p2], [r1, r2], [q1, q2], Overlap::Shallow, contacts)
-        })
+        counted(iCount, || boxes([p1, p2], [r1, r2], [q1, q2], Overlap::Shallow, [i1, i2, normal]))
     })
 }
 
@@ -96,48 +90,24 @@ pub unsafe extern "C" fn boxBoxIntersectionDeep(
     iCount: *mut c_int,
 ) -> c_int {
     attempt(c"boxBoxIntersectionDeep", || unsafe {
-        Contacts::fill(i1, i2, normal, iCount, |contacts| boxes([p1, p2], [r1, r2], [q1, q2], Overlap::Any, contacts))
+        counted(iCount, || boxes([p1, p2], [r1, r2], [q1, q2], Overlap::Any, [i1, i2, normal]))
     })
 }
 
-/// The caller's buffers for the points on each shape, and for the normal.
-#[derive(Clone, Copy)]
-struct Contacts {
-    first: Out<f32>,
-    second: Out<f32>,
-    normal: Out<f32>,
-}
-
-impl Contacts {
-    /// Runs a test that writes its points and says how many. Without a contact, only the count is written.
-    #[inline(always)]
-    unsafe fn fill(
-        i1: *mut f32,
-        i2: *mut f32,
-        normal: *mut f32,
-        count: *mut c_int,
-        test: impl FnOnce(Self) -> Result<usize>,
-    ) -> Result<c_int> {
-        let count = unsafe { Out::new(count) }?;
-        let found =
-            (|| test(unsafe { Self { first: Out::new(i1)?, second: Out::new(i2)?, normal: Out::new(normal)? } }))();
-        count.write(found.unwrap_or(0) as c_int);
-        Ok(c_int::from(found? > 0))
-    }
-
-    /// The buffers must have room for a point at `index`.
-    #[inline(always)]
-    unsafe fn write<D: Dimension>(self, index: usize, point: Point<D>) {
-        unsafe { self.first.skip(index * D::AXES) }.write_vector(point.first);
-        unsafe { self.second.skip(index * D::AXES) }.write_vector(point.second);
-    }
+/// Runs a test that writes its points and says how many. Without a contact, only the count is written.
+#[inline(always)]
+unsafe fn counted(count: *mut c_int, test: impl FnOnce() -> Result<usize>) -> Result<c_int> {
+    let count = unsafe { Out::new(count) }?;
+    let found = test().inspect_err(|_| count.write(0))?;
+    count.write(found as c_int);
+    Ok(c_int::from(found > 0))
 }
 
 /// An argument of each shape.
 type Pair = [*const f32; 2];
 
 #[inline(always)]
-unsafe fn rectangles(p: Pair, r: Pair, angles: [f32; 2], overlap: Overlap, contacts: Contacts) -> Result<usize> {
+unsafe fn rectangles(p: Pair, r: Pair, angles: [f32; 2], overlap: Overlap, results: Results) -> Result<usize> {
     let both = |pair: Pair| Ok(Vec4::from(unsafe { (raw_vector::<Vec2>(pair[0])?, raw_vector::<Vec2>(pair[1])?) }));
     let (centres, halves) = (both(p)?, both(r)?);
     check([centres, Vec4::new(angles[0], angles[0], angles[1], angles[1])], [halves])?;
@@ -149,6 +119,7 @@ unsafe fn rectangles(p: Pair, r: Pair, angles: [f32; 2], overlap: Overlap, conta
     }
     let (normal, points, count) = pair.contact();
     if count > 0 {
+        let contacts = unsafe { Contacts::new(results) }?;
         // Whether there are one or two is hard to predict, so a lone point overwrites the other.
         unsafe { contacts.write(count - 1, points[1]) };
         unsafe { contacts.write(0, points[0]) };
@@ -158,14 +129,14 @@ unsafe fn rectangles(p: Pair, r: Pair, angles: [f32; 2], overlap: Overlap, conta
 }
 
 #[inline(always)]
-unsafe fn boxes(p: Pair, r: Pair, q: Pair, overlap: Overlap, contacts: Contacts) -> Result<usize> {
+unsafe fn boxes(p: Pair, r: Pair, q: Pair, overlap: Overlap, results: Results) -> Result<usize> {
     let (first, second) = unsafe { (cuboid(p[0], r[0], q[0])?, cuboid(p[1], r[1], q[1])?) };
     check([first.centre, second.centre], [first.half, second.half])?;
     let Some(pair) = BoxBox::from_cuboids(&first, &second, 0.0) else { return Ok(0) };
     if overlap == Overlap::Shallow && pair.is_too_deep() {
         return Ok(0);
     }
-    let mut count = 0;
+    let (contacts, mut count) = (unsafe { Contacts::new(results) }?, 0);
     let normal = pair.contact(|point| {
         unsafe { contacts.write(count, point) };
         count += 1;

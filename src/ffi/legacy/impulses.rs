@@ -9,7 +9,7 @@ use super::{attempt, give};
 use crate::dynamics::{Response2, Response3, bounce};
 use crate::error::{Error, Result, require};
 use crate::ffi::pointer::{raw_vector, read};
-use crate::math::{D2, Dimension, Quad, Vector};
+use crate::math::{D2, Dimension, Quad, Vector, min};
 
 /// A body in the plane, as the impulse routines read it.
 #[repr(C)]
@@ -65,7 +65,8 @@ pub unsafe extern "C" fn computeImpulse2D(
         let (point, normal): (Vec2, Vec2) = (raw_vector(p)?, raw_vector(n)?);
         let closing_speed = (raw_vector::<Vec2>(v2)? - raw_vector::<Vec2>(v1)?).dot(normal);
         let mobility = read(b1)?.response()?.mobility(point, normal) + read(b2)?.response()?.mobility(point, normal);
-        checked(normal * bounce(closing_speed, e, mobility)?)
+        let impulse = normal * bounce(closing_speed, e, mobility);
+        check([(impulse, mobility * 0.0, 0.0).into()], []).map(|()| [impulse])
     };
     unsafe { give(c"computeImpulse2D", [impulse], compute) }
 }
@@ -85,13 +86,12 @@ pub unsafe extern "C" fn computeImpulse3D(
     b2: *const KlLegacyBody3D,
 ) {
     let compute = || unsafe {
-        let (first, second) =
-            (b1.as_ref().ok_or(Error::Null)?.response()?, b2.as_ref().ok_or(Error::Null)?.response()?);
         let (point, normal) = (triple(p)?, triple(n)?);
         let closing_speed = (triple(v2)? - triple(v1)?).dot3(normal);
-        let impulse =
-            normal * bounce(closing_speed, e, first.mobility(point, normal) + second.mobility(point, normal))?;
-        check([impulse], []).map(|()| [impulse.truncate()])
+        let mobility =
+            borrow(b1)?.response()?.mobility(point, normal) + borrow(b2)?.response()?.mobility(point, normal);
+        let impulse = normal * bounce(closing_speed, e, mobility);
+        check([impulse + mobility * 0.0], []).map(|()| [impulse.truncate()])
     };
     unsafe { give(c"computeImpulse3D", [impulse], compute) }
 }
@@ -150,6 +150,11 @@ pub unsafe extern "C" fn pointVelocity3D(result: *mut f32, p: *const f32, b: *co
 }
 
 #[inline(always)]
+unsafe fn borrow<'a>(body: *const KlLegacyBody3D) -> Result<&'a KlLegacyBody3D> {
+    unsafe { body.as_ref() }.ok_or(Error::Null)
+}
+
+#[inline(always)]
 fn checked<V: Vector>(result: V) -> Result<[V; 1]> {
     require(result.is_sound(), Error::NotFinite).map(|()| [result])
 }
@@ -158,8 +163,10 @@ impl KlLegacyBody2D {
     #[inline(always)]
     fn response(&self) -> Result<Response2> {
         let (inverse_mass, inverse_inertia) = (self.inverseMass, self.inverseMomentOfInertia);
-        if inverse_mass < 0.0 || inverse_inertia < 0.0 {
-            return Err(Error::Range);
+        // One test of both sign bits clears every body but those with a negative zero.
+        if Vec4::new(inverse_mass, inverse_inertia, 0.0, 0.0).is_negative_bitmask() != 0 {
+            core::hint::cold_path();
+            require(!(inverse_mass < 0.0 || inverse_inertia < 0.0), Error::Range)?;
         }
         Ok(Response2 { centre: self.position.into(), inverse_mass, inverse_inertia })
     }
@@ -167,18 +174,10 @@ impl KlLegacyBody2D {
 
 impl KlLegacyBody3D {
     #[inline(always)]
-    fn response(&self) -> Result<Response3> {
-        let frame = unsafe { turn(self.orientation.as_ptr()) }?.frame();
-        let diagonal = |[x, y, z]: [usize; 3]| Vec4::from([x, y, z, x].map(|k| self.inverseMomentOfInertia[k]));
-        let inverse_inertia = [diagonal([0, 4, 8]), diagonal([1, 5, 6]), diagonal([2, 3, 7])];
-        if self.inverseMass < 0.0 || inverse_inertia[0].cmplt(Vec4::ZERO).any() {
-            return Err(Error::Range);
-        }
-        Ok(Response3 {
-            centre: Vec4::triple(self.position.into()),
-            frame,
-            inverse_mass: self.inverseMass,
-            inverse_inertia,
-        })
+    fn response(&self) -> Result<Response3<'_>> {
+        let (centre, turn) = unsafe { (triple(self.position.as_ptr())?, turn(self.orientation.as_ptr())?) };
+        let (inverse_mass, inverse_inertia) = (self.inverseMass, &self.inverseMomentOfInertia);
+        let negative = min(min(min(inverse_mass, inverse_inertia[0]), inverse_inertia[4]), inverse_inertia[8]) < 0.0;
+        require(!negative, Error::Range).map(|()| Response3 { centre, turn, inverse_mass, inverse_inertia })
     }
 }

@@ -1,43 +1,47 @@
 //! Reading and checking arguments four numbers at a time. The shortest routines take a few nanoseconds, which checks
 //! of single numbers would double.
 
-use glam::{BVec4A, Vec4};
+use core::ops::Add;
+
+use glam::{BVec4A, Vec4, Vec4Swizzles};
 
 use crate::error::{Error, Result, require};
-use crate::ffi::pointer::{raw_vector, read};
-use crate::math::{D3, Dimension, Quad, Quaternion, Turn};
+use crate::ffi::pointer::read;
+use crate::math::{LARGEST, Quad, Turn};
 
 /// Copies a vector in as a triple, whatever its numbers are.
 #[inline(always)]
 pub unsafe fn triple(pointer: *const f32) -> Result<Vec4> {
-    unsafe { raw_vector(pointer) }.map(Vec4::triple)
+    require(!pointer.is_null(), Error::Null)?;
+    // Read together, x and y take one load and the triple one shuffle.
+    let (xy, z) = unsafe { (pointer.cast::<f64>().read_unaligned(), pointer.add(2).read()) };
+    Ok(unsafe { core::mem::transmute::<[f64; 2], Vec4>([xy, 0.0]) }.with_z(z).xyzz())
 }
 
 /// Copies a quaternion in, and checks it.
 #[inline(always)]
 pub unsafe fn turn(pointer: *const f32) -> Result<Turn> {
-    let mut wxyz = Vec4::from_array(unsafe { read(pointer.cast()) }?);
-    if !Turn::new(wxyz).is_moderate() {
-        wxyz = rescaled(wxyz)?;
+    let wxyz = Vec4::from_array(unsafe { read(pointer.cast()) }?);
+    if Turn::new(wxyz).is_moderate() {
+        return Ok(Turn::new(wxyz));
     }
-    Ok(Turn::new(wxyz))
-}
-
-#[cold]
-#[inline(never)]
-fn rescaled(wxyz: Vec4) -> Result<Vec4> {
-    D3::rotation(Quaternion::from_array(wxyz.into())).map(|rotation| rotation.to_array().into())
+    core::hint::cold_path();
+    let greatest = wxyz.abs().greatest();
+    require(wxyz.sound().all(), Error::NotFinite)?;
+    require(greatest.x > 0.0, Error::Range).map(|()| Turn::new(wxyz / greatest))
 }
 
 /// Checks that all lanes are sound, and that none of `sizes` is negative.
 #[inline(always)]
 pub fn check<const N: usize, const M: usize>(numbers: [Vec4; N], sizes: [Vec4; M]) -> Result<()> {
-    let sound = numbers.iter().fold(BVec4A::TRUE, |all, lanes| all & lanes.sound());
-    let fit = |lanes: &Vec4| lanes.cmpge(Vec4::ZERO) & lanes.cmple(Vec4::splat(crate::math::LARGEST));
-    if sizes.iter().fold(sound, |all, lanes| all & fit(lanes)).all() {
+    // A sum passes NaN on. It can exceed the limit when none of its terms does, so it only raises a doubt.
+    let sum = numbers.map(Vec4::abs).into_iter().chain(sizes).reduce(Add::add).unwrap_or_default();
+    let positive = sizes.into_iter().reduce(Quad::lower).map_or(BVec4A::TRUE, |least| least.cmpge(Vec4::ZERO));
+    if (sum.cmple(Vec4::splat(LARGEST)) & positive).all() {
         return Ok(());
     }
     core::hint::cold_path();
-    require(sizes.iter().fold(sound, |all, lanes| all & lanes.sound()).all(), Error::NotFinite)?;
-    Err(Error::Range)
+    let sound = |all: BVec4A, lanes: &Vec4| all & lanes.sound();
+    require(sizes.iter().fold(numbers.iter().fold(BVec4A::TRUE, sound), sound).all(), Error::NotFinite)?;
+    require(positive.all(), Error::Range)
 }

@@ -18,8 +18,9 @@ pub use impulses::*;
 use super::entry::enter;
 use super::pointer::Out;
 use super::status::report;
+use crate::contact::Point;
 use crate::error::{Error, Result};
-use crate::math::Vector;
+use crate::math::{Dimension, Vector};
 
 /// Whether an intersection test refuses an overlap that the article calls too deep.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,17 +29,44 @@ enum Overlap {
     Any,
 }
 
+/// Where an intersection test's caller wants the points on each shape, and the normal.
+type Results = [*mut f32; 3];
+
+/// The same, checked. A miss writes to none of them, so it need not check them.
+#[derive(Clone, Copy)]
+struct Contacts {
+    first: Out<f32>,
+    second: Out<f32>,
+    normal: Out<f32>,
+}
+
+impl Contacts {
+    #[inline(always)]
+    unsafe fn new([first, second, normal]: Results) -> Result<Self> {
+        Ok(unsafe { Self { first: Out::new(first)?, second: Out::new(second)?, normal: Out::new(normal)? } })
+    }
+
+    /// The buffers must have room for a point at `index`.
+    #[inline(always)]
+    unsafe fn write<D: Dimension>(self, index: usize, point: Point<D>) {
+        unsafe { self.first.skip(index * D::AXES) }.write_vector(point.first);
+        unsafe { self.second.skip(index * D::AXES) }.write_vector(point.second);
+    }
+}
+
 /// Runs the body of an export. On bad input, it tells the callback and returns zero.
 #[inline(always)]
 fn attempt<T: Default>(routine: &CStr, body: impl FnOnce() -> Result<T>) -> T {
     enter(|| body().unwrap_or_else(|error| refuse(routine, error)))
 }
 
+/// As a C function it cannot unwind, so an export can jump to it and needs no stack frame of its own.
 #[cold]
 #[inline(never)]
-fn refuse<T: Default>(routine: &CStr, error: Error) -> T {
+#[allow(improper_ctypes_definitions)]
+extern "C" fn refuse<T: Default>(routine: &CStr, error: Error) -> T {
     report(routine, error);
-    T::default()
+    core::hint::black_box(T::default())
 }
 
 /// Runs the body of an export whose answer is a vector at each of `results`. On bad input, those are zero.
