@@ -1,8 +1,10 @@
 //! A circle and a rectangle, or a sphere and a box.
 
+use glam::Vec4;
+
 use super::ball_ball::SQUARE_ROUNDING;
-use super::{Point, Touch};
-use crate::math::{Dimension, Pose, Rotation, Vector};
+use super::{Cuboid, Point, Touch};
+use crate::math::{D3, Dimension, Pose, Quad, Rotation, Vector};
 
 /// The contact of a ball and a box, unless they are further apart than `margin`. A ball whose centre is in the box
 /// leaves by the nearest face.
@@ -14,21 +16,29 @@ pub fn ball_box<D: Dimension>(
     pose: &Pose<D>,
     margin: f32,
 ) -> Option<Touch<D>> {
-    ball_box_seen(centre, pose.unapply(centre), radius, half, |direction| pose.rotation.apply(direction), margin)
+    let local = pose.unapply(centre);
+    let outside = local - local.upper(-half).lower(half);
+    touch(centre, radius, [local, outside, half], |direction| pose.rotation.apply(direction), margin)
 }
 
-/// The same, given the centre in the box's frame as `local`, and a way to turn a direction out of that frame.
+/// The same in space, for a box in triples. Its quaternion need not be normalised, which saves a square root.
 #[inline(always)]
-pub fn ball_box_seen<D: Dimension>(
+pub fn ball_cuboid(centre: Vec4, radius: f32, cuboid: &Cuboid, margin: f32) -> Option<Touch<D3>> {
+    let local = cuboid.turn.unapply(centre - cuboid.centre);
+    let seen = [local.truncate(), (local - local.within(cuboid.half)).truncate(), cuboid.half.truncate()];
+    touch(centre.truncate(), radius, seen, |direction| cuboid.turn.apply(Vec4::triple(direction)).truncate(), margin)
+}
+
+/// In the box's frame, the ball's centre is at `local`, which is `outside` away from the nearest point of the box.
+#[inline(always)]
+fn touch<D: Dimension>(
     centre: D::Vector,
-    local: D::Vector,
     radius: f32,
-    half: D::Vector,
+    [local, outside, half]: [D::Vector; 3],
     turn_out: impl FnOnce(D::Vector) -> D::Vector,
     margin: f32,
 ) -> Option<Touch<D>> {
     let reach = radius + margin;
-    let outside = local - local.upper(-half).lower(half);
     if outside.length_squared() > reach * reach * SQUARE_ROUNDING {
         return None;
     }

@@ -18,7 +18,7 @@ mod rect_rect;
 mod solid;
 
 pub use ball_ball::{Touch, ball_ball};
-pub use ball_box::{ball_box, ball_box_seen};
+pub use ball_box::{ball_box, ball_cuboid};
 pub use box_box::{BoxBox, Cuboid, MOST_BOX_POINTS};
 pub use collide::{collide, collide_ahead, distance};
 pub use composite::opens_first;

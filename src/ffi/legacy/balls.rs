@@ -3,12 +3,15 @@
 use glam::{Vec2, Vec4};
 use libc::c_int;
 
-use super::input::{check, triple, turn};
+use super::input::{check, check_by, cuboid, triple};
 use super::{Contacts, Overlap, Results, attempt};
-use crate::contact::{Touch, ball_ball, ball_box, ball_box_seen};
+use crate::contact::{Touch, ball_ball, ball_box, ball_cuboid};
 use crate::error::{Error, Result, require};
 use crate::ffi::pointer::{raw_vector, size};
-use crate::math::{Complex, D2, D3, Dimension, LARGEST, Pose, Quad, Vector, min};
+use crate::math::{Complex, D2, D3, Dimension, LARGEST, Pose, Vector, min};
+
+/// Adding a negative zero changes no number, so the compiler leaves the addition out.
+const NO_MARGIN: f32 = -0.0;
 
 /// Whether two circles, with centres p and radii r, touch or overlap. It is too deep when either centre is inside the
 /// other circle.
@@ -149,12 +152,14 @@ unsafe fn balls<D: Dimension>(
 ) -> Result<c_int> {
     let (p1, p2): (D::Vector, D::Vector) = unsafe { (raw_vector(p1)?, raw_vector(p2)?) };
     // The test needs these squares anyway, and a NaN or infinity in any input shows in them.
-    if !((p1 - p2).length_squared() + (r1 + r2) * (r1 + r2) <= LARGEST * LARGEST && min(r1, r2) >= 0.0) {
+    let room = LARGEST * LARGEST - (r1 + r2) * (r1 + r2) - (p1 - p2).length_squared();
+    let plain = min(min(r1, r2), room) >= 0.0;
+    if !plain {
         core::hint::cold_path();
         require(p1.is_sound() && p2.is_sound(), Error::NotFinite)?;
         size(r1).and(size(r2))?;
     }
-    unsafe { answer(results, overlap, ball_ball::<D>(p1, r1, p2, r2, 0.0)) }
+    unsafe { answer(results, overlap, ball_ball::<D>(p1, r1, p2, r2, NO_MARGIN)) }
 }
 
 #[inline(always)]
@@ -170,7 +175,7 @@ unsafe fn circle_rect(
     let (p1, position, half): (Vec2, Vec2, Vec2) = unsafe { (raw_vector(p1)?, raw_vector(p2)?, raw_vector(r2)?) };
     check([(p1, position).into(), Vec4::splat(angle)], [(half, r1, r1).into()])?;
     let pose = Pose::<D2> { position, rotation: Complex::from_angle(angle) };
-    unsafe { answer(results, overlap, ball_box(p1, r1, half, &pose, 0.0)) }
+    unsafe { answer(results, overlap, ball_box(p1, r1, half, &pose, NO_MARGIN)) }
 }
 
 #[inline(always)]
@@ -183,11 +188,10 @@ unsafe fn sphere_box(
     results: Results,
     overlap: Overlap,
 ) -> Result<c_int> {
-    let (turn, p1, position, half) = unsafe { (turn(q)?, triple(p1)?, triple(p2)?, triple(r2)?) };
-    check([p1, position], [half, Vec4::splat(r1)])?;
-    let local = turn.unapply(p1 - position).truncate();
-    let turn_out = |direction| turn.apply(Vec4::triple(direction)).truncate();
-    unsafe { answer(results, overlap, ball_box_seen::<D3>(p1.truncate(), local, r1, half.truncate(), turn_out, 0.0)) }
+    let (cuboid, p1) = unsafe { (cuboid(p2, r2, q)?, triple(p1)?) };
+    let local = cuboid.turn.unapply(p1 - cuboid.centre);
+    check_by([local], [p1, cuboid.centre], [cuboid.half, Vec4::splat(r1)])?;
+    unsafe { answer(results, overlap, ball_cuboid(p1, r1, &cuboid, NO_MARGIN)) }
 }
 
 /// Writes a test's contact, if it has one.

@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec4};
 use libc::c_int;
 
-use super::input::{check, triple, turn};
+use super::input::{check, cuboid};
 use super::{Contacts, Overlap, Results, attempt};
-use crate::contact::{BoxBox, Cuboid, RectRect};
+use crate::contact::{BoxBox, RectRect};
 use crate::error::Result;
 use crate::ffi::pointer::{Out, raw_vector};
 use crate::math::cos_sin_pair;
@@ -145,9 +145,4 @@ unsafe fn boxes(p: Pair, r: Pair, q: Pair, overlap: Overlap, results: Results) -
         contacts.normal.write_vector(normal);
     }
     Ok(count)
-}
-
-#[inline(always)]
-unsafe fn cuboid(p: *const f32, r: *const f32, q: *const f32) -> Result<Cuboid> {
-    Ok(unsafe { Cuboid { turn: turn(q)?, centre: triple(p)?, half: triple(r)? } })
 }

@@ -5,6 +5,7 @@ use core::ops::Add;
 
 use glam::{BVec4A, Vec4, Vec4Swizzles};
 
+use crate::contact::Cuboid;
 use crate::error::{Error, Result, require};
 use crate::ffi::pointer::read;
 use crate::math::{LARGEST, Quad, Turn};
@@ -31,11 +32,28 @@ pub unsafe fn turn(pointer: *const f32) -> Result<Turn> {
     require(greatest.x > 0.0, Error::Range).map(|()| Turn::new(wxyz / greatest))
 }
 
+/// Copies a box in. Only its quaternion is checked.
+#[inline(always)]
+pub unsafe fn cuboid(centre: *const f32, half: *const f32, orientation: *const f32) -> Result<Cuboid> {
+    Ok(unsafe { Cuboid { turn: turn(orientation)?, centre: triple(centre)?, half: triple(half)? } })
+}
+
 /// Checks that all lanes are sound, and that none of `sizes` is negative.
 #[inline(always)]
 pub fn check<const N: usize, const M: usize>(numbers: [Vec4; N], sizes: [Vec4; M]) -> Result<()> {
+    check_by(numbers, numbers, sizes)
+}
+
+/// The same, but it passes `numbers` unseen if `witnesses`, which were made from them, are sound. A test needs those
+/// anyway, so the check overlaps with the test's own work.
+#[inline(always)]
+pub fn check_by<const W: usize, const N: usize, const M: usize>(
+    witnesses: [Vec4; W],
+    numbers: [Vec4; N],
+    sizes: [Vec4; M],
+) -> Result<()> {
     // A sum passes NaN on. It can exceed the limit when none of its terms does, so it only raises a doubt.
-    let sum = numbers.map(Vec4::abs).into_iter().chain(sizes).reduce(Add::add).unwrap_or_default();
+    let sum = sizes.into_iter().chain(witnesses.map(Vec4::abs)).reduce(Add::add).unwrap_or_default();
     let positive = sizes.into_iter().reduce(Quad::lower).map_or(BVec4A::TRUE, |least| least.cmpge(Vec4::ZERO));
     if (sum.cmple(Vec4::splat(LARGEST)) & positive).all() {
         return Ok(());
