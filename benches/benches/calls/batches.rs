@@ -21,9 +21,9 @@ pub fn run(dimensions: usize) {
         let sample = Sample::new(family, dimensions);
         let touching = sample.pairs.iter().filter(|pair| pair.touches).count();
         let scene = Scene::new(Width::chosen(), &world(&sample, family, dimensions));
-        let mut race = Race::new(sample.pairs.len()).enter("klCollide", single(&scene));
         let scenes: Vec<_> =
             widths.iter().map(|width| Scene::new(width, &World { dimensions, ..World::default() })).collect();
+        let mut race = Race::new(sample.pairs.len()).enter("klCollide", single(&scene));
         for own in &scenes {
             let mut job = batch(own, &scene);
             assert_eq!((0..sample.pairs.len()).map(&mut job).sum::<i32>(), touching as i32);
