@@ -1,7 +1,7 @@
 //! Sweeps of pairs that hold a mesh or a compound: the earliest hit of any two convex pieces.
 
 use super::{Hit, Motion, sweep, sweep_convex};
-use crate::contact::{Convex, Manifold, NO_PART, Narrowphase, Probe, SAME_NORMAL, collide, opens_first};
+use crate::contact::{Convex, Manifold, NO_PART, Narrowphase, Probe, RISING, SAME_NORMAL, collide, opens_first};
 use crate::math::{Dimension, Pose, Rotation, Vector, max, min};
 use crate::shape::{Mesh, ROUNDING, Shape};
 use crate::tree::Tree;
@@ -99,7 +99,7 @@ fn triangle<D: Narrowphase>(
     }
     let point = mesh_pose.rotation.unapply(hit.point - pose.position);
     let is_face = normal.dot(front) > SAME_NORMAL;
-    if hit.started_inside || is_face || !probe.is_sheltered(index, point, normal) {
+    if hit.started_inside || is_face || !probe.is_sheltered(index, point, normal, RISING) {
         return Some(hit);
     }
     let (normal, velocity) = (mesh_pose.rotation.apply(front), motion.velocity - mesh_motion.velocity);

@@ -92,15 +92,20 @@ impl<D: Dimension> Seams<'_, D> {
     /// Reports the contacts and forgets them. A child whose top is flush with the plane on which the shape lies is part
     /// of that surface, so it may bear the shape but not trip it.
     fn report(&mut self, found: &mut dyn FnMut(&Manifold<D>)) {
+        let is_seam = |contact: &Manifold<D>, floor: &Manifold<D>| {
+            floor.normal.dot(contact.normal) < SAME_NORMAL && self.is_flush(contact, floor)
+        };
+        // At a corner that two children share, each is flush with the other's plane. The deeper stands for both.
+        let is_real = |contact: &&Manifold<D>| {
+            let outranks = |other: &Manifold<D>| (contact.depth(), contact.child[1]) > (other.depth(), other.child[1]);
+            self.contacts
+                .iter()
+                .all(|other| !is_seam(contact, other) || self.is_flush(other, contact) && outranks(other))
+        };
+        let real: ArrayVec<_, COMPARED> = self.contacts.iter().filter(is_real).collect();
         for contact in &self.contacts {
-            // Each is flush with the other's plane at a corner that two children share. The deeper stands for both.
-            let overrules = |floor: &&Manifold<D>| {
-                floor.normal.dot(contact.normal) < SAME_NORMAL
-                    && self.is_flush(contact, floor)
-                    && (!self.is_flush(floor, contact)
-                        || (floor.depth(), floor.child[1]) > (contact.depth(), contact.child[1]))
-            };
-            let floors = self.contacts.iter().filter(overrules);
+            let is_real = real.iter().any(|&other| core::ptr::eq(other, contact));
+            let floors = real.iter().filter(|floor| !is_real && is_seam(contact, floor));
             match floors.reduce(|a, b| if b.depth() > a.depth() { b } else { a }) {
                 None => found(contact),
                 Some(floor)
@@ -113,6 +118,7 @@ impl<D: Dimension> Seams<'_, D> {
                 Some(_) => {}
             }
         }
+        drop(real);
         self.contacts.clear();
     }
 

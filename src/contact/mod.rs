@@ -24,5 +24,5 @@ pub use collide::{collide, collide_ahead, distance};
 pub use composite::opens_first;
 pub use convex::{Convex, Narrowphase, Separation, Wanted, collide_convex, distance_convex};
 pub use manifold::{Manifold, NO_PART, Point};
-pub use mesh::{Probe, SAME_NORMAL};
+pub use mesh::{Probe, RISING, SAME_NORMAL};
 pub use rect_rect::RectRect;

@@ -5,6 +5,7 @@
 mod random;
 mod solid;
 
+mod composite;
 mod hulls;
 mod measures;
 mod pairs;

@@ -11,7 +11,7 @@ use crate::shape::{ROUNDING, Triangle};
 const MOST_SPOTS: usize = 20;
 
 /// Depths tie within this share of the slack.
-const TIE: f32 = 0.125;
+pub const TIE: f32 = 0.125;
 
 /// A point that is this many slacks less deep than the deepest counts for half when points are chosen: one that
 /// touches bears more than one that is further out but in the air.
@@ -43,13 +43,15 @@ pub struct Patch<D: Dimension> {
     pub seals: bool,
     /// A bit for each corner of the sole that has been found to stand on the plane.
     pub footed: u64,
+    /// Whether all have, that are near enough to count.
+    pub is_whole: bool,
     pub spots: ArrayVec<Spot<D>, MOST_SPOTS>,
 }
 
 impl<D: Dimension> Patch<D> {
     #[inline(always)]
     pub fn new(normal: D::Vector, height: f32, founder: u32, seals: bool) -> Self {
-        Self { normal, height, founder, seals, footed: 0, spots: ArrayVec::new() }
+        Self { normal, height, founder, seals, footed: 0, is_whole: false, spots: ArrayVec::new() }
     }
 
     /// Whether all of a triangle is on or behind the plane.
@@ -78,6 +80,13 @@ impl<D: Dimension> Patch<D> {
             self.spots = self.chosen(slack).into_iter().collect();
         }
         self.spots.push(spot);
+    }
+
+    /// Takes over the points of a triangle's own contact, whose normal is much the same.
+    pub fn adopt(&mut self, contact: &Manifold<D>, triangle: u32, slack: f32) {
+        for point in contact.points() {
+            self.add(Spot { at: point.first, depth: point.depth, id: mix(point.id, !triangle), triangle }, slack);
+        }
     }
 
     /// A deepest point, the furthest from it, and in 3D the two that add most area, unless they add nothing.

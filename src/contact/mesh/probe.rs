@@ -12,8 +12,8 @@ const FLUSH_OF_RADIUS: f32 = 2e-3;
 /// The share of its outer radius, which gives a thin shape some tolerance too.
 const FLUSH_OF_REACH: f32 = 1e-4;
 
-/// A surface rises from a point when its slope is more than this. The normals of curved shapes are no finer.
-const RISING: f32 = 0.02;
+/// A surface surely rises from a point when its slope is more than this. The normals of curved shapes are no finer.
+pub const RISING: f32 = 0.02;
 
 /// A normal is a triangle's own when their cosine is above this: about a fifth of a degree.
 pub const SAME_NORMAL: f32 = 0.999_995;
@@ -85,22 +85,25 @@ impl<'a, D: Dimension> Probe<'a, D> {
         triangle.area_vector().length() < length * f64::from(SLIVER * lower.abs().upper(upper.abs()).greatest())
     }
 
-    /// Whether some other triangle passes through `point` and rises from it along `normal`.
+    /// Whether some other triangle passes through `point` and rises from it along `normal` by more than `slope`.
     ///
     /// Then `point` is not the top of the surface in that direction, and nothing can meet the mesh there with that
     /// normal: it is on a seam or in a crease. This needs no shared vertices, so it holds at T-junctions too.
-    pub fn is_sheltered(&self, index: u32, point: D::Vector, normal: D::Vector) -> bool {
+    pub fn is_sheltered(&self, index: u32, point: D::Vector, normal: D::Vector, slope: f32) -> bool {
+        // Pulled along the normal, a point slides over a triangle only if that takes it higher.
+        let pull = self.slack / slope;
+        // A curved shape gives its point roughly, so it is first settled on the edge or corner that the normal is of.
+        let own = self.triangle(index).seen_from(point);
+        let point = point + own.nearest(self.mesh.triangle(index).normal(), normal * (pull / slope));
         let rises = |triangle: Triangle<D>, front: D::Vector| {
             let foot = triangle.nearest(front, D::Vector::ZERO);
-            // Pulled along the normal, the foot slides only if that takes it higher.
-            let pull = self.slack / RISING;
             foot.length() <= self.slack
                 && (triangle.seen_from(foot).nearest(front, normal * pull)).length() > self.slack
         };
         let around = Bounds::point(self.origin + point).grown(self.slack);
         let found = self.mesh.tree().overlapping(&around, |other| {
             let triangle = self.triangle(other).seen_from(point);
-            let is_above = other != index && triangle.height_along(normal) > RISING * self.slack;
+            let is_above = other != index && triangle.height_along(normal) > slope * self.slack;
             if is_above && rises(triangle, self.mesh.triangle(other).normal()) { Break(()) } else { Continue(()) }
         });
         found.is_break()

@@ -10,8 +10,9 @@ use crate::shape::{Shape, Triangle, UP};
 /// The most corners that [`Narrowphase::face`] gives, and room for each border of a triangle to add to them.
 const MOST_CORNERS: usize = 40;
 
-/// A capsule stands on its end when its axis has this cosine with the normal.
-const STANDING: f32 = 0.7;
+/// A capsule stands on its end when its axis has this cosine with the normal. Below it, the line from its lowest point
+/// along its side is within a hundredth of the radius of its surface.
+const STANDING: f32 = 0.14;
 
 /// A point of the shape, named for as long as the same features make it.
 #[derive(Clone, Copy)]
