@@ -1,6 +1,6 @@
 //! Any shape against any other.
 
-use super::{Convex, Manifold, Narrowphase, Separation, collide_convex, composite};
+use super::{Convex, Manifold, Narrowphase, Separation, Wanted, composite, distance_convex, touch};
 use crate::math::{Pose, Vector};
 use crate::shape::Shape;
 
@@ -36,17 +36,23 @@ pub fn collide_ahead<D: Narrowphase>(
     let (Some(one), Some(other)) = (Convex::of(first), Convex::of(second)) else {
         return composite::collide((first, first_pose), (second, second_pose), margin, travel, found);
     };
-    if let Some(manifold) = &collide_convex(&one, first_pose, &other, second_pose, margin) {
-        found(manifold);
+    let mut manifold = Manifold::new(D::Vector::ZERO);
+    touch([&one, &other], [first_pose, second_pose], margin, Wanted::All, &mut manifold);
+    if manifold.count > 0 {
+        found(&manifold);
     }
 }
 
 /// The separation of two shapes. `None` for two planes or two meshes.
+#[inline(always)]
 pub fn distance<D: Narrowphase>(
     first: &Shape<D>,
     first_pose: &Pose<D>,
     second: &Shape<D>,
     second_pose: &Pose<D>,
 ) -> Option<Separation<D>> {
-    composite::distance((first, first_pose), (second, second_pose), f32::INFINITY)
+    match (Convex::of(first), Convex::of(second)) {
+        (Some(one), Some(other)) => distance_convex(&one, first_pose, &other, second_pose, f32::INFINITY),
+        _ => composite::distance((first, first_pose), (second, second_pose), f32::INFINITY),
+    }
 }

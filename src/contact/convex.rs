@@ -1,5 +1,7 @@
 //! One convex piece against another: the choice of method for each pair of kinds.
 
+use super::capsule::{Crossing, crossing};
+use super::plane::Floor;
 use super::{Manifold, ball, ball_ball, ball_box};
 use crate::math::{Dimension, Pose, Vector, max, min};
 use crate::shape::{Hull, Shape};
@@ -10,6 +12,9 @@ pub(super) const ROUNDING: f64 = 1e-6;
 /// Points and depths closer than this share of the smaller shape's size are alike when a manifold's points are chosen.
 /// It is well above the jitter of a body at rest, so that the choice does not flicker.
 pub(super) const SLACK: f64 = 1e-4;
+
+/// The id of a point that is on no flat feature, and so is alone in its manifold.
+pub(super) const LONE: u32 = u32::MAX;
 
 /// A convex [`Shape`], or one triangle of a mesh.
 #[derive(Clone, Copy, Debug)]
@@ -89,17 +94,17 @@ pub enum Wanted {
     All,
 }
 
-/// The contact geometry that differs between the dimensions.
+/// The contact geometry that differs between the dimensions. A method that is given a manifold finds it empty, and leaves it
+/// so when the shapes are further apart than the margin.
 pub trait Narrowphase: Dimension {
-    /// The box test: the least overlap along a separating axis, and the contact there if any points face each other.
-    /// `None` when an axis shows a gap wider than `margin`.
+    /// Two boxes, by their half extents. Returns the least overlap along a separating axis, unless that is a gap wider
+    /// than `margin`. Across a gap it finds only points that face each other along that axis.
     fn boxes(
-        first: Self::Vector,
-        first_pose: &Pose<Self>,
-        second: Self::Vector,
-        second_pose: &Pose<Self>,
+        halves: [Self::Vector; 2],
+        poses: [&Pose<Self>; 2],
         margin: f32,
-    ) -> Option<(f32, Option<Manifold<Self>>)>;
+        manifold: &mut Manifold<Self>,
+    ) -> Option<f32>;
 
     /// Gives `corner` the place and a lasting name of up to 32 corners, in order round it, of the face or line of a box,
     /// hull, cylinder or cone that looks most nearly along the unit vector `toward`.
@@ -110,15 +115,27 @@ pub trait Narrowphase: Dimension {
         corner: impl FnMut(Self::Vector, u32),
     );
 
-    /// The contact of any pair but two balls or two planes. Only `first` may be a ball, and only `second` a plane.
-    fn contact(
-        first: &Convex<Self>,
-        first_pose: &Pose<Self>,
-        second: &Convex<Self>,
-        second_pose: &Pose<Self>,
+    /// A ball against a cylinder, cone, hull or triangle.
+    fn ball(
+        centre: Self::Vector,
+        radius: f32,
+        shape: &Convex<Self>,
+        pose: &Pose<Self>,
+        margin: f32,
+        manifold: &mut Manifold<Self>,
+    );
+
+    /// Anything but a ball or a plane, on a plane.
+    fn rest(shape: &Convex<Self>, floor: &mut Floor<Self>, wanted: Wanted);
+
+    /// Any two shapes that are neither balls nor planes.
+    fn general(
+        shapes: [&Convex<Self>; 2],
+        poses: [&Pose<Self>; 2],
         margin: f32,
         wanted: Wanted,
-    ) -> Option<Manifold<Self>>;
+        manifold: &mut Manifold<Self>,
+    );
 }
 
 /// How far apart two shapes are, and where.
@@ -155,10 +172,13 @@ pub fn collide_convex<D: Narrowphase>(
     second_pose: &Pose<D>,
     margin: f32,
 ) -> Option<Manifold<D>> {
-    in_either_order(first, first_pose, second, second_pose, margin, Wanted::All)
+    let mut manifold = Manifold::new(D::Vector::ZERO);
+    touch([first, second], [first_pose, second_pose], margin, Wanted::All, &mut manifold);
+    (manifold.count > 0).then_some(manifold)
 }
 
 /// The separation of two convex pieces. `None` when it is more than `limit`, which may be infinite, and for two planes.
+#[inline(always)]
 pub fn distance_convex<D: Narrowphase>(
     first: &Convex<D>,
     first_pose: &Pose<D>,
@@ -166,53 +186,104 @@ pub fn distance_convex<D: Narrowphase>(
     second_pose: &Pose<D>,
     limit: f32,
 ) -> Option<Separation<D>> {
-    let manifold = in_either_order(first, first_pose, second, second_pose, limit, Wanted::Deepest)?;
+    let mut manifold = Manifold::new(D::Vector::ZERO);
+    touch([first, second], [first_pose, second_pose], limit, Wanted::Deepest, &mut manifold);
     let point = manifold.points().iter().reduce(|best, point| if point.depth > best.depth { point } else { best })?;
     let Manifold { normal, child, triangle, .. } = manifold;
     Some(Separation { distance: 0.0 - point.depth, normal, first: point.first, second: point.second, child, triangle })
 }
 
-fn in_either_order<D: Narrowphase>(
+/// Fills an empty manifold, unless the pieces are further apart than `margin` or are both planes. It is filled in place
+/// because a copy costs as much as a test of two balls.
+#[inline(always)]
+pub fn touch<D: Narrowphase>(
+    [first, second]: [&Convex<D>; 2],
+    [first_pose, second_pose]: [&Pose<D>; 2],
+    margin: f32,
+    wanted: Wanted,
+    manifold: &mut Manifold<D>,
+) {
+    match (first, second) {
+        (&Convex::Ball { radius }, _) => with_ball(first_pose.position, radius, second, second_pose, margin, manifold),
+        (_, &Convex::Ball { radius }) => {
+            with_ball(second_pose.position, radius, first, first_pose, margin, manifold);
+            manifold.flip();
+        }
+        (_, Convex::Plane) => on_plane(first, first_pose, second_pose, margin, wanted, manifold),
+        (Convex::Plane, _) => {
+            on_plane(second, second_pose, first_pose, margin, wanted, manifold);
+            manifold.flip();
+        }
+        _ => between(first, first_pose, second, second_pose, margin, wanted, manifold),
+    }
+}
+
+#[inline(never)]
+fn with_ball<D: Narrowphase>(
+    centre: D::Vector,
+    radius: f32,
+    shape: &Convex<D>,
+    pose: &Pose<D>,
+    margin: f32,
+    manifold: &mut Manifold<D>,
+) {
+    match *shape {
+        Convex::Ball { radius: other } => {
+            manifold.fill(ball_ball(centre, radius, pose.position, other, margin).map(|touch| touch.manifold()));
+        }
+        Convex::Box { half } => {
+            manifold.fill(ball_box(centre, radius, half, pose, margin).map(|touch| touch.manifold()))
+        }
+        Convex::Capsule { radius: other, half_height } => {
+            manifold.fill(ball::capsule(centre, radius, other, half_height, pose, margin));
+        }
+        Convex::Plane => manifold.fill(ball::plane(centre, radius, pose, margin)),
+        _ => D::ball(centre, radius, shape, pose, margin, manifold),
+    }
+}
+
+#[inline(never)]
+fn on_plane<D: Narrowphase>(
+    shape: &Convex<D>,
+    pose: &Pose<D>,
+    plane: &Pose<D>,
+    margin: f32,
+    wanted: Wanted,
+    manifold: &mut Manifold<D>,
+) {
+    if !matches!(shape, Convex::Plane) {
+        D::rest(shape, &mut Floor::new(pose, shape.size(), plane, margin, manifold), wanted);
+    }
+}
+
+/// Neither piece is a ball or a plane.
+#[inline(never)]
+fn between<D: Narrowphase>(
     first: &Convex<D>,
     first_pose: &Pose<D>,
     second: &Convex<D>,
     second_pose: &Pose<D>,
     margin: f32,
     wanted: Wanted,
-) -> Option<Manifold<D>> {
-    let swap = match (first, second) {
-        (Convex::Plane, Convex::Plane) => return None,
-        (Convex::Ball { .. }, _) => false,
-        (Convex::Plane, _) | (_, Convex::Ball { .. }) => true,
-        _ => false,
-    };
-    let (first, first_pose, second, second_pose) =
-        if swap { (second, second_pose, first, first_pose) } else { (first, first_pose, second, second_pose) };
-    let centre = first_pose.position;
-    let mut manifold = match (*first, *second) {
-        (Convex::Ball { radius }, Convex::Ball { radius: other }) => {
-            return Some(ball_ball(centre, radius, second_pose.position, other, margin)?.manifold());
-        }
-        (Convex::Ball { radius }, Convex::Box { half }) => {
-            Some(ball_box(centre, radius, half, second_pose, margin)?.manifold())
-        }
+    manifold: &mut Manifold<D>,
+) {
+    match (*first, *second) {
         (Convex::Box { half }, Convex::Box { half: other }) if wanted == Wanted::All => {
-            let (depth, manifold) = D::boxes(half, first_pose, other, second_pose, margin)?;
+            let Some(depth) = D::boxes([half, other], [first_pose, second_pose], margin, manifold) else { return };
             // Across a gap, the nearest points may be corners or edges that no separating axis joins.
-            let slack = SLACK as f32 * min(half.greatest(), other.greatest());
-            if depth >= 0.0 || manifold.as_ref().is_some_and(|manifold| manifold.depth() >= depth - slack) {
-                return manifold;
+            if depth >= 0.0 || manifold.depth() >= depth - SLACK as f32 * min(half.greatest(), other.greatest()) {
+                return;
             }
-            D::contact(first, first_pose, second, second_pose, margin, wanted)
+            *manifold = Manifold::new(D::Vector::ZERO);
         }
-        (Convex::Ball { radius }, Convex::Capsule { radius: other, half_height }) => {
-            ball::capsule(centre, radius, other, half_height, second_pose, margin)
+        (Convex::Capsule { radius, half_height }, Convex::Capsule { radius: other, half_height: other_half }) => {
+            match crossing((radius, half_height, first_pose), (other, other_half, second_pose), margin) {
+                Crossing::Apart => return,
+                Crossing::At(normal, point) => return manifold.fill(Some(Manifold::single(normal, point))),
+                Crossing::Unsure => {}
+            }
         }
-        (Convex::Ball { radius }, Convex::Plane) => ball::plane(centre, radius, second_pose, margin),
-        _ => D::contact(first, first_pose, second, second_pose, margin, wanted),
-    };
-    if swap && let Some(manifold) = &mut manifold {
-        manifold.flip();
+        _ => {}
     }
-    manifold
+    D::general([first, second], [first_pose, second_pose], margin, wanted, manifold);
 }

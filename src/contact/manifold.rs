@@ -48,6 +48,19 @@ impl<D: Dimension> Manifold<D> {
         manifold
     }
 
+    /// Gives an empty manifold the normal and points of another, if there is one.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, other: Option<Self>) {
+        if let Some(other) = other {
+            (self.normal, self.count) = (other.normal, other.count);
+            if other.count == 1 {
+                self.points[0] = other.points[0];
+            } else {
+                self.points = other.points;
+            }
+        }
+    }
+
     /// Adds a point. There must be room.
     #[inline(always)]
     pub fn push(&mut self, point: Point<D>) {
@@ -75,6 +88,15 @@ impl<D: Dimension> Manifold<D> {
         self.triangle.reverse();
         for point in &mut self.points[..self.count] {
             (point.first, point.second) = (point.second, point.first);
+        }
+    }
+
+    /// Moves every point by `offset`.
+    #[inline(always)]
+    pub fn shift(&mut self, offset: D::Vector) {
+        for point in &mut self.points[..self.count] {
+            point.first += offset;
+            point.second += offset;
         }
     }
 

@@ -8,7 +8,7 @@ use super::{KlHit2D, KlHit3D, KlManifold2D, KlManifold3D};
 use crate::cast::Hit;
 use crate::contact::{Manifold, Narrowphase};
 use crate::error::{Error, Result, require};
-use crate::math::{D2, D3, Dimension, Pose, Quaternion, Rotation, Vec2, Vec3, Vector, is_sound};
+use crate::math::{D2, D3, Dimension, LARGEST, Pose, Quaternion, Rotation, Vec2, Vec3, Vector, is_sound};
 use crate::shape::{Geometry, Shape};
 
 /// What a `KlShape2D` or `KlShape3D` says, unchecked.
@@ -41,6 +41,9 @@ pub trait Boundary: Narrowphase {
 
     /// Fails as [`Dimension::rotation`] would, without the work.
     fn check_orientation(orientation: Self::Orientation) -> Result<()>;
+
+    /// Whether a shape has sound sizes, and nothing but zero bits for its offset, rotation and reserved words.
+    fn is_plain(shape: &Self::Shape) -> bool;
 
     /// The members of a shape.
     fn fields(shape: &Self::Shape) -> ShapeFields<Self>;
@@ -82,20 +85,23 @@ impl<D: Boundary> Placed<'_, D> {
     #[inline(always)]
     pub unsafe fn new(shape: &D::Shape, position: D::Vector, orientation: D::Orientation) -> Result<Self> {
         let fields = D::fields(shape);
-        let shape = unsafe { fields.shape() }?;
-        require(position.is_sound(), Error::NotFinite)?;
         let mut pose = Pose::<D>::IDENTITY;
-        let centred = fields.offset == D::Vector::ZERO;
-        if centred && matches!(shape, Shape::Ball { .. }) {
-            D::check_orientation(orientation)?;
-        } else {
-            pose.rotation = D::rotation(orientation)?;
+        if D::is_plain(shape) {
+            let shape = unsafe { fields.solid() }?;
+            require(position.is_sound(), Error::NotFinite)?;
+            if fields.kind == KL_SPHERE {
+                D::check_orientation(orientation)?;
+            } else {
+                pose.rotation = D::rotation(orientation)?;
+            }
+            return Ok(Self { shape, position, pose });
         }
-        if !centred {
-            pose.position = pose.rotation.apply(fields.offset);
-        }
-        if let Some(inner) = fields.rotation {
-            pose.rotation = pose.rotation * D::rotation(inner)?;
+        let (shape, place) = unsafe { mounted::<D>(shape) }?;
+        require(position.is_sound(), Error::NotFinite)?;
+        pose.rotation = D::rotation(orientation)?;
+        pose.position = pose.rotation.apply(place.position);
+        if fields.rotation.is_some() {
+            pose.rotation = pose.rotation * place.rotation;
         }
         Ok(Self { shape, position, pose })
     }
@@ -107,6 +113,12 @@ impl<D: Boundary> Placed<'_, D> {
     }
 }
 
+/// [`Boundary::shape`], kept out of the way of the plain shapes.
+#[inline(never)]
+unsafe fn mounted<'a, D: Boundary>(shape: &D::Shape) -> Result<(Shape<'a, D>, Pose<D>)> {
+    unsafe { D::shape(shape) }
+}
+
 impl<D: Dimension> ShapeFields<D> {
     /// Checks all but the rotation.
     #[inline(always)]
@@ -114,6 +126,12 @@ impl<D: Dimension> ShapeFields<D> {
         require(self.size.is_sound() & self.offset.is_sound(), Error::NotFinite)?;
         require(self.size.all(|size| size >= 0.0), Error::Range)?;
         require(self.reserved == 0, Error::Reserved)?;
+        unsafe { self.solid() }
+    }
+
+    /// Checks only the kind and the geometry.
+    #[inline(always)]
+    unsafe fn solid<'a>(&self) -> Result<Shape<'a, D>> {
         let (radius, half_height) = (self.size[0], self.size[1]);
         match self.kind {
             KL_SPHERE => Ok(Shape::Ball { radius }),
@@ -159,6 +177,12 @@ impl Boundary for D2 {
     }
 
     #[inline(always)]
+    fn is_plain(shape: &KlShape2D) -> bool {
+        let rest = bits(&shape.offset) | shape.rotation.to_bits() | shape.reserved | shape.reserved2;
+        rest == 0 && are_sizes(&shape.size)
+    }
+
+    #[inline(always)]
     fn fields(shape: &KlShape2D) -> ShapeFields<D2> {
         ShapeFields {
             kind: shape.kind,
@@ -191,8 +215,12 @@ impl Boundary for D3 {
 
     #[inline(always)]
     fn check_orientation(quaternion: Quaternion) -> Result<()> {
-        require(quaternion.is_sound(), Error::NotFinite)?;
-        require(!is_zero(quaternion.to_array()), Error::Range)
+        if quaternion.is_ordinary() { Ok(()) } else { Self::rotation(quaternion).map(drop) }
+    }
+
+    #[inline(always)]
+    fn is_plain(shape: &KlShape3D) -> bool {
+        bits(&shape.offset) | bits(&shape.rotation) | shape.reserved == 0 && are_sizes(&shape.size)
     }
 
     #[inline(always)]
@@ -206,6 +234,18 @@ impl Boundary for D3 {
             geometry: shape.geometry.cast(),
         }
     }
+}
+
+/// The bits that are set in any of the numbers.
+#[inline(always)]
+fn bits(numbers: &[f32]) -> u32 {
+    numbers.iter().fold(0, |bits, number| bits | number.to_bits())
+}
+
+/// Whether each number is from +0 to [`LARGEST`]. The bits of those floats are the least, and are in their order.
+#[inline(always)]
+fn are_sizes(numbers: &[f32]) -> bool {
+    numbers.iter().all(|number| number.to_bits() <= LARGEST.to_bits())
 }
 
 /// Tests all four at once, without a branch.

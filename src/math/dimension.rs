@@ -189,7 +189,7 @@ impl Dimension for D3 {
 
     #[inline(always)]
     fn rotation(quaternion: Quaternion) -> Result<Quaternion> {
-        require(quaternion.is_sound(), Error::NotFinite)?;
+        require(quaternion.is_ordinary() || quaternion.is_sound(), Error::NotFinite)?;
         quaternion.normalized().ok_or(Error::Range)
     }
 

@@ -49,6 +49,12 @@ impl Quaternion {
         is_sound(self.w) & self.v.is_sound()
     }
 
+    /// Whether it is neither very short nor very long. That is a quick proof that it is sound and not zero.
+    #[inline(always)]
+    pub fn is_ordinary(self) -> bool {
+        (SMALLEST_SQUARE..=1.0 / SMALLEST_SQUARE).contains(&self.length_squared())
+    }
+
     /// The rotation that a sound quaternion means, however short it is. `None` for zero.
     #[inline(always)]
     pub fn normalized(self) -> Option<Self> {

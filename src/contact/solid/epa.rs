@@ -3,6 +3,8 @@
 //! A polytope grows inside the Minkowski difference, always at its face nearest the origin, until that face lies on
 //! the difference's surface.
 
+use core::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
@@ -112,7 +114,7 @@ impl Polytope {
     fn nearest_face(&self) -> Option<Face> {
         let (mut nearest, mut least) = (usize::MAX, f64::INFINITY);
         for (index, face) in self.faces.iter().enumerate() {
-            nearest = if face.distance < least { index } else { nearest };
+            nearest = select_unpredictable(face.distance < least, index, nearest);
             least = min(face.distance, least);
         }
         self.faces.get(nearest).copied()
@@ -124,19 +126,18 @@ impl Polytope {
         let new = self.vertices.len() as u8;
         self.vertices.try_push(vertex).ok()?;
 
-        let mut seen = 0u128;
-        for face in &self.faces {
-            seen = seen << 1 | u128::from(face.normal.dot(vertex.at) - face.distance > coplanar);
+        let (mut seen, mut count) = ([0u8; MOST_FACES], 0);
+        for (index, face) in self.faces.iter().enumerate() {
+            seen[count % MOST_FACES] = index as u8;
+            count += usize::from(face.normal.dot(vertex.at) - face.distance > coplanar);
         }
-        let last = self.faces.len() - 1;
         let mut removed = ArrayVec::<[u8; 3], MOST_FACES>::new();
-        while seen != 0 {
-            let [a, b, c] = self.faces.swap_remove(last - seen.trailing_zeros() as usize).corners;
+        for &index in seen[..count].iter().rev() {
+            let [a, b, c] = self.faces.swap_remove(index.into()).corners;
             for (from, to) in [(a, b), (b, c), (c, a)] {
-                self.gone[usize::from(from)] |= 1 << to;
+                self.gone[usize::from(from) % MOST_VERTICES] |= 1 << to;
             }
             removed.push([a, b, c]);
-            seen &= seen - 1;
         }
 
         for &[a, b, c] in &removed {

@@ -5,7 +5,9 @@
 
 mod epa;
 mod feature;
+mod floor;
 mod gjk;
+mod outline;
 mod pair;
 mod patch;
 pub(super) mod reduce;
@@ -14,104 +16,103 @@ mod support;
 
 use glam::{DMat3, DVec3};
 
-use self::feature::{Feature, View};
+use self::feature::Feature;
+use self::outline::Outline;
 use self::pair::{Closest, Pair};
 use self::reduce::{Spot, Spots, reduce};
+use super::convex::LONE;
+use super::plane::Floor;
 use super::{BoxBox, Convex, Manifold, Narrowphase, Point, Wanted, ball};
 use crate::math::{D3, Pose, Quaternion, Rotation, Vec3, max};
 
-/// The id of a point that is on no flat feature, and so is alone in its manifold.
-const LONE: u32 = u32::MAX;
-
 impl Narrowphase for D3 {
     #[inline(always)]
-    fn boxes(
-        first: Vec3,
-        first_pose: &Pose<D3>,
-        second: Vec3,
-        second_pose: &Pose<D3>,
-        margin: f32,
-    ) -> Option<(f32, Option<Manifold<D3>>)> {
-        let boxes = BoxBox::new(first, first_pose, second, second_pose, margin)?;
-        Some((boxes.depth(), boxes.manifold()))
+    fn boxes(halves: [Vec3; 2], poses: [&Pose<D3>; 2], margin: f32, manifold: &mut Manifold<D3>) -> Option<f32> {
+        let boxes = BoxBox::new(halves[0], poses[0], halves[1], poses[1], margin)?;
+        manifold.fill(boxes.manifold());
+        Some(boxes.depth())
     }
 
     #[inline(always)]
     fn face(shape: &Convex<D3>, rotation: Quaternion, toward: Vec3, mut corner: impl FnMut(Vec3, u32)) {
-        let (across, along) = toward.as_dvec3().any_orthonormal_pair();
-        let from_contact = DMat3::from_cols(across, along, toward.as_dvec3());
-        let view = View { axes: from_contact.transpose() * rotation.matrix().as_dmat3(), origin: DVec3::ZERO };
-        let mut face = Feature::new();
-        face.find(shape, &view, 1.0);
-        face.corners.iter().for_each(|found| corner((from_contact * found.at).as_vec3(), found.vertex));
+        let (mut outline, axes) = (Outline::new(), rotation.matrix());
+        outline.find(shape, axes.transpose_mul_vec3(toward));
+        outline.corners.iter().for_each(|&(at, vertex)| corner(axes * at, vertex));
     }
 
-    fn contact(
-        first: &Convex<D3>,
-        first_pose: &Pose<D3>,
-        second: &Convex<D3>,
-        second_pose: &Pose<D3>,
-        margin: f32,
-        mut wanted: Wanted,
-    ) -> Option<Manifold<D3>> {
-        let sizes = [first.size(), second.size()];
-        if let Convex::Ball { radius } = *first {
-            let centre = first_pose.position;
-            if let Some(nearest) = second.nearest(second_pose.unapply(centre).as_dvec3()) {
-                let normal = || second_pose.rotation.apply(nearest.normal.as_vec3());
-                return ball::above(centre, radius, normal, (nearest.distance - second.rounding()) as f32, margin);
-            }
-            wanted = Wanted::Deepest;
-        } else if sizes[0] > sizes[1] {
-            // The smaller shape is the likelier to lie wholly over a face of the other.
-            let mut manifold =
-                general([second, first], [second_pose, first_pose], [sizes[1], sizes[0]], margin, wanted);
-            manifold.iter_mut().for_each(Manifold::flip);
-            return manifold;
+    #[inline(always)]
+    fn ball(centre: Vec3, radius: f32, shape: &Convex<D3>, pose: &Pose<D3>, margin: f32, manifold: &mut Manifold<D3>) {
+        if let Some(nearest) = shape.nearest(pose.unapply(centre).as_dvec3()) {
+            let normal = || pose.rotation.apply(nearest.normal.as_vec3());
+            return manifold.fill(ball::above(centre, radius, normal, nearest.distance as f32, margin));
         }
-        general([first, second], [first_pose, second_pose], sizes, margin, wanted)
+        let own_pose = Pose { position: centre, rotation: Quaternion::IDENTITY };
+        let sizes = [radius, shape.size()];
+        search([&Convex::Ball { radius }, shape], [&own_pose, pose], sizes, margin, Wanted::Deepest, manifold);
+        manifold.points[0].id = 0; // As the closed forms name it.
+    }
+
+    #[inline(always)]
+    fn rest(shape: &Convex<D3>, floor: &mut Floor<D3>, wanted: Wanted) {
+        floor::rest(shape, floor, wanted);
+    }
+
+    #[inline(always)]
+    fn general(
+        shapes: [&Convex<D3>; 2],
+        poses: [&Pose<D3>; 2],
+        margin: f32,
+        wanted: Wanted,
+        manifold: &mut Manifold<D3>,
+    ) {
+        // The smaller shape goes first, as the likelier to lie wholly over a face of the other.
+        let sizes = [shapes[0].size(), shapes[1].size()];
+        let first = usize::from(sizes[0] > sizes[1]);
+        let second = 1 - first;
+        let sizes = [sizes[first], sizes[second]];
+        search([shapes[first], shapes[second]], [poses[first], poses[second]], sizes, margin, wanted, manifold);
+        if first == 1 {
+            manifold.flip();
+        }
     }
 }
 
-fn general(
+fn search(
     shapes: [&Convex<D3>; 2],
     poses: [&Pose<D3>; 2],
     sizes: [f32; 2],
     margin: f32,
     wanted: Wanted,
-) -> Option<Manifold<D3>> {
+    manifold: &mut Manifold<D3>,
+) {
     let to_world = poses[1].rotation.matrix().as_dmat3();
     let pair = Pair::new(shapes, poses, &to_world, sizes, wanted);
     let (margin, radii) = (f64::from(margin), shapes[0].rounding() + shapes[1].rounding());
-    let Closest { normal, distance, first } = pair.closest(margin + radii + pair.rounding)?;
+    let Some(Closest { normal, distance, first }) = pair.closest(margin + radii + pair.rounding) else { return };
+    let (deepest, depth) = (first - normal * shapes[0].rounding(), radii - distance);
 
-    // The contact's frame has the normal for z, and the second shape's origin.
-    let (across, along) = normal.any_orthonormal_pair();
-    let from_contact = DMat3::from_cols(across, along, normal);
-    let to_contact = from_contact.transpose();
-    let origin = to_contact * pair.origin;
-    let deepest =
-        Spot { first: to_contact * first - DVec3::Z * shapes[0].rounding(), depth: radii - distance, id: LONE };
-
-    let mut spots = Spots::new();
-    if wanted == Wanted::All {
-        let (mut first, mut second) = (Feature::new(), Feature::new());
-        first.find(shapes[0], &View { axes: to_contact * pair.axes, origin }, -1.0);
-        second.find(shapes[1], &View { axes: to_contact, origin: DVec3::ZERO }, 1.0);
-        patch::overlap(&mut first, &mut second, -margin - pair.tolerance, pair.slack, &mut spots);
-    }
-
-    let to_world = to_world * from_contact;
-    let mut manifold = Manifold::new(to_world.z_axis.as_vec3());
-    reduce(&spots, deepest, pair.slack, |spot| {
-        let first = poses[0].position.as_dvec3() + to_world * (spot.first - origin);
-        let depth = max(spot.depth, 0.0 - margin);
-        let second = first + to_world.z_axis * depth;
-        let mut id = spot.id;
+    let world_normal = to_world * normal;
+    manifold.normal = world_normal.as_vec3();
+    let mut add = |first: DVec3, depth: f64, mut id: u32| {
+        let (first, depth) =
+            (poses[0].position.as_dvec3() + to_world * (first - pair.origin), max(depth, 0.0 - margin));
         while manifold.points().iter().any(|point| point.id == id) {
             id = id.wrapping_add(1); // The names of a large hull's features can clash.
         }
-        manifold.push(Point { first: first.as_vec3(), second: second.as_vec3(), depth: depth as f32, id });
-    });
-    Some(manifold)
+        let second = (first + world_normal * depth).as_vec3();
+        manifold.push(Point { first: first.as_vec3(), second, depth: depth as f32, id });
+    };
+    if wanted == Wanted::Deepest {
+        return add(deepest, depth, LONE);
+    }
+
+    let (across, along) = normal.any_orthonormal_pair();
+    let from_contact = DMat3::from_cols(across, along, normal);
+    let to_contact = from_contact.transpose();
+    let (mut first, mut second, mut spots) = (Feature::new(), Feature::new(), Spots::new());
+    first.find(shapes[0], &(to_contact * pair.axes), to_contact * (pair.origin - deepest), -1.0);
+    second.find(shapes[1], &to_contact, to_contact * -deepest, 1.0);
+    patch::overlap(&mut first, &mut second, -margin - pair.tolerance, pair.slack, &mut spots);
+    let lone = Spot { first: DVec3::ZERO, depth, id: LONE };
+    reduce(&spots, lone, pair.slack, |spot| add(deepest + from_contact * spot.first, spot.depth, spot.id));
 }

@@ -60,8 +60,7 @@ impl<'a> Pair<'a> {
         wanted: Wanted,
     ) -> Self {
         let size = f64::from(min(sizes[0], sizes[1]));
-        let larger = if sizes[1].is_finite() { f64::from(sizes[1]) } else { size };
-        let rounding = ROUNDING * size + RESOLUTION * larger;
+        let rounding = ROUNDING * size + RESOLUTION * f64::from(sizes[1]);
         let is_curved = |shape: &Convex<D3>| matches!(shape, Convex::Cylinder { .. } | Convex::Cone { .. });
         let rough = wanted == Wanted::All && (is_curved(first) || is_curved(second));
         Self {
@@ -87,15 +86,10 @@ impl<'a> Pair<'a> {
     #[inline(always)]
     pub fn closest(&self, limit: f64) -> Option<Closest> {
         let within = |closest: Closest| (closest.distance <= limit).then_some(closest);
-        match (*self.first, *self.second) {
-            (Convex::Capsule { half_height: first, .. }, Convex::Capsule { half_height: second, .. }) => {
-                return within(self.segments(first.into(), second.into()));
-            }
-            (_, Convex::Plane) => {
-                let first = self.support(DVec3::Y).first;
-                return within(Closest { normal: DVec3::Y, distance: first.y, first });
-            }
-            _ => {}
+        if let (&Convex::Capsule { half_height: first, .. }, &Convex::Capsule { half_height: second, .. }) =
+            (self.first, self.second)
+        {
+            return within(self.segments(first.into(), second.into()));
         }
         let centre = self.origin + self.axes * self.first.centre();
         let guess = match self.second.nearest(centre) {

@@ -3,9 +3,11 @@
 //! One feature is the region, and the edges of the other, the subject, are clipped to it. Their roles follow from their
 //! forms and not from which gave the normal, so ids hold while a resting shape trembles.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use arrayvec::ArrayVec;
+use glam::{DVec3, Vec3Swizzles};
 
-use super::feature::{Corner, Feature, Form, MOST_CORNERS, SQUARELY};
+use super::feature::{Area, Corner, Feature};
+use super::outline::{Form, MOST_CORNERS, SQUARELY};
 use super::reduce::{Spot, Spots};
 use super::support::polar;
 use crate::math::{clamp, max, min};
@@ -37,7 +39,6 @@ pub fn overlap(first: &mut Feature, second: &mut Feature, least_depth: f64, slac
     sharpen(first, -1.0, second);
     sharpen(second, 1.0, first);
     let first_is_region = match (first.form, second.form) {
-        _ if second.corners.is_empty() => false,
         (Form::Line { width: a }, Form::Line { width: b }) | (Form::Disc { radius: a }, Form::Disc { radius: b }) => {
             a > b
         }
@@ -49,7 +50,7 @@ pub fn overlap(first: &mut Feature, second: &mut Feature, least_depth: f64, slac
         if !alongside(&region.corners, &subject.corners) {
             return;
         }
-        region.widen(max(width, slack));
+        region.widen(max(width.into(), slack));
     }
     Clipper { region, first_is_region, least_depth, slack, spots }.clip(subject);
 }
@@ -59,7 +60,7 @@ pub fn overlap(first: &mut Feature, second: &mut Feature, least_depth: f64, slac
 fn sharpen(feature: &mut Feature, side: f64, other: &Feature) {
     let squareness = feature.normal.z.abs();
     let round = matches!(other.form, Form::Line { width } if width > 0.0);
-    if feature.form == Form::Polygon && squareness < if round { SQUARELY } else { EDGE_ON } {
+    if feature.form == Form::Polygon && squareness < if round { SQUARELY.into() } else { EDGE_ON } {
         let ridge = feature.ridge(side);
         if squareness < EDGE_ON || alongside(&ridge, &other.corners) {
             feature.narrow(ridge);
@@ -72,51 +73,6 @@ fn alongside(a: &[Corner], b: &[Corner]) -> bool {
     let (a, b) = (a[1].at - a[0].at, b[1].at - b[0].at);
     let level = |line: DVec3| line.z * line.z < line.xy().length_squared();
     a.xy().perp_dot(b.xy()).abs() < ALONGSIDE * a.xy().dot(b.xy()).abs() && level(a) && level(b)
-}
-
-/// The plane of a feature, as a height over x and y.
-#[derive(Clone, Copy)]
-struct Slope {
-    anchor: DVec3,
-    gradient: DVec2,
-}
-
-impl Slope {
-    #[inline(always)]
-    fn of(feature: &Feature) -> Self {
-        Self { anchor: feature.anchor, gradient: feature.normal.xy() * (-1.0 / feature.normal.z) }
-    }
-
-    /// The point of the plane that is over or under `point`.
-    #[inline(always)]
-    fn lift(&self, point: DVec3) -> DVec3 {
-        point.with_z(self.anchor.z + self.gradient.dot((point - self.anchor).xy()))
-    }
-}
-
-impl Feature {
-    /// The edge from a corner to the next.
-    #[inline(always)]
-    fn edge(&self, index: usize) -> (&Corner, &Corner) {
-        (&self.corners[index], &self.corners[if index + 1 == self.corners.len() { 0 } else { index + 1 }])
-    }
-
-    /// A bit for each edge that a point of the feature's plane is more than `slack` outside. A disc has one edge.
-    #[inline(always)]
-    fn outside(&self, point: DVec3, slack: f64) -> u32 {
-        if let Form::Disc { radius } = self.form {
-            return u32::from(point.distance_squared(self.anchor) > (radius + slack) * (radius + slack));
-        }
-        let (winding, mut bits) = (1f64.copysign(self.normal.z), 0);
-        let mut to = self.corners.first().map_or(DVec2::ZERO, |corner| corner.at.xy());
-        for from in self.corners.iter().rev().map(|corner| corner.at.xy()) {
-            let edge = to - from;
-            let beyond = (point.xy() - from).perp_dot(edge) * winding;
-            bits = bits << 1 | u32::from(beyond > slack * edge.abs().element_sum());
-            to = from;
-        }
-        bits
-    }
 }
 
 /// Where an edge of the subject crosses one of the region.
@@ -148,17 +104,18 @@ impl Clipper<'_> {
     /// Corners come before crossings, because the earlier of two spots that coincide is kept.
     #[inline(always)]
     fn clip(&mut self, subject: &mut Feature) {
-        let slope = Slope::of(self.region);
-        let mut seen = arrayvec::ArrayVec::<Seen, MOST_CORNERS>::new();
+        let mut area = Area::plane_of(self.region);
+        area.bound(self.region, self.slack);
+        let mut seen = ArrayVec::<Seen, MOST_CORNERS>::new();
         if let (Form::Disc { radius }, Form::Disc { radius: other }) = (subject.form, self.region.form)
-            && subject.corners.iter().any(|spoke| self.region.outside(slope.lift(spoke.at), self.slack) != 0)
+            && subject.corners.iter().any(|spoke| area.outside(area.lift(spoke.at)) != 0)
         {
-            aim_at_lens(subject, radius, self.region.anchor, other);
+            aim_at_lens(subject, radius.into(), self.region.anchor, other.into());
         }
         let mut any_outside = 0;
         for corner in &subject.corners {
-            let image = slope.lift(corner.at);
-            let (outside, near) = (self.region.outside(image, self.slack), self.is_near(corner.at, image));
+            let image = area.lift(corner.at);
+            let (outside, near) = (area.outside(image), self.is_near(corner.at, image));
             if outside == 0 && near {
                 self.add(corner.at, image, vertex_name(corner), FACE);
             }
@@ -182,10 +139,11 @@ impl Clipper<'_> {
             }
         }
         if subject.form == Form::Polygon {
-            let slope = Slope::of(subject);
+            let mut area = Area::plane_of(subject);
+            area.bound(subject, self.slack);
             for corner in &self.region.corners {
-                let image = slope.lift(corner.at);
-                if self.is_near(image, corner.at) && subject.outside(image, self.slack) == 0 {
+                let image = area.lift(corner.at);
+                if self.is_near(image, corner.at) && area.outside(image) == 0 {
                     self.add(image, corner.at, FACE, vertex_name(corner));
                 }
             }
@@ -195,7 +153,7 @@ impl Clipper<'_> {
     #[inline(always)]
     fn add_crossings(&mut self, from: &Corner, to: &Corner, a: &Seen, b: &Seen) {
         let cuts = match self.region.form {
-            Form::Disc { radius } => cut_by_circle(a.image - self.region.anchor, b.image - a.image, radius),
+            Form::Disc { radius } => cut_by_circle(a.image - self.region.anchor, b.image - a.image, radius.into()),
             _ => self.cut_by_edges(a, b),
         };
         for (cut, end) in cuts.into_iter().flatten().zip([a, b]) {
@@ -264,7 +222,7 @@ fn cut_by_circle(from: DVec3, edge: DVec3, radius: f64) -> Option<[Cut; 2]> {
 
 /// Moves the spokes of a disc that overhangs a larger one, so that opposite pairs span their overlap both ways.
 fn aim_at_lens(disc: &mut Feature, radius: f64, other_centre: DVec3, other_radius: f64) {
-    let offset = Slope::of(disc).lift(other_centre) - disc.anchor;
+    let offset = Area::plane_of(disc).lift(other_centre) - disc.anchor;
     let (along, distance) = polar(offset, DVec3::ZERO);
     let rims_cross = (distance * distance + radius * radius - other_radius * other_radius) / (2.0 * distance);
     let widest = clamp(rims_cross, 0.0, radius);

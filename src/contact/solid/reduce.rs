@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::feature::MOST_CORNERS;
+use super::outline::MOST_CORNERS;
 use crate::math::max;
 
 /// A later spot must beat an earlier one by this factor, so that the ties of a regular outline always fall alike.

@@ -67,8 +67,6 @@ impl Convex<'_, D3> {
     #[inline]
     pub(super) fn nearest(&self, point: DVec3) -> Option<Nearest> {
         let (normal, distance) = match *self {
-            Self::Ball { .. } => polar(point, DVec3::Y),
-            Self::Plane => (DVec3::Y, point.y),
             Self::Box { half } => {
                 let (normal, distance) = from_corner(point.abs() - half.as_dvec3());
                 (normal.copysign(point), distance)
@@ -98,7 +96,7 @@ impl Convex<'_, D3> {
                 }
                 (if front.dot(a) > 0.0 { -front } else { front }, front.dot(a).abs())
             }
-            Self::Hull(_) => return None,
+            Self::Hull(_) | Self::Ball { .. } | Self::Plane => return None,
         };
         Some(Nearest { normal, distance })
     }

@@ -9,9 +9,10 @@ use super::boundary::{Boundary, Placed};
 use super::entry::answer;
 use super::pointer::{Out, OutList, size};
 use super::{KlShape2D, KlShape3D};
-use crate::contact::{Separation, collide, distance};
+use crate::contact::{Convex, Manifold, Separation, Wanted, collide, distance, touch};
 use crate::error::{Error, Result, require};
-use crate::math::{D2, D3};
+use crate::math::{D2, D3, Pose, Vector};
+use crate::shape::Shape;
 
 /// How far apart two shapes are, and where. p1 - p2 is distance times normal.
 #[repr(C)]
@@ -157,21 +158,41 @@ fn list_contacts<D: Boundary>(
 ) -> Result<c_int> {
     require(first.shape.can_meet(&second.shape), Error::Unsupported)?;
     let origin = first.position;
-    collide(&first.shape, &first.pose_from(origin), &second.shape, &second.pose_from(origin), margin, &mut |found| {
-        let mut manifold = *found;
-        for point in &mut manifold.points[..found.count] {
-            point.first += origin;
-            point.second += origin;
+    let poses = [&first.pose, &second.pose_from(origin)];
+    if let (Some(one), Some(other)) = (Convex::of(&first.shape), Convex::of(&second.shape)) {
+        let mut manifold = Manifold::new(D::Vector::ZERO);
+        touch([&one, &other], poses, margin, Wanted::All, &mut manifold);
+        if manifold.count == 0 {
+            return Ok(0);
         }
+        manifold.shift(origin);
+        out.push((&manifold).into());
+        return Ok(1);
+    }
+    Ok(list_parts([first.shape, second.shape], poses, origin, margin, out))
+}
+
+/// The same for meshes and compounds, which may have many manifolds.
+#[inline(never)]
+fn list_parts<D: Boundary>(
+    shapes: [Shape<D>; 2],
+    poses: [&Pose<D>; 2],
+    origin: D::Vector,
+    margin: f32,
+    mut out: OutList<D::Manifold>,
+) -> c_int {
+    collide(&shapes[0], poses[0], &shapes[1], poses[1], margin, &mut |found| {
+        let mut manifold = *found;
+        manifold.shift(origin);
         out.push((&manifold).into());
     });
-    Ok(out.count())
+    out.count()
 }
 
 #[inline(always)]
 fn measure<D: Boundary>(first: &Placed<D>, second: &Placed<D>) -> Result<Separation<D>> {
     let origin = first.position;
-    let found = distance(&first.shape, &first.pose_from(origin), &second.shape, &second.pose_from(origin))
-        .ok_or(Error::Unsupported)?;
+    let found =
+        distance(&first.shape, &first.pose, &second.shape, &second.pose_from(origin)).ok_or(Error::Unsupported)?;
     Ok(Separation { first: found.first + origin, second: found.second + origin, ..found })
 }

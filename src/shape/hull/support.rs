@@ -2,29 +2,38 @@
 
 use core::array;
 
+use glam::Vec4;
+
 use super::{Hull, WIDTH};
 use crate::error::Result;
-use crate::math::{Bounds, Dimension, Pose, Rotation, Vector, max, min};
+use crate::math::{Bounds, Dimension, Pose, Quad, Rotation, Vector, min};
 use crate::memory::Buffer;
 
 /// Up to this many vertices, scanning them all is quicker than walking from one to the next.
 const MOST_SCANNED: usize = 64;
 
-/// A few vertices side by side, so that the compiler tests them at once.
+/// A few vertices side by side, to be tested at once.
 #[derive(Clone, Debug)]
-#[repr(align(16))]
 pub struct Block {
-    coordinates: [[f32; WIDTH]; 3],
-    indices: [u32; WIDTH],
+    coordinates: [Vec4; 3],
+    /// As floats, which hold them exactly and can be selected along with heights.
+    indices: Vec4,
+}
+
+impl Block {
+    #[inline(always)]
+    fn heights<V: Vector>(&self, direction: V) -> Vec4 {
+        (1..V::AXES).fold(self.coordinates[0] * direction[0], |sum, k| sum + self.coordinates[k] * direction[k])
+    }
 }
 
 /// The vertices in blocks, or an even sample of them if they are many. The last one fills up the last block.
 pub fn blocks<V: Vector>(vertices: &[V]) -> Result<Buffer<Block>> {
     let count = min(vertices.len(), MOST_SCANNED);
     Buffer::collect((0..count).step_by(WIDTH).map(|first| {
-        let indices = array::from_fn(|lane| min(first + lane, count - 1) * vertices.len() / count);
-        let coordinates = array::from_fn(|k| indices.map(|i| if k < V::AXES { vertices[i][k] } else { 0.0 }));
-        Block { coordinates, indices: indices.map(|i| i as u32) }
+        let indices: [_; WIDTH] = array::from_fn(|lane| min(first + lane, count - 1) * vertices.len() / count);
+        let coordinates = array::from_fn(|k| indices.map(|i| if k < V::AXES { vertices[i][k] } else { 0.0 }).into());
+        Block { coordinates, indices: indices.map(|i| i as f32).into() }
     }))
 }
 
@@ -38,17 +47,23 @@ impl<D: Dimension> Hull<D> {
     /// The index of [`Self::support`].
     #[inline]
     pub fn support_index(&self, direction: D::Vector) -> usize {
-        let (mut heights, mut indices) = ([f32::MIN; WIDTH], [0; WIDTH]);
+        let (mut heights, mut indices) = (Vec4::MIN, Vec4::ZERO);
         for block in self.vertex_blocks.iter() {
-            let term = |k: usize, lane: usize| block.coordinates[k][lane] * direction[k];
-            let new: [f32; WIDTH] = array::from_fn(|i| (1..D::AXES).fold(term(0, i), |sum, k| sum + term(k, i)));
-            let higher: [u32; WIDTH] = array::from_fn(|i| if new[i] > heights[i] { u32::MAX } else { 0 });
-            indices = array::from_fn(|i| (block.indices[i] & higher[i]) | (indices[i] & !higher[i]));
-            heights = array::from_fn(|i| max(new[i], heights[i]));
+            let new = block.heights(direction);
+            indices = Vec4::select(new.cmpgt(heights), block.indices, indices);
+            heights = new.upper(heights);
         }
-        let lane = (1..WIDTH).fold(0, |best, lane| if heights[lane] > heights[best] { lane } else { best });
-        let best = indices[lane] as usize;
+        let best = Vec4::select(heights.cmpeq(heights.greatest()), indices, Vec4::ZERO).greatest().x as i32 as usize;
         if self.vertices.len() <= MOST_SCANNED { best } else { self.climb(best, direction) }
+    }
+
+    /// The greatest dot product of a vertex with `direction`.
+    #[inline(always)]
+    pub fn height_along(&self, direction: D::Vector) -> f32 {
+        if self.vertices.len() > MOST_SCANNED {
+            return self.support(direction).dot(direction);
+        }
+        self.vertex_blocks.iter().fold(Vec4::MIN, |heights, block| block.heights(direction).upper(heights)).greatest().x
     }
 
     /// Walks uphill from a vertex to the top. Double precision keeps it from stalling where the surface is nearly level.

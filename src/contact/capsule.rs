@@ -1,0 +1,51 @@
+//! Two capsules that touch at one point.
+
+use super::Point;
+use super::convex::{LONE, ROUNDING};
+use crate::math::{Dimension, Pose, Rotation, Vector, clamp, max, min};
+use crate::shape::UP;
+
+/// Axes whose angle has a smaller squared sine than this may lie along each other, and need two points.
+const ALONGSIDE: f32 = 0.01;
+
+/// Between axes that are closer than this share of their length, floats give no sure direction.
+const CROSSED: f32 = 0.01;
+
+/// A capsule's radius and half height, and its pose.
+pub type Capsule<'a, D> = (f32, f32, &'a Pose<D>);
+
+/// How two capsules lie.
+pub enum Crossing<D: Dimension> {
+    /// Further apart than the margin.
+    Apart,
+    /// With this normal and this one point.
+    At(D::Vector, Point<D>),
+    /// Nearly parallel, or with axes that nearly meet. The general method must decide.
+    Unsure,
+}
+
+/// Finds the nearest points of the axes, as in Christer Ericson's Real-Time Collision Detection.
+#[inline(always)]
+pub fn crossing<D: Dimension>(first: Capsule<D>, second: Capsule<D>, margin: f32) -> Crossing<D> {
+    let ((radius1, half1, pose1), (radius2, half2, pose2)) = (first, second);
+    let (axis1, axis2, offset) = (pose1.rotation.axis(UP), pose2.rotation.axis(UP), pose1.position - pose2.position);
+    let (cos, offset1, offset2) = (axis1.dot(axis2), offset.dot(axis1), offset.dot(axis2));
+    let sin_squared = 1.0 - cos * cos;
+    if sin_squared < ALONGSIDE {
+        return Crossing::Unsure;
+    }
+    let on_first = clamp((cos * offset2 - offset1) / sin_squared, -half1, half1);
+    let on_second = clamp(offset2 + on_first * cos, -half2, half2);
+    let arm = axis1 * clamp(on_second * cos - offset1, -half1, half1);
+    match (offset + arm - axis2 * on_second).direction_and_length() {
+        Some((normal, distance)) if distance > CROSSED * (half1 + half2) => {
+            let depth = radius1 + radius2 - distance;
+            if depth + ROUNDING as f32 * min(radius1 + half1, radius2 + half2) < -margin {
+                return Crossing::Apart;
+            }
+            let (first, depth) = (pose1.position + (arm - normal * radius1), max(depth, 0.0 - margin));
+            Crossing::At(normal, Point { first, second: first + normal * depth, depth, id: LONE })
+        }
+        _ => Crossing::Unsure,
+    }
+}
