@@ -2,6 +2,7 @@
 
 /// Why a call was refused. `ffi::status` gives each its C code and its words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)] // As a byte, it would split the float that shares its place in a `Result` into slow partial stores.
 pub enum Error {
     /// A pointer that is needed is null.
     Null,

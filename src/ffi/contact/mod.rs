@@ -9,7 +9,7 @@ use super::boundary::{Boundary, Placed};
 use super::entry::answer;
 use super::pointer::{Out, OutList, size};
 use super::{KlShape2D, KlShape3D};
-use crate::contact::{Convex, Manifold, Separation, Wanted, collide, distance, touch};
+use crate::contact::{Convex, Manifold, Point, Separation, Wanted, ball_ball, collide, distance, touch};
 use crate::error::{Error, Result, require};
 use crate::math::{D2, D3, Pose, Vector};
 use crate::shape::Shape;
@@ -159,6 +159,13 @@ fn list_contacts<D: Boundary>(
     require(first.shape.can_meet(&second.shape), Error::Unsupported)?;
     let origin = first.position;
     let poses = [&first.pose, &second.pose_from(origin)];
+    if let (Shape::Ball { radius }, Shape::Ball { radius: other }) = (first.shape, second.shape) {
+        // Here the commonest pair stays in registers from the caller's shapes to the caller's manifold.
+        let Some(touch) = ball_ball(poses[0].position, radius, poses[1].position, other, margin) else { return Ok(0) };
+        let point = Point { first: touch.point.first + origin, second: touch.point.second + origin, ..touch.point };
+        out.push((&Manifold::single(touch.normal, point)).into());
+        return Ok(1);
+    }
     if let (Some(one), Some(other)) = (Convex::of(&first.shape), Convex::of(&second.shape)) {
         let mut manifold = Manifold::new(D::Vector::ZERO);
         touch([&one, &other], poses, margin, Wanted::All, &mut manifold);
