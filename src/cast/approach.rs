@@ -13,7 +13,10 @@ use crate::contact::{Narrowphase, distance_convex};
 use crate::math::{LARGEST, Pose, Rotation, Vector, clamp, max, min};
 
 /// Gaps under this share of the lengths that went into them are rounding: some eight units in the last place.
-pub const TOUCHING: f64 = 1e-6;
+const TOUCHING: f64 = 1e-6;
+
+/// The same for lengths that are held in double precision. It matters when a point meets a sheet.
+const RESOLUTION: f64 = 1e-12;
 
 /// How many points of the smaller piece are tried for the one that comes down first.
 const MOST_POINTS_TRIED: usize = 4;
@@ -98,7 +101,8 @@ impl<'a, D: Narrowphase> Approach<'a, D> {
         let unturned = large_pose.rotation == D::Rotation::IDENTITY;
         let large_arm = if unturned { point.abs().dot(normal.abs()) } else { point.length() };
         let offset = large_pose.position.widened().abs().element_sum();
-        let tolerance = TOUCHING * (self.small.outer_ball().1 + large_arm + offset + distance.abs());
+        let lengths = self.small.outer_ball().1 + large_arm + offset + distance.abs();
+        let tolerance = TOUCHING * lengths + RESOLUTION * (self.start.abs() + point.abs()).element_sum();
         Some(Moment { t, distance, tolerance, normal, point, pose })
     }
 

@@ -110,22 +110,32 @@ impl<'a, D: Dimension> Mover<'a, D> {
         Pose { position: D::Vector::ZERO, rotation } * self.motion.pose
     }
 
-    /// The point of the core at `pose` that is furthest along `direction`.
-    pub fn support(&self, pose: &Pose<D>, direction: DVec3) -> DVec3 {
-        let direction = pose.rotation.unapply(D::Vector::narrowed(direction.normalize_or_zero()));
-        let core = match *self.piece {
-            Convex::Ball { .. } | Convex::Plane => Shape::Ball { radius: 0.0 },
+    /// The core as a shape. A plane and a triangle give their origin.
+    fn core(&self) -> Shape<'a, D> {
+        match *self.piece {
+            Convex::Ball { .. } | Convex::Plane | Convex::Triangle(_) => Shape::Ball { radius: 0.0 },
             Convex::Capsule { half_height, .. } => Shape::Box { half: D::Vector::unit(UP) * half_height },
             Convex::Box { half } => Shape::Box { half },
             Convex::Cylinder { radius, half_height } => Shape::Cylinder { radius, half_height },
             Convex::Cone { radius, half_height } => Shape::Cone { radius, half_height },
             Convex::Hull(hull) => Shape::Hull(hull),
-            Convex::Triangle(corners) => {
-                let further =
-                    |best: D::Vector, k| if (corners[k] - best).dot(direction) > 0.0 { corners[k] } else { best };
-                return pose.apply((1..D::AXES).fold(corners[0], further)).widened();
-            }
+        }
+    }
+
+    /// The radius of a ball that fits in the piece.
+    pub fn thickness(&self) -> f64 {
+        self.rounding + f64::from(self.core().inner_ball().radius)
+    }
+
+    /// The point of the core at `pose` that is furthest along `direction`.
+    pub fn support(&self, pose: &Pose<D>, direction: DVec3) -> DVec3 {
+        let direction = pose.rotation.unapply(D::Vector::narrowed(direction.normalize_or_zero()));
+        let point = if let Convex::Triangle(corners) = *self.piece {
+            let further = |best: D::Vector, k| if (corners[k] - best).dot(direction) > 0.0 { corners[k] } else { best };
+            (1..D::AXES).fold(corners[0], further)
+        } else {
+            self.core().support(direction)
         };
-        pose.apply(core.support(direction)).widened()
+        pose.apply(point).widened()
     }
 }

@@ -14,6 +14,9 @@ use crate::shape::Shape;
 /// A handful of steps is usual. A shape that turns while in touch takes hundreds for each radian.
 const MOST_STEPS: usize = 4096;
 
+/// The steps back are Newton's, or halvings where those fail.
+const MOST_STEPS_BACK: usize = 32;
+
 /// A motion that heads inward at a smaller angle than this is along the surface, but for rounding.
 const GLANCING: f64 = 1e-5;
 
@@ -52,7 +55,7 @@ pub fn sweep_convex<D: Narrowphase>(
     for _ in 0..MOST_STEPS {
         let touching = now.distance <= now.tolerance;
         surface = touching.then(|| surface.unwrap_or(min(now.distance, 0.0)));
-        if touching && is_sure_to_sink(&approach, &now) {
+        if touching && is_plain_hit(&approach, &now) {
             break;
         }
         // Apart, aim just short of touching. In touch, aim far enough in to tell sinking from rounding.
@@ -64,7 +67,7 @@ pub fn sweep_convex<D: Narrowphase>(
         }
         let next = approach.at(now.t + step)?;
         if surface.is_some_and(|surface| next.distance < surface - next.tolerance) {
-            now = before_sinking(&approach, now, &next);
+            now = if approach.turns() { before_sinking(&approach, now, next) } else { now };
             break;
         }
         now = next;
@@ -72,25 +75,37 @@ pub fn sweep_convex<D: Narrowphase>(
     Some(approach.hit(&now))
 }
 
-/// Whether pieces in touch that do not turn are plainly heading into each other, which saves a look.
+/// Whether pieces in touch have hit, with no need to look for them to sink: they plainly will, or are too thin to.
 #[inline(always)]
-fn is_sure_to_sink<D: Narrowphase>(approach: &Approach<D>, now: &Moment<D>) -> bool {
+fn is_plain_hit<D: Narrowphase>(approach: &Approach<D>, now: &Moment<D>) -> bool {
+    let (Approach { small, large, .. }, (closing, speed)) = (approach, approach.closing(now));
+    if closing <= GLANCING * speed {
+        return false;
+    }
+    let depth = 4.0 * now.tolerance;
+    if matches!(large.piece, Convex::Plane) {
+        return !approach.turns();
+    }
     // A ball of radius r that heads in at angle a sinks by r a² / 2.
-    let radius = match approach.large.piece {
-        Convex::Plane => f64::INFINITY,
-        _ => approach.small.rounding + approach.large.rounding,
-    };
-    let (closing, speed) = approach.closing(now);
-    !approach.turns() && closing > GLANCING * speed && radius * closing * closing > 8.0 * now.tolerance * speed * speed
+    let sinks = 0.5 * (small.rounding + large.rounding) * closing * closing > depth * speed * speed;
+    (sinks && !approach.turns()) || small.thickness() + large.thickness() <= depth
 }
 
-/// The last moment in touch. With turning, what sank may be another corner than the one that touched, and much later.
-#[inline(always)]
-fn before_sinking<D: Narrowphase>(approach: &Approach<D>, touching: Moment<D>, sunk: &Moment<D>) -> Moment<D> {
-    let (closing, _) = approach.closing(sunk);
-    let fall = max(touching.distance, 0.0) + 0.5 * sunk.tolerance - sunk.distance;
-    if !approach.turns() || closing * (sunk.t - touching.t) <= 2.0 * fall {
-        return touching;
+/// The moment in touch before the one that has sunk. With turning, they may have parted and met again in between.
+fn before_sinking<D: Narrowphase>(approach: &Approach<D>, touching: Moment<D>, mut sunk: Moment<D>) -> Moment<D> {
+    let (mut clear, surface) = (touching, min(touching.distance, 0.0));
+    for _ in 0..MOST_STEPS_BACK {
+        let (closing, _) = approach.closing(&sunk);
+        let (fall, span) = (0.5 * sunk.tolerance - sunk.distance, sunk.t - clear.t);
+        if clear.t == touching.t && closing * span <= 2.0 * fall {
+            break;
+        }
+        let back = if closing * span > 2.0 * fall { fall / closing } else { 0.5 * span };
+        match approach.at(sunk.t - back) {
+            Some(moment) if moment.distance > moment.tolerance => clear = moment,
+            Some(moment) if moment.distance < surface => sunk = moment,
+            moment => return moment.unwrap_or(clear),
+        }
     }
-    approach.at(sunk.t - fall / closing).filter(|moment| moment.distance >= sunk.distance).unwrap_or(touching)
+    clear
 }

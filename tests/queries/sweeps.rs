@@ -84,7 +84,8 @@ fn judge(first: &Moving, second: &Moving) -> Option<Hit> {
     }
     let Hit { t, point, normal, .. } = hit?;
     let (a, b) = (first.after(t), second.after(t));
-    assert!(a.level(point).abs() <= SLACK && b.level(point).abs() <= SLACK, "not touching: {}", case());
+    let levels = [a.level(point), b.level(point), distance_at(t)];
+    assert!(levels.iter().all(|level| level.abs() <= SLACK), "not touching, {levels:?}: {}", case());
     assert!((normal.length() - 1.0).abs() < 1e-5 && a.gap_along(&b, normal) >= -2e-3, "bad normal: {}", case());
     hit
 }
