@@ -1,8 +1,8 @@
 //! Two convex pieces in motion: how far apart they are at a time, and for how long after it they must stay apart.
 //!
 //! The gap along any direction is no more than the distance. So it is safe to advance until the gap along the present
-//! normal could have closed (Mirtich's conservative advancement, 1996). Here that normal turns with the larger piece,
-//! which then keeps its height along it, and the smaller piece's height is bounded to second order. Steps therefore
+//! normal could have closed (Mirtich's conservative advancement, 1996). Here the normal may turn meanwhile, with the
+//! larger piece or as it has been turning, and each piece's height along it is bounded to second order. Steps therefore
 //! stay long for shapes that turn while almost touching.
 
 use glam::DVec3;
@@ -18,7 +18,10 @@ const TOUCHING: f64 = 1e-6;
 /// The same for lengths that are held in double precision. It matters when a point meets a sheet.
 const RESOLUTION: f64 = 1e-12;
 
-/// How many points of the smaller piece are tried for the one that comes down first.
+/// A step that closes this share of the gap is not worth a second try.
+const GOOD_STEP: f64 = 0.9;
+
+/// How many pairs of points are tried for the one that comes down first.
 const MOST_POINTS_TRIED: usize = 4;
 
 /// The pair, with everything as seen from the position of the larger piece's body.
@@ -45,8 +48,10 @@ pub struct Moment<D: Narrowphase> {
     normal: DVec3,
     /// The nearest point of the larger piece.
     point: DVec3,
-    /// The smaller piece's pose, as seen from its own body's position.
-    pose: Pose<D>,
+    /// Of the smaller piece and the larger, each as seen from its own body's position.
+    poses: [Pose<D>; 2],
+    /// The angular velocity of the normal over the step that led here, if any.
+    drift: DVec3,
 }
 
 impl<'a, D: Narrowphase> Approach<'a, D> {
@@ -103,7 +108,17 @@ impl<'a, D: Narrowphase> Approach<'a, D> {
         let offset = large_pose.position.widened().abs().element_sum();
         let lengths = self.small.outer_ball().1 + large_arm + offset + distance.abs();
         let tolerance = TOUCHING * lengths + RESOLUTION * (self.start.abs() + point.abs()).element_sum();
-        Some(Moment { t, distance, tolerance, normal, point, pose })
+        Some(Moment { t, distance, tolerance, normal, point, poses: [pose, large_pose], drift: DVec3::ZERO })
+    }
+
+    /// The pair a step after `now`.
+    #[inline(always)]
+    pub fn after(&self, now: &Moment<D>, step: f64) -> Option<Moment<D>> {
+        let mut next = self.at(now.t + step)?;
+        if self.turns() && step > 0.0 {
+            next.drift = now.normal.cross(next.normal) / step;
+        }
+        Some(next)
     }
 
     /// How much deeper than it seems a moment may be, from the rounding of the positions that the caller gave.
@@ -136,30 +151,52 @@ impl<'a, D: Narrowphase> Approach<'a, D> {
     }
 
     fn safe_turning_step(&self, now: &Moment<D>, slack: f64, longest: f64) -> f64 {
+        let step = self.safe_step_with(self.large.spin, now, slack, longest);
+        // A plane has a height along its own normal only.
+        let stuck = now.drift == DVec3::ZERO || self.large.longest_arm().is_infinite();
+        if stuck || step >= longest || step * self.closing(now).0 > GOOD_STEP * slack {
+            return step;
+        }
+        max(self.safe_step_with(now.drift, now, slack, longest), step)
+    }
+
+    /// A safe step, judged along a normal that turns at the angular velocity `frame`.
+    fn safe_step_with(&self, frame: DVec3, now: &Moment<D>, slack: f64, longest: f64) -> f64 {
         let (normal, place, speed) = (now.normal, self.place_at(now.t), self.velocity.length());
-        let (frame_rate, swing) = (self.large.spin.length(), self.large.spin.cross(normal));
-        let (relative, swing_rate) = (self.large.spin - self.small.spin, swing.length());
+        let swing = frame.cross(normal);
+        let (frame_rate, swing_rate) = (frame.length(), swing.length());
         let horizon = if swing_rate > 0.0 { min(longest, 1.0 / frame_rate) } else { longest };
+        let sides = [(&self.small, &now.poses[0], 1.0), (&self.large, &now.poses[1], -1.0)];
+        let turning = || sides.iter().filter(|(mover, ..)| mover.spin != frame);
 
-        // A point at the end of `arm` rises at `rising + tilt · arm`, and that rate changes no faster than `bend`.
-        let (rising, tilt) = (swing.dot(place) + normal.dot(self.velocity), relative.cross(normal));
-        let most_tilt = min(tilt.length() + relative.length() * swing_rate * horizon, relative.length());
-        let bend = swing_rate * (frame_rate * (place.length() + speed * horizon) + 2.0 * speed)
-            + (relative.length() * swing_rate + self.small.spin.length() * most_tilt) * self.small.longest_arm();
+        // The gap between two points, one of each piece, grows at a rate that changes no faster than `bend`.
+        let mut bend = swing_rate * (frame_rate * (place.length() + speed * horizon) + 2.0 * speed);
+        for (mover, ..) in turning() {
+            let (rate, tilt) = ((frame - mover.spin).length(), (frame - mover.spin).cross(normal).length());
+            let most_tilt = min(tilt + rate * swing_rate * horizon, rate);
+            bend += (rate * swing_rate + mover.spin.length() * most_tilt) * mover.longest_arm();
+        }
+        // The gap, but for a constant, and the rate of the two points that are nearest after `step` to first order.
+        let nearest = |step: f64| {
+            turning().fold((0.0, swing.dot(place) + normal.dot(self.velocity)), |(gap, rate), (mover, pose, side)| {
+                let tilt = (frame - mover.spin).cross(normal);
+                let arm = mover.support(pose, (normal + tilt * step) * -side);
+                (gap + side * normal.dot(arm), rate + side * tilt.dot(arm))
+            })
+        };
 
-        let lowest = self.small.support(&now.pose, -normal);
-        let room = |arm: DVec3| slack + max(normal.dot(arm - lowest), 0.0);
-        let mut step = min(time_to_fall(slack, rising + tilt.dot(lowest), bend), horizon);
+        let (least_gap, rate) = nearest(0.0);
+        let mut step = min(time_to_fall(slack, rate, bend), horizon);
         for tried in 1..=MOST_POINTS_TRIED {
-            let arm = self.small.support(&now.pose, -(normal + tilt * step));
-            let left = room(arm) + step * (rising + tilt.dot(arm) - 0.5 * bend * step);
+            let (gap, rate) = nearest(step);
+            let room = slack + max(gap - least_gap, 0.0);
+            let left = room + step * (rate - 0.5 * bend * step);
             if left >= -0.25 * now.tolerance {
                 break;
             }
             // The least over all points is concave in time, so its chord is safe.
-            let chord = step * slack / (slack - left);
             step =
-                if tried < MOST_POINTS_TRIED { time_to_fall(room(arm), rising + tilt.dot(arm), bend) } else { chord };
+                if tried < MOST_POINTS_TRIED { time_to_fall(room, rate, bend) } else { step * slack / (slack - left) };
         }
         step
     }

@@ -65,7 +65,7 @@ pub fn sweep_convex<D: Narrowphase>(
             let (closing, speed) = approach.closing(&now);
             return (touching && closing > GLANCING * speed).then(|| approach.hit(&now));
         }
-        let next = approach.at(now.t + step)?;
+        let next = approach.after(&now, step)?;
         if surface.is_some_and(|surface| next.distance < surface - next.tolerance) {
             now = if approach.turns() { before_sinking(&approach, now, next) } else { now };
             break;
