@@ -6,6 +6,7 @@ mod random;
 mod solid;
 
 mod composite;
+mod bad_casts;
 mod hulls;
 mod measures;
 mod pairs;
