@@ -40,6 +40,19 @@ fn first_program_bounces_a_crate_at_half_its_speed() {
     assert_eq!(printed, "The circles overlap by 0.5.\nThe crate lands on 4 corners and leaves at 2 m/s.\n");
 }
 
+/// A pyramid of base 4 and height 1.5 has volume 2, and is half as wide at half height. It falls 3 at speed 2.
+#[test]
+fn shapes_program_weighs_sees_and_drops_a_rock() {
+    let printed = passed(passed(Program::new("shapes", "c_examples/shapes.c").build()).run(&[]));
+    let expected = [
+        "The rock has 5 corners and weighs 5000 kg.",
+        "It is 9.50 m from the eye.",
+        "It lands on the barrel after 1.50 s.",
+        "The barrel stands on 4 points.",
+    ];
+    assert_eq!(printed.lines().collect::<Vec<_>>(), expected);
+}
+
 /// A mass of 1 at speed 4 strikes a mass of 3 at rest: (1 - 3) / 4 and 2 / 4 of that speed.
 #[test]
 fn cpp_engine_with_its_own_body_gets_the_elastic_speeds() {

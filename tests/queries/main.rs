@@ -5,8 +5,8 @@
 mod random;
 mod solid;
 
-mod composite;
 mod bad_casts;
+mod composite;
 mod hulls;
 mod measures;
 mod pairs;
