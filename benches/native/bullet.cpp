@@ -35,7 +35,7 @@ extern "C" int bullet_box_box(const Cuboid *first, const Cuboid *second) {
     btVector3 normal;
     btScalar depth;
     int axis;
-    dBoxBox2(a.position, a.rotation[0], a.sides, b.position, b.rotation[0], b.sides, normal, &depth, &axis, 8, nullptr, 0,
-             points);
+    dBoxBox2(a.position, a.rotation[0], a.sides, b.position, b.rotation[0], b.sides, normal, &depth, &axis, 8, nullptr,
+             0, points);
     return points.count;
 }

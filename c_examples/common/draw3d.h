@@ -30,7 +30,7 @@ void sortFarToNear(Layer *layers, int count);
 /* A point of a body, in the world. The orientation is a quaternion: w, x, y, z. */
 void placePoint(float result[3], const float centre[3], const float orientation[4], const float point[3]);
 
-/* A flat face, from x, y and z of each of 3 to MOST_FACE_CORNERS corners. It shows only where they run anticlockwise. */
+/* A flat face, from x, y and z of each of 3 to MOST_FACE_CORNERS corners. It shows only if they run anticlockwise. */
 void drawFace(const View3D *view, const float *corners, int count, Colour colour);
 
 void drawSphere(const View3D *view, const float centre[3], float radius, Colour colour);
