@@ -2,7 +2,9 @@
 
 #![allow(clippy::disallowed_methods)] // The oracle need not give the same bits everywhere.
 
+#[path = "../support/random.rs"]
 mod random;
+mod random_solid;
 mod solid;
 
 mod bad_casts;
