@@ -50,6 +50,10 @@ int klHullFaces3D(const KlGeometry3D *hull, int *list, int capacity);
 int klHullFaces2D(const KlGeometry2D *hull, int *list, int capacity);
 void klGeometryDestroy3D(KlGeometry3D *geometry);
 void klGeometryDestroy2D(KlGeometry2D *geometry);
+int klMeshCreate3D(KlGeometry3D **out, const float *points, int count, const int *indices, int triangleCount);
+int klMeshCreate2D(KlGeometry2D **out, const float *points, int count, const int *indices, int segmentCount);
+int klCompoundCreate3D(KlGeometry3D **out, const KlShape3D *children, int count);
+int klCompoundCreate2D(KlGeometry2D **out, const KlShape2D *children, int count);
 MEMBER(KlShape3D, kind, int, 0, 0)
 MEMBER(KlShape3D, size, float[3], 4, 4)
 MEMBER(KlShape3D, offset, float[3], 16, 16)
@@ -100,12 +104,16 @@ MEMBER(KlSeparation3D, distance, float, 0, 0)
 MEMBER(KlSeparation3D, normal, float[3], 4, 4)
 MEMBER(KlSeparation3D, p1, float[3], 16, 16)
 MEMBER(KlSeparation3D, p2, float[3], 28, 28)
-STRUCT(KlSeparation3D, 48, 48)
+MEMBER(KlSeparation3D, child, int[2], 40, 40)
+MEMBER(KlSeparation3D, triangle, int[2], 48, 48)
+STRUCT(KlSeparation3D, 64, 64)
 MEMBER(KlSeparation2D, distance, float, 0, 0)
 MEMBER(KlSeparation2D, normal, float[2], 4, 4)
 MEMBER(KlSeparation2D, p1, float[2], 12, 12)
 MEMBER(KlSeparation2D, p2, float[2], 20, 20)
-STRUCT(KlSeparation2D, 36, 36)
+MEMBER(KlSeparation2D, child, int[2], 28, 28)
+MEMBER(KlSeparation2D, triangle, int[2], 36, 36)
+STRUCT(KlSeparation2D, 52, 52)
 int klCollide3D(const KlShape3D *s1, const float *p1, const float *q1, const KlShape3D *s2, const float *p2, const float *q2, float margin, KlManifold3D *manifolds, int capacity);
 int klCollide2D(const KlShape2D *s1, const float *p1, float angle1, const KlShape2D *s2, const float *p2, float angle2, float margin, KlManifold2D *manifolds, int capacity);
 int klDistance3D(const KlShape3D *s1, const float *p1, const float *q1, const KlShape3D *s2, const float *p2, const float *q2, KlSeparation3D *separation);
@@ -208,10 +216,63 @@ typedef struct KlScene2D KlScene2D;
 typedef struct KlScene3D KlScene3D;
 int klSceneCreate3D(KlScene3D **out, const KlSettings3D *settings);
 int klSceneCreate2D(KlScene2D **out, const KlSettings2D *settings);
+int klSceneConfigure3D(KlScene3D *scene, const KlSettings3D *settings);
+int klSceneConfigure2D(KlScene2D *scene, const KlSettings2D *settings);
+void klSceneReset3D(KlScene3D *scene);
+void klSceneReset2D(KlScene2D *scene);
 void klSceneDestroy3D(KlScene3D *scene);
 void klSceneDestroy2D(KlScene2D *scene);
+int klSimdWidth(void);
+MEMBER(KlBadBody, index, int, 0, 0)
+MEMBER(KlBadBody, error, int, 4, 4)
+STRUCT(KlBadBody, 8, 8)
+MEMBER(KlEvent, began, int, 0, 0)
+MEMBER(KlEvent, bodies, int[2], 4, 4)
+MEMBER(KlEvent, ids, unsigned int[2], 12, 12)
+MEMBER(KlEvent, flags, unsigned int, 20, 20)
+STRUCT(KlEvent, 32, 32)
+int klStep3D(KlScene3D *scene, void *bodies, int count, float dt);
+int klStep2D(KlScene2D *scene, void *bodies, int count, float dt);
+int klBadBodies3D(const KlScene3D *scene, KlBadBody *bad, int capacity);
+int klBadBodies2D(const KlScene2D *scene, KlBadBody *bad, int capacity);
+int klSceneEvents3D(const KlScene3D *scene, KlEvent *events, int capacity);
+int klSceneEvents2D(const KlScene2D *scene, KlEvent *events, int capacity);
+int klIsAsleep3D(const KlScene3D *scene, int index);
+int klIsAsleep2D(const KlScene2D *scene, int index);
+MEMBER(KlContact3D, bodies, int[2], 0, 0)
+MEMBER(KlContact3D, ids, unsigned int[2], 8, 8)
+MEMBER(KlContact3D, manifold, KlManifold3D, 16, 16)
+MEMBER(KlContact3D, impulses, float[4], 176, 176)
+MEMBER(KlContact3D, friction, float[3], 192, 192)
+MEMBER(KlContact3D, flags, unsigned int, 204, 204)
+STRUCT(KlContact3D, 224, 224)
+MEMBER(KlContact2D, bodies, int[2], 0, 0)
+MEMBER(KlContact2D, ids, unsigned int[2], 8, 8)
+MEMBER(KlContact2D, manifold, KlManifold2D, 16, 16)
+MEMBER(KlContact2D, impulses, float[2], 92, 92)
+MEMBER(KlContact2D, friction, float[2], 100, 100)
+MEMBER(KlContact2D, flags, unsigned int, 108, 108)
+STRUCT(KlContact2D, 128, 128)
+int klSceneContacts3D(const KlScene3D *scene, KlContact3D *contacts, int capacity);
+int klSceneContacts2D(const KlScene2D *scene, KlContact2D *contacts, int capacity);
+int klFindPairs3D(KlScene3D *scene, const void *bodies, int count, float margin, int *pairs, int capacity);
+int klFindPairs2D(KlScene2D *scene, const void *bodies, int count, float margin, int *pairs, int capacity);
+int klFindContacts3D(KlScene3D *scene, const void *bodies, int count, float margin, KlContact3D *contacts, int capacity);
+int klFindContacts2D(KlScene2D *scene, const void *bodies, int count, float margin, KlContact2D *contacts, int capacity);
+int klResolveContacts3D(KlScene3D *scene, void *bodies, int count, KlContact3D *contacts, int contactCount, float dt);
+int klResolveContacts2D(KlScene2D *scene, void *bodies, int count, KlContact2D *contacts, int contactCount, float dt);
+int klIntegrate3D(KlScene3D *scene, void *bodies, int count, float dt);
+int klIntegrate2D(KlScene2D *scene, void *bodies, int count, float dt);
 int klCollidePairs3D(KlScene3D *scene, const void *bodies, int count, const int *pairs, int pairCount, float margin, KlManifold3D *manifolds);
 int klCollidePairs2D(KlScene2D *scene, const void *bodies, int count, const int *pairs, int pairCount, float margin, KlManifold2D *manifolds);
+int klSceneUpdate3D(KlScene3D *scene, const void *bodies, int count);
+int klSceneUpdate2D(KlScene2D *scene, const void *bodies, int count);
+int klSceneRayCast3D(const KlScene3D *scene, const void *bodies, int count, const float origin[3], const float direction[3], float maxT, unsigned int ignore, KlHit3D *hit);
+int klSceneRayCast2D(const KlScene2D *scene, const void *bodies, int count, const float origin[2], const float direction[2], float maxT, unsigned int ignore, KlHit2D *hit);
+int klSceneSweep3D(const KlScene3D *scene, const void *bodies, int count, const KlShape3D *s, const float p[3], const float q[4], const float velocity[3], float maxT, unsigned int ignore, KlHit3D *hit);
+int klSceneSweep2D(const KlScene2D *scene, const void *bodies, int count, const KlShape2D *s, const float p[2], float angle, const float velocity[2], float maxT, unsigned int ignore, KlHit2D *hit);
+int klSceneOverlap3D(const KlScene3D *scene, const void *bodies, int count, const KlShape3D *s, const float p[3], const float q[4], unsigned int ignore, int *found, int capacity);
+int klSceneOverlap2D(const KlScene2D *scene, const void *bodies, int count, const KlShape2D *s, const float p[2], float angle, unsigned int ignore, int *found, int capacity);
 int circleCircleIntersection(const float p1[2], float r1, const float p2[2], float r2, float i1[2], float i2[2], float normal[2]);
 int circleCircleIntersectionDeep(const float p1[2], float r1, const float p2[2], float r2, float i1[2], float i2[2], float normal[2]);
 int sphereSphereIntersection(const float p1[3], float r1, const float p2[3], float r2, float i1[3], float i2[3], float normal[3]);
