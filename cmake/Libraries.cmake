@@ -53,9 +53,14 @@ function(kolari_seal_archive sealed)
       message(FATAL_ERROR "kolari needs ld and objcopy for ${kolari_target}: install binutils, or set CMAKE_${tool}.")
     endif()
   endforeach()
+  # GNU ld assumes its own target, and LLD will not infer one from an archive.
   set(emulation "")
   if(kolari_target MATCHES "^i.86-.*linux")
     set(emulation -m elf_i386)
+  elseif(kolari_target MATCHES "^x86_64-.*linux")
+    set(emulation -m elf_x86_64)
+  elseif(kolari_target MATCHES "^aarch64-.*linux")
+    set(emulation -m aarch64linux)
   endif()
 
   list(JOIN kolari_exports "\n" names)
@@ -65,7 +70,7 @@ function(kolari_seal_archive sealed)
   list(TRANSFORM weak_flags PREPEND "--weaken-symbol=")
   set(object kolari.o)
   add_custom_command(OUTPUT "${sealed}"
-    COMMAND "${CMAKE_LINKER}" ${emulation} -r --gc-sections ${kolari_roots} "${kolari_archive}" -o ${object}
+    COMMAND "${CMAKE_LINKER}" ${emulation} -r ${kolari_roots} "${kolari_archive}" -o ${object}
     # A group left in could be discarded for another library's of the same name, taking a now local symbol with it.
     COMMAND "${CMAKE_OBJCOPY}" "--keep-global-symbols=${global_symbols}" --strip-debug
       -R .group -R .llvmbc -R .llvmcmd ${object}
