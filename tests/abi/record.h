@@ -50,10 +50,6 @@ int klHullFaces3D(const KlGeometry3D *hull, int *list, int capacity);
 int klHullFaces2D(const KlGeometry2D *hull, int *list, int capacity);
 void klGeometryDestroy3D(KlGeometry3D *geometry);
 void klGeometryDestroy2D(KlGeometry2D *geometry);
-int klMeshCreate3D(KlGeometry3D **out, const float *points, int count, const int *indices, int triangleCount);
-int klMeshCreate2D(KlGeometry2D **out, const float *points, int count, const int *indices, int segmentCount);
-int klCompoundCreate3D(KlGeometry3D **out, const KlShape3D *children, int count);
-int klCompoundCreate2D(KlGeometry2D **out, const KlShape2D *children, int count);
 MEMBER(KlShape3D, kind, int, 0, 0)
 MEMBER(KlShape3D, size, float[3], 4, 4)
 MEMBER(KlShape3D, offset, float[3], 16, 16)
@@ -78,6 +74,10 @@ int klMass3D(const KlShape3D *shape, float density, KlMass3D *out);
 int klMass2D(const KlShape2D *shape, float density, KlMass2D *out);
 int klBounds3D(const KlShape3D *s, const float p[3], const float q[4], float lower[3], float upper[3]);
 int klBounds2D(const KlShape2D *s, const float p[2], float angle, float lower[2], float upper[2]);
+int klMeshCreate3D(KlGeometry3D **out, const float *points, int count, const int *indices, int triangleCount);
+int klMeshCreate2D(KlGeometry2D **out, const float *points, int count, const int *indices, int segmentCount);
+int klCompoundCreate3D(KlGeometry3D **out, const KlShape3D *children, int count);
+int klCompoundCreate2D(KlGeometry2D **out, const KlShape2D *children, int count);
 MEMBER(KlPoint3D, p1, float[3], 0, 0)
 MEMBER(KlPoint3D, p2, float[3], 12, 12)
 MEMBER(KlPoint3D, depth, float, 24, 24)
