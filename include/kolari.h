@@ -1234,7 +1234,8 @@ int klIntegrate2D(KlScene2D *scene, void *bodies, int count, float dt);
  * count of 0 when the two are further apart than margin. Returns how many pairs touch.
  *
  * It reads only the bodies' shapes, positions and orientations, and changes nothing in the scene. A body with one of
- * those invalid touches nothing, and no body touches itself. A pair a little beyond margin may be reported too.
+ * those invalid touches nothing; klFindPairs3D leaves such bodies out, and lets klBadBodies3D list them. A pair a
+ * little beyond margin may be reported too. One that names no body, or one body twice, is KL_ERROR_INDEX.
  */
 int klCollidePairs3D(KlScene3D *scene,
                      const void *bodies,

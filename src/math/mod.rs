@@ -6,6 +6,8 @@ mod dimension;
 mod frame;
 pub mod lanes;
 mod pose;
+#[allow(unsafe_code)]
+mod prefetch;
 mod quad;
 mod quaternion;
 mod rotation;
@@ -18,6 +20,7 @@ pub use dimension::{D2, D3, Dimension};
 pub use frame::{Frame, Turn};
 pub use glam::{Mat3, Vec2, Vec3};
 pub use pose::Pose;
+pub use prefetch::{Lookahead, prefetch};
 pub use quad::Quad;
 pub use quaternion::Quaternion;
 pub use rotation::{Complex, Rotation};

@@ -235,9 +235,9 @@ fn an_invalid_body_touches_nothing_and_an_unusual_one_is_answered() {
         solids[4].kind = 99;
         solids[5].size.x = 2e18;
         solids[6].orientation[0] = if axes == 2 { 8192.0 * std::f32::consts::PI } else { 1e-30 };
-        let found = batch(&solids, &(0..8).map(|k| [k, 0]).collect::<Vec<_>>(), 0.0).unwrap();
-        assert!(found[..6].iter().all(|found| *found == Found::default()));
-        assert!(found[6..].iter().all(|found| (found.depth().unwrap() - 0.5).abs() < 2e-3));
+        let found = batch(&solids, &(1..8).map(|k| [k, 0]).collect::<Vec<_>>(), 0.0).unwrap();
+        assert!(found[..5].iter().all(|found| *found == Found::default()));
+        assert!(found[5..].iter().all(|found| (found.depth().unwrap() - 0.5).abs() < 2e-3));
     }
 }
 
@@ -248,6 +248,7 @@ fn a_bad_index_or_margin_is_an_error_that_writes_nothing() {
         assert_eq!(batch(&balls, &[], 0.0), Ok(Vec::new()));
         assert_eq!(batch(&balls, &[[0, 1], [0, 2]], 0.0), Err(KL_ERROR_INDEX));
         assert_eq!(batch(&balls, &[[0, 1], [-1, 0]], 0.0), Err(KL_ERROR_INDEX));
+        assert_eq!(batch(&balls, &[[0, 1], [1, 1]], 0.0), Err(KL_ERROR_INDEX));
         assert_eq!(batch(&balls, &[[0, 1]], -1.0), Err(KL_ERROR_RANGE));
         assert_eq!(batch(&balls, &[[0, 1]], f32::NAN), Err(KL_ERROR_NOT_FINITE));
     }

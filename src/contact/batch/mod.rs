@@ -14,9 +14,9 @@ mod tolerance;
 pub use patch::{Contacts, NO_GAP, Patch, Solid, Touch};
 
 use crate::math::lanes::{Lanes, Space};
-use crate::math::{D2, D3};
+use crate::math::{D2, D3, Lookahead};
 
-/// The kernels of a dimension. Each reports every pair that is within `margin`, which is not negative, and may report
+/// The kernels of a dimension. Each reports every pair that is within `margin`, and may report
 /// one that is a little further apart. The first point is the deepest.
 pub trait Batched: Space {
     /// Two balls.
@@ -32,25 +32,46 @@ pub trait Batched: Space {
     }
 
     /// Two boxes.
-    fn boxes<F: Lanes>(first: &Solid<Self, F>, second: &Solid<Self, F>, margin: F) -> Contacts<Self, F>;
+    #[inline(always)]
+    fn boxes<F: Lanes>(first: &Solid<Self, F>, second: &Solid<Self, F>, margin: F) -> Contacts<Self, F> {
+        Self::boxes_fetching(first, second, margin, &mut Lookahead::default())
+    }
+
+    /// Two boxes, while some of what is `ahead` is prefetched.
+    fn boxes_fetching<F: Lanes>(
+        first: &Solid<Self, F>,
+        second: &Solid<Self, F>,
+        margin: F,
+        ahead: &mut Lookahead,
+    ) -> Contacts<Self, F>;
 }
 
 impl Batched for D2 {
     #[inline(always)]
-    fn boxes<F: Lanes>(first: &Solid<Self, F>, second: &Solid<Self, F>, margin: F) -> Contacts<Self, F> {
+    fn boxes_fetching<F: Lanes>(
+        first: &Solid<Self, F>,
+        second: &Solid<Self, F>,
+        margin: F,
+        ahead: &mut Lookahead,
+    ) -> Contacts<Self, F> {
         F::out_of_line(
             #[inline(always)]
-            || rectangles::collide(first, second, margin),
+            || rectangles::collide(first, second, margin, ahead),
         )
     }
 }
 
 impl Batched for D3 {
     #[inline(always)]
-    fn boxes<F: Lanes>(first: &Solid<Self, F>, second: &Solid<Self, F>, margin: F) -> Contacts<Self, F> {
+    fn boxes_fetching<F: Lanes>(
+        first: &Solid<Self, F>,
+        second: &Solid<Self, F>,
+        margin: F,
+        ahead: &mut Lookahead,
+    ) -> Contacts<Self, F> {
         F::out_of_line(
             #[inline(always)]
-            || boxes::collide(first, second, margin),
+            || boxes::collide(first, second, margin, ahead),
         )
     }
 }

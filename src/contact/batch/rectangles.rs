@@ -3,8 +3,8 @@
 use super::balls::{beyond, direction_or};
 use super::tolerance::Tolerance;
 use super::{Contacts, Solid, Touch};
-use crate::math::D2;
 use crate::math::lanes::{Lanes, Linear, Mask, Record, Space, Vec2s, record, select};
+use crate::math::{D2, Lookahead};
 
 record! {
     /// A rectangle, seen from one of its sides.
@@ -46,13 +46,19 @@ impl<F: Lanes> Side<F> {
 
 /// The contact of two rectangles.
 #[inline(always)]
-pub fn collide<F: Lanes>(first: &Solid<D2, F>, second: &Solid<D2, F>, margin: F) -> Contacts<D2, F> {
+pub fn collide<F: Lanes>(
+    first: &Solid<D2, F>,
+    second: &Solid<D2, F>,
+    margin: F,
+    ahead: &mut Lookahead,
+) -> Contacts<D2, F> {
     let offset = first.position - second.position;
     let tolerance = Tolerance::new(first.half, second.half, offset);
     let limit = margin + tolerance.rounding;
     let (first_side, first_gap) = best_side(first, second, -offset);
     let (second_side, second_gap) = best_side(second, first, offset);
     let near = first_gap.greater(second_gap).at_most(limit);
+    ahead.advance();
     if !near.any() {
         return Contacts::zero();
     }
@@ -85,6 +91,7 @@ pub fn collide<F: Lanes>(first: &Solid<D2, F>, second: &Solid<D2, F>, margin: F)
         gap: gaps[0],
         id: end,
     };
+    ahead.advance();
     let mut touching = near;
     if (near & !on_side).any() {
         nearest = select(on_side, nearest, Nearest::corner(ends, reference.half, nearest.direction));

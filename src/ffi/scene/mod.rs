@@ -3,14 +3,15 @@
 mod array;
 mod body;
 mod check;
+mod columns;
 mod contact;
+mod group;
 mod handle;
 mod ids;
 mod layout;
 mod mirror;
 mod pairs;
 mod query;
-mod queue;
 mod records;
 mod settings;
 mod sized;

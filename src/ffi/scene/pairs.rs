@@ -1,10 +1,13 @@
 //! The contacts of many pairs in one call.
 
+use core::ptr;
+
 use libc::{c_int, c_void};
 
 use super::array::Array;
-use super::handle::Handle;
-use super::queue::{Family, Queue, Queued};
+use super::columns::Columns;
+use super::group::{Bodies, Group};
+use super::handle::{Handle, contained};
 use super::{KlScene2D, KlScene3D};
 use crate::contact::{Manifold, collide};
 use crate::error::{Error, Result, require};
@@ -12,10 +15,11 @@ use crate::ffi::boundary::Placed;
 use crate::ffi::entry::answer;
 use crate::ffi::pointer::{items, length, size};
 use crate::ffi::{KlManifold2D, KlManifold3D};
-use crate::math::{D2, D3, Vector};
+use crate::math::lanes::{MOST_LANES, dispatch};
+use crate::math::{D2, D3, Lookahead, Vector, set_bits};
 
 /// One call's checked arguments.
-struct Batch<'a, D: Queued> {
+struct Batch<'a, D: Columns> {
     array: Array<'a, D>,
     pairs: &'a [[u32; 2]],
     margin: f32,
@@ -23,45 +27,67 @@ struct Batch<'a, D: Queued> {
     manifolds: *mut D::Manifold,
 }
 
-impl<D: Queued> Batch<'_, D> {
-    /// Answers every pair, and returns how many touch. Balls and boxes wait until their family can fill the lanes.
+impl<D: Columns> Batch<'_, D> {
+    /// Answers every pair, and returns how many touch.
     fn run(&self) -> u32 {
-        let mut queues = Family::ALL.map(Queue::<D>::new);
-        let mut touching = 0;
-        for (number, pair) in self.pairs.iter().enumerate() {
-            let [first, second] = pair.map(|index| index as usize);
-            let copies;
-            let bodies = match self.array.plain() {
-                Some(start) => unsafe { [&*start.add(first), &*start.add(second)] },
-                None => {
-                    copies = [self.array.read(first), self.array.read(second)];
-                    copies.each_ref()
-                }
-            };
-            let Some(family) = Family::of::<D>(bodies).filter(|_| first != second) else {
-                touching += self.answer_alone(number);
-                continue;
-            };
-            let queue = &mut queues[family as usize];
-            queue.push(bodies, number);
-            if queue.is_full() {
-                touching += self.answer_all(queue);
-            }
+        let Some(start) = self.array.plain() else { return self.run_on_copies() };
+        let (mut touching, mut bodies) = (0, [[[start; MOST_LANES]; 2]; 2]);
+        let [mut now, mut next] = bodies.each_mut();
+        self.locate(start, 0, now);
+        for number in (0..self.pairs.len()).step_by(MOST_LANES) {
+            self.locate(start, number + MOST_LANES, next);
+            let output = self.manifolds.wrapping_add(number + MOST_LANES).cast::<[D::Manifold; MOST_LANES]>();
+            touching += self.answer_group(number, now, Lookahead::new(next, D::SPAN, output));
+            (now, next) = (next, now);
         }
-        touching + queues.iter_mut().map(|queue| self.answer_all(queue)).sum::<u32>()
+        touching
+    }
+
+    /// Finds the bodies of the group that begins at pair `number`. Places past the last pair stay as they are.
+    #[inline(always)]
+    fn locate(&self, start: *const D::Body, number: usize, [firsts, seconds]: &mut Bodies<D::Body>) {
+        let pairs = self.pairs.get(number..).unwrap_or_default();
+        for ((first, second), pair) in firsts.iter_mut().zip(seconds).zip(pairs) {
+            [*first, *second] = pair.map(|index| start.wrapping_add(index as usize));
+        }
+    }
+
+    /// The same, for the engine's own structs.
+    #[inline(never)]
+    fn run_on_copies(&self) -> u32 {
+        let (mut touching, mut copies) = (0, [[D::massless(D::missing_shape()); 2]; MOST_LANES]);
+        for (group, pairs) in self.pairs.chunks(MOST_LANES).enumerate() {
+            for (copy, &[first, second]) in copies.iter_mut().zip(pairs) {
+                *copy = [self.array.read(first as usize), self.array.read(second as usize)];
+            }
+            let bodies = [0, 1].map(|side| copies.each_ref().map(|pair| ptr::from_ref(&pair[side])));
+            touching += self.answer_group(group * MOST_LANES, &bodies, Lookahead::default());
+        }
+        touching
     }
 
     #[inline(never)]
-    fn answer_all(&self, queue: &mut Queue<D>) -> u32 {
-        let (touching, unusual) = unsafe { queue.answer(self.margin, self.manifolds) };
-        touching + unusual.map(|number| self.answer_alone(number)).sum::<u32>()
+    fn answer_group(&self, number: usize, bodies: &Bodies<D::Body>, ahead: Lookahead) -> u32 {
+        let (length, manifolds) = (MOST_LANES.min(self.pairs.len() - number), unsafe { self.manifolds.add(number) });
+        let group = Group::<D> { bodies, margin: self.margin, manifolds, ahead };
+        let (touching, answered) = if length == MOST_LANES {
+            dispatch(group)
+        } else {
+            let mut spare = [D::Manifold::default(); MOST_LANES];
+            let bits = dispatch(Group { manifolds: spare.as_mut_ptr(), ..group });
+            unsafe { manifolds.copy_from_nonoverlapping(spare.as_ptr(), length) };
+            bits
+        };
+        let present = (1 << length) - 1;
+        let others = set_bits(present & !answered).map(|lane| self.answer_alone(number + lane));
+        (touching & present).count_ones() + others.sum::<u32>()
     }
 
     #[inline(never)]
     fn answer_alone(&self, number: usize) -> u32 {
         let [first, second] = self.pairs[number].map(|index| index as usize);
         let mut deepest = Manifold::new(D::Vector::ZERO);
-        if let (Ok(a), Ok(b), true) = (self.placed(first), self.placed(second), first != second) {
+        if let (Ok(a), Ok(b)) = (self.placed(first), self.placed(second)) {
             let origin = a.position;
             collide(&a.shape, &a.pose_from(origin), &b.shape, &b.pose_from(origin), self.margin, &mut |found| {
                 if deepest.count == 0 || found.depth() > deepest.depth() {
@@ -84,7 +110,7 @@ impl<D: Queued> Batch<'_, D> {
     }
 }
 
-unsafe fn collide_pairs<D: Queued>(
+unsafe fn collide_pairs<D: Columns>(
     scene: *const Handle<D>,
     bodies: *const c_void,
     count: c_int,
@@ -99,9 +125,9 @@ unsafe fn collide_pairs<D: Queued>(
         let pairs = unsafe { items(pairs.cast::<[u32; 2]>(), length(pair_count)?) }?;
         let margin = size(margin)?;
         require(pairs.is_empty() || !manifolds.is_null(), Error::Null)?;
-        let all_named = pairs.as_flattened().iter().fold(true, |all, &index| all & (index < count.cast_unsigned()));
+        let all_named = pairs.iter().fold(true, |all, &[a, b]| all & (a.max(b) < count.cast_unsigned()) & (a != b));
         require(all_named, Error::Index)?;
-        Ok(Batch { array, pairs, margin, manifolds }.run().cast_signed())
+        contained(|| Ok(Batch { array, pairs, margin, manifolds }.run().cast_signed()))
     })
 }
 
@@ -110,7 +136,8 @@ unsafe fn collide_pairs<D: Queued>(
 /// count of 0 when the two are further apart than margin. Returns how many pairs touch.
 ///
 /// It reads only the bodies' shapes, positions and orientations, and changes nothing in the scene. A body with one of
-/// those invalid touches nothing, and no body touches itself. A pair a little beyond margin may be reported too.
+/// those invalid touches nothing; klFindPairs3D leaves such bodies out, and lets klBadBodies3D list them. A pair a
+/// little beyond margin may be reported too. One that names no body, or one body twice, is KL_ERROR_INDEX.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klCollidePairs3D(
     scene: *mut KlScene3D,

@@ -3,6 +3,7 @@
 //!
 //! The type is private, and only [`Avx512::run`] hands it to a kernel. So code that can name it may use its instructions.
 
+use core::arch::asm;
 #[cfg(target_arch = "x86")]
 use core::arch::x86::*;
 #[cfg(target_arch = "x86_64")]
@@ -89,10 +90,20 @@ fn join(row: &impl Fn(usize) -> Row, lane: usize) -> __m512 {
     }
 }
 
+/// Hides where a register came from. Otherwise the compiler moves the last shuffle of a transpose past the split into
+/// quarters, and makes it four times.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn opaque(mut rows: __m512) -> __m512 {
+    unsafe { asm!("/* {0} */", inout(zmm_reg) rows, options(pure, nomem, nostack, preserves_flags)) };
+    rows
+}
+
 /// Undoes [`join`].
 #[inline(always)]
 fn split(put: &mut impl FnMut(usize, Row), lane: usize, rows: __m512) {
     unsafe {
+        let rows = opaque(rows);
         put(lane, transmute::<__m128, Row>(_mm512_castps512_ps128(rows)));
         put(lane + 4, transmute::<__m128, Row>(_mm512_extractf32x4_ps::<1>(rows)));
         put(lane + 8, transmute::<__m128, Row>(_mm512_extractf32x4_ps::<2>(rows)));
@@ -163,6 +174,11 @@ impl Lanes for Sixteen {
     #[inline(always)]
     fn sqrt(self) -> Self {
         Self(unsafe { _mm512_sqrt_ps(self.0) })
+    }
+
+    #[inline(always)]
+    fn integer_value(self) -> Self {
+        Self(unsafe { _mm512_cvtepi32_ps(_mm512_castps_si512(self.0)) })
     }
 
     #[inline(always)]

@@ -115,6 +115,9 @@ pub trait Lanes:
     /// The bits of the `i32` that a small whole number equals, ready to be stored as one.
     fn integer_bits(self) -> Self;
 
+    /// The value of the `i32` that has these bits.
+    fn integer_value(self) -> Self;
+
     /// Does `work`, an `#[inline(always)]` closure, in a function of its own that is compiled for this width. All who
     /// call a large kernel then share one copy of it, and it compiles much faster than it would inside each.
     fn out_of_line<T>(work: impl FnOnce() -> T) -> T;

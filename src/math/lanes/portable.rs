@@ -217,6 +217,11 @@ impl<S: Instructions> Lanes for Wide<S> {
     }
 
     #[inline(always)]
+    fn integer_value(self) -> Self {
+        Self(self.0.bitcast::<S::i32s>().to_float())
+    }
+
+    #[inline(always)]
     fn integer_bits(self) -> Self {
         Self(self.0.to_int::<S::i32s>().bitcast())
     }

@@ -70,6 +70,11 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
+    fn integer_value(self) -> Self {
+        self.to_bits().cast_signed() as Self
+    }
+
+    #[inline(always)]
     fn integer_bits(self) -> Self {
         Self::from_bits((self as i32).cast_unsigned())
     }

@@ -5,8 +5,8 @@ use super::clip::{Overlap, Parallelogram};
 use crate::contact::batch::balls::within;
 use crate::contact::batch::tolerance::Tolerance;
 use crate::contact::batch::{Contacts, Touch};
-use crate::math::D3;
 use crate::math::lanes::{Lanes, Linear, Vec2s, Vec3s, select};
+use crate::math::{D3, Lookahead};
 
 /// How many ids the faces take: 12 reference faces, 6 incident ones and 8 sides.
 pub const IDS: f32 = 576.0;
@@ -19,6 +19,7 @@ pub fn contacts<F: Lanes>(
     near: F::Mask,
     limit: F,
     tolerance: &Tolerance<F>,
+    ahead: &mut Lookahead,
 ) -> (Contacts<D3, F>, F::Mask) {
     let on_second = second.gap.above(first.gap + tolerance.preference);
     let axis = F::select(on_second, second.axis, first.axis);
@@ -32,6 +33,7 @@ pub fn contacts<F: Lanes>(
 
     let [outward, x, y] = reference;
     let half = Vec2s { x: x.half, y: y.half };
+    ahead.advance();
     let overlap = Overlap::new(&incident.outline, half, tolerance.rounding);
     let (lowest, overlapping) = overlap.lowest(incident.slope);
 
@@ -40,6 +42,7 @@ pub fn contacts<F: Lanes>(
     let deepest = plane.touch(within(lowest.place, half));
     let mut contacts = Contacts::single(near, normal, pair.offset, deepest, faces + lowest.side);
     let others = overlap.spanning(lowest.place, incident.slope, limit - deepest.gap, tolerance.merging());
+    ahead.advance();
     for (k, &(corner, present)) in others.iter().enumerate() {
         contacts.add(k + 1, near & present, plane.touch(within(corner.place, half)), faces + corner.side);
     }

@@ -12,8 +12,8 @@ mod face;
 use self::axes::Pair;
 use super::tolerance::Tolerance;
 use super::{Contacts, Solid, Touch};
-use crate::math::D3;
 use crate::math::lanes::{Lanes, Linear, Mask, Record, Vec3s, record, select};
+use crate::math::{D3, Lookahead};
 
 /// Edges that cross within this cosine (3.6 degrees) of a face's normal are faces that lie on each other.
 const FLAT: f32 = 0.998;
@@ -29,7 +29,12 @@ record! {
 
 /// The contact of two boxes.
 #[inline(always)]
-pub fn collide<F: Lanes>(first: &Solid<D3, F>, second: &Solid<D3, F>, margin: F) -> Contacts<D3, F> {
+pub fn collide<F: Lanes>(
+    first: &Solid<D3, F>,
+    second: &Solid<D3, F>,
+    margin: F,
+    ahead: &mut Lookahead,
+) -> Contacts<D3, F> {
     let pair = Pair::new(first, second);
     let tolerance = Tolerance::new(first.half, second.half, pair.offset);
     let limit = margin + tolerance.rounding;
@@ -38,6 +43,7 @@ pub fn collide<F: Lanes>(first: &Solid<D3, F>, second: &Solid<D3, F>, margin: F)
     if !face_gap.at_most(limit).any() {
         return Contacts::zero();
     }
+    ahead.advance();
     let edges = pair.best_edges();
     let gap = face_gap.greater(edges.gap);
     let near = gap.at_most(limit);
@@ -45,7 +51,8 @@ pub fn collide<F: Lanes>(first: &Solid<D3, F>, second: &Solid<D3, F>, margin: F)
         return Contacts::zero();
     }
 
-    let (contacts, clipped) = face::contacts(&pair, faces, near, limit, &tolerance);
+    ahead.advance();
+    let (contacts, clipped) = face::contacts(&pair, faces, near, limit, &tolerance, ahead);
     let apart = gap.above(F::zero());
     let borne_out = clipped & tolerance.bears_out(contacts.patch.points[0].gap, gap);
     let mut on_face = borne_out | (clipped & !apart);
@@ -54,6 +61,7 @@ pub fn collide<F: Lanes>(first: &Solid<D3, F>, second: &Solid<D3, F>, margin: F)
         return contacts;
     }
 
+    ahead.advance();
     let (crossed, meet) = edge::contact(&pair, edges.axis, &tolerance);
     let flat = borne_out & crossed.normal.dot(contacts.patch.normal).above(F::splat(FLAT));
     on_face = on_face & (!crossing | flat);
