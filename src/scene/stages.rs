@@ -120,7 +120,7 @@ impl<D: Simulated> Scene<D> {
         for (index, contact) in (0..).zip(contacts.iter()) {
             let Contact { bodies, manifold, .. } = contact;
             let tags = bodies.map(|body| roster.tags[body as usize]);
-            let solid = tags.iter().all(|tag| tag.role != Role::Absent && !tag.sensor);
+            let solid = !contact.sensor && tags.iter().all(|tag| tag.role != Role::Absent && !tag.sensor);
             if solid && tags.iter().any(|tag| tag.is_movable()) && bodies[0] != bodies[1] && manifold.count > 0 {
                 let (place, points) = (stages.this.contacts.len() as u32, manifold.count.min(D::POINTS) as u32);
                 let ends = Ends::new(roster.seats[bodies[0] as usize], roster.seats[bodies[1] as usize]);

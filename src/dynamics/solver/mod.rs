@@ -38,6 +38,9 @@ const FIRST_MOVER: usize = 2;
 /// An impact passes along a row of bodies by one or two in each round. What is left after these does not bounce.
 const MOST_BOUNCE_ROUNDS: usize = 6;
 
+/// Where there can be no substeps, this many passes stand in for each.
+const PASSES_FOR_A_SUBSTEP: u32 = 4;
+
 /// What there is to solve.
 pub struct Problem<'a, D: Dynamic> {
     /// All the bodies.
@@ -90,9 +93,11 @@ impl<D: Dynamic> Solver<D> {
         let bouncy = self.pass(Stage::Prepare, problem, tuning)?;
         self.bounce(bouncy, problem, tuning)?;
         self.update(Update::KickAndWarm, dt);
-        self.pass(Stage::Push, problem, tuning)?;
-        self.relax(2 * effort.substeps * effort.iterations, problem, tuning)?;
-        self.pass(Stage::Store, problem, tuning).map(drop)
+        self.pass(Stage::Push, problem, &Tuning { fastest_push: 0.0, ..*tuning })?;
+        self.relax(PASSES_FOR_A_SUBSTEP * effort.substeps * effort.iterations, problem, tuning)?;
+        self.pass(Stage::Store, problem, tuning)?;
+        // Overlaps are parted after the loads are stored. A push that the next call started from would make stacks rock.
+        self.pass(Stage::Push, problem, tuning).map(drop)
     }
 
     /// Lets the movers go on for `dt` as they are, and then applies gravity and their loads.

@@ -31,10 +31,12 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
                 break;
             }
             let point = self.points[k];
-            let gap = point.gap + self.speed(&parted, point.lever);
+            let mut gap = point.gap + self.speed(&parted, point.lever);
+            if tuning.play > 0.0 {
+                gap = gap - gap.lesser(F::splat(tuning.play)).greater(F::splat(-tuning.play));
+            }
             let apart = gap.above(F::zero());
-            let sunk = if tuning.push_lasts { (gap + tuning.slop).lesser(F::zero()) } else { gap };
-            let pushing = (sunk * self.softness.rate).greater(F::splat(-tuning.fastest_push));
+            let pushing = (gap * self.softness.rate).greater(F::splat(-tuning.fastest_push));
             let allowance = F::select(apart, gap * tuning.substeps_a_second, pushing);
             let kept = F::select(apart, F::splat(1.0), F::splat(1.0) - self.softness.give);
 
@@ -42,7 +44,7 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
             let impulse = (wanted * kept).greater(F::zero());
             self.press(&mut parting, point.lever, impulse - point.impulse);
             self.points[k].impulse = impulse;
-            self.points[k].allowance = if tuning.push_lasts { allowance } else { allowance.greater(F::zero()) };
+            self.points[k].allowance = allowance.greater(F::zero());
         }
         self.release(&parting, motions);
     }

@@ -17,6 +17,8 @@ const FASTEST_PUSH: f32 = 3.0;
 const FASTEST_LASTING_PUSH: f32 = 0.5;
 /// The share of an overlap that a lasting push removes in a step. More makes stacks jitter.
 const LASTING_PUSH_SHARE: f32 = 0.2;
+/// Without substeps, closing gaps and overlaps smaller than this, in metres, keeps a stack rocking.
+const PLAY: f32 = 0.002;
 /// A length too small to see, in metres.
 const SLOP: f32 = 0.001;
 /// Rates are worked out for a substep at least this long, which keeps them finite.
@@ -63,8 +65,8 @@ pub struct Tuning {
     /// Against an immovable body: stiffer, so that a pile cannot press a body through the floor.
     pub firm: Softness,
     pub fastest_push: f32,
-    /// Whether the speed that parts an overlap is left with the bodies.
-    pub push_lasts: bool,
+    /// A gap or an overlap of up to this counts as none.
+    pub play: f32,
     pub slop: f32,
     pub bounce_threshold: f32,
 }
@@ -81,7 +83,7 @@ impl Tuning {
             soft: Softness::new(hertz, substep),
             firm: Softness::new(2.0 * hertz, substep),
             fastest_push: FASTEST_PUSH * effort.units_per_meter,
-            push_lasts: false,
+            play: 0.0,
             slop: SLOP * effort.units_per_meter,
             bounce_threshold: effort.bounce_threshold,
         }
@@ -92,6 +94,6 @@ impl Tuning {
         let whole = Self::stepping(&Effort { substeps: 1, ..*effort }, dt);
         let rigid = Softness { rate: LASTING_PUSH_SHARE * whole.substeps_a_second, give: 0.0 };
         let fastest_push = FASTEST_LASTING_PUSH * effort.units_per_meter;
-        Self { soft: rigid, firm: rigid, fastest_push, push_lasts: true, ..whole }
+        Self { soft: rigid, firm: rigid, fastest_push, play: PLAY * effort.units_per_meter, ..whole }
     }
 }
