@@ -3,3 +3,4 @@
 mod heap;
 
 mod geometry;
+mod scenes;

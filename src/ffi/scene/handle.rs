@@ -173,3 +173,28 @@ pub unsafe extern "C" fn klSceneDestroy2D(scene: *mut KlScene2D) {
 pub extern "C" fn klSimdWidth() -> c_int {
     enter(|| lanes::width() as c_int)
 }
+
+#[cfg(test)]
+mod tests {
+    use core::ptr;
+
+    use super::*;
+    use crate::ffi::{KL_SPHERE, KlShape2D, klDefaultSettings2D, klStep2D};
+
+    #[test]
+    fn panic_becomes_an_error_and_resets_the_scene() {
+        let (mut settings, mut scene) = (KlSettings2D::default(), ptr::null_mut());
+        let mut body = D2::massless(KlShape2D { kind: KL_SPHERE, ..KlShape2D::default() });
+        let bodies = (&raw mut body).cast();
+        unsafe {
+            assert_eq!(klDefaultSettings2D(&mut settings, size_of::<KlSettings2D>()), 0);
+            assert_eq!(klSceneCreate2D(&mut scene, &settings), 0);
+            let handle = scene.cast::<Handle<D2>>();
+            assert_eq!(Handle::run::<()>(handle, bodies, 1, |_, _| panic!("on purpose")), Err(Error::Internal));
+            assert!((*handle).memory.scene.is_empty());
+            assert_eq!(klStep2D(scene, bodies, 1, 0.1), 0);
+            assert_eq!((*handle).memory.scene.len(), 1);
+            klSceneDestroy2D(scene);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The plane, for the tests in both/. It lies in space at z = 0.
+
+use glam::{DMat3, DQuat, DVec3};
+pub use kolari::ffi::{
+    KlBody2D as KlBody, KlContact2D as KlContact, KlHit2D as KlHit, KlManifold2D as KlManifold, KlScene2D as KlScene,
+    KlSettings2D as KlSettings, KlShape2D as KlShape, klBadBodies2D as klBadBodies, klBodyInit2D as klBodyInit,
+    klCollide2D as klCollide, klCollidePairs2D as klCollidePairs, klDefaultSettings2D as klDefaultSettings,
+    klFindContacts2D as klFindContacts, klFindPairs2D as klFindPairs, klGeometryDestroy2D as klGeometryDestroy,
+    klIntegrate2D as klIntegrate, klIsAsleep2D as klIsAsleep, klMeshCreate2D as klMeshCreate, klRayCast2D as klRayCast,
+    klResolveContacts2D as klResolveContacts, klSceneConfigure2D as klSceneConfigure,
+    klSceneContacts2D as klSceneContacts, klSceneCreate2D as klSceneCreate, klSceneDestroy2D as klSceneDestroy,
+    klSceneEvents2D as klSceneEvents, klSceneOverlap2D as klSceneOverlap, klSceneRayCast2D as klSceneRayCast,
+    klSceneReset2D as klSceneReset, klSceneSweep2D as klSceneSweep, klSceneUpdate2D as klSceneUpdate,
+    klStep2D as klStep, klSweep2D as klSweep,
+};
+
+use crate::solid::Solid;
+
+#[path = "both/mod.rs"]
+mod both;
+
+pub const AXES: usize = 2;
+
+/// An angular velocity, as an argument.
+pub const NO_SPIN: f32 = 0.0;
+
+pub fn shape_of(solid: &Solid) -> KlShape {
+    solid.shape2()
+}
+
+/// A body's orientation, as an argument.
+pub fn turn(body: &KlBody) -> f32 {
+    body.orientation
+}
+
+pub fn rotation(body: &KlBody) -> DQuat {
+    DQuat::from_rotation_z(body.orientation.into())
+}
+
+pub fn set_rotation(body: &mut KlBody, rotation: DQuat) {
+    body.orientation = 2.0 * rotation.z.atan2(rotation.w) as f32;
+}
+
+pub fn spin(body: &KlBody) -> DVec3 {
+    DVec3::Z * f64::from(body.angularVelocity)
+}
+
+pub fn set_spin(body: &mut KlBody, spin: DVec3) {
+    body.angularVelocity = spin.z as f32;
+}
+
+pub fn set_torque(body: &mut KlBody, about_z: f32) {
+    body.torque = about_z;
+}
+
+pub fn inverse_inertia(body: &KlBody) -> DMat3 {
+    DMat3::IDENTITY * f64::from(body.inverseMomentOfInertia)
+}
+
+pub fn set_inverse_inertia(body: &mut KlBody, inverse: DMat3) {
+    body.inverseMomentOfInertia = inverse.z_axis.z as f32;
+}

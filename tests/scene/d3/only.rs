@@ -1,0 +1,89 @@
+//! What only space has: twisting friction, wobbling, and an inertia that is a matrix.
+
+use glam::{DMat3, DQuat, DVec3};
+use kolari::ffi::{KL_CONE, KL_CYLINDER, KL_ERROR_RANGE};
+
+use super::both::world::*;
+use super::*;
+
+#[test]
+fn box_that_spins_on_the_ground_is_stopped_by_friction_in_about_the_time_of_theory() {
+    let mut world = World::on_ground();
+    let top = world.cube(Y * 0.5);
+    world.run(0.5);
+    set_spin(&mut world[top], Y * 10.0);
+    // The mean arm of friction is 0.38 for even pressure, and 0.71 on the corners. The inertia is 1/6.
+    let seconds_to_stop = |arm: f64| 10.0 / (6.0 * FRICTION * G * arm);
+    world.run(0.8 * seconds_to_stop(0.71));
+    assert!(spin(&world[top]).y > 1.0);
+    world.run(seconds_to_stop(0.38));
+    near!(spin(&world[top]).length(), 0.0, 1e-2);
+    near!(world.at(top).distance(Y * 0.5), 0.0, 0.01);
+}
+
+#[test]
+fn box_that_spins_about_its_middle_axis_flips_over() {
+    let mut world = World::weightless();
+    let handle = world.block(DVec3::new(0.1, 0.3, 0.6), DVec3::ZERO);
+    set_spin(&mut world[handle], DVec3::new(0.05, 5.0, 0.0));
+    let mut lowest: f64 = 1.0;
+    world.watch(5.0, |world| lowest = lowest.min((rotation(&world[handle]) * Y).y));
+    assert!(lowest < -0.95, "{lowest}");
+}
+
+#[test]
+fn cylinders_and_cones_come_to_rest_at_their_heights() {
+    for (kind, tilt, height) in [(KL_CYLINDER, 0.1, 0.6), (KL_CYLINDER, 1.5, 0.5), (KL_CONE, 0.1, 0.3)] {
+        let mut world = World::on_ground().awake();
+        let body = world.add(kind, DVec3::new(0.5, 0.6, 0.0), 1.0, Y);
+        set_rotation(&mut world[body], DQuat::from_rotation_x(tilt));
+        world.run(6.0);
+        near!(world.at(body).y, height, 0.01);
+        near!(world.wander(2.0), 0.0, 0.01);
+    }
+}
+
+#[test]
+fn inertia_that_locks_two_axes_leaves_only_the_third() {
+    let mut world = World::on_ground();
+    let wheel = world.cube(Y * 2.0);
+    let axle = DVec3::new(2.0, 1.0, 2.0) / 3.0;
+    set_inverse_inertia(&mut world[wheel], DMat3::from_cols(axle * axle.x, axle * axle.y, axle * axle.z) * 6.0);
+    world.launch(wheel, X * 6.0);
+    let mut fastest: f64 = 0.0;
+    world.watch(2.0, |world| {
+        near!(spin(&world[wheel]).cross(axle).length(), 0.0, 0.02);
+        fastest = fastest.max(spin(&world[wheel]).length());
+    });
+    assert!(fastest > 0.5, "{fastest}");
+}
+
+#[test]
+fn inertia_that_could_add_energy_and_a_zero_quaternion_are_invalid() {
+    let matrices = [
+        [1.0, 2.0, 0.0, 2.0, 1.0, 0.0, 0.0, 0.0, 1.0],
+        [1.0, -0.9, -0.9, -0.9, 1.0, -0.9, -0.9, -0.9, 1.0],
+        [1.0, 0.5, 0.0, -0.5, 1.0, 0.0, 0.0, 0.0, 1.0],
+        [0.0, 1.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0],
+    ];
+    let mut world = World::weightless();
+    for matrix in matrices {
+        let body = world.cube(DVec3::ZERO);
+        world[body].inverseMomentOfInertia = matrix;
+    }
+    let body = world.cube(DVec3::ZERO);
+    world[body].orientation = [0.0; 4];
+    assert_eq!(world.try_step(), 5);
+    assert!(world.bad_bodies().iter().all(|bad| bad.error == KL_ERROR_RANGE));
+}
+
+#[test]
+fn quaternion_of_any_length_means_its_rotation() {
+    for length in [1e-25, 1e-3, 40.0, 1e15] {
+        let mut world = World::on_ground();
+        let post = world.block(DVec3::new(1.0, 0.5, 0.5), Y * 1.2);
+        world[post].orientation = [length, 0.0, 0.0, length];
+        world.run(1.0);
+        near!(world.at(post).y, 1.0, 0.01);
+    }
+}
