@@ -1203,7 +1203,8 @@ int klFindContacts2D(KlScene2D *scene,
 
 /**
  * Changes the bodies' velocities so that, over the next dt seconds, they bounce, rest and slide at the contacts. It
- * moves nothing. It writes each contact's impulses and friction, which are zero for a sensor or an invalid body.
+ * moves nothing. It writes each contact's impulses and friction, which are zero for a sensor or an invalid body, and
+ * leave out the gentle push that parts an overlap.
  *
  * The contacts may be the engine's own: zero one, then set bodies, and the manifold's normal, count and points. Name
  * a pair's bodies in the same order each time, so that it starts from its last impulses. One with no points is skipped.

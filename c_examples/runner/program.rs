@@ -82,6 +82,13 @@ impl Program {
             .with_common()
     }
 
+    /// c_examples/pile.c, in 2 or 3 dimensions.
+    pub fn pile(dimensions: u8) -> Result<Self> {
+        Self::new(&format!("pile{dimensions}d"), "c_examples/pile.c")
+            .flag(format!("-DKOLARI_DIM={dimensions}"))
+            .with_common()
+    }
+
     /// Adds the options, random numbers and pictures in c_examples/common.
     pub fn with_common(self) -> Result<Self> {
         Ok(files_in("c_examples/common", "c")?.into_iter().fold(self, Self::source))

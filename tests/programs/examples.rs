@@ -92,6 +92,25 @@ fn picture_has_a_frame_for_every_fourth_step_and_depends_on_the_seed_alone() {
 }
 
 #[test]
+fn pile_settles_in_its_room_without_sinking_in() {
+    for dimensions in [2, 3] {
+        let pile = passed(passed(Program::pile(dimensions)).build());
+        let report = Report::of(&pile, "pile", "--bodies 30 --steps 300");
+        assert_eq!(report.number("escapes"), 0.0);
+        assert!(report.number("deepest overlap") < 5.0, "{}", report.0);
+        assert!(report.picture().ends_with("</svg>\n") && !report.picture().contains("nan"));
+    }
+}
+
+/// A ball that slides at 3.5 m/s keeps that speed without friction, and with it rolls at 5/7 of that.
+#[test]
+fn old_engine_gets_the_same_motion_from_each_stage_until_it_gains_friction() {
+    let printed = passed(passed(Program::new("old_engine", "c_examples/old_engine.cpp").build()).run(&[]));
+    let outcomes: Vec<_> = printed.lines().map(|line| line.split_once("bowled: ").unwrap().1).collect();
+    assert_eq!(outcomes, [3.5, 3.5, 3.5, 2.5, 2.5].map(|speed| format!("{speed:.2} m/s, dropped: 0.50 m up")));
+}
+
+#[test]
 fn bad_option_is_refused_by_name() {
     let cases = [
         ("--bodies 0", "--bodies takes a whole number from 1 to 1000"),
