@@ -5,6 +5,8 @@
 
 mod edges;
 mod patch;
+#[cfg(test)]
+mod tests;
 
 use glam::{BVec4A, DVec3, Vec3, Vec4};
 

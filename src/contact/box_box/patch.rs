@@ -268,3 +268,14 @@ pub(super) fn deepest_corner(view: &View, face: Face, depth: f32) -> (Vec3, Poin
     let point = Point { first: points[face.owner], second: points[1 - face.owner], depth, id };
     (facing(direction, face.owner).0.truncate(), point)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_ten_candidates_the_two_shallowest_are_dropped() {
+        let (entries, exits) = (Vec4::new(5.0, 1.0, 5.0, 5.0), Vec4::splat(3.0));
+        assert_eq!(deepest_few(0b0011_1111_1111, entries, exits, Vec4::new(4.0, 2.0, 0.0, 0.0)), 0b0001_1111_1101);
+    }
+}
