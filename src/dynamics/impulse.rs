@@ -62,7 +62,8 @@ impl Response3<'_> {
     pub fn mobility(&self, point: Vec4, normal: Vec4) -> f32 {
         let moment = self.moment(point, normal);
         // This multiplies by the transpose, which gives the same sum and lets each row be loaded as it lies.
-        let from = |start: usize| Vec4::from_slice(&self.inverse_inertia[start..]);
+        let from =
+            |start: usize| self.inverse_inertia[start..].first_chunk::<4>().map_or(Vec4::ZERO, |&row| row.into());
         let spin = from(0) * moment.xxxx() + from(3) * moment.yyyy() + from(5).yzww() * moment.zzzz();
         self.inverse_mass + moment.dot3(spin)
     }

@@ -65,11 +65,9 @@ pub unsafe extern "C" fn computeImpulse2D(
     let compute = || unsafe {
         let (point, normal): (Vec2, Vec2) = (raw_vector(p)?, raw_vector(n)?);
         let closing_speed = (raw_vector::<Vec2>(v2)? - raw_vector::<Vec2>(v1)?).dot(normal);
-        let (first, second) = (read(b1)?, read(b2)?);
-        let mobility = first.response().mobility(point, normal) + second.response().mobility(point, normal);
+        let mobility = read(b1)?.response()?.mobility(point, normal) + read(b2)?.response()?.mobility(point, normal);
         let impulse = normal * bounce(closing_speed, e, mobility);
-        check([(impulse, mobility * 0.0, 0.0).into()], [(first.inverses(), second.inverses()).into()])?;
-        Ok([impulse])
+        check([(impulse, mobility * 0.0, 0.0).into()], []).map(|()| [impulse])
     };
     unsafe { give(c"computeImpulse2D", [impulse], compute) }
 }
@@ -106,9 +104,9 @@ pub unsafe extern "C" fn applyImpulseToBody2D(b: *mut KlLegacyBody2D, impulse: *
     attempt(c"applyImpulseToBody2D", || {
         let (impulse, point) = unsafe { (raw_vector(impulse)?, raw_vector(p)?) };
         let body = unsafe { b.as_mut() }.ok_or(Error::Null)?;
-        let (push, twist) = body.response().kick(point, impulse);
+        let (push, twist) = body.response()?.kick(point, impulse);
         let (velocity, spin) = (Vec2::from(body.velocity) + push, body.angularVelocity + twist);
-        check([(velocity, spin, spin).into()], [(body.inverses(), Vec2::ZERO).into()])?;
+        check([(velocity, spin, spin).into()], [])?;
         (body.velocity, body.angularVelocity) = (velocity.into(), spin);
         Ok(())
     });
@@ -164,15 +162,15 @@ fn checked<V: Vector>(result: V) -> Result<[V; 1]> {
 
 impl KlLegacyBody2D {
     #[inline(always)]
-    fn response(&self) -> Response2 {
+    fn response(&self) -> Result<Response2> {
         let (inverse_mass, inverse_inertia) = (self.inverseMass, self.inverseMomentOfInertia);
-        Response2 { centre: self.position.into(), inverse_mass, inverse_inertia }
-    }
-
-    /// The members that must not be negative.
-    #[inline(always)]
-    fn inverses(&self) -> Vec2 {
-        Vec2::new(self.inverseMass, self.inverseMomentOfInertia)
+        // One test of both sign bits clears every body but those with a negative zero.
+        if Vec4::new(inverse_mass, inverse_inertia, 0.0, 0.0).is_negative_bitmask() != 0 {
+            core::hint::cold_path();
+            let negative = inverse_mass < 0.0 || inverse_inertia < 0.0;
+            require(!negative, Error::Range)?;
+        }
+        Ok(Response2 { centre: self.position.into(), inverse_mass, inverse_inertia })
     }
 }
 
