@@ -35,13 +35,10 @@ pub fn draw(panels: &[(usize, Vec<Row>)]) -> String {
 }
 
 fn group(dimensions: usize, row: &Row, left: usize, top: usize) -> String {
-    let verdict = match row.lead() {
-        Some(lead) if lead >= 1.0 => {
-            format!(r##"<tspan dx="8" fill="#59636e">{lead:.1}× as fast as the best peer</tspan>"##)
-        }
-        Some(lead) => format!(r##"<tspan dx="8" fill="#b42318">{:.1}× as slow as the best peer</tspan>"##, 1.0 / lead),
-        None => String::new(),
-    };
+    let lead = row.lead().expect("the peers took part");
+    let (times, colour, word) = if lead >= 1.0 { (lead, "#59636e", "fast") } else { (1.0 / lead, "#b42318", "slow") };
+    let decimals = usize::from(times < 10.0);
+    let verdict = format!(r#"<tspan dx="8" fill="{colour}">{times:.decimals$}× as {word} as the best peer</tspan>"#);
     let heading = format!(r#"<tspan font-weight="bold">{dimensions}D {} bodies</tspan>"#, row.label);
     let mut marks = format!("<text x=\"{left}\" y=\"{}\">{heading}{verdict}</text>\n", top + 16);
     let slowest = row.outcomes.iter().map(|outcome| outcome.milliseconds).fold(0.0, f64::max);

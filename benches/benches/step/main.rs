@@ -144,7 +144,7 @@ fn compare(dimensions: usize, names: &[&'static str], with_peers: bool) -> Vec<R
     for name in names {
         let trial = Trial::new(name, dimensions);
         let row = race(&trial, &contestants);
-        let lead = row.lead().map(|lead| format!("{lead:.2}")).unwrap_or_default();
+        let lead = row.lead().map(figure).unwrap_or_default();
         table.row(&row.label, row.outcomes.iter().map(|outcome| figure(outcome.milliseconds)).chain([lead]));
         measures.push(format!("{name}: {}", trial.measure()));
         rows.push(row);

@@ -186,6 +186,19 @@ impl<S: Instructions> Lanes for Wide<S> {
         Self(mask.0.select(yes.0, no.0))
     }
 
+    // On x86, these instructions treat ties and NaN as the trait does. NEON's do not.
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        Self(self.0.min(other.0))
+    }
+
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
+    }
+
     #[inline(always)]
     fn below(self, other: Self) -> WideMask<S> {
         WideMask(self.0.simd_lt(other.0))

@@ -10,7 +10,7 @@ record! {
 const AWKWARD: [f32; 9] = [0.0, -0.0, 1.5, -1.5, 1e-40, 3e38, f32::NEG_INFINITY, 0.1, 7.0];
 
 #[inline(always)]
-fn every_operation<F: Lanes>(a: F, b: F) -> [F; 10] {
+fn every_operation<F: Lanes>(a: F, b: F) -> [F; 12] {
     let mask = (a.below(b) | a.equals(b)) & !b.at_most(-a);
     let (sin, cos) = sin_cos(a);
     [
@@ -22,6 +22,8 @@ fn every_operation<F: Lanes>(a: F, b: F) -> [F; 10] {
         a.lesser(b),
         a.greater(b),
         select(mask, a, b),
+        a.integer_value(),
+        a.lesser(F::splat(7.0)).greater(F::splat(-1.0)).integer_bits(),
         sin,
         cos,
     ]
@@ -29,6 +31,7 @@ fn every_operation<F: Lanes>(a: F, b: F) -> [F; 10] {
 
 #[test]
 fn every_lane_has_the_bits_of_a_single_float() {
+    #[derive(Clone, Copy)]
     struct Compare;
     impl Kernel for Compare {
         type Output = ();
@@ -49,12 +52,12 @@ fn every_lane_has_the_bits_of_a_single_float() {
             }
         }
     }
-    dispatch(Compare);
-    dispatch::baseline(Compare);
+    at_every_width(Compare);
 }
 
 #[test]
 fn records_go_into_lanes_and_come_out_whole() {
+    #[derive(Clone, Copy)]
     struct Reverse;
     impl Kernel for Reverse {
         type Output = ();
@@ -72,6 +75,5 @@ fn records_go_into_lanes_and_come_out_whole() {
             }
         }
     }
-    dispatch(Reverse);
-    dispatch::baseline(Reverse);
+    at_every_width(Reverse);
 }
