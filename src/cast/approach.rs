@@ -10,10 +10,13 @@ use glam::DVec3;
 use super::Hit;
 use super::motion::Mover;
 use crate::contact::{Narrowphase, distance_convex};
-use crate::math::{LARGEST, Pose, Rotation, Vector, clamp, max, min};
+use crate::math::{LARGEST, Pose, Rotation, Vector, max, min};
 
 /// Gaps under this share of the lengths that went into them are rounding: some eight units in the last place.
-const TOUCHING: f64 = 1e-6;
+pub const TOUCHING: f64 = 1e-6;
+
+/// A motion that heads inward at a smaller angle than this is along the surface, but for rounding.
+pub const GLANCING: f64 = 1e-5;
 
 /// The same for lengths that are held in double precision. It matters when a point meets a sheet.
 const RESOLUTION: f64 = 1e-12;
@@ -69,8 +72,9 @@ impl<'a, D: Narrowphase> Approach<'a, D> {
         self.small.turns() || self.large.turns()
     }
 
+    /// Where the smaller piece's body is at time `t`.
     #[inline(always)]
-    fn place_at(&self, t: f64) -> DVec3 {
+    pub fn place_at(&self, t: f64) -> DVec3 {
         self.start + self.velocity * t
     }
 
@@ -79,17 +83,7 @@ impl<'a, D: Narrowphase> Approach<'a, D> {
     pub fn window(&self, limit: f64) -> Option<[f64; 2]> {
         let ((centre, radius), (other_centre, other_radius)) = (self.small.outer_ball(), self.large.outer_ball());
         let (apart, reach) = (self.start + centre - other_centre, (radius + other_radius) * (1.0 + 0.5 * TOUCHING));
-        let speed_squared = self.velocity.length_squared();
-        if speed_squared == 0.0 {
-            return (apart.length_squared() <= reach * reach).then_some([0.0, limit]);
-        }
-        let discriminant = speed_squared * (reach * reach) - apart.cross(self.velocity).length_squared();
-        if discriminant < 0.0 {
-            return None;
-        }
-        let (closing, root, scale) = (-apart.dot(self.velocity), discriminant.sqrt(), 1.0 / speed_squared);
-        let [first, last] = [max((closing - root) * scale, 0.0), min((closing + root) * scale, limit)];
-        (first <= last).then_some([first, last])
+        meeting(apart, self.velocity, reach, limit)
     }
 
     /// The pair at time `t`. `None` for two planes, and once they are further apart than a float can say.
@@ -101,14 +95,19 @@ impl<'a, D: Narrowphase> Approach<'a, D> {
         let small_pose = Pose { position: D::Vector::narrowed(place + pose.position.widened()), ..pose };
         let found = distance_convex(self.small.piece, &small_pose, self.large.piece, &large_pose, f32::INFINITY)?;
         let (distance, normal, point) = (f64::from(found.distance), found.normal.widened(), found.second.widened());
-
-        // An unturned floor is as exact a mile from its centre as at it.
-        let unturned = large_pose.rotation == D::Rotation::IDENTITY;
-        let large_arm = if unturned { point.abs().dot(normal.abs()) } else { point.length() };
-        let offset = large_pose.position.widened().abs().element_sum();
-        let lengths = self.small.outer_ball().1 + large_arm + offset + distance.abs();
-        let tolerance = TOUCHING * lengths + RESOLUTION * (self.start.abs() + point.abs()).element_sum();
+        let tolerance = self.tolerance(normal, point, distance);
         Some(Moment { t, distance, tolerance, normal, point, poses: [pose, large_pose], drift: DVec3::ZERO })
+    }
+
+    /// The rounding in a distance from `point` of the larger piece along `normal`, with room to spare.
+    #[inline(always)]
+    pub fn tolerance(&self, normal: DVec3, point: DVec3, distance: f64) -> f64 {
+        // An unturned floor is as exact a mile from its centre as at it.
+        let Pose { position, rotation } = self.large.motion.pose;
+        let unturned = rotation == D::Rotation::IDENTITY && !self.large.turns();
+        let arm = if unturned { point.abs().dot(normal.abs()) } else { point.length() };
+        let lengths = self.small.outer_ball().1 + arm + position.widened().abs().element_sum() + distance.abs();
+        TOUCHING * lengths + RESOLUTION * (self.start.abs() + point.abs()).element_sum()
     }
 
     /// The pair a step after `now`.
@@ -204,17 +203,31 @@ impl<'a, D: Narrowphase> Approach<'a, D> {
     /// A moment as a hit on the caller's second piece, in the world.
     #[inline(always)]
     pub fn hit(&self, now: &Moment<D>) -> Hit<D> {
-        let (point, normal) =
-            if self.swapped { (now.point + now.normal * now.distance, -now.normal) } else { (now.point, now.normal) };
-        let origin = self.large.motion.position.widened() + self.large.motion.velocity.widened() * now.t;
-        let point = (origin + point).map(|x| clamp(x, f32::MIN.into(), f32::MAX.into()));
-        let t = now.t as f32;
-        Hit::new(
-            if f64::from(t) > now.t { t.next_down() } else { t },
-            Vector::narrowed(point),
-            Vector::narrowed(normal),
-        )
+        self.hit_at(now.t, now.distance, now.normal, now.point)
     }
+
+    /// The same from the parts of a moment.
+    #[inline(always)]
+    pub fn hit_at(&self, t: f64, distance: f64, normal: DVec3, point: DVec3) -> Hit<D> {
+        let (point, normal) = if self.swapped { (point + normal * distance, -normal) } else { (point, normal) };
+        Hit::on_body(self.large.motion, t, point, normal)
+    }
+}
+
+/// The first and last times from 0 to `limit` at which `apart + t * velocity` is no longer than `reach`.
+#[inline(always)]
+pub fn meeting(apart: DVec3, velocity: DVec3, reach: f64, limit: f64) -> Option<[f64; 2]> {
+    let speed_squared = velocity.length_squared();
+    if speed_squared == 0.0 {
+        return (apart.length_squared() <= reach * reach).then_some([0.0, limit]);
+    }
+    let discriminant = speed_squared * (reach * reach) - apart.cross(velocity).length_squared();
+    if discriminant < 0.0 {
+        return None;
+    }
+    let (closing, root, scale) = (-apart.dot(velocity), discriminant.sqrt(), 1.0 / speed_squared);
+    let [first, last] = [max((closing - root) * scale, 0.0), min((closing + root) * scale, limit)];
+    (first <= last).then_some([first, last])
 }
 
 /// When `height + rising * t - bend * t² / 2` first falls to zero. Infinite if it never does.

@@ -1,7 +1,10 @@
 //! The answer to a cast.
 
+use glam::DVec3;
+
+use super::Motion;
 use crate::contact::NO_PART;
-use crate::math::{Dimension, Vector};
+use crate::math::{Dimension, Vector, clamp};
 
 /// Where a ray or a moving shape first meets a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +28,16 @@ impl<D: Dimension> Hit<D> {
     #[inline(always)]
     pub fn new(t: f32, point: D::Vector, normal: D::Vector) -> Self {
         Self { t, point, normal, started_inside: false, child: NO_PART, triangle: NO_PART }
+    }
+
+    /// A hit at `arm` from where a moving body is at time `t`. The time is rounded down, so that it is never late.
+    #[inline(always)]
+    pub(super) fn on_body(body: &Motion<D>, t: f64, arm: DVec3, normal: DVec3) -> Self {
+        let point = body.position.widened() + body.velocity.widened() * t + arm;
+        let point = point.map(|x| clamp(x, f32::MIN.into(), f32::MAX.into()));
+        let nearest = t as f32;
+        let t = f32::from_bits(nearest.to_bits() - u32::from(f64::from(nearest) > t));
+        Self::new(t, Vector::narrowed(point), Vector::narrowed(normal))
     }
 
     /// The hit of a ray whose origin is in a convex shape.

@@ -5,8 +5,10 @@ mod composite_ray;
 mod composite_sweep;
 mod hit;
 mod motion;
+mod portal;
 mod ray;
 mod round;
+mod straight;
 mod sweep;
 mod triangle;
 

@@ -111,6 +111,7 @@ impl<'a, D: Dimension> Mover<'a, D> {
     }
 
     /// The core as a shape. A plane and a triangle give their origin.
+    #[inline(always)]
     fn core(&self) -> Shape<'a, D> {
         match *self.piece {
             Convex::Ball { .. } | Convex::Plane | Convex::Triangle(_) => Shape::Ball { radius: 0.0 },
@@ -127,15 +128,18 @@ impl<'a, D: Dimension> Mover<'a, D> {
         self.rounding + f64::from(self.core().inner_ball().radius)
     }
 
+    /// The point of the core that is furthest along `direction`, both in the piece's frame.
+    #[inline(always)]
+    pub fn own_support(&self, direction: D::Vector) -> D::Vector {
+        if let Convex::Triangle(corners) = *self.piece {
+            let further = |best: D::Vector, k| if (corners[k] - best).dot(direction) > 0.0 { corners[k] } else { best };
+            return (1..D::AXES).fold(corners[0], further);
+        }
+        self.core().support(direction)
+    }
+
     /// The point of the core at `pose` that is furthest along `direction`.
     pub fn support(&self, pose: &Pose<D>, direction: DVec3) -> DVec3 {
-        let direction = pose.rotation.unapply(D::Vector::narrowed(direction.normalize_or_zero()));
-        let point = if let Convex::Triangle(corners) = *self.piece {
-            let further = |best: D::Vector, k| if (corners[k] - best).dot(direction) > 0.0 { corners[k] } else { best };
-            (1..D::AXES).fold(corners[0], further)
-        } else {
-            self.core().support(direction)
-        };
-        pose.apply(point).widened()
+        pose.apply(self.own_support(pose.rotation.unapply(Vector::narrowed(direction.normalize_or_zero())))).widened()
     }
 }

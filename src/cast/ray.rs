@@ -2,7 +2,7 @@
 
 use super::{Hit, composite_ray, round};
 use crate::math::{Dimension, Pose, Rotation, Vector, max, min};
-use crate::shape::{Shape, UP};
+use crate::shape::{Hull, Shape, UP};
 
 /// The points `origin + t * direction` for t from 0 to `limit`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +29,7 @@ impl<D: Dimension> Ray<D> {
     }
 }
 
-/// When a ray enters a convex shape, and the normal there in the shape's frame.
+/// When a ray enters a convex shape, and the normal there.
 pub(super) enum Entry<V> {
     /// The origin is in the shape or on its surface.
     Within,
@@ -39,40 +39,66 @@ pub(super) enum Entry<V> {
 /// The first point of `ray` that is in `shape`. The surface counts as inside.
 #[inline(always)]
 pub fn ray<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>) -> Option<Hit<D>> {
-    let hit = |entry, rotation: Option<D::Rotation>| match entry {
+    let hit = |entry: Entry<D::Vector>| match entry {
         Entry::Within => Hit::inside(ray.origin),
-        Entry::At(t, normal) => Hit::new(t, ray.at(t), rotation.map_or(normal, |rotation| rotation.apply(normal))),
+        Entry::At(t, normal) => Hit::new(t, ray.at(t), normal),
     };
-    if let Shape::Ball { radius } = *shape {
-        return Some(hit(round::ball(radius, &Ray::<D> { origin: ray.origin - pose.position, ..*ray })?, None));
-    }
-    let local = ray.seen_from(pose);
-    let placed = |hit: Hit<D>| Hit { point: ray.at(hit.t), normal: pose.rotation.apply(hit.normal), ..hit };
-    let entry = match *shape {
-        Shape::Ball { radius } => round::ball(radius, &local),
-        Shape::Box { half } => slabs(half, &local),
-        Shape::Capsule { radius, half_height } => round::capsule(radius, half_height, &local),
-        Shape::Cylinder { radius, half_height } => round::cylinder(radius, half_height, &local),
-        Shape::Cone { radius, half_height } => round::cone(radius, half_height, &local),
-        Shape::Plane => plane(&local),
-        Shape::Mesh(mesh) => return composite_ray::mesh(mesh, &local).map(placed),
-        Shape::Compound(compound) => return composite_ray::compound(compound, &local).map(placed),
-        Shape::Hull(hull) => {
-            let (t, face) = hull.clip(local.origin, local.direction, local.limit)?;
-            Some(if t > 0.0 { Entry::At(t, hull.faces()[face].normal) } else { Entry::Within })
+    // A ball and a plane are met in the outer axes, which saves turning the ray.
+    let shifted = Ray::<D> { origin: ray.origin - pose.position, ..*ray };
+    match *shape {
+        Shape::Ball { radius } => round::ball(radius, &shifted).map(hit),
+        Shape::Plane => plane(pose.rotation.axis(UP), &shifted).map(hit),
+        Shape::Box { half } => turned(pose, ray, |local| slabs(half, local)).map(hit),
+        Shape::Capsule { radius, half_height } => {
+            turned(pose, ray, |local| round::capsule(radius, half_height, local)).map(hit)
         }
-    };
-    Some(hit(entry?, Some(pose.rotation)))
+        Shape::Cylinder { radius, half_height } => {
+            turned(pose, ray, |local| round::cylinder(radius, half_height, local)).map(hit)
+        }
+        Shape::Cone { radius, half_height } => {
+            turned(pose, ray, |local| round::cone(radius, half_height, local)).map(hit)
+        }
+        Shape::Hull(hull) => turned(pose, ray, |local| faces(hull, local)).map(hit),
+        Shape::Mesh(mesh) => composite_ray::mesh(mesh, &ray.seen_from(pose)).map(|hit| placed(hit, pose, ray)),
+        Shape::Compound(parts) => {
+            composite_ray::compound(parts, &ray.seen_from(pose)).map(|hit| placed(hit, pose, ray))
+        }
+    }
+}
+
+/// Runs `enter` in the inner frame of `pose`, and takes its normal to the outer.
+#[inline(always)]
+fn turned<D: Dimension>(
+    pose: &Pose<D>,
+    ray: &Ray<D>,
+    enter: impl FnOnce(&Ray<D>) -> Option<Entry<D::Vector>>,
+) -> Option<Entry<D::Vector>> {
+    Some(match enter(&ray.seen_from(pose))? {
+        Entry::Within => Entry::Within,
+        Entry::At(t, normal) => Entry::At(t, pose.rotation.apply(normal)),
+    })
+}
+
+/// Takes a hit of `ray` from the inner frame of `pose` to the outer.
+#[inline(always)]
+fn placed<D: Dimension>(hit: Hit<D>, pose: &Pose<D>, ray: &Ray<D>) -> Hit<D> {
+    Hit { point: ray.at(hit.t), normal: pose.rotation.apply(hit.normal), ..hit }
 }
 
 #[inline(always)]
-fn plane<D: Dimension>(ray: &Ray<D>) -> Option<Entry<D::Vector>> {
-    let (height, falling) = (ray.origin[UP], -ray.direction[UP]);
+fn plane<D: Dimension>(normal: D::Vector, ray: &Ray<D>) -> Option<Entry<D::Vector>> {
+    let (height, falling) = (ray.origin.dot(normal), -ray.direction.dot(normal));
     if height <= 0.0 {
         return Some(Entry::Within);
     }
     let t = height / falling;
-    ((falling > 0.0) & (t <= ray.limit)).then_some(Entry::At(t, D::Vector::unit(UP)))
+    ((falling > 0.0) & (t <= ray.limit)).then_some(Entry::At(t, normal))
+}
+
+#[inline(always)]
+fn faces<D: Dimension>(hull: &Hull<D>, ray: &Ray<D>) -> Option<Entry<D::Vector>> {
+    let (t, face) = hull.clip(ray.origin, ray.direction, ray.limit)?;
+    Some(if t > 0.0 { Entry::At(t, hull.faces()[face].normal) } else { Entry::Within })
 }
 
 /// A box, as the overlap of a slab along each axis (Kay and Kajiya, 1986).

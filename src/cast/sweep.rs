@@ -3,12 +3,13 @@
 //! Shapes that only touch do not stop each other: one must go on to sink into the other. So a crate slides along a
 //! floor, and across the seam to the next tile.
 
-use super::approach::{Approach, Moment};
+use super::approach::{Approach, GLANCING, Moment};
 use super::composite_sweep::composite;
 use super::motion::Mover;
+use super::straight::{self, Verdict};
 use super::{Hit, Motion};
 use crate::contact::{Convex, Narrowphase};
-use crate::math::{max, min};
+use crate::math::{Vector, max, min};
 use crate::shape::Shape;
 
 /// A handful of steps is usual. A shape that turns while in touch takes hundreds for each radian.
@@ -16,9 +17,6 @@ const MOST_STEPS: usize = 4096;
 
 /// The steps back are Newton's, or halvings where those fail.
 const MOST_STEPS_BACK: usize = 32;
-
-/// A motion that heads inward at a smaller angle than this is along the surface, but for rounding.
-const GLANCING: f64 = 1e-5;
 
 /// When `first` runs into `second`, up to time `limit`. Two planes never do, nor two meshes.
 #[inline(always)]
@@ -29,6 +27,15 @@ pub fn sweep<D: Narrowphase>(
     second_motion: &Motion<D>,
     limit: f32,
 ) -> Option<Hit<D>> {
+    if let (&Shape::Ball { radius }, &Shape::Ball { radius: other }) = (first, second)
+        && (first_motion.pose.position == Vector::ZERO) & (second_motion.pose.position == Vector::ZERO)
+    {
+        match straight::balls([radius, other], first_motion, second_motion, limit.into()) {
+            Verdict::Miss => return None,
+            Verdict::Hit(hit) => return Some(hit),
+            Verdict::Unclear => {}
+        }
+    }
     match (Convex::of(first), Convex::of(second)) {
         (Some(first), Some(second)) => sweep_convex(&first, first_motion, &second, second_motion, limit),
         _ => composite((first, first_motion), (second, second_motion), limit),
@@ -44,7 +51,17 @@ pub fn sweep_convex<D: Narrowphase>(
     limit: f32,
 ) -> Option<Hit<D>> {
     let approach = Approach::new(Mover::new(first, first_motion), Mover::new(second, second_motion));
-    let [start, end] = approach.window(limit.into())?;
+    match if approach.turns() { Verdict::Unclear } else { straight::sweep(&approach, limit.into()) } {
+        Verdict::Miss => None,
+        Verdict::Hit(hit) => Some(hit),
+        Verdict::Unclear => advance(&approach, limit.into()),
+    }
+}
+
+/// Steps forward through time, each step as long as is sure to be safe.
+#[inline(never)]
+fn advance<D: Narrowphase>(approach: &Approach<D>, limit: f64) -> Option<Hit<D>> {
+    let [start, end] = approach.window(limit)?;
     let mut now = approach.at(start)?;
     if start == 0.0 && now.distance < -now.tolerance - approach.input_rounding(&now) {
         return Some(Hit { started_inside: true, ..approach.hit(&now) });
@@ -52,42 +69,46 @@ pub fn sweep_convex<D: Narrowphase>(
 
     // While the pieces are in touch, the distance that they first touched at, or zero if that was more.
     let mut surface = None;
+    let mut last_in_time = now;
     for _ in 0..MOST_STEPS {
-        let touching = now.distance <= now.tolerance;
-        surface = touching.then(|| surface.unwrap_or(min(now.distance, 0.0)));
-        if touching && is_plain_hit(&approach, &now) {
+        let (touching, (closing, speed)) = (now.distance <= now.tolerance, approach.closing(&now));
+        let pressing = touching && closing > GLANCING * speed;
+        if pressing && is_plain_hit(approach, &now, closing / speed) {
             break;
         }
         // Apart, aim just short of touching. In touch, aim far enough in to tell sinking from rounding.
+        surface = touching.then(|| surface.unwrap_or(min(now.distance, 0.0)));
         let target = surface.map_or(0.5 * now.tolerance, |surface| surface - 2.0 * now.tolerance);
-        let step = approach.safe_step(&now, max(now.distance - target, 0.0), end - now.t);
-        if step >= end - now.t {
-            let (closing, speed) = approach.closing(&now);
-            return (touching && closing > GLANCING * speed).then(|| approach.hit(&now));
+        // That may mean looking past the end, for a move that stops just at a wall or just at a seam.
+        let longest = if pressing && !approach.turns() { f64::INFINITY } else { max(end - now.t, 0.0) };
+        let step = approach.safe_step(&now, max(now.distance - target, 0.0), longest);
+        if step >= longest {
+            return pressing.then(|| approach.hit(&last_in_time));
         }
         let next = approach.after(&now, step)?;
         if surface.is_some_and(|surface| next.distance < surface - next.tolerance) {
-            now = if approach.turns() { before_sinking(&approach, now, next) } else { now };
+            if approach.turns() {
+                last_in_time = before_sinking(approach, now, next);
+            }
             break;
         }
         now = next;
+        if now.t <= end {
+            last_in_time = now;
+        }
     }
-    Some(approach.hit(&now))
+    Some(approach.hit(&last_in_time))
 }
 
-/// Whether pieces in touch have hit, with no need to look for them to sink: they plainly will, or are too thin to.
+/// Whether pieces that press together at `angle` need no look for sinking: they plainly will, or are too thin to.
 #[inline(always)]
-fn is_plain_hit<D: Narrowphase>(approach: &Approach<D>, now: &Moment<D>) -> bool {
-    let (Approach { small, large, .. }, (closing, speed)) = (approach, approach.closing(now));
-    if closing <= GLANCING * speed {
-        return false;
-    }
-    let depth = 4.0 * now.tolerance;
+fn is_plain_hit<D: Narrowphase>(approach: &Approach<D>, now: &Moment<D>, angle: f64) -> bool {
+    let (Approach { small, large, .. }, depth) = (approach, 4.0 * now.tolerance);
     if matches!(large.piece, Convex::Plane) {
         return !approach.turns();
     }
     // A ball of radius r that heads in at angle a sinks by r a² / 2.
-    let sinks = 0.5 * (small.rounding + large.rounding) * closing * closing > depth * speed * speed;
+    let sinks = 0.5 * (small.rounding + large.rounding) * angle * angle > depth;
     (sinks && !approach.turns()) || small.thickness() + large.thickness() <= depth
 }
 

@@ -33,7 +33,7 @@ fn disc_reach<V: Vector>(axis: V) -> V {
 
 impl<D: Dimension> Shape<'_, D> {
     /// A point that is furthest along `direction`, which may have any length. A plane gives its origin.
-    #[inline]
+    #[inline(always)]
     pub fn support(&self, direction: D::Vector) -> D::Vector {
         let up = |height: f32| D::Vector::unit(UP) * height;
         match *self {

@@ -125,6 +125,19 @@ fn sweeps_stop_where_the_shapes_first_touch() {
     }
 }
 
+/// These meet face to face and corner to corner, and pass flush.
+#[test]
+fn sweeps_between_lattice_points_stop_where_the_shapes_first_touch() {
+    for_each_pair(40, |random, first, second| {
+        let [first, second] = [first, second].map(|solid| match solid.kind {
+            KL_HULL => solid.at(DVec3::ZERO),
+            kind => Solid::new(solid.axes, kind, &[1.0; 3][..solid.axes]),
+        });
+        let start = random.point(4.4).round();
+        judge(&first.at(start).sliding((random.point(1.4).round() - start) * 2.0), &second.still());
+    });
+}
+
 #[test]
 fn a_shape_that_was_stopped_can_slide_and_back_off_but_not_go_on() {
     for_each_pair(20, |random, first, second| {
@@ -142,8 +155,9 @@ fn a_shape_that_was_stopped_can_slide_and_back_off_but_not_go_on() {
 
 #[test]
 fn the_unit_of_length_changes_no_time() {
-    for_each_pair(2, |random, first, second| {
-        let [first, second] = on_course(random, first, second, 2.0);
+    for_each_pair(4, |random, first, second| {
+        let most = if random.one_in(2) { 0.0 } else { 2.0 };
+        let [first, second] = on_course(random, first, second, most);
         let plain = sweep(&first, &second, 1.0).map(|hit| hit.t);
         for scale in [2f64.powi(-20), 2f64.powi(40)] {
             assert_eq!(sweep(&first.scaled(scale), &second.scaled(scale), 1.0).map(|hit| hit.t), plain);
@@ -194,6 +208,7 @@ fn a_shape_slides_onto_a_flush_tile_and_stops_at_a_raised_one() {
         let tile = |top: f64| Solid::new(axes, KL_BOX, &[1.0; 3][..axes]).at([4.0, top - 1.0, 0.0]).still();
         for solid in standing(axes).map(|solid| solid.sliding([9.0, 0.0, 0.0])) {
             assert_eq!(sweep(&solid, &tile(0.0), 1.0), None, "{solid:?}");
+            assert_eq!(sweep(&solid.solid.sliding([2.5, 0.0, 0.0]), &tile(0.0), 1.0), None, "{solid:?}");
             assert!(judge(&solid, &tile(1e-4)).is_some(), "{solid:?}");
         }
     }
@@ -275,7 +290,7 @@ fn extreme_sweeps_give_finite_answers() {
         let mut pick = || DVec3::from_array([0; 3].map(|_| numbers[random.source.usize(..numbers.len())]));
         let mut spoil = |mut solid: Solid| {
             solid.size = rounded(pick());
-            solid.at(pick()).moving(-pick(), pick())
+            solid.at(pick()).moving(-pick(), pick() * pick().x.min(1.0))
         };
         let (first, second) = (spoil(first), spoil(second));
         if let Some(hit) = sweep(&first, &second, pick().x as f32) {
