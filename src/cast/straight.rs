@@ -2,14 +2,14 @@
 
 use glam::DVec3;
 
-use super::approach::{Approach, GLANCING, TOUCHING, meeting};
+use super::approach::{Approach, TOUCHING, meeting};
 use super::{Hit, Motion, portal};
 use crate::contact::{Convex, Narrowphase};
 use crate::math::{Dimension, Rotation, Vector};
 use crate::shape::UP;
 
-/// Balls that meet at a steeper angle than this sink into each other by far more than rounding.
-const STEEP: f64 = 0.01;
+/// Pieces that meet at a steeper angle than this do not merely graze, and slide little while the last of the gap closes.
+const STEEP: f64 = 0.1;
 
 /// What a shortcut finds.
 pub enum Verdict<D: Dimension> {
@@ -66,7 +66,7 @@ impl<D: Narrowphase> Approach<'_, D> {
     #[inline(always)]
     pub fn arrival(&self, gap: f64, normal: DVec3, point: DVec3, limit: f64) -> Verdict<D> {
         let (tolerance, closing) = (self.tolerance(normal, point, 0.0), -normal.dot(self.velocity));
-        if !(gap > tolerance && closing * closing.abs() > GLANCING * GLANCING * self.velocity.length_squared()) {
+        if !(gap > tolerance && closing * closing.abs() > STEEP * STEEP * self.velocity.length_squared()) {
             return Verdict::Unclear;
         }
         let (distance, pace) = (0.5 * tolerance, 1.0 / closing);

@@ -33,12 +33,16 @@ fn bounds(solid: &Solid) -> [DVec3; 2] {
     corners.map(|corner| vector(&corner))
 }
 
-/// The mass of a solid at unit density, summed over an evenly spread sequence of points in its bounds.
+/// The fraction whose digits are those of `number`, backward.
+fn mirrored(number: u32, base: u32) -> f64 {
+    if number == 0 { 0.0 } else { (f64::from(number % base) + mirrored(number / base, base)) / f64::from(base) }
+}
+
+/// The mass of a solid at unit density, summed over Halton's evenly spread points in its bounds.
 fn integrate(solid: &Solid) -> (f64, DVec3, DMat3) {
     const SAMPLES: u32 = 100_000;
     let [lower, upper] = bounds(solid);
-    let stride = DVec3::new(1.0, 2.0, 3.0).map(|k| 1.220_744_084_605_76f64.powf(-k));
-    let samples = (0..SAMPLES).map(|i| lower + (upper - lower) * (stride * f64::from(i)).fract());
+    let samples = (0..SAMPLES).map(|i| lower + (upper - lower) * DVec3::from([2, 3, 5].map(|base| mirrored(i, base))));
     let within: Vec<DVec3> = samples.filter(|&point| solid.level(point) < 0.0).collect();
     let each = (0..solid.axes).map(|k| upper[k] - lower[k]).product::<f64>() / f64::from(SAMPLES);
     let centre = within.iter().sum::<DVec3>() / within.len() as f64;

@@ -215,6 +215,13 @@ fn a_shape_slides_onto_a_flush_tile_and_stops_at_a_raised_one() {
 }
 
 #[test]
+fn a_glancing_landing_is_reported_under_the_shape() {
+    for (floor, solid) in floors(3).iter().flat_map(|floor| standing(3).map(|solid| (floor.still(), solid))) {
+        assert!(judge(&solid.at(solid.position + DVec3::Y * 0.01).sliding([20.0, -0.02, 0.0]), &floor).is_some());
+    }
+}
+
+#[test]
 fn a_landing_at_the_very_end_is_a_hit() {
     for (floor, solid) in floors(3).iter().flat_map(|floor| standing(3).map(|solid| (floor.still(), solid))) {
         let hit = sweep(&solid.at(solid.position + DVec3::Y).sliding(-DVec3::Y), &floor, 1.0).unwrap();
