@@ -50,16 +50,18 @@ impl<T> Buffer<T> {
     }
 
     #[cold]
+    #[inline(never)]
     fn grow(&mut self, more: usize) -> Result<()> {
         self.0.try_reserve(more).map_err(|_| Error::Memory)
     }
 
     /// Appends one item.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, item: T) -> Result<()> {
-        self.reserve(1)?;
-        self.0.push(item);
-        Ok(())
+        if self.0.len() == self.0.capacity() {
+            self.grow(1)?;
+        }
+        self.0.push_within_capacity(item).map_err(|_| Error::Memory)
     }
 
     /// Appends the items.

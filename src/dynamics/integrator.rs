@@ -5,7 +5,7 @@ use super::dimension::Turning;
 use super::rigid::{Build, Progress, Rigid, Stance, Twist};
 use crate::contact::batch::Solid;
 use crate::error::Result;
-use crate::math::lanes::{Kernel, Lanes, Linear, MOST_LANES, Mask, deposit, fetch, is_sound, padded, select};
+use crate::math::lanes::{Kernel, Lanes, Linear, MOST_LANES, Mask, Record, deposit, fetch, is_sound, padded, select};
 use crate::memory::Buffer;
 
 /// Gives each mover its new pose and velocity. One whose result is not sound stays as it was.
@@ -51,10 +51,11 @@ impl<D: Dynamic> Kernel for Integrate<'_, D> {
                 rotation: select(carried, next.rotation, solid.rotation),
                 half: solid.half,
             };
-            let pace = fastest(&velocity, reach).greater(fastest(&shift, reach) * (1.0 / dt));
+            let pace = velocity.most_within(reach).greater(shift.most_within(reach) * (1.0 / dt));
             let progressed = Progress {
                 velocity: Twist::new(velocity.linear, next.spin),
                 before: solid.position,
+                turn: select(carried, shift.angular, Record::zero()),
                 angle: select(carried, next.angle, progress.angle),
                 calm: F::select(pace.below(F::splat(self.calm_speed)), progress.calm + dt, F::zero()),
             };
@@ -69,10 +70,4 @@ impl<D: Dynamic> Kernel for Integrate<'_, D> {
         }
         Ok(())
     }
-}
-
-/// A bound on the motion of any point within `reach` of the centre.
-#[inline(always)]
-fn fastest<D: Dynamic, F: Lanes>(twist: &Twist<D, F>, reach: F) -> F {
-    twist.linear.length() + twist.angular.length() * reach
 }

@@ -12,5 +12,5 @@ pub use dimension::{Dynamic, Turning};
 pub use impulse::{Response2, Response3, bounce};
 pub use integrator::Integrate;
 pub use rigid::{Build, Mobility, Progress, Rigid, Stance, Substance, Twist};
-pub use solver::{Effort, Ends, Link, Problem, Seat, Solver};
+pub use solver::{Effort, Link, Problem, Seat, Solver};
 pub use touching::{Load, Touching};

@@ -2,7 +2,7 @@
 
 use super::Dynamic;
 use crate::contact::batch::Solid;
-use crate::math::lanes::{Lanes, Record, record};
+use crate::math::lanes::{Lanes, Linear, Record, record};
 
 /// A speed below this is taken for zero. Left to dwindle, it would reach the subnormal floats, which are slow.
 const NEGLIGIBLE: f32 = 1e-15;
@@ -33,6 +33,12 @@ impl<D: Dynamic, F: Lanes> Twist<D, F> {
             *number = F::select(number.abs().below(F::splat(NEGLIGIBLE)), F::zero(), *number);
         }
         self
+    }
+
+    /// A bound on the motion of any point within `reach` of the centre.
+    #[inline(always)]
+    pub fn most_within(&self, reach: F) -> F {
+        self.linear.length() + self.angular.length() * reach
     }
 
     /// The motion of the point at the end of `arm`.
@@ -85,6 +91,8 @@ record! {
         pub velocity: Twist<D, F>,
         /// Where it was before its last step.
         pub before: D::Vectors<F>,
+        /// How far it turned in that step.
+        pub turn: D::Spins<F>,
         /// In 2D, the angle that its rotation comes from.
         pub angle: D::Angle<F>,
         /// For how long it has hardly moved.
@@ -121,5 +129,13 @@ record! {
         pub progress: Progress<D, F>,
         /// Its mass and loads.
         pub build: Build<D, F>,
+    }
+}
+
+impl<D: Dynamic> Rigid<D> {
+    /// Its displacement in its last step.
+    #[inline(always)]
+    pub fn last_shift(&self) -> Twist<D> {
+        Twist::new(self.stance.solid.position - self.progress.before, self.progress.turn)
     }
 }

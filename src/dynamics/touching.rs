@@ -1,6 +1,6 @@
 //! A contact as it is kept from step to step.
 
-use super::Dynamic;
+use super::{Dynamic, Twist};
 use crate::contact::batch::{Contacts, NO_GAP, Patch, Touch};
 use crate::contact::{Manifold, Point};
 use crate::math::Vector;
@@ -88,11 +88,20 @@ impl<D: Dynamic> Touching<D> {
         self.force = old.force.inherited(&old.found.patch.points, &self.found.patch.points);
     }
 
+    /// Corrects the gaps for small displacements of the two bodies.
+    pub fn follow(&mut self, [first, second]: &[Twist<D>; 2]) {
+        let Patch { normal, offset, points } = &mut self.found.patch;
+        for k in 0..self.found.count as usize {
+            let arm = points[k].arm;
+            points[k].gap += (first.at(arm) - second.at(arm + *offset)).dot(*normal);
+        }
+        *offset = *offset + first.linear - second.linear;
+    }
+
     /// Whether it bore a load in the last step, or had a gap of at most `within`.
     #[inline(always)]
     pub fn touches(&self, within: f32) -> bool {
-        let touches = |k: usize| (self.found.patch.points[k].gap <= within) | (self.impulse.normal[k] > 0.0);
-        (0..D::POINTS).fold(false, |any, k| any | touches(k))
+        self.found.patch.least_gap() <= within || self.impulse.normal.numbers().iter().any(|&impulse| impulse > 0.0)
     }
 
     /// The last step's impulses on the first body: along the normal at each point, and across it.

@@ -143,6 +143,7 @@ fn rigid_of<D: Simulated>(body: &Body<D>, reach: f32, old: &Rigid<D>) -> Rigid<D
         progress: Progress {
             velocity: Twist::new(body.state.velocity.into(), turning.spin),
             before: position,
+            turn: Record::zero(),
             angle: turning.angle,
             calm: 0.0,
         },

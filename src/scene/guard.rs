@@ -15,6 +15,7 @@ use crate::math::{Bounds, Pose, Rotation, Vector, max, min};
 const SAFE_SHARE: f32 = 0.5;
 
 /// Cuts short each displacement that would carry a body's centre into an immovable body.
+#[inline(never)]
 pub fn guard<D: Dynamic>(solver: &mut Solver<D>, roster: &Roster<D>, broad: &Broad<D>, shapes: &dyn Shapes<D>) {
     for (place, &body) in roster.movers.iter().enumerate() {
         let shift = solver.shifts()[place].linear;

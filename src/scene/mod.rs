@@ -27,7 +27,7 @@ use sleep::Patrol;
 use stages::Stages;
 
 use crate::contact::Narrowphase;
-use crate::dynamics::{Dynamic, Effort, Link, Solver};
+use crate::dynamics::{Dynamic, Effort, Solver};
 use crate::memory::Buffer;
 use crate::tree::Tree;
 
@@ -49,7 +49,6 @@ pub struct Scene<D: Simulated> {
     broad: Broad<D>,
     pairs: Pairs<D>,
     narrow: Narrow<D>,
-    links: Buffer<Link>,
     solver: Solver<D>,
     patrol: Patrol,
     stages: Stages<D>,
@@ -82,7 +81,6 @@ impl<D: Simulated> Scene<D> {
             broad: Broad::default(),
             pairs: Pairs::default(),
             narrow: Narrow::default(),
-            links: Buffer::new(),
             solver: Solver::default(),
             patrol: Patrol::default(),
             stages: Stages::default(),

@@ -11,6 +11,11 @@ use crate::error::{Error, Result, require};
 use crate::math::lanes::Record;
 use crate::memory::Buffer;
 
+/// Bodies that bear no load on each other begin to touch within this share of the margin at rest...
+pub const BEGINS_TOUCHING: f32 = 0.05;
+/// ...and cease to beyond this share, so that events do not flicker.
+pub const CEASES_TOUCHING: f32 = 0.25;
+
 /// Which code finds a pair's contacts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Family {
@@ -27,6 +32,8 @@ pub struct Pair {
     pub bodies: [u32; 2],
     /// The first of its contacts in the pool.
     pub chain: u32,
+    /// In the general family, how far the bodies may have moved since their contacts were found.
+    pub drift: f32,
     pub family: Family,
     pub sensor: bool,
     /// Whether the engine was last told that they touch.
@@ -45,7 +52,7 @@ impl Pair {
             (Form::Box, Form::Ball) => (Family::BallBox, [b, a]),
             (Form::Box, Form::Box) => (Family::Boxes, [a, b]),
         };
-        Self { bodies, chain: NO_CONTACT, family, sensor, touching: false }
+        Self { bodies, chain: NO_CONTACT, drift: f32::INFINITY, family, sensor, touching: false }
     }
 }
 
@@ -61,10 +68,10 @@ pub struct Ledger<D: Dynamic> {
 impl<D: Dynamic> Ledger<D> {
     /// Ends a pair's contacts. Whoever rested on them wakes.
     pub fn part(&mut self, pair: &mut Pair, tags: &[Tag]) -> Result<()> {
-        if pair.chain != NO_CONTACT {
-            self.alarm.disturb(pair, tags)?;
-            self.pool.release(&mut pair.chain);
+        if pair.chain != NO_CONTACT && !pair.sensor {
+            self.alarm.disturb(pair.bodies, tags)?;
         }
+        self.pool.release(&mut pair.chain);
         self.set_touching(pair, false, tags)
     }
 
@@ -89,6 +96,7 @@ pub struct Pairs<D: Dynamic> {
 
 impl<D: Dynamic> Pairs<D> {
     /// Drops the pairs whose rooms have parted, and adds those whose rooms have met.
+    #[inline(never)]
     pub fn update(&mut self, broad: &mut Broad<D>, tags: &[Tag]) -> Result<()> {
         let most = most_pairs(tags.len());
         self.ledger.pool.open(most)?;

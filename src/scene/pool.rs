@@ -60,6 +60,14 @@ impl<D: Dynamic> Pool<D> {
         })
     }
 
+    /// Applies `change` to each contact of a chain.
+    pub fn change_chain(&mut self, mut place: u32, change: impl Fn(&mut Touching<D>)) {
+        while place != NO_CONTACT {
+            change(&mut self.contacts[place as usize]);
+            place = self.next[place as usize];
+        }
+    }
+
     /// Forgets every contact, and keeps the memory.
     pub fn clear(&mut self) {
         self.contacts.clear();

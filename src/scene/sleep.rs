@@ -1,6 +1,5 @@
 //! Bodies that touch fall asleep together, as an island, and wake together.
 
-use super::pairs::Pair;
 use super::roster::{Role, Roster, Tag};
 use crate::dynamics::{Dynamic, Link, Solver};
 use crate::error::Result;
@@ -30,10 +29,10 @@ impl Alarm {
         if known { Ok(()) } else { self.islands.push(tag.island) }
     }
 
-    /// Calls the islands of a pair that can push.
+    /// Calls the islands of two bodies.
     #[inline]
-    pub fn disturb(&mut self, pair: &Pair, tags: &[Tag]) -> Result<()> {
-        if pair.sensor { Ok(()) } else { pair.bodies.iter().try_for_each(|&body| self.call(&tags[body as usize])) }
+    pub fn disturb(&mut self, bodies: [u32; 2], tags: &[Tag]) -> Result<()> {
+        bodies.iter().try_for_each(|&body| self.call(&tags[body as usize]))
     }
 
     /// Wakes the islands that have been called, and says whether there were any.

@@ -8,7 +8,7 @@ use super::narrow::Placed;
 use super::roster::Role;
 use super::{Scene, Simulated};
 use crate::contact::collide;
-use crate::dynamics::{Ends, Link, Problem, Touching};
+use crate::dynamics::{Link, Problem, Touching};
 use crate::error::{Error, Result, require};
 use crate::math::lanes::{Record, is_sound};
 use crate::math::{Bounds, Pose, Rotation, Vector};
@@ -111,7 +111,8 @@ impl<D: Simulated> Scene<D> {
         require(contacts.len() <= most_pairs(self.len()), Error::Limit)?;
         self.wake_all()?;
         let effort = self.effort();
-        let Self { roster, stages, links, scratch, .. } = self;
+        let Self { roster, stages, narrow, scratch, .. } = self;
+        let links = &mut narrow.found.links;
         core::mem::swap(&mut stages.this, &mut stages.last);
         stages.this.contacts.refill(1, Touching::zero())?;
         stages.this.names.clear();
@@ -123,17 +124,22 @@ impl<D: Simulated> Scene<D> {
             let solid = !contact.sensor && tags.iter().all(|tag| tag.role != Role::Absent && !tag.sensor);
             if solid && tags.iter().any(|tag| tag.is_movable()) && bodies[0] != bodies[1] && manifold.count > 0 {
                 let (place, points) = (stages.this.contacts.len() as u32, manifold.count.min(D::POINTS) as u32);
-                let ends = Ends::new(roster.seats[bodies[0] as usize], roster.seats[bodies[1] as usize]);
                 stages.this.contacts.push(Touching::new(manifold, bodies.map(|body| roster.pose(body).position)))?;
                 stages.this.names.push(([tags.map(|tag| tag.life), manifold.child, manifold.triangle], place))?;
-                links.push(Link { contact: place, bodies: *bodies, points, ends })?;
+                links.push(Link { contact: place, bodies: *bodies, points })?;
                 scratch.push(index)?;
             }
         }
         stages.inherit();
         let solved = &mut stages.this.contacts;
         self.solver.resolve(
-            &mut Problem { bodies: &roster.rigids, movers: &roster.movers, contacts: solved, links },
+            &mut Problem {
+                bodies: &roster.rigids,
+                movers: &roster.movers,
+                seats: &roster.seats,
+                contacts: solved,
+                links,
+            },
             &effort,
             dt,
         )?;

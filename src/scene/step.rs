@@ -3,19 +3,16 @@
 use super::description::Shapes;
 use super::forecast::Forecast;
 use super::guard::guard;
+use super::pairs::{BEGINS_TOUCHING, CEASES_TOUCHING};
 use super::pool::NO_CONTACT;
 use super::sleep::CALM_SPEED;
 use super::{Scene, Simulated};
-use crate::dynamics::{Ends, Integrate, Link, Problem};
+use crate::dynamics::{Integrate, Problem};
 use crate::error::Result;
 use crate::math::lanes::dispatch;
 
 /// Bodies at rest are in contact within this distance, in metres, so that a little jitter does not lose their forces.
 const MARGIN: f32 = 0.02;
-/// Bodies that bear no load on each other begin to touch within this share of the margin...
-const BEGINS_TOUCHING: f32 = 0.05;
-/// ...and cease to beyond this share, so that events do not flicker.
-const CEASES_TOUCHING: f32 = 0.25;
 
 impl<D: Simulated> Scene<D> {
     /// Moves the scene on by `dt`, which is positive. After an error it must be reset.
@@ -24,16 +21,21 @@ impl<D: Simulated> Scene<D> {
         self.ready(dt)?;
         if self.edited || !self.roster.movers.is_empty() {
             self.find(shapes)?;
-            self.link()?;
             let (roster, effort) = (&self.roster, self.effort());
             let contacts = &mut self.pairs.ledger.pool.contacts;
-            let mut problem = Problem { bodies: &roster.rigids, movers: &roster.movers, contacts, links: &self.links };
+            let mut problem = Problem {
+                bodies: &roster.rigids,
+                movers: &roster.movers,
+                contacts,
+                seats: &roster.seats,
+                links: &self.narrow.found.links,
+            };
             self.solver.step(&mut problem, &effort, dt)?;
             guard(&mut self.solver, roster, &self.broad, shapes);
             self.note_touches()?;
             self.advance(dt)?;
             if self.settings.sleep {
-                self.patrol.look(&mut self.roster, &self.links, &self.solver, dt)?;
+                self.patrol.look(&mut self.roster, &self.narrow.found.links, &self.solver, dt)?;
             }
             self.forecast_movers(dt)?;
         }
@@ -101,10 +103,7 @@ impl<D: Simulated> Scene<D> {
         narrow.find(pairs, roster, shapes, margin)?;
 
         if roster.sleepers > 0 {
-            narrow
-                .live
-                .iter()
-                .try_for_each(|&index| pairs.ledger.alarm.disturb(&pairs.list[index as usize], &roster.tags))?;
+            narrow.found.links.iter().try_for_each(|link| pairs.ledger.alarm.disturb(link.bodies, &roster.tags))?;
         }
         if pairs.ledger.alarm.ring(roster) {
             // Those who wake have not moved, so the contacts that they slept with are good for this step.
@@ -115,7 +114,7 @@ impl<D: Simulated> Scene<D> {
                     && !pair.bodies.into_iter().any(stirred)
                     && pair.bodies.into_iter().any(moves)
                 {
-                    narrow.live.push(index)?;
+                    narrow.found.add(index, pair, &pairs.ledger.pool)?;
                 }
             }
         }
@@ -126,24 +125,10 @@ impl<D: Simulated> Scene<D> {
         roster.muster()
     }
 
-    /// Lists the contacts to solve.
-    fn link(&mut self) -> Result<()> {
-        let (pool, seats) = (&self.pairs.ledger.pool, &self.roster.seats[..]);
-        self.links.clear();
-        for pair in self.narrow.live.iter().map(|&index| &self.pairs.list[index as usize]).filter(|pair| !pair.sensor) {
-            let ends = Ends::new(seats[pair.bodies[0] as usize], seats[pair.bodies[1] as usize]);
-            for contact in pool.chain(pair.chain) {
-                let points = pool.contacts[contact as usize].found.count as u32;
-                self.links.push(Link { contact, bodies: pair.bodies, points, ends })?;
-            }
-        }
-        Ok(())
-    }
-
     /// Notes which pairs have begun or ceased to touch.
     fn note_touches(&mut self) -> Result<()> {
         let within = [BEGINS_TOUCHING, CEASES_TOUCHING].map(|share| share * self.margin());
-        for &index in self.narrow.live.iter() {
+        for &index in self.narrow.found.unsure.iter() {
             let (pair, pool) = (&mut self.pairs.list[index as usize], &self.pairs.ledger.pool);
             let within = within[usize::from(pair.touching)];
             let touching = pool.chain(pair.chain).any(|contact| pool.contacts[contact as usize].touches(within));

@@ -40,6 +40,18 @@ record! {
     }
 }
 
+impl<D: Space, F: Lanes> Patch<D, F> {
+    /// The gap of the deepest point.
+    #[inline(always)]
+    pub fn least_gap(&self) -> F {
+        let mut least = self.points[0].gap;
+        for k in 1..D::POINTS {
+            least = least.lesser(self.points[k].gap);
+        }
+        least
+    }
+}
+
 record! {
     /// A kernel's answer.
     pub struct Contacts<D: Space, F> {

@@ -21,15 +21,6 @@ pub struct Link {
     pub bodies: [u32; 2],
     /// The number of its points.
     pub points: u32,
-    /// Where the solver has the bodies' velocities.
-    pub ends: Ends,
-}
-
-/// The slots that a contact reads and writes.
-#[derive(Clone, Copy, Debug)]
-pub struct Ends {
-    read: [u32; 2],
-    write: [u32; 2],
 }
 
 /// How a body takes part in a solve.
@@ -55,20 +46,6 @@ impl Seat {
     }
 }
 
-impl Ends {
-    /// Between two bodies.
-    #[inline(always)]
-    pub fn new(first: Seat, second: Seat) -> Self {
-        Self { read: [first.read, second.read], write: [first.write, second.write] }
-    }
-}
-
-impl Default for Ends {
-    fn default() -> Self {
-        Self::new(Seat::FIXED, Seat::FIXED)
-    }
-}
-
 /// The indices that the contacts of up to [`MOST_LANES`] lanes need, in columns.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
@@ -79,12 +56,13 @@ pub struct Block {
     pub contacts: [u32; MOST_LANES],
 }
 
-fn set(blocks: &mut [Block], place: usize, link: &Link) {
+#[inline(always)]
+fn set(blocks: &mut [Block], place: usize, link: &Link, seats: [Seat; 2]) {
     let (block, lane) = (&mut blocks[place / MOST_LANES], place % MOST_LANES);
     block.contacts[lane] = link.contact;
-    for side in 0..2 {
-        block.read[side][lane] = link.ends.read[side];
-        block.write[side][lane] = link.ends.write[side];
+    for (side, seat) in seats.into_iter().enumerate() {
+        block.read[side][lane] = seat.read;
+        block.write[side][lane] = seat.write;
         block.bodies[side][lane] = link.bodies[side];
     }
 }
@@ -104,13 +82,14 @@ pub struct Colouring {
 
 impl Colouring {
     /// Colours greedily, in the order given.
-    pub fn arrange(&mut self, links: &[Link], slots: usize, width: usize) -> Result<()> {
+    #[inline(never)]
+    pub fn arrange(&mut self, links: &[Link], seats: &[Seat], slots: usize, width: usize) -> Result<()> {
         self.taken.refill(slots, 0)?;
         self.keys.resize(links.len(), 0)?;
         let taken = &mut self.taken[..];
         let mut starts = [0; (COLOURS + 1) * SIZES];
         for (link, key) in links.iter().zip(self.keys.iter_mut()) {
-            let [first, second] = link.ends.write.map(|slot| slot as usize);
+            let [first, second] = link.bodies.map(|body| seats[body as usize].write as usize);
             let colour = (taken[first] | taken[second]).trailing_ones();
             let bit = 1_u32.checked_shl(colour).unwrap_or(0);
             taken[first] |= bit;
@@ -132,10 +111,10 @@ impl Colouring {
         self.blocks.resize(self.blocks.len().max(length.div_ceil(MOST_LANES)), Block::default())?;
         let blocks = &mut self.blocks[..];
         for &end in &ends_of_colours[..COLOURS] {
-            (end..end.next_multiple_of(width)).for_each(|place| set(blocks, place, &Link::default()));
+            (end..end.next_multiple_of(width)).for_each(|place| set(blocks, place, &Link::default(), [Seat::FIXED; 2]));
         }
         for (link, &key) in links.iter().zip(self.keys.iter()) {
-            set(blocks, starts[usize::from(key)], link);
+            set(blocks, starts[usize::from(key)], link, link.bodies.map(|body| seats[body as usize]));
             starts[usize::from(key)] += 1;
         }
         Ok(())

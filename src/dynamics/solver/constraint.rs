@@ -1,7 +1,7 @@
 //! One contact in each lane, in the form that the passes work on.
 
 use super::tuning::{Softness, Tuning};
-use crate::contact::batch::{NO_GAP, Patch};
+use crate::contact::batch::Patch;
 use crate::dynamics::{Dynamic, Load, Mobility, Substance, Twist};
 use crate::math::lanes::{Lanes, Linear, Mask, Record, record, select, spread};
 
@@ -57,6 +57,8 @@ record! {
         pub offset: D::Spins<F>,
         pub mobility: [Mobility<D, F>; 2],
         pub softness: Softness<F>,
+        /// The fastest that it parts an overlap.
+        pub push: F,
         pub points: D::PerPoint<Support<D, F>>,
         pub grip: Grip<D, F>,
     }
@@ -96,6 +98,7 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
         self.mobility = [of[0].mobility, of[1].mobility];
         let both_move = of[0].mobility.linear.lesser(of[1].mobility.linear).above(F::zero());
         self.softness = select(both_move, spread(&tuning.soft), spread(&tuning.firm));
+        let mut strain = F::zero();
         for k in 0..D::POINTS {
             if self.uses(k) {
                 let (used, lever) = (count.above(F::splat(k as f32)), D::moments(patch.points[k].arm, patch.normal));
@@ -107,18 +110,19 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
                     ..Record::zero()
                 };
                 self.points[k] = select(used, point, Record::zero());
+                strain = strain.greater(self.points[k].impulse.over(self.points[k].mass));
             }
         }
+        // The spring holds a load by pushing at give × strain. Twice that leaves room for the load to grow, and bodies
+        // that merely overlap get next to none of it.
+        self.push = self.softness.give * strain * 2.0 + tuning.gentle_push;
         self.prepare_grip(patch, force, of[0].root_friction * of[1].root_friction, tuning);
     }
 
     #[inline(always)]
     fn prepare_grip(&mut self, patch: &Patch<D, F>, force: &Load<D, F>, coefficient: F, tuning: &Tuning) {
         let normal = self.normal;
-        let mut closest = F::splat(NO_GAP);
-        for k in 0..D::POINTS {
-            closest = closest.lesser(patch.points[k].gap);
-        }
+        let closest = patch.least_gap();
         let (mut weights, mut sum) = (D::PerPoint::<F>::zero(), F::zero());
         let (mut arm, mut gap) = (D::Vectors::<F>::zero(), F::zero());
         for k in 0..D::POINTS {

@@ -18,7 +18,7 @@ mod tuning;
 mod update;
 
 use colouring::Colouring;
-pub use colouring::{Ends, Link, Seat};
+pub use colouring::{Link, Seat};
 use pass::{Pass, Stage};
 pub use tuning::Effort;
 use tuning::Tuning;
@@ -47,6 +47,8 @@ pub struct Problem<'a, D: Dynamic> {
     pub bodies: &'a [Rigid<D>],
     /// The indices of those that move, in the order of their seats.
     pub movers: &'a [u32],
+    /// Each body's seat.
+    pub seats: &'a [Seat],
     /// All the contacts. The first has no points, and is in no link.
     pub contacts: &'a mut [Touching<D>],
     /// The contacts to solve.
@@ -102,7 +104,7 @@ impl<D: Dynamic> Solver<D> {
 
     /// Lets the movers go on for `dt` as they are, and then applies gravity and their loads.
     pub fn coast(&mut self, bodies: &[Rigid<D>], movers: &[u32], dt: f32) -> Result<()> {
-        self.load(&Problem { bodies, movers, contacts: &mut [], links: &[] })?;
+        self.load(&Problem { bodies, movers, seats: &[], contacts: &mut [], links: &[] })?;
         for update in [Update::Drift, Update::Kick, Update::Kick] {
             self.update(update, dt);
         }
@@ -141,7 +143,7 @@ impl<D: Dynamic> Solver<D> {
             let body = &problem.bodies[mover as usize];
             (*velocity, *acceleration) = (body.progress.velocity, body.acceleration);
         }
-        self.colouring.arrange(problem.links, slots, width())
+        self.colouring.arrange(problem.links, problem.seats, slots, width())
     }
 
     fn bounce(&mut self, bouncy: bool, problem: &mut Problem<D>, tuning: &Tuning) -> Result<()> {
@@ -162,9 +164,8 @@ impl<D: Dynamic> Solver<D> {
         let Colouring { blocks, coloured, length, .. } = &self.colouring;
         let motions = if stage == Stage::Prepare { &mut self.carried } else { &mut self.velocities };
         let mut answer = false;
-        for (places, constraints, side_by_side) in
-            [(0..*coloured, &mut self.coloured, true), (*coloured..*length, &mut self.uncoloured, false)]
-        {
+        let parts = [(0..*coloured, &mut self.coloured, true), (*coloured..*length, &mut self.uncoloured, false)];
+        for (places, constraints, side_by_side) in parts {
             if !places.is_empty() {
                 let (bodies, contacts, shifts) = (problem.bodies, &mut *problem.contacts, &self.shifts);
                 let pass = Pass { stage, tuning, blocks, places, constraints, bodies, contacts, motions, shifts };

@@ -8,7 +8,7 @@ use super::tuning::Tuning;
 use crate::contact::batch::Contacts;
 use crate::dynamics::{Dynamic, Load, Rigid, Touching, Twist};
 use crate::error::Result;
-use crate::math::lanes::{Arena, Kernel, Lanes, MOST_LANES, Mask, deposit, fetch};
+use crate::math::lanes::{Arena, Kernel, Lanes, MOST_LANES, Mask, deposit, deposit_here, fetch, fetch_here};
 
 /// What a pass does.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,45 +46,65 @@ impl<D: Dynamic> Kernel for Pass<'_, D> {
     fn run<F: Lanes>(self) -> Result<bool> {
         let Self { stage, tuning, bodies, contacts, motions, shifts, .. } = self;
         let constraints = self.constraints.records::<Constraint<D, F>>(self.places.len() / F::LEN)?;
-        let mut answer = false;
-        for (constraint, place) in constraints.iter_mut().zip(self.places.step_by(F::LEN)) {
-            let at = At { block: &self.blocks[place / MOST_LANES], lane: place % MOST_LANES };
-            match stage {
-                Stage::Prepare => {
-                    answer |= F::out_of_line(
-                        #[inline(always)]
-                        || prepare(constraint, at, tuning, bodies, contacts, motions),
-                    )
-                }
-                Stage::Bounce => {
-                    if constraint.restitution.above(F::zero()).any() {
-                        answer |= F::out_of_line(
-                            #[inline(always)]
-                            || bounce(constraint, at, tuning, motions, shifts),
-                        );
+        let blocks = self.blocks;
+        let all = constraints.iter_mut().zip(self.places.step_by(F::LEN).map(|place| At::new(blocks, place)));
+        // Each stage is a function of its own, so that it has the registers to itself.
+        Ok(match stage {
+            Stage::Prepare => F::out_of_line(
+                #[inline(always)]
+                || {
+                    let mut bouncy = false;
+                    for (constraint, at) in all {
+                        bouncy |= prepare(constraint, at, tuning, bodies, contacts, motions);
                     }
-                }
-                Stage::Push => {
-                    let mut pair = at.read(motions);
-                    constraint.push(&mut pair, &at.read(shifts), tuning);
-                    at.write(&pair, motions);
-                }
-                Stage::Relax { ends_substep } => {
-                    let mut pair = at.read(motions);
-                    constraint.relax(&mut pair);
-                    at.write(&pair, motions);
-                    if ends_substep {
-                        constraint.tally();
+                    bouncy
+                },
+            ),
+            Stage::Bounce => F::out_of_line(
+                #[inline(always)]
+                || {
+                    let mut bounced = false;
+                    for (constraint, at) in all {
+                        bounced |= constraint.restitution.above(F::zero()).any()
+                            && bounce(constraint, at, tuning, motions, shifts);
                     }
-                }
-                Stage::Store => {
+                    bounced
+                },
+            ),
+            Stage::Push => F::out_of_line(
+                #[inline(always)]
+                || {
+                    for (constraint, at) in all {
+                        let mut pair = at.read(motions);
+                        constraint.push(&mut pair, &at.read(shifts), tuning);
+                        at.write(&pair, motions);
+                    }
+                    false
+                },
+            ),
+            Stage::Relax { ends_substep } => F::out_of_line(
+                #[inline(always)]
+                || {
+                    for (constraint, at) in all {
+                        let mut pair = at.read(motions);
+                        constraint.relax(&mut pair);
+                        at.write(&pair, motions);
+                        if ends_substep {
+                            constraint.tally();
+                        }
+                    }
+                    false
+                },
+            ),
+            Stage::Store => {
+                for (constraint, at) in all {
                     let (force, impulse) = constraint.loads(tuning);
                     deposit(&force, contacts, at.of(&at.block.contacts), |contact| &contact.force);
                     deposit(&impulse, contacts, at.of(&at.block.contacts), |contact| &contact.impulse);
                 }
+                false
             }
-        }
-        Ok(answer)
+        })
     }
 }
 
@@ -134,6 +154,11 @@ struct At<'a> {
 
 impl<'a> At<'a> {
     #[inline(always)]
+    fn new(blocks: &'a [Block], place: usize) -> Self {
+        Self { block: &blocks[place / MOST_LANES], lane: place % MOST_LANES }
+    }
+
+    #[inline(always)]
     fn of(self, column: &'a [u32; MOST_LANES]) -> &'a [u32] {
         &column[self.lane..]
     }
@@ -141,12 +166,12 @@ impl<'a> At<'a> {
     #[inline(always)]
     fn read<D: Dynamic, F: Lanes>(self, motions: &[Twist<D>]) -> Motions<D, F> {
         let [first, second] = &self.block.read;
-        [fetch(motions, self.of(first), |twist| twist), fetch(motions, self.of(second), |twist| twist)]
+        [fetch_here(motions, self.of(first)), fetch_here(motions, self.of(second))]
     }
 
     #[inline(always)]
     fn write<D: Dynamic, F: Lanes>(self, [first, second]: &Motions<D, F>, motions: &mut [Twist<D>]) {
-        deposit(first, motions, self.of(&self.block.write[0]), |twist| twist);
-        deposit(second, motions, self.of(&self.block.write[1]), |twist| twist);
+        deposit_here(*first, motions, self.of(&self.block.write[0]));
+        deposit_here(*second, motions, self.of(&self.block.write[1]));
     }
 }

@@ -26,6 +26,7 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
     #[inline(always)]
     pub fn push(&mut self, motions: &mut Motions<D, F>, shifts: &Motions<D, F>, tuning: &Tuning) {
         let (mut parting, parted) = (self.parting(motions), self.parting(shifts));
+        let fastest = self.push.lesser(F::splat(tuning.fastest_push));
         for k in 0..D::POINTS {
             if !self.uses(k) {
                 break;
@@ -36,7 +37,7 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
                 gap = gap - gap.lesser(F::splat(tuning.play)).greater(F::splat(-tuning.play));
             }
             let apart = gap.above(F::zero());
-            let pushing = (gap * self.softness.rate).greater(F::splat(-tuning.fastest_push));
+            let pushing = (gap * self.softness.rate).greater(-fastest);
             let allowance = F::select(apart, gap * tuning.substeps_a_second, pushing);
             let kept = F::select(apart, F::splat(1.0), F::splat(1.0) - self.softness.give);
 

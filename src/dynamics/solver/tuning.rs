@@ -11,10 +11,10 @@ const HERTZ: f32 = 30.0;
 const SUBSTEPS_A_CYCLE: f32 = 8.0;
 /// Far over critical damping, so that overlaps ooze apart.
 const DAMPING_RATIO: f32 = 10.0;
-/// The fastest that an overlap is parted, in metres a second.
+/// The fastest that a contact under load pushes back, in metres a second.
 const FASTEST_PUSH: f32 = 3.0;
-/// The same where the speed stays with the bodies: enough to part them, and too little to throw them.
-const FASTEST_LASTING_PUSH: f32 = 0.5;
+/// The fastest that any other overlap is parted: enough to part bodies, and too little to throw them.
+const GENTLE_PUSH: f32 = 0.5;
 /// The share of an overlap that a lasting push removes in a step. More makes stacks jitter.
 const LASTING_PUSH_SHARE: f32 = 0.2;
 /// Without substeps, closing gaps and overlaps smaller than this, in metres, keeps a stack rocking.
@@ -65,6 +65,7 @@ pub struct Tuning {
     /// Against an immovable body: stiffer, so that a pile cannot press a body through the floor.
     pub firm: Softness,
     pub fastest_push: f32,
+    pub gentle_push: f32,
     /// A gap or an overlap of up to this counts as none.
     pub play: f32,
     pub slop: f32,
@@ -83,6 +84,7 @@ impl Tuning {
             soft: Softness::new(hertz, substep),
             firm: Softness::new(2.0 * hertz, substep),
             fastest_push: FASTEST_PUSH * effort.units_per_meter,
+            gentle_push: GENTLE_PUSH * effort.units_per_meter,
             play: 0.0,
             slop: SLOP * effort.units_per_meter,
             bounce_threshold: effort.bounce_threshold,
@@ -93,7 +95,6 @@ impl Tuning {
     pub fn resolving(effort: &Effort, dt: f32) -> Self {
         let whole = Self::stepping(&Effort { substeps: 1, ..*effort }, dt);
         let rigid = Softness { rate: LASTING_PUSH_SHARE * whole.substeps_a_second, give: 0.0 };
-        let fastest_push = FASTEST_LASTING_PUSH * effort.units_per_meter;
-        Self { soft: rigid, firm: rigid, fastest_push, play: PLAY * effort.units_per_meter, ..whole }
+        Self { soft: rigid, firm: rigid, play: PLAY * effort.units_per_meter, ..whole }
     }
 }

@@ -134,5 +134,9 @@ unsafe fn set_word(start: *mut u8, offset: usize, value: u32) {
 #[inline(always)]
 pub(super) fn same_bits<T>(a: &T, b: &T) -> bool {
     let (a, b) = (ptr::from_ref(a).cast(), ptr::from_ref(b).cast());
-    (0..size_of::<T>() / 4).fold(0, |sum, k| sum | unsafe { word(a, 4 * k) ^ word(b, 4 * k) }) == 0
+    let mut difference = 0;
+    for k in 0..size_of::<T>() / 4 {
+        difference |= unsafe { word(a, 4 * k) ^ word(b, 4 * k) };
+    }
+    difference == 0
 }

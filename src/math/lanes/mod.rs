@@ -32,7 +32,7 @@ pub use dispatch::{Kernel, dispatch, width};
 pub(crate) use record::record;
 pub use record::{Arena, Record, floats, floats_mut, gather, is_sound, scatter, select, spread};
 pub use space::{Complexes, Quaternions, Space, Symmetric};
-pub use transfer::{deposit, fetch, padded};
+pub use transfer::{deposit, deposit_here, fetch, fetch_here, padded};
 pub use trigonometry::{WIDEST_ANGLE, sin_cos, wrap_angle};
 pub use vector::{Linear, Vec2s, Vec3s};
 

@@ -5,7 +5,7 @@
 
 use core::mem::MaybeUninit;
 
-use super::{Lanes, MOST_LANES, Record, Row, floats, floats_mut};
+use super::{Lanes, MOST_LANES, Record, Row, gather, scatter};
 
 /// The indices of up to one item a lane, with the last repeated to fill the lanes.
 #[inline(always)]
@@ -23,10 +23,10 @@ pub fn padded<F: Lanes>(indices: &[u32]) -> [u32; MOST_LANES] {
 #[inline(always)]
 pub fn fetch<R: Record, T: Record<Number = f32>>(items: &[T], at: &[u32], part: impl Fn(&T) -> &R::In<f32>) -> R {
     let mut all = MaybeUninit::<R>::uninit();
-    let (places, length) = (Places::of(at, part), size_of::<R>() / size_of::<R::Number>());
+    let (places, length) = (Places::of(items, at, part), size_of::<R>() / size_of::<R::Number>());
     // A record is an array of its numbers, and all of them are written.
     unsafe {
-        transpose_in::<R::Number>(floats(items), places, all.as_mut_ptr().cast(), length);
+        transpose_in::<R::Number>(items.as_ptr().cast(), places, all.as_mut_ptr().cast(), length);
         all.assume_init()
     }
 }
@@ -39,34 +39,71 @@ pub fn deposit<R: Record, T: Record<Number = f32>>(
     at: &[u32],
     part: impl Fn(&T) -> &R::In<f32>,
 ) {
-    unsafe { transpose_out(floats_mut(items), Places::of(at, part), all.numbers()) };
+    let places = Places::of(items, at, part);
+    unsafe { transpose_out(items.as_mut_ptr().cast(), places, all.numbers()) };
+}
+
+/// [`fetch`] for whole items, unrolled in place: for the innermost loops.
+#[inline(always)]
+pub fn fetch_here<R: Record>(items: &[R::In<f32>], at: &[u32]) -> R {
+    let at = checked::<R::Number>(at, items.len());
+    gather(
+        #[inline(always)]
+        |lane| unsafe { items.get_unchecked(at[lane] as usize) },
+    )
+}
+
+/// [`deposit`] for whole items, unrolled in place.
+#[inline(always)]
+pub fn deposit_here<R: Record>(all: R, items: &mut [R::In<f32>], at: &[u32]) {
+    let at = checked::<R::Number>(at, items.len());
+    scatter(
+        all,
+        items,
+        #[inline(always)]
+        |items, lane| unsafe { items.get_unchecked_mut(at[lane] as usize) },
+    );
+}
+
+/// The index of each lane, which must be below `length`. One comparison checks them all.
+#[inline(always)]
+fn checked<F: Lanes>(at: &[u32], length: usize) -> &[u32] {
+    let (at, length) = (&at[..F::LEN], u32::try_from(length).unwrap_or(u32::MAX));
+    let mut beyond = false;
+    for &index in at {
+        beyond |= index >= length;
+    }
+    assert!(!beyond, "each index names an item");
+    at
 }
 
 /// Where each lane's numbers are, among the floats of an array.
 #[derive(Clone, Copy)]
 struct Places<'a> {
     at: &'a [u32],
+    items: usize,
     stride: usize,
     offset: usize,
 }
 
 impl<'a> Places<'a> {
     #[inline(always)]
-    fn of<T: Record, P>(at: &'a [u32], part: impl Fn(&T) -> &P) -> Self {
+    fn of<T: Record, P>(items: &[T], at: &'a [u32], part: impl Fn(&T) -> &P) -> Self {
         const { assert!(size_of::<P>() >= size_of::<Row>(), "a record that goes through lanes fills a row") };
         let item = T::zero();
         let offset = (&raw const *part(&item)).addr().wrapping_sub((&raw const item).addr());
         assert!(offset < size_of::<T>() && offset + size_of::<P>() <= size_of::<T>(), "the part is within the item");
-        Self { at, stride: size_of::<T>() / size_of::<f32>(), offset: offset / size_of::<f32>() }
+        Self { at, items: items.len(), stride: size_of::<T>() / size_of::<f32>(), offset: offset / size_of::<f32>() }
     }
 
-    /// Checks that the item of each lane is among `floats` floats.
+    /// The first float of each lane's item.
     #[inline(always)]
-    fn check<F: Lanes>(&self, floats: usize) -> &'a [u32] {
-        let at = &self.at[..F::LEN];
-        let last = at.iter().fold(0, |last, &index| index.max(last));
-        assert!((u64::from(last) + 1) * self.stride as u64 <= floats as u64, "each index names an item");
-        at
+    fn starts<F: Lanes>(&self) -> [usize; MOST_LANES] {
+        let mut starts = [0; MOST_LANES];
+        for (start, &index) in starts.iter_mut().zip(checked::<F>(self.at, self.items)) {
+            *start = index as usize * self.stride;
+        }
+        starts
     }
 }
 
@@ -76,18 +113,18 @@ fn rows(length: usize) -> impl Iterator<Item = usize> {
     (0..length.div_ceil(4)).map(move |row| (4 * row).min(length - 4))
 }
 
-/// `columns` must have room for `length` numbers, which must be the length of the part that `places` was made for.
+/// `places` must have been made for the array at `floats` and a part of `length` numbers, for which `columns` has room.
 #[inline(always)]
-unsafe fn transpose_in<F: Lanes>(floats: &[f32], places: Places, columns: *mut F, length: usize) {
+unsafe fn transpose_in<F: Lanes>(floats: *const f32, places: Places, columns: *mut F, length: usize) {
     F::out_of_line(
         #[inline(always)]
         move || {
-            let at = places.check::<F>(floats.len());
+            let starts = places.starts::<F>();
             for start in rows(length) {
-                let first = floats.as_ptr().wrapping_add(places.offset + start);
+                let first = floats.wrapping_add(places.offset + start);
                 let row = F::from_rows(
                     #[inline(always)]
-                    |lane| unsafe { first.add(at[lane] as usize * places.stride).cast::<Row>().read() },
+                    |lane| unsafe { first.add(starts[lane]).cast::<Row>().read() },
                 );
                 unsafe { columns.add(start).cast::<[F; 4]>().write(row) };
             }
@@ -95,21 +132,20 @@ unsafe fn transpose_in<F: Lanes>(floats: &[f32], places: Places, columns: *mut F
     );
 }
 
-/// `columns` must be as long as the part that `places` was made for.
+/// `places` must have been made for the array at `floats` and a part as long as `columns`.
 #[inline(always)]
-unsafe fn transpose_out<F: Lanes>(floats: &mut [f32], places: Places, columns: &[F]) {
+unsafe fn transpose_out<F: Lanes>(floats: *mut f32, places: Places, columns: &[F]) {
     F::out_of_line(
         #[inline(always)]
         move || {
-            let mut at = [0; MOST_LANES];
-            at[..F::LEN].copy_from_slice(places.check::<F>(floats.len()));
+            let starts = places.starts::<F>();
             for start in rows(columns.len()) {
-                let first = floats.as_mut_ptr().wrapping_add(places.offset + start);
+                let first = floats.wrapping_add(places.offset + start);
                 let row = unsafe { columns.as_ptr().add(start).cast::<[F; 4]>().read() };
                 F::to_rows(
                     row,
                     #[inline(always)]
-                    |lane, row| unsafe { first.add(at[lane] as usize * places.stride).cast::<Row>().write(row) },
+                    |lane, row| unsafe { first.add(starts[lane]).cast::<Row>().write(row) },
                 );
             }
         },

@@ -5,8 +5,8 @@ use crate::dynamics::{Dynamic, Stance};
 use crate::math::lanes::{Lanes, Linear};
 
 /// A contact is taken as it is now if the bodies shift across its normal, before they meet, by less than this share of
-/// the smaller's reach. Two like balls then meet within 4 degrees of the normal.
-const MOST_DRIFT: f32 = 0.125;
+/// the smaller's reach. Two like balls then meet within 2 degrees of the normal.
+const MOST_DRIFT: f32 = 0.0625;
 
 /// How two bodies move in a step, relative to each other.
 pub struct Approach<D: Dynamic, F: Lanes> {
@@ -35,10 +35,7 @@ impl<D: Dynamic, F: Lanes> Approach<D, F> {
     /// Whether the gap of a contact may close in the step, and whether the bodies drift too far across it first.
     #[inline(always)]
     pub fn judge(&self, patch: &Patch<D, F>) -> (F::Mask, F::Mask) {
-        let mut gap = patch.points[0].gap;
-        for k in 1..D::POINTS {
-            gap = gap.lesser(patch.points[k].gap);
-        }
+        let gap = patch.least_gap();
         let closing = -self.travel.dot(patch.normal);
         let needed = gap.at_most(self.slack + closing.greater(F::zero()));
         // They meet after gap / closing of the step.

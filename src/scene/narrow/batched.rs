@@ -1,13 +1,14 @@
 //! The contacts of balls and boxes, a pair in each lane.
 
+use super::Found;
 use super::approach::Approach;
 use crate::contact::batch::Contacts;
-use crate::dynamics::{Dynamic, Load, Stance, Touching};
+use crate::dynamics::{Dynamic, Link, Load, Stance, Touching};
 use crate::error::Result;
-use crate::math::lanes::{Kernel, Lanes, Linear, MOST_LANES, Mask, Record, deposit, fetch};
+use crate::math::lanes::{Kernel, Lanes, Linear, MOST_LANES, Mask, Record, deposit, fetch, floats};
 use crate::math::set_bits;
 use crate::memory::Buffer;
-use crate::scene::pairs::{Family, Pairs};
+use crate::scene::pairs::{CEASES_TOUCHING, Family, Pair, Pairs};
 use crate::scene::pool::{NO_CONTACT, SCRAP};
 use crate::scene::roster::Roster;
 
@@ -18,8 +19,7 @@ pub struct Batch<'a, D: Dynamic> {
     pub pairs: &'a mut Pairs<D>,
     pub roster: &'a Roster<D>,
     pub margin: f32,
-    /// Receives the pairs that have a contact.
-    pub live: &'a mut Buffer<u32>,
+    pub found: &'a mut Found,
     /// Receives the pairs that are left for the general method.
     pub passed: &'a mut Buffer<u32>,
 }
@@ -30,12 +30,12 @@ impl<D: Dynamic> Kernel for Batch<'_, D> {
     #[inline(always)]
     fn run<F: Lanes>(mut self) -> Result<()> {
         for queue in self.queue.chunks(F::LEN) {
-            let mut sides = [[0; MOST_LANES]; 2];
+            let mut lanes = Lineup::new();
             for lane in 0..F::LEN {
-                [sides[0][lane], sides[1][lane]] = self.pairs.list[queue[lane.min(queue.len() - 1)] as usize].bodies;
+                lanes.set(lane, &self.pairs.list[queue[lane.min(queue.len() - 1)] as usize]);
             }
-            let first: Stance<D, F> = fetch(&self.roster.rigids, &sides[0], |rigid| &rigid.stance);
-            let second: Stance<D, F> = fetch(&self.roster.rigids, &sides[1], |rigid| &rigid.stance);
+            let first: Stance<D, F> = fetch(&self.roster.rigids, &lanes.bodies[0], |rigid| &rigid.stance);
+            let second: Stance<D, F> = fetch(&self.roster.rigids, &lanes.bodies[1], |rigid| &rigid.stance);
             let approach = Approach::new(&first, &second, self.margin);
             let margin = approach.slack + approach.travel.length();
             let found = match self.family {
@@ -44,29 +44,63 @@ impl<D: Dynamic> Kernel for Batch<'_, D> {
                 Family::Boxes | Family::General => D::boxes(&first.solid, &second.solid, margin),
             };
             let (needed, drifts) = approach.judge(&found.patch);
-            let near = found.count.above(F::zero());
-            let mut places = [SCRAP; MOST_LANES];
-            if self.allot(queue, (near & needed).bits(), (near & drifts).bits(), &mut places)? {
-                store(&found, &mut self.pairs.ledger.pool.contacts, &places);
+            let near = found.count.above(F::zero()).bits() & ((1 << queue.len()) - 1);
+            let close = found.patch.least_gap().at_most(F::splat(CEASES_TOUCHING * self.margin)).bits();
+            let verdict = Verdict { needed: near & needed.bits(), passed: near & drifts.bits(), close };
+            self.allot(queue, &verdict, floats(core::slice::from_ref(&found.count)), &mut lanes)?;
+            if verdict.needed != 0 {
+                store(&found, &mut self.pairs.ledger.pool.contacts, &lanes.places);
             }
         }
         Ok(())
     }
 }
 
+/// The pairs in the lanes.
+struct Lineup {
+    bodies: [[u32; MOST_LANES]; 2],
+    /// Where each lane's contact goes.
+    places: [u32; MOST_LANES],
+    /// A bit for each lane that had a contact.
+    had: u32,
+    /// And for each that was touching.
+    touching: u32,
+}
+
+impl Lineup {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { bodies: [[0; MOST_LANES]; 2], places: [SCRAP; MOST_LANES], had: 0, touching: 0 }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, pair: &Pair) {
+        [self.bodies[0][lane], self.bodies[1][lane]] = pair.bodies;
+        self.had |= u32::from(pair.chain != NO_CONTACT) << lane;
+        self.touching |= u32::from(pair.touching) << lane;
+    }
+}
+
+/// A bit for each lane.
+struct Verdict {
+    needed: u32,
+    /// Left for the general method.
+    passed: u32,
+    /// Close enough to go on touching.
+    close: u32,
+}
+
 impl<D: Dynamic> Batch<'_, D> {
-    /// Gives a place in the pool to each lane that needs one, and says whether any does.
+    /// Gives a place in the pool to each lane that needs one, and frees those of the others.
     ///
     /// It goes lane by lane, so the pool and the events are in the same order at every width.
     #[inline(never)]
-    fn allot(&mut self, queue: &[u32], needed: u32, passed: u32, places: &mut [u32; MOST_LANES]) -> Result<bool> {
+    fn allot(&mut self, queue: &[u32], verdict: &Verdict, counts: &[f32], lanes: &mut Lineup) -> Result<()> {
         let Pairs { list, ledger } = self.pairs;
-        let had =
-            queue.iter().rev().fold(0, |had, &index| had << 1 | u32::from(list[index as usize].chain != NO_CONTACT));
-        let (present, taken) = ((1 << queue.len()) - 1, needed & !passed);
-        for lane in set_bits(((had ^ needed) | passed) & present) {
+        let (present, taken) = ((1 << queue.len()) - 1, verdict.needed & !verdict.passed);
+        for lane in set_bits(((lanes.had ^ verdict.needed) | verdict.passed) & present) {
             let pair = &mut list[queue[lane] as usize];
-            if passed >> lane & 1 == 1 {
+            if verdict.passed >> lane & 1 == 1 {
                 self.passed.push(queue[lane])?;
             } else if pair.chain == NO_CONTACT {
                 ledger.pool.add(&mut pair.chain, Touching::zero())?;
@@ -74,11 +108,12 @@ impl<D: Dynamic> Batch<'_, D> {
                 ledger.part(pair, &self.roster.tags)?;
             }
         }
-        for lane in set_bits(taken & present) {
-            places[lane] = list[queue[lane] as usize].chain;
-            self.live.push(queue[lane])?;
+        for lane in set_bits(taken) {
+            let Pair { chain: contact, bodies, .. } = list[queue[lane] as usize];
+            lanes.places[lane] = contact;
+            self.found.links.push(Link { contact, bodies, points: counts[lane] as u32 })?;
         }
-        Ok(taken & present != 0)
+        set_bits(taken & !(lanes.touching & verdict.close)).try_for_each(|lane| self.found.unsure.push(queue[lane]))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::approach::Approach;
 use crate::cast::{Motion, sweep};
-use crate::contact::collide;
+use crate::contact::collide_ahead;
 use crate::dynamics::Touching;
 use crate::error::Result;
 use crate::math::lanes::Linear;
@@ -10,8 +10,8 @@ use crate::math::{Pose, Vector, min};
 use crate::memory::Buffer;
 use crate::scene::Simulated;
 use crate::scene::description::Shapes;
-use crate::scene::pairs::{Ledger, Pair};
-use crate::scene::pool::Pool;
+use crate::scene::pairs::{Family, Ledger, Pair};
+use crate::scene::pool::{NO_CONTACT, Pool};
 use crate::scene::roster::Roster;
 use crate::shape::Shape;
 
@@ -20,6 +20,10 @@ use crate::shape::Shape;
 const FAST: f32 = 2.0;
 /// Bodies that pass each other are in contact within this share of the margin at rest.
 const GRAZING: f32 = 0.1;
+/// Contacts are kept until their bodies have moved by this share of the margin at rest, or of the smaller's reach.
+const MOST_DRIFT: [f32; 2] = [0.125, 0.01];
+/// Or for this many steps, as the rounding of their gaps adds up.
+const MOST_REUSES: f32 = 32.0;
 /// Contacts of the same parts whose normals have at least this cosine are the same contact.
 const SAME_NORMAL: f32 = 0.95;
 /// A contact's forerunner is looked for among this many. They come in much the same order at each step.
@@ -73,9 +77,12 @@ impl<D: Simulated> General<D> {
         shapes: &dyn Shapes<D>,
         margin: f32,
     ) -> Result<()> {
+        if reuse(pair, &mut ledger.pool, roster, margin) {
+            return Ok(());
+        }
         let placed = Placed::new(pair.bodies, roster, shapes);
         if pair.sensor {
-            self.collide(&placed, D::Vector::ZERO, 0.0)?;
+            self.collide(&placed, D::Vector::ZERO, D::Vector::ZERO, 0.0)?;
         } else {
             let [first, second] = pair.bodies.map(|body| &roster.rigids[body as usize].stance);
             self.look_ahead(&placed, &Approach::new(first, second, margin), margin)?;
@@ -96,15 +103,18 @@ impl<D: Simulated> General<D> {
         let (travel, distance) = (D::Vector::from(approach.travel), approach.travel.length());
         let mut follow = distance > FAST * approach.size;
         if !follow {
-            self.collide(placed, D::Vector::ZERO, approach.slack + distance)?;
+            self.collide(placed, D::Vector::ZERO, travel, approach.slack + distance)?;
             follow = self.fresh.iter().any(|contact| approach.judge(&contact.found.patch).1);
         }
         if follow {
             match placed.time_of_impact(travel) {
-                Some(t) => {
-                    self.collide(placed, travel * t, approach.slack + min(distance * (1.0 - t), FAST * approach.size))?
-                }
-                None => self.collide(placed, D::Vector::ZERO, approach.swing + GRAZING * margin)?,
+                Some(t) => self.collide(
+                    placed,
+                    travel * t,
+                    travel * (1.0 - t),
+                    approach.slack + min(distance * (1.0 - t), FAST * approach.size),
+                )?,
+                None => self.collide(placed, D::Vector::ZERO, D::Vector::ZERO, approach.swing + GRAZING * margin)?,
             }
         }
         self.fresh.retain(|contact| approach.judge(&contact.found.patch).0);
@@ -112,17 +122,26 @@ impl<D: Simulated> General<D> {
     }
 
     /// Finds the contacts with the first body moved by `advance`, and gives them the gaps that they have now.
-    fn collide(&mut self, placed: &Placed<D>, advance: D::Vector, margin: f32) -> Result<()> {
+    /// `onward` is the travel that is left from there.
+    fn collide(&mut self, placed: &Placed<D>, advance: D::Vector, onward: D::Vector, margin: f32) -> Result<()> {
         self.fresh.clear();
         let moved = Pose { position: placed.poses[0].position + advance, ..placed.poses[0] };
         let mut outcome = Ok(());
-        collide(&placed.shapes[0], &moved, &placed.shapes[1], &placed.poses[1], margin, &mut |manifold| {
-            let mut contact = Touching::new(manifold, [advance, placed.centre]);
-            let (patch, closed) = (&mut contact.found.patch, -advance.dot(manifold.normal));
-            patch.offset = patch.offset + patch.normal * closed;
-            (0..manifold.count.min(D::POINTS)).for_each(|k| patch.points[k].gap += closed);
-            outcome = outcome.and_then(|()| self.fresh.push(contact));
-        });
+        collide_ahead(
+            &placed.shapes[0],
+            &moved,
+            &placed.shapes[1],
+            &placed.poses[1],
+            margin,
+            onward,
+            &mut |manifold| {
+                let mut contact = Touching::new(manifold, [advance, placed.centre]);
+                let (patch, closed) = (&mut contact.found.patch, -advance.dot(manifold.normal));
+                patch.offset = patch.offset + patch.normal * closed;
+                (0..manifold.count.min(D::POINTS)).for_each(|k| patch.points[k].gap += closed);
+                outcome = outcome.and_then(|()| self.fresh.push(contact));
+            },
+        );
         outcome
     }
 
@@ -150,4 +169,26 @@ impl<D: Simulated> General<D> {
         }
         Ok(())
     }
+}
+
+/// Keeps a pair's contacts if its bodies have hardly moved, and says whether it did. Box3D showed how much this saves.
+fn reuse<D: Simulated>(pair: &mut Pair, pool: &mut Pool<D>, roster: &Roster<D>, margin: f32) -> bool {
+    let drift = core::mem::replace(&mut pair.drift, 0.0);
+    let edited = pair.bodies.iter().any(|&body| roster.tags[body as usize].edited);
+    if pair.family != Family::General || pair.chain == NO_CONTACT || pair.sensor || edited {
+        return false;
+    }
+    let [first, second] = pair.bodies.map(|body| &roster.rigids[body as usize]);
+    let (shifts, approach) =
+        ([first.last_shift(), second.last_shift()], Approach::new(&first.stance, &second.stance, margin));
+    let most = min(MOST_DRIFT[0] * margin, MOST_DRIFT[1] * approach.size);
+    let moved = shifts[0].most_within(first.stance.reach) + shifts[1].most_within(second.stance.reach);
+    let drift = drift + moved + most / MOST_REUSES;
+    // The contacts were found within the margin, so they hold for a step that travels well under that.
+    if !(drift < most && approach.swing + approach.travel.length() < 0.5 * margin) {
+        return false;
+    }
+    pair.drift = drift;
+    pool.change_chain(pair.chain, |contact| contact.follow(&shifts));
+    true
 }

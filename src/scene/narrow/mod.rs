@@ -10,9 +10,10 @@ pub use general::Placed;
 
 use super::Simulated;
 use super::description::Shapes;
-use super::pairs::{Family, Pairs};
-use super::pool::NO_CONTACT;
+use super::pairs::{Family, Pair, Pairs};
+use super::pool::{NO_CONTACT, Pool};
 use super::roster::Roster;
+use crate::dynamics::Link;
 use crate::error::Result;
 use crate::math::lanes::dispatch;
 use crate::memory::Buffer;
@@ -21,11 +22,37 @@ use crate::memory::Buffer;
 const PARTED: usize = Family::General as usize + 1;
 const IDLE: usize = PARTED + 1;
 
+/// What a step has to do with the contacts.
+#[derive(Default)]
+pub struct Found {
+    /// The contacts to solve.
+    pub links: Buffer<Link>,
+    /// The pairs that may turn out to have begun or ceased to touch.
+    pub unsure: Buffer<u32>,
+}
+
+impl Found {
+    /// Takes the contacts of the pair at `index`.
+    pub fn add<D: Simulated>(&mut self, index: u32, pair: &Pair, pool: &Pool<D>) -> Result<()> {
+        if pair.chain == NO_CONTACT {
+            return Ok(());
+        }
+        if !pair.sensor {
+            let points = |contact: u32| pool.contacts[contact as usize].found.count as u32;
+            self.links.extend(pool.chain(pair.chain).map(|contact| Link {
+                contact,
+                bodies: pair.bodies,
+                points: points(contact),
+            }))?;
+        }
+        self.unsure.push(index)
+    }
+}
+
 /// The working memory of the narrow phase.
 #[derive(Default)]
 pub struct Narrow<D: Simulated> {
-    /// The indices of the pairs whose contacts the step solves or reports.
-    pub live: Buffer<u32>,
+    pub found: Found,
     /// The queues of pairs to look at, end to end, each with room for all.
     queues: Buffer<u32>,
     /// The pairs that a kernel has passed on, as their paths need following.
@@ -45,26 +72,26 @@ impl<D: Simulated> Narrow<D> {
         let room = pairs.list.len();
         let ends = self.sort(pairs, roster)?;
         let queue = |number: usize| &self.queues[number * room..ends[number]];
-        self.live.clear();
+        self.found.links.clear();
+        self.found.unsure.clear();
         self.passed.clear();
         for &index in queue(PARTED) {
             pairs.ledger.part(&mut pairs.list[index as usize], &roster.tags)?;
         }
         for family in [Family::Balls, Family::BallBox, Family::Boxes] {
-            let (queue, live, passed) = (queue(family as usize), &mut self.live, &mut self.passed);
-            dispatch(Batch { family, queue, pairs, roster, margin, live, passed })?;
+            let (queue, found, passed) = (queue(family as usize), &mut self.found, &mut self.passed);
+            dispatch(Batch { family, queue, pairs, roster, margin, found, passed })?;
         }
         for &index in queue(Family::General as usize).iter().chain(self.passed.iter()) {
             let pair = &mut pairs.list[index as usize];
             self.general.find(pair, &mut pairs.ledger, roster, shapes, margin)?;
-            if pair.chain != NO_CONTACT {
-                self.live.push(index)?;
-            }
+            self.found.add(index, pair, &pairs.ledger.pool)?;
         }
         Ok(())
     }
 
     /// Puts each stirring pair in its queue, and gives the queues' ends.
+    #[inline(never)]
     fn sort(&mut self, pairs: &Pairs<D>, roster: &Roster<D>) -> Result<[usize; IDLE + 1]> {
         let room = pairs.list.len();
         self.queues.resize(self.queues.len().max(IDLE * room + 1), 0)?;
