@@ -1,10 +1,12 @@
 //! A contact as it is kept from step to step.
 
+use core::mem::offset_of;
+
 use super::{Dynamic, Twist};
 use crate::contact::batch::{Contacts, NO_GAP, Patch, Touch};
 use crate::contact::{Manifold, Point};
-use crate::math::Vector;
 use crate::math::lanes::{Lanes, Linear, Record, record};
+use crate::math::{Vector, prefetch};
 
 /// The greatest prime that a float holds exactly. A point's id is kept as its remainder by this.
 const IDS: u32 = 16_777_213;
@@ -86,6 +88,16 @@ impl<D: Dynamic> Touching<D> {
     /// Takes over the force of an earlier contact of the same parts.
     pub fn inherit(&mut self, old: &Self) {
         self.force = old.force.inherited(&old.found.patch.points, &self.found.patch.points);
+    }
+
+    /// Starts to bring its geometry and force into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        let length = offset_of!(Self, impulse);
+        (0..length)
+            .step_by(64)
+            .chain([length - 1])
+            .for_each(|byte| prefetch((&raw const *self).wrapping_byte_add(byte)));
     }
 
     /// Corrects the gaps for small displacements of the two bodies.

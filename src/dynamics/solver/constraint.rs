@@ -8,6 +8,10 @@ use crate::math::lanes::{Lanes, Linear, Mask, Record, record, select, spread};
 /// A point this many slops further from touching than the closest takes no part in friction.
 const GRIPPING_SLOPS: f32 = 10.0;
 
+/// Even a single point resists twisting as a spot of this radius would, as a share of the shorter arm. Otherwise a ball
+/// would spin on the floor for ever, and keep its island awake.
+const SMALLEST_SPOT: f32 = 0.01;
+
 /// The motions of a contact's two bodies.
 pub type Motions<D, F> = [Twist<D, F>; 2];
 
@@ -138,17 +142,19 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
         let impulse = (force.friction - normal * force.friction.dot(normal)) * F::splat(tuning.substep);
         self.grip = Grip { arms, coefficient, mass: F::splat(1.0).over(mobility), impulse, ..Record::zero() };
 
-        if let ([force], true) = (force.torsion.numbers(), self.uses(1)) {
+        if let [force] = force.torsion.numbers() {
             let mut radius = F::zero();
             for k in 0..D::POINTS {
-                radius = radius + (patch.points[k].arm - arms[0]).length() * weights[k];
+                if self.uses(k) {
+                    radius = radius + (patch.points[k].arm - arms[0]).length() * weights[k];
+                }
             }
-            let (axis, several) = (D::about(normal), self.count.above(F::splat(1.0)));
-            let mobility =
-                (D::weighed(self.mobility[0].angular, axis) + D::weighed(self.mobility[1].angular, axis)).dot(axis);
-            self.grip.radius.numbers_mut()[0] = F::select(several, radius * share, F::zero());
-            self.grip.inertia.numbers_mut()[0] = F::splat(1.0).over(mobility);
-            self.grip.torsion.numbers_mut()[0] = F::select(several, *force * tuning.substep, F::zero());
+            let spot = arms[0].dot(arms[0]).lesser(arms[1].dot(arms[1])).sqrt() * SMALLEST_SPOT;
+            let axis = D::about(normal);
+            let turn = D::weighed(self.mobility[0].angular, axis) + D::weighed(self.mobility[1].angular, axis);
+            self.grip.radius.numbers_mut()[0] = (radius * share).greater(spot);
+            self.grip.inertia.numbers_mut()[0] = F::splat(1.0).over(turn.dot(axis));
+            self.grip.torsion.numbers_mut()[0] = *force * tuning.substep;
         }
     }
 

@@ -55,6 +55,7 @@ impl<D: Dynamic> Kernel for Pass<'_, D> {
                 || {
                     let mut bouncy = false;
                     for (constraint, at) in all {
+                        at.prefetch_next::<D, F>(blocks, contacts);
                         bouncy |= prepare(constraint, at, tuning, bodies, contacts, motions);
                     }
                     bouncy
@@ -98,6 +99,7 @@ impl<D: Dynamic> Kernel for Pass<'_, D> {
             ),
             Stage::Store => {
                 for (constraint, at) in all {
+                    at.prefetch_next::<D, F>(blocks, contacts);
                     let (force, impulse) = constraint.loads(tuning);
                     deposit(&force, contacts, at.of(&at.block.contacts), |contact| &contact.force);
                     deposit(&impulse, contacts, at.of(&at.block.contacts), |contact| &contact.impulse);
@@ -149,18 +151,28 @@ fn bounce<D: Dynamic, F: Lanes>(
 #[derive(Clone, Copy)]
 struct At<'a> {
     block: &'a Block,
-    lane: usize,
+    place: usize,
 }
 
 impl<'a> At<'a> {
     #[inline(always)]
     fn new(blocks: &'a [Block], place: usize) -> Self {
-        Self { block: &blocks[place / MOST_LANES], lane: place % MOST_LANES }
+        Self { block: &blocks[place / MOST_LANES], place }
     }
 
     #[inline(always)]
     fn of(self, column: &'a [u32; MOST_LANES]) -> &'a [u32] {
-        &column[self.lane..]
+        &column[self.place % MOST_LANES..]
+    }
+
+    /// Starts to bring in the contacts of the next constraint, which lie anywhere in the pool.
+    #[inline(always)]
+    fn prefetch_next<D: Dynamic, F: Lanes>(self, blocks: &[Block], contacts: &[Touching<D>]) {
+        let next = self.place + F::LEN;
+        if let Some(block) = blocks.get(next / MOST_LANES) {
+            let indices = &block.contacts[next % MOST_LANES..][..F::LEN];
+            indices.iter().filter_map(|&index| contacts.get(index as usize)).for_each(Touching::prefetch);
+        }
     }
 
     #[inline(always)]

@@ -17,7 +17,7 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
         }
         self.release(&parting, motions);
         self.drag(motions, self.grip.impulse);
-        if let ([torsion], true) = (self.grip.torsion.numbers(), self.uses(1)) {
+        if let [torsion] = self.grip.torsion.numbers() {
             self.wring(motions, *torsion);
         }
     }
@@ -75,7 +75,7 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
     #[inline(always)]
     fn rub(&mut self, motions: &mut Motions<D, F>, limit: F) {
         let grip = self.grip;
-        if let ([before], true) = (grip.torsion.numbers(), self.uses(1)) {
+        if let [before] = grip.torsion.numbers() {
             let twisting = (motions[0].angular - motions[1].angular).dot(D::about(self.normal));
             let most = limit * grip.radius.numbers()[0];
             let torsion = (*before - twisting * grip.inertia.numbers()[0]).lesser(most).greater(-most);

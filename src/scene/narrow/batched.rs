@@ -32,7 +32,9 @@ impl<D: Dynamic> Kernel for Batch<'_, D> {
         for queue in self.queue.chunks(F::LEN) {
             let mut lanes = Lineup::new();
             for lane in 0..F::LEN {
-                lanes.set(lane, &self.pairs.list[queue[lane.min(queue.len() - 1)] as usize]);
+                let pair = &self.pairs.list[queue[lane.min(queue.len() - 1)] as usize];
+                lanes.set(lane, pair);
+                self.pairs.ledger.pool.contacts[pair.chain as usize].prefetch();
             }
             let first: Stance<D, F> = fetch(&self.roster.rigids, &lanes.bodies[0], |rigid| &rigid.stance);
             let second: Stance<D, F> = fetch(&self.roster.rigids, &lanes.bodies[1], |rigid| &rigid.stance);

@@ -223,7 +223,7 @@ fn crowd_born_at_one_point_spreads_out_or_meets_the_limit() {
 
     world.bodies.truncate(40);
     world.run(2.0);
-    // An overlap parts at up to 3 m/s, and at worst the crowd parts as one row, from its middle.
-    assert!((0..40).all(|index| world.velocity(index).length() < 3.0 * 20.0));
+    // An overlap that bears no load parts at 0.5 m/s, and at worst the crowd parts as one row, from its middle.
+    assert!((0..40).all(|index| world.velocity(index).length() < 0.5 * 20.0));
     assert!((0..40).any(|index| world.at(index).length() > 0.9));
 }

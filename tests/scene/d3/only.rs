@@ -87,3 +87,33 @@ fn quaternion_of_any_length_means_its_rotation() {
         near!(world.at(post).y, 1.0, 0.01);
     }
 }
+
+#[test]
+fn ball_that_spins_on_the_spot_slows_and_sleeps() {
+    let mut world = World::on_ground();
+    let ball = world.ball(0.5, Y * 0.5);
+    set_spin(&mut world[ball], Y);
+    world.run(2.0);
+    // Friction acts at a hundredth of the radius, and the inertia is 2/5 of its square.
+    near!(spin(&world[ball]).y, 1.0 - 2.0 * FRICTION * G * 0.005 / 0.1, 0.02);
+    world.run(3.0);
+    assert!(world.is_asleep(ball));
+}
+
+#[test]
+fn cylinder_rolls_down_the_faintest_slope_though_its_contacts_are_reused() {
+    let mut world = World::on_ground().awake().with(|settings| settings.gravity[0] = 0.01);
+    let roller = world.add(KL_CYLINDER, DVec3::splat(0.5), 1.0, Y * 0.5);
+    set_rotation(&mut world[roller], DQuat::from_rotation_x(core::f64::consts::FRAC_PI_2));
+    world.run(6.0);
+    near!(world.velocity(roller).x, 6.0 * 0.01 / 1.5, 0.001);
+    near!(world.at(roller).y, 0.5, 0.001);
+}
+
+#[test]
+fn stack_of_cylinders_stands_still_on_reused_contacts() {
+    let mut world = World::on_ground().awake();
+    (0..8).for_each(|level| _ = world.add(KL_CYLINDER, DVec3::splat(0.5), 1.0, Y * (0.5 + f64::from(level))));
+    near!(world.wander(5.0), 0.0, 0.05);
+    near!(world.wander(2.0), 0.0, 0.002);
+}
