@@ -9,6 +9,7 @@ mod solid;
 
 mod bad_casts;
 mod composite;
+mod contacts;
 mod hulls;
 mod measures;
 mod pairs;

@@ -5,6 +5,7 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, SQRT_2};
 use glam::{DQuat, DVec3};
 use kolari::ffi::*;
 
+use crate::contacts::separation;
 use crate::random::{Random, rounds};
 use crate::rays::Hit;
 use crate::solid::{Solid, floats, kinds, rounded};
@@ -59,14 +60,7 @@ pub fn sweep(first: &Moving, second: &Moving, limit: f32) -> Option<Hit> {
 
 /// The signed distance, which has tests of its own against the oracle.
 fn distance(a: &Solid, b: &Solid) -> f64 {
-    let ([p1, p2], q1, q2) = ([a.position, b.position].map(floats), &a.orientation, &b.orientation);
-    let (p1, p2, mut flat, mut gap) = (p1.as_ptr(), p2.as_ptr(), KlSeparation2D::default(), KlSeparation3D::default());
-    let status = match a.axes {
-        2 => unsafe { klDistance2D(&a.shape2(), p1, q1[0], &b.shape2(), p2, q2[0], &mut flat) },
-        _ => unsafe { klDistance3D(&a.shape3(), p1, q1.as_ptr(), &b.shape3(), p2, q2.as_ptr(), &mut gap) },
-    };
-    assert!(status >= 0);
-    f64::from(flat.distance + gap.distance)
+    -separation(a, b).depth()
 }
 
 /// Checks that a sweep up to t = 1 is neither late nor early.
