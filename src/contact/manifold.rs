@@ -91,15 +91,6 @@ impl<D: Dimension> Manifold<D> {
         }
     }
 
-    /// Moves every point by `offset`.
-    #[inline(always)]
-    pub fn shift(&mut self, offset: D::Vector) {
-        for point in &mut self.points[..self.count] {
-            point.first += offset;
-            point.second += offset;
-        }
-    }
-
     /// Takes the manifold from the inner frame of `pose` to the outer.
     #[inline(always)]
     pub fn place(&mut self, pose: &Pose<D>) {

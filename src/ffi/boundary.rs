@@ -8,7 +8,9 @@ use super::{KlHit2D, KlHit3D, KlManifold2D, KlManifold3D};
 use crate::cast::Hit;
 use crate::contact::{Manifold, Narrowphase};
 use crate::error::{Error, Result, require};
-use crate::math::{D2, D3, Dimension, LARGEST, Pose, Quaternion, Rotation, Vec2, Vec3, Vector, is_sound};
+use crate::math::{
+    Complex, D2, D3, Dimension, LARGEST, Pose, Quaternion, Rotation, Vec2, Vec3, Vector, cos_sin_pair, is_sound,
+};
 use crate::shape::{Geometry, Shape};
 
 /// What a `KlShape2D` or `KlShape3D` says, unchecked.
@@ -22,6 +24,12 @@ pub struct ShapeFields<D: Dimension> {
     pub geometry: *const Geometry<D>,
 }
 
+/// A manifold as C sees it.
+pub trait SetManifold<D: Dimension> {
+    /// Fills one that is all zero, from a manifold whose points are measured from `origin`.
+    fn set(&mut self, found: &Manifold<D>, origin: D::Vector);
+}
+
 /// A dimension as C sees it.
 pub trait Boundary: Narrowphase {
     /// An orientation as an argument: an angle, or a pointer to a quaternion.
@@ -29,7 +37,7 @@ pub trait Boundary: Narrowphase {
     /// `KlShape2D` or `KlShape3D`.
     type Shape: Copy + Default + PartialEq;
     /// `KlManifold2D` or `KlManifold3D`.
-    type Manifold: Copy + Default + for<'a> From<&'a Manifold<Self>>;
+    type Manifold: Copy + Default + SetManifold<Self> + for<'a> From<&'a Manifold<Self>>;
     /// `KlHit2D` or `KlHit3D`.
     type Hit: Copy + Default;
 
@@ -39,8 +47,17 @@ pub trait Boundary: Narrowphase {
     /// Copies an orientation in, whatever its numbers are.
     unsafe fn orientation(turn: Self::Turn) -> Result<Self::Orientation>;
 
-    /// Fails as [`Dimension::rotation`] would, without the work.
-    fn check_orientation(orientation: Self::Orientation) -> Result<()>;
+    /// A quick test that proves an orientation sound. A few that are sound fail it.
+    fn is_ordinary(orientation: Self::Orientation) -> bool;
+
+    /// Fails as [`Dimension::rotation`] would, mostly without the work.
+    #[inline(always)]
+    fn check_orientation(orientation: Self::Orientation) -> Result<()> {
+        if Self::is_ordinary(orientation) { Ok(()) } else { Self::rotation(orientation).map(drop) }
+    }
+
+    /// [`Dimension::rotation`] of two ordinary orientations.
+    fn rotations(orientations: [Self::Orientation; 2]) -> [Self::Rotation; 2];
 
     /// Whether a shape has sound sizes, and nothing but zero bits for its offset, rotation and reserved words.
     fn is_plain(shape: &Self::Shape) -> bool;
@@ -89,9 +106,7 @@ impl<D: Boundary> Placed<'_, D> {
         if D::is_plain(shape) {
             let shape = unsafe { fields.solid() }?;
             require(position.is_sound(), Error::NotFinite)?;
-            if fields.kind == KL_SPHERE {
-                D::check_orientation(orientation)?;
-            } else {
+            if fields.kind != KL_SPHERE || !D::is_ordinary(orientation) {
                 pose.rotation = D::rotation(orientation)?;
             }
             return Ok(Self { shape, position, pose });
@@ -131,7 +146,7 @@ impl<D: Dimension> ShapeFields<D> {
 
     /// Checks only the kind and the geometry.
     #[inline(always)]
-    unsafe fn solid<'a>(&self) -> Result<Shape<'a, D>> {
+    pub unsafe fn solid<'a>(&self) -> Result<Shape<'a, D>> {
         let (radius, half_height) = (self.size[0], self.size[1]);
         match self.kind {
             KL_SPHERE => Ok(Shape::Ball { radius }),
@@ -172,8 +187,14 @@ impl Boundary for D2 {
     }
 
     #[inline(always)]
-    fn check_orientation(angle: f32) -> Result<()> {
-        require(is_sound(angle), Error::NotFinite)
+    fn is_ordinary(angle: f32) -> bool {
+        is_sound(angle)
+    }
+
+    #[inline(always)]
+    fn rotations([first, second]: [f32; 2]) -> [Complex; 2] {
+        let pair = cos_sin_pair(first, second);
+        [Complex { cos: pair.x, sin: pair.y }, Complex { cos: pair.z, sin: pair.w }]
     }
 
     #[inline(always)]
@@ -214,8 +235,13 @@ impl Boundary for D3 {
     }
 
     #[inline(always)]
-    fn check_orientation(quaternion: Quaternion) -> Result<()> {
-        if quaternion.is_ordinary() { Ok(()) } else { Self::rotation(quaternion).map(drop) }
+    fn is_ordinary(quaternion: Quaternion) -> bool {
+        quaternion.is_ordinary()
+    }
+
+    #[inline(always)]
+    fn rotations([first, second]: [Quaternion; 2]) -> [Quaternion; 2] {
+        [first.normalized().unwrap_or(first), second.normalized().unwrap_or(second)]
     }
 
     #[inline(always)]

@@ -2,9 +2,11 @@
 
 use core::hint::select_unpredictable;
 
+use glam::Vec4;
+
 use crate::contact::Convex;
 use crate::contact::convex::ROUNDING;
-use crate::math::{D2, Pose, Rotation, Vec2, Vector, max, min};
+use crate::math::{Complex, D2, Pose, Quad, Rotation, Vec2, Vector, max, min};
 use crate::shape::{Face, Hull};
 
 /// Up to this many vertices, trying them all against each side is quicker than walking round.
@@ -27,22 +29,14 @@ impl Store {
     }
 }
 
-/// The quickest way to learn how far a polygon extends.
-#[derive(Clone, Copy)]
-enum Extent<'a> {
-    /// A rectangle or segment about the origin, by its half extents.
-    Centred(Vec2),
-    Segment(Vec2, Vec2),
-    Hull(&'a Hull<D2>),
-}
-
 /// The core of a placed shape. Side `i` runs anticlockwise from vertex `i`.
 pub struct Polygon<'a> {
     pub vertices: &'a [Vec2],
     pub faces: &'a [Face<D2>],
     pub radius: f32,
     pub pose: &'a Pose<D2>,
-    extent: Extent<'a>,
+    /// Set when it has too many vertices to scan.
+    large: Option<&'a Hull<D2>>,
 }
 
 /// A side of one polygon, and how far all of another is in front of it.
@@ -55,28 +49,31 @@ pub struct Side {
 impl<'a> Polygon<'a> {
     #[inline(always)]
     pub fn new(shape: &Convex<'a, D2>, pose: &'a Pose<D2>, store: &'a mut Store) -> Self {
-        let mut radius = 0.0;
-        let ((vertices, faces), extent) = match *shape {
+        let (mut radius, mut large) = (0.0, None);
+        let (vertices, faces) = match *shape {
             Convex::Box { half: half @ Vec2 { x, y } } => {
                 let corners = [Vec2::new(x, -y), half, Vec2::new(-x, y), -half];
                 let sides = [(Vec2::X, x), (Vec2::Y, y), (Vec2::NEG_X, x), (Vec2::NEG_Y, y)];
-                (store.keep(corners, sides), Extent::Centred(half))
+                store.keep(corners, sides)
             }
             Convex::Triangle(&[from, to]) => {
                 let normal = (from - to).perp().direction_and_length().map_or(Vec2::X, |(unit, _)| unit);
                 let sides = [(normal, normal.dot(from)), (-normal, -normal.dot(from))];
-                (store.keep([from, to], sides), Extent::Segment(from, to))
+                store.keep([from, to], sides)
             }
-            Convex::Hull(hull) => ((hull.vertices(), hull.faces()), Extent::Hull(hull)),
+            Convex::Hull(hull) => {
+                large = (hull.vertices().len() > MOST_SCANNED).then_some(hull);
+                (hull.vertices(), hull.faces())
+            }
             _ => {
                 let mut top = Vec2::ZERO;
                 if let Convex::Capsule { radius: own, half_height } = *shape {
                     (radius, top.y) = (own, half_height);
                 }
-                (store.keep([-top, top], [(Vec2::X, 0.0), (Vec2::NEG_X, 0.0)]), Extent::Centred(top))
+                store.keep([-top, top], [(Vec2::X, 0.0), (Vec2::NEG_X, 0.0)])
             }
         };
-        Self { vertices, faces, radius, pose, extent }
+        Self { vertices, faces, radius, pose, large }
     }
 
     /// The vertex at which a side ends.
@@ -102,24 +99,47 @@ impl<'a> Polygon<'a> {
     pub fn best_side(&self, other: &Self, limit: f32) -> Option<Side> {
         let (turn, origin) =
             (other.pose.rotation.inverse() * self.pose.rotation, self.pose.unapply(other.pose.position));
-        let to_origin = |face: &Face<D2>| face.normal.dot(origin) - face.offset;
-        let down = |face: &Face<D2>| -turn.apply(face.normal);
-        let best = match other.extent {
-            Extent::Centred(half) => self.highest(|face| to_origin(face) - down(face).abs().dot(half)),
-            Extent::Segment(a, b) => self.highest(|face| to_origin(face) - max(down(face).dot(a), down(face).dot(b))),
-            Extent::Hull(hull) if other.vertices.len() <= MOST_SCANNED => {
-                self.highest(|face| to_origin(face) - hull.height_along(down(face)))
-            }
-            Extent::Hull(hull) => {
-                // As the sides go round, so does the lowest vertex: each walk starts where the last ended.
-                let mut lowest = 0;
-                self.highest(|face| {
-                    lowest = hull.climb(lowest, down(face));
-                    to_origin(face) - down(face).dot(other.vertices[lowest])
-                })
-            }
+        let best = match other.large {
+            Some(hull) => self.walk(hull, turn, origin),
+            None => self.scan(other.vertices, turn, origin),
         };
         (best.separation <= limit).then_some(best)
+    }
+
+    /// Tries four sides at once against every vertex of another polygon. `turn` takes a normal to that one's frame, whose
+    /// origin is at `origin`.
+    #[inline(always)]
+    fn scan(&self, vertices: &[Vec2], turn: Complex, origin: Vec2) -> Side {
+        let mut best = Side { index: 0, separation: f32::NEG_INFINITY };
+        for (block, faces) in self.faces.chunks(4).enumerate() {
+            let last = faces.len() - 1;
+            let [a, b, c, d] = [faces[0], faces[min(1, last)], faces[min(2, last)], faces[last]];
+            let (x, y) = (
+                Vec4::new(a.normal.x, b.normal.x, c.normal.x, d.normal.x),
+                Vec4::new(a.normal.y, b.normal.y, c.normal.y, d.normal.y),
+            );
+            let (up_x, up_y) = (x * turn.cos - y * turn.sin, x * turn.sin + y * turn.cos);
+            let lowest = vertices.iter().fold(Vec4::MAX, |lowest, at| (up_x * at.x + up_y * at.y).lower(lowest));
+            let separations =
+                lowest + (x * origin.x + y * origin.y - Vec4::new(a.offset, b.offset, c.offset, d.offset));
+            let most = separations.greatest();
+            let index = 4 * block + separations.cmpeq(most).bitmask().trailing_zeros() as usize;
+            best.index = select_unpredictable(most.x > best.separation, index, best.index);
+            best.separation = max(most.x, best.separation);
+        }
+        best
+    }
+
+    /// The same for a large polygon. As the sides go round, so does its lowest vertex: each walk starts where the last
+    /// ended.
+    #[inline(never)]
+    fn walk(&self, hull: &Hull<D2>, turn: Complex, origin: Vec2) -> Side {
+        let mut lowest = hull.support_index(-turn.apply(self.faces[0].normal));
+        self.highest(|face| {
+            let up = turn.apply(face.normal);
+            lowest = hull.climb(lowest, -up);
+            up.dot(hull.vertices()[lowest]) + (face.normal.dot(origin) - face.offset)
+        })
     }
 
     /// The outward normal at the point of the core's surface that is nearest to `point`, and the signed distance.

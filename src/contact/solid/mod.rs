@@ -25,6 +25,10 @@ use super::plane::Floor;
 use super::{BoxBox, Convex, Manifold, Narrowphase, Point, Wanted, ball};
 use crate::math::{D3, Pose, Quaternion, Rotation, Vec3, max};
 
+/// A capsule whose axis rises from a contact by more than this sine touches only with its end, unless the other end is
+/// within the margin too.
+const TIPTOE: f64 = 0.2;
+
 impl Narrowphase for D3 {
     #[inline(always)]
     fn boxes(halves: [Vec3; 2], poses: [&Pose<D3>; 2], margin: f32, manifold: &mut Manifold<D3>) -> Option<f32> {
@@ -102,7 +106,12 @@ fn search(
         let second = (first + world_normal * depth).as_vec3();
         manifold.push(Point { first: first.as_vec3(), second, depth: depth as f32, id });
     };
-    if wanted == Wanted::Deepest {
+    let is_tiptoe = |shape: &Convex<D3>, lean: f64| {
+        matches!(*shape, Convex::Capsule { half_height, .. }
+            if lean.abs() > TIPTOE && 2.0 * f64::from(half_height) * lean.abs() > depth + margin)
+    };
+    if wanted == Wanted::Deepest || is_tiptoe(shapes[0], normal.dot(pair.axes.y_axis)) || is_tiptoe(shapes[1], normal.y)
+    {
         return add(deepest, depth, LONE);
     }
 

@@ -13,7 +13,7 @@ use crate::math::{D3, Pose, Rotation, clamp, min};
 const CURVED_TOLERANCE: f64 = 1e-5;
 
 /// In overlap it may also be out by this share of the depth. The deeper curved shapes are, the slower it converges.
-const CURVED_DEPTH_TOLERANCE: f64 = 1e-3;
+const CURVED_DEPTH_TOLERANCE: f64 = 4e-3;
 
 /// The share of the larger shape's size that double precision resolves with ease. It matters when the smaller is a point.
 const RESOLUTION: f64 = 1e-10;

@@ -1,11 +1,10 @@
 //! Manifolds as C sees them.
 
-use core::array;
-
 use libc::{c_int, c_uint};
 
 use crate::contact::{Manifold, Point};
-use crate::math::{D2, D3};
+use crate::ffi::boundary::SetManifold;
+use crate::math::{D2, D3, Vec2, Vec3};
 
 /// One point of a contact. p2 - p1 is depth times the manifold's normal.
 #[repr(C)]
@@ -58,42 +57,42 @@ pub struct KlManifold2D {
     pub points: [KlPoint2D; 2],
 }
 
-impl From<&Point<D3>> for KlPoint3D {
+impl SetManifold<D3> for KlManifold3D {
     #[inline(always)]
-    fn from(point: &Point<D3>) -> Self {
-        Self { p1: point.first.into(), p2: point.second.into(), depth: point.depth, id: point.id }
+    fn set(&mut self, found: &Manifold<D3>, origin: Vec3) {
+        (self.normal, self.count) = (found.normal.into(), found.count as c_int);
+        (self.child, self.triangle) = (found.child.map(u32::cast_signed), found.triangle.map(u32::cast_signed));
+        for (out, &Point { first, second, depth, id }) in self.points.iter_mut().zip(found.points()) {
+            *out = KlPoint3D { p1: (first + origin).into(), p2: (second + origin).into(), depth, id };
+        }
     }
 }
 
-impl From<&Point<D2>> for KlPoint2D {
+impl SetManifold<D2> for KlManifold2D {
     #[inline(always)]
-    fn from(point: &Point<D2>) -> Self {
-        Self { p1: point.first.into(), p2: point.second.into(), depth: point.depth, id: point.id }
+    fn set(&mut self, found: &Manifold<D2>, origin: Vec2) {
+        (self.normal, self.count) = (found.normal.into(), found.count as c_int);
+        (self.child, self.triangle) = (found.child.map(u32::cast_signed), found.triangle.map(u32::cast_signed));
+        for (out, &Point { first, second, depth, id }) in self.points.iter_mut().zip(found.points()) {
+            *out = KlPoint2D { p1: (first + origin).into(), p2: (second + origin).into(), depth, id };
+        }
     }
 }
 
 impl From<&Manifold<D3>> for KlManifold3D {
     #[inline(always)]
-    fn from(manifold: &Manifold<D3>) -> Self {
-        Self {
-            normal: manifold.normal.into(),
-            count: manifold.count as c_int,
-            child: manifold.child.map(u32::cast_signed),
-            triangle: manifold.triangle.map(u32::cast_signed),
-            points: array::from_fn(|i| (&manifold.points[i]).into()),
-        }
+    fn from(found: &Manifold<D3>) -> Self {
+        let mut manifold = Self::default();
+        manifold.set(found, Vec3::ZERO);
+        manifold
     }
 }
 
 impl From<&Manifold<D2>> for KlManifold2D {
     #[inline(always)]
-    fn from(manifold: &Manifold<D2>) -> Self {
-        Self {
-            normal: manifold.normal.into(),
-            count: manifold.count as c_int,
-            child: manifold.child.map(u32::cast_signed),
-            triangle: manifold.triangle.map(u32::cast_signed),
-            points: array::from_fn(|i| (&manifold.points[i]).into()),
-        }
+    fn from(found: &Manifold<D2>) -> Self {
+        let mut manifold = Self::default();
+        manifold.set(found, Vec2::ZERO);
+        manifold
     }
 }

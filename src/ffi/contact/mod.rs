@@ -1,18 +1,19 @@
 //! Contacts and distances between two shapes.
 
 mod manifold;
+mod plain;
 
 use libc::{c_int, c_uint};
 
 pub use self::manifold::*;
-use super::boundary::{Boundary, Placed};
+use self::plain::{Arguments, PlainPair};
+use super::boundary::{Boundary, Placed, SetManifold};
 use super::entry::answer;
 use super::pointer::{Out, OutList, size};
 use super::{KlShape2D, KlShape3D};
-use crate::contact::{Convex, Manifold, Point, Separation, Wanted, ball_ball, collide, distance, touch};
+use crate::contact::{Separation, collide, distance};
 use crate::error::{Error, Result, require};
-use crate::math::{D2, D3, Pose, Vector};
-use crate::shape::Shape;
+use crate::math::{D2, D3};
 
 /// How far apart two shapes are, and where. p1 - p2 is distance times normal.
 #[repr(C)]
@@ -66,10 +67,7 @@ pub unsafe extern "C" fn klCollide3D(
     manifolds: *mut KlManifold3D,
     capacity: c_int,
 ) -> c_int {
-    answer(|| unsafe {
-        let (first, second) = (Placed::<D3>::read(s1, p1, q1)?, Placed::read(s2, p2, q2)?);
-        list_contacts(&first, &second, size(margin)?, OutList::new(manifolds, capacity)?)
-    })
+    answer(|| unsafe { list_contacts::<D3>((s1, p1, q1), (s2, p2, q2), margin, manifolds, capacity) })
 }
 
 /// The 2D twin of klCollide3D.
@@ -85,10 +83,7 @@ pub unsafe extern "C" fn klCollide2D(
     manifolds: *mut KlManifold2D,
     capacity: c_int,
 ) -> c_int {
-    answer(|| unsafe {
-        let (first, second) = (Placed::<D2>::read(s1, p1, angle1)?, Placed::read(s2, p2, angle2)?);
-        list_contacts(&first, &second, size(margin)?, OutList::new(manifolds, capacity)?)
-    })
+    answer(|| unsafe { list_contacts::<D2>((s1, p1, angle1), (s2, p2, angle2), margin, manifolds, capacity) })
 }
 
 /// Finds the distance between two shapes and their nearest points, however far apart or deep in overlap they are.
@@ -107,7 +102,7 @@ pub unsafe extern "C" fn klDistance3D(
     answer(|| unsafe {
         let out = Out::new(separation)?;
         let Separation { distance, normal, first, second, child, triangle } =
-            measure(&Placed::<D3>::read(s1, p1, q1)?, &Placed::read(s2, p2, q2)?)?;
+            measure::<D3>((s1, p1, q1), (s2, p2, q2))?;
         out.write(KlSeparation3D {
             distance,
             normal: normal.into(),
@@ -135,7 +130,7 @@ pub unsafe extern "C" fn klDistance2D(
     answer(|| unsafe {
         let out = Out::new(separation)?;
         let Separation { distance, normal, first, second, child, triangle } =
-            measure(&Placed::<D2>::read(s1, p1, angle1)?, &Placed::read(s2, p2, angle2)?)?;
+            measure::<D2>((s1, p1, angle1), (s2, p2, angle2))?;
         out.write(KlSeparation2D {
             distance,
             normal: normal.into(),
@@ -150,56 +145,72 @@ pub unsafe extern "C" fn klDistance2D(
 }
 
 #[inline(always)]
-fn list_contacts<D: Boundary>(
-    first: &Placed<D>,
-    second: &Placed<D>,
+unsafe fn list_contacts<D: Boundary>(
+    first: Arguments<D>,
+    second: Arguments<D>,
     margin: f32,
-    mut out: OutList<D::Manifold>,
+    manifolds: *mut D::Manifold,
+    capacity: c_int,
 ) -> Result<c_int> {
-    require(first.shape.can_meet(&second.shape), Error::Unsupported)?;
-    let origin = first.position;
-    let poses = [&first.pose, &second.pose_from(origin)];
-    if let (Shape::Ball { radius }, Shape::Ball { radius: other }) = (first.shape, second.shape) {
-        // Here the commonest pair stays in registers from the caller's shapes to the caller's manifold.
-        let Some(touch) = ball_ball(poses[0].position, radius, poses[1].position, other, margin) else { return Ok(0) };
-        let point = Point { first: touch.point.first + origin, second: touch.point.second + origin, ..touch.point };
-        out.push((&Manifold::single(touch.normal, point)).into());
-        return Ok(1);
+    if capacity > 0
+        && !manifolds.is_null()
+        && size(margin).is_ok()
+        && let Some(pair) = unsafe { PlainPair::<D>::read(first, second) }
+    {
+        let touching = pair.collide(
+            margin,
+            #[inline(always)]
+            |found, origin| unsafe {
+                manifolds.write(D::Manifold::default());
+                (*manifolds).set(found, origin);
+            },
+        );
+        return Ok(touching.into());
     }
-    if let (Some(one), Some(other)) = (Convex::of(&first.shape), Convex::of(&second.shape)) {
-        let mut manifold = Manifold::new(D::Vector::ZERO);
-        touch([&one, &other], poses, margin, Wanted::All, &mut manifold);
-        if manifold.count == 0 {
-            return Ok(0);
-        }
-        manifold.shift(origin);
-        out.push((&manifold).into());
-        return Ok(1);
-    }
-    Ok(list_parts([first.shape, second.shape], poses, origin, margin, out))
+    unsafe { list_any_contacts::<D>(first, second, margin, manifolds, capacity) }
 }
 
-/// The same for meshes and compounds, which may have many manifolds.
 #[inline(never)]
-fn list_parts<D: Boundary>(
-    shapes: [Shape<D>; 2],
-    poses: [&Pose<D>; 2],
-    origin: D::Vector,
+unsafe fn list_any_contacts<D: Boundary>(
+    first: Arguments<D>,
+    second: Arguments<D>,
     margin: f32,
-    mut out: OutList<D::Manifold>,
-) -> c_int {
-    collide(&shapes[0], poses[0], &shapes[1], poses[1], margin, &mut |found| {
-        let mut manifold = *found;
-        manifold.shift(origin);
-        out.push((&manifold).into());
+    manifolds: *mut D::Manifold,
+    capacity: c_int,
+) -> Result<c_int> {
+    let (first, second) = unsafe { read_pair::<D>(first, second) }?;
+    let (margin, mut out, origin) = (size(margin)?, unsafe { OutList::new(manifolds, capacity) }?, first.position);
+    collide(&first.shape, &first.pose, &second.shape, &second.pose_from(origin), margin, &mut |found| {
+        let mut manifold = D::Manifold::default();
+        manifold.set(found, origin);
+        out.push(manifold);
     });
-    out.count()
+    Ok(out.count())
 }
 
 #[inline(always)]
-fn measure<D: Boundary>(first: &Placed<D>, second: &Placed<D>) -> Result<Separation<D>> {
-    let origin = first.position;
-    let found =
-        distance(&first.shape, &first.pose, &second.shape, &second.pose_from(origin)).ok_or(Error::Unsupported)?;
+unsafe fn measure<D: Boundary>(first: Arguments<D>, second: Arguments<D>) -> Result<Separation<D>> {
+    let (found, origin) = match unsafe { PlainPair::<D>::read(first, second) } {
+        Some(pair) => pair.distance().ok_or(Error::Unsupported)?,
+        None => unsafe { measure_any::<D>(first, second) }?,
+    };
     Ok(Separation { first: found.first + origin, second: found.second + origin, ..found })
+}
+
+/// The separation, and the origin that its points are measured from.
+#[inline(never)]
+unsafe fn measure_any<D: Boundary>(first: Arguments<D>, second: Arguments<D>) -> Result<(Separation<D>, D::Vector)> {
+    let (first, second) = unsafe { read_pair::<D>(first, second) }?;
+    let found = distance(&first.shape, &first.pose, &second.shape, &second.pose_from(first.position));
+    Ok((found.ok_or(Error::Unsupported)?, first.position))
+}
+
+#[inline(always)]
+unsafe fn read_pair<'a, D: Boundary>(
+    (s1, p1, q1): Arguments<D>,
+    (s2, p2, q2): Arguments<D>,
+) -> Result<(Placed<'a, D>, Placed<'a, D>)> {
+    let (first, second) = unsafe { (Placed::read(s1, p1, q1)?, Placed::read(s2, p2, q2)?) };
+    require(first.shape.can_meet(&second.shape), Error::Unsupported)?;
+    Ok((first, second))
 }

@@ -57,15 +57,6 @@ impl<D: Dimension> Hull<D> {
         if self.vertices.len() <= MOST_SCANNED { best } else { self.climb(best, direction) }
     }
 
-    /// The greatest dot product of a vertex with `direction`.
-    #[inline(always)]
-    pub fn height_along(&self, direction: D::Vector) -> f32 {
-        if self.vertices.len() > MOST_SCANNED {
-            return self.support(direction).dot(direction);
-        }
-        self.vertex_blocks.iter().fold(Vec4::MIN, |heights, block| block.heights(direction).upper(heights)).greatest().x
-    }
-
     /// Walks uphill from a vertex to the top. Double precision keeps it from stalling where the surface is nearly level.
     pub fn climb(&self, start: usize, direction: D::Vector) -> usize {
         let height = |vertex: usize| self.vertices[vertex].wide_dot(direction);
