@@ -13,6 +13,10 @@ pub(super) const ROUNDING: f64 = 1e-6;
 /// It is well above the jitter of a body at rest, so that the choice does not flicker.
 pub(super) const SLACK: f64 = 1e-4;
 
+/// The box test is in floats. With centres more than this many of the smaller box's sizes apart, it would round by a
+/// good part of the slack, so the general method takes over.
+const BOX_RANGE: f32 = 128.0;
+
 /// The id of a point that is on no flat feature, and so is alone in its manifold.
 pub(super) const LONE: u32 = u32::MAX;
 
@@ -267,11 +271,15 @@ fn between<D: Narrowphase>(
     wanted: Wanted,
     manifold: &mut Manifold<D>,
 ) {
+    let smaller = || min(first.size(), second.size());
     match (*first, *second) {
-        (Convex::Box { half }, Convex::Box { half: other }) if wanted == Wanted::All => {
+        (Convex::Box { half }, Convex::Box { half: other })
+            if wanted == Wanted::All
+                && (first_pose.position - second_pose.position).abs().greatest() <= BOX_RANGE * smaller() =>
+        {
             let Some(depth) = D::boxes([half, other], [first_pose, second_pose], margin, manifold) else { return };
             // Across a gap, the nearest points may be corners or edges that no separating axis joins.
-            if depth >= 0.0 || manifold.depth() >= depth - SLACK as f32 * min(half.greatest(), other.greatest()) {
+            if depth >= 0.0 || manifold.depth() >= depth - SLACK as f32 * smaller() {
                 return;
             }
             *manifold = Manifold::new(D::Vector::ZERO);

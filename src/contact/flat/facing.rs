@@ -20,7 +20,9 @@ struct End {
 }
 
 /// The reference side, and the incident side that faces it.
-pub struct Facing {
+pub struct Facing<'a> {
+    /// The reference polygon and the incident one.
+    polygons: [&'a Polygon<'a>; 2],
     /// The frame of the ends: its y axis in the world, and its origin.
     normal: DVec2,
     origin: DVec2,
@@ -42,9 +44,9 @@ fn in_frame(up: DVec2, vector: DVec2) -> DVec2 {
     DVec2::new(up.perp_dot(vector), up.dot(vector))
 }
 
-impl Facing {
+impl<'a> Facing<'a> {
     #[inline(always)]
-    pub fn new(reference: &Polygon, incident: &Polygon, side: usize, first_refers: bool, size: f64) -> Self {
+    pub fn new(reference: &'a Polygon, incident: &'a Polygon, side: usize, first_refers: bool, size: f64) -> Self {
         let [turn, other_turn] = [reference, incident].map(|polygon| polygon.pose.rotation.axis(0).as_dvec2());
         let (face, position) = (reference.faces[side], incident.pose.position.as_dvec2());
         let (own_normal, normal) = (face.normal.as_dvec2(), turn.rotate(face.normal.as_dvec2()));
@@ -66,6 +68,7 @@ impl Facing {
         let ends = [incident_end(opposed), incident_end(incident.after(opposed))];
         let lower = usize::from(ends[1].at.y < ends[0].at.y);
         Self {
+            polygons: [reference, incident],
             normal,
             origin: position - normal * height,
             reference: [reference_end(side), reference_end(reference.after(side))],
@@ -121,7 +124,8 @@ impl Facing {
             match self.over(deepest.x) {
                 Some(cut) if cut.y <= deepest.y + noise || low.at.y < -noise => deepest = cut,
                 _ if low.at.y < -noise => {}
-                _ => return self.corners(margin, manifold),
+                _ if self.corners(noise, margin, manifold) => return,
+                _ => deepest.x = low.at.x,
             }
         }
         self.aim(manifold, DVec2::Y);
@@ -136,19 +140,28 @@ impl Facing {
         }
     }
 
-    /// The contact of an end of the reference side with the nearest point of the incident one.
+    /// Tries the contact of an end of the reference side with the nearest point of the incident one. It fails when they
+    /// are so near that noise chose the wrong sides, and then the reference side's normal is as good as any.
     #[inline(always)]
-    fn corners(&self, margin: f64, manifold: &mut Manifold<D2>) {
+    fn corners(&self, noise: f64, margin: f64, manifold: &mut Manifold<D2>) -> bool {
         let [low, high] = self.incident;
         let (corner, edge) = (self.overhang(low.at.x).0, high.at - low.at);
         let share = clamp((corner.at - low.at).dot(edge) / edge.length_squared(), 0.0, 1.0);
         let nearest = low.at + edge * share;
         let distance = nearest.distance(corner.at);
-        let up = if distance > 0.0 { (nearest - corner.at) / distance } else { DVec2::Y };
-        let id = if self.first_refers { corner } else { self.incident[usize::from(share > 0.5)] }.vertex;
-        let depth = self.reference_radius + self.incident_radius - distance;
-        self.aim(manifold, up);
-        self.offer(manifold, nearest - up * self.incident_radius, up, depth, || id, margin);
+        let up = (nearest - corner.at) / distance;
+
+        let ([reference, incident], direction) = (self.polygons, self.in_world(up).as_vec2());
+        let apart = direction.dot(incident.pose.position - reference.pose.position);
+        let gap = apart - reference.height_along(direction) - incident.height_along(-direction);
+        let parts_them = f64::from(gap) >= distance * (1.0 - ROUNDING) - noise;
+        if parts_them {
+            let id = if self.first_refers { corner } else { self.incident[usize::from(share > 0.5)] }.vertex;
+            let depth = self.reference_radius + self.incident_radius - distance;
+            self.aim(manifold, up);
+            self.offer(manifold, nearest - up * self.incident_radius, up, depth, || id, margin);
+        }
+        parts_them
     }
 
     /// Takes a vector from the frame of the ends to world axes.

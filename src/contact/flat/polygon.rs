@@ -82,6 +82,13 @@ impl<'a> Polygon<'a> {
         if side + 1 < self.vertices.len() { side + 1 } else { 0 }
     }
 
+    /// How far the core reaches from its origin along a direction in the world.
+    #[inline]
+    pub fn height_along(&self, direction: Vec2) -> f32 {
+        let direction = self.pose.rotation.unapply(direction);
+        self.vertices.iter().fold(f32::MIN, |height, vertex| max(vertex.dot(direction), height))
+    }
+
     /// The first of the sides that score highest.
     #[inline(always)]
     pub fn highest(&self, mut score: impl FnMut(&Face<D2>) -> f32) -> Side {

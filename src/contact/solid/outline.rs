@@ -22,6 +22,9 @@ const LEVEL: f32 = 3e-4;
 /// A face whose normal has this cosine with the contact's is the one that touches, with no need to look at edges.
 pub const SQUARELY: f32 = 0.9999;
 
+/// A face whose normal has less than this cosine with the contact's is seen edge on, and only its edge can touch.
+pub const EDGE_ON: f32 = 0.1;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     /// Between two corners. A round side is nearly flat for `width` each way.
@@ -77,7 +80,7 @@ impl Outline {
                 let (outward, lean) = spoke(toward);
                 let slant =
                     Vec2::new(2.0 * half_height, radius).direction_and_length().map_or(Vec2::X, |(unit, _)| unit);
-                if -toward.y > slant.dot(Vec2::new(lean, toward.y)) {
+                if -toward.y > max(slant.dot(Vec2::new(lean, toward.y)), EDGE_ON) {
                     self.disc(radius, -half_height, (outward, lean));
                 } else {
                     self.line(at_height(outward * radius, -half_height), Vec3::Y * half_height, 0.0);

@@ -7,13 +7,10 @@ use arrayvec::ArrayVec;
 use glam::{DVec3, Vec3Swizzles};
 
 use super::feature::{Area, Corner, Feature};
-use super::outline::{Form, MOST_CORNERS, SQUARELY};
+use super::outline::{EDGE_ON, Form, MOST_CORNERS, SQUARELY};
 use super::reduce::{Spot, Spots};
 use super::support::polar;
 use crate::math::{clamp, max, min};
-
-/// A face whose normal has less than this cosine with the contact's is seen edge on, and only its edge can touch.
-const EDGE_ON: f64 = 0.1;
 
 /// Lines lie along each other when the tangent of their angle is less than this. Otherwise they cross at a point.
 const ALONGSIDE: f64 = 0.1;
@@ -58,9 +55,9 @@ pub fn overlap(first: &mut Feature, second: &mut Feature, least_depth: f64, slac
 /// Narrows a polygon to an edge if it is seen edge on, or if that edge lies along the other feature's round side.
 #[inline(always)]
 fn sharpen(feature: &mut Feature, side: f64, other: &Feature) {
-    let squareness = feature.normal.z.abs();
+    let squareness = feature.normal.z.abs() as f32;
     let round = matches!(other.form, Form::Line { width } if width > 0.0);
-    if feature.form == Form::Polygon && squareness < if round { SQUARELY.into() } else { EDGE_ON } {
+    if feature.form == Form::Polygon && squareness < if round { SQUARELY } else { EDGE_ON } {
         let ridge = feature.ridge(side);
         if squareness < EDGE_ON || alongside(&ridge, &other.corners) {
             feature.narrow(ridge);

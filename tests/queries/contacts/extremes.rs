@@ -68,7 +68,8 @@ fn a_pebble_on_a_vast_floor_has_its_exact_depth() {
             for _ in rounds(50) {
                 let pebble = random.shape(kind).scaled(1.0 / 64.0).turned(random.turn());
                 let pebble = pebble.at(random.point(4000.0).with_y(pebble.height_along(-DVec3::Y) - 1e-4));
-                for found in [collide(&pebble, &floor, 0.0).expect("they touch"), separation(&pebble, &floor)] {
+                let manifold = collide(&pebble, &floor, 0.0).unwrap_or_else(|| panic!("missed {pebble:?}"));
+                for found in [manifold, separation(&pebble, &floor)] {
                     assert!((found.depth() - 1e-4).abs() < 3e-6 && found.normal.y > 0.999_999, "{found:?}\n{pebble:?}");
                 }
             }
@@ -121,8 +122,8 @@ fn a_triangle_meets_each_kind_along_a_normal_that_parts_them_by_the_depth() {
         let kind = [KL_SPHERE, KL_BOX, KL_CAPSULE, KL_CYLINDER, KL_CONE][random.source.usize(..5)];
         let solid = random.shape(kind).turned(random.turn());
         let (half, [radius, half_height, _]) = (solid.size.as_vec3(), solid.size.as_vec3().to_array());
-        let convex = match kind {
-            KL_SPHERE => Convex::<D3>::Ball { radius },
+        let convex: Convex<D3> = match kind {
+            KL_SPHERE => Convex::Ball { radius },
             KL_BOX => Convex::Box { half },
             KL_CAPSULE => Convex::Capsule { radius, half_height },
             KL_CYLINDER => Convex::Cylinder { radius, half_height },

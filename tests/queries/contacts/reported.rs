@@ -23,7 +23,7 @@ fn polygon(points: &[[f64; 2]]) -> Solid {
 /// In both orders, the pair has this depth and normal, and at least so many points.
 #[track_caller]
 fn expect(a: &Solid, b: &Solid, depth: f64, normal: [f64; 3], points: usize) {
-    let slack = 2e-5 * (a.position.length() + a.size.length());
+    let slack = 2e-5 * (a.position.length() + a.height_along(DVec3::X) + a.height_along(-DVec3::X));
     for (a, b, normal) in [(a, b, DVec3::from(normal)), (b, a, -DVec3::from(normal))] {
         let manifold = collide(a, b, 0.0).expect("they touch");
         assert!(manifold.points.len() >= points, "{manifold:?}");
