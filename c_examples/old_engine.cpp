@@ -50,7 +50,8 @@ public:
 
 /* A mass of 0 is immovable. */
 Entity::Entity(const char *name, const KlShape3D *shape, float mass, const Vector &position)
-    : name(name), orientation(), position(position), velocity(), spin(), inverseInertia(), inverseMass(0), shape(shape) {
+    : name(name), orientation(), position(position), velocity(), spin(), inverseInertia(), inverseMass(0),
+      shape(shape) {
     orientation.w = 1;
     if (mass > 0) {
         inverseMass = 1 / mass;

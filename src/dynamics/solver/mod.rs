@@ -98,7 +98,7 @@ impl<D: Dynamic> Solver<D> {
         self.pass(Stage::Push, problem, &Tuning { fastest_push: 0.0, ..*tuning })?;
         self.relax(PASSES_FOR_A_SUBSTEP * effort.substeps * effort.iterations, problem, tuning)?;
         self.pass(Stage::Store, problem, tuning)?;
-        // Overlaps are parted after the loads are stored. A push that the next call started from would make stacks rock.
+        // Overlaps are parted after the loads are stored. Starting the next call from a push makes stacks rock.
         self.pass(Stage::Push, problem, tuning).map(drop)
     }
 

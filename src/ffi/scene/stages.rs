@@ -155,7 +155,7 @@ unsafe fn resolve<D: Contacts>(
 /// leave out the gentle push that parts an overlap.
 ///
 /// The contacts may be the engine's own: zero one, then set bodies, and the manifold's normal, count and points. Name
-/// a pair's bodies in the same order each time, so that it starts from its last impulses. One with no points is skipped.
+/// a pair's bodies in the same order each time, so that it starts from its last impulses. One of no points is skipped.
 ///
 /// Returns as klStep3D does. A contact that names no body, or one body twice, is KL_ERROR_INDEX.
 #[unsafe(no_mangle)]
