@@ -73,12 +73,6 @@ pub trait Boundary: Narrowphase {
         let rotation = fields.rotation.map_or(Ok(Self::Rotation::IDENTITY), Self::rotation)?;
         Ok((shape, Pose { position: fields.offset, rotation }))
     }
-
-    /// Reads and checks the position and orientation of a body.
-    #[inline(always)]
-    unsafe fn pose(position: *const f32, turn: Self::Turn) -> Result<Pose<Self>> {
-        unsafe { Ok(Pose { position: vector(position)?, rotation: Self::rotation(Self::orientation(turn)?)? }) }
-    }
 }
 
 /// A checked shape on a body. The body's position is kept apart, so that a query can subtract large numbers first.
