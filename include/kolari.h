@@ -355,6 +355,41 @@ int klBounds3D(const KlShape3D *s, const float p[3], const float q[4], float low
  */
 int klBounds2D(const KlShape2D *s, const float p[2], float angle, float lower[2], float upper[2]);
 
+/**
+ * Makes the geometry of a KL_MESH, for a level or a moving platform, and stores it in *out. The arrays are copied.
+ *
+ * points holds x, y and z of count points. indices holds three for each triangle, anticlockwise seen from outside.
+ * Vertices need not be welded, and slivers, T-junctions and open edges are fine. Triangles that have no area are
+ * never hit, but keep their place in the numbering. Contacts and sweeps meet a triangle from outside only; rays
+ * and distances, from either side.
+ *
+ * Returns 0, KL_ERROR_INDEX, KL_ERROR_NOT_FINITE, KL_ERROR_DEGENERATE when no triangle has area, KL_ERROR_LIMIT
+ * beyond 268,435,456 triangles, or KL_ERROR_MEMORY.
+ */
+int klMeshCreate3D(KlGeometry3D **out, const float *points, int count, const int *indices, int triangleCount);
+
+/**
+ * The 2D twin of klMeshCreate3D. indices holds two for each segment, which has the solid on its left: outlines run
+ * anticlockwise.
+ */
+int klMeshCreate2D(KlGeometry2D **out, const float *points, int count, const int *indices, int segmentCount);
+
+/**
+ * Makes the geometry of a KL_COMPOUND, for a body that is not convex, and stores it in *out.
+ *
+ * Each child's offset and rotation place it in the compound. Children may overlap, and the overlap then weighs
+ * twice. They are copied, hulls too, so the originals may be destroyed at once.
+ *
+ * Returns 0, the error of a child that is not valid, KL_ERROR_UNSUPPORTED for a child that is a plane, mesh or
+ * compound, KL_ERROR_DEGENERATE for no children, KL_ERROR_LIMIT beyond 268,435,456, or KL_ERROR_MEMORY.
+ */
+int klCompoundCreate3D(KlGeometry3D **out, const KlShape3D *children, int count);
+
+/**
+ * The 2D twin of klCompoundCreate3D.
+ */
+int klCompoundCreate2D(KlGeometry2D **out, const KlShape2D *children, int count);
+
 /* ---- Contacts and distances ---- */
 
 /**
@@ -1168,10 +1203,11 @@ int klFindContacts2D(KlScene2D *scene,
 
 /**
  * Changes the bodies' velocities so that, over the next dt seconds, they bounce, rest and slide at the contacts. It
- * moves nothing. It writes each contact's impulses and friction, which are zero for a sensor or an invalid body.
+ * moves nothing. It writes each contact's impulses and friction, which are zero for a sensor or an invalid body, and
+ * leave out the gentle push that parts an overlap.
  *
  * The contacts may be the engine's own: zero one, then set bodies, and the manifold's normal, count and points. Name
- * a pair's bodies in the same order each time, so that it starts from its last impulses. One with no points is skipped.
+ * a pair's bodies in the same order each time, so that it starts from its last impulses. One of no points is skipped.
  *
  * Returns as klStep3D does. A contact that names no body, or one body twice, is KL_ERROR_INDEX.
  */
@@ -1199,7 +1235,8 @@ int klIntegrate2D(KlScene2D *scene, void *bodies, int count, float dt);
  * count of 0 when the two are further apart than margin. Returns how many pairs touch.
  *
  * It reads only the bodies' shapes, positions and orientations, and changes nothing in the scene. A body with one of
- * those invalid touches nothing, and no body touches itself. A pair a little beyond margin may be reported too.
+ * those invalid touches nothing; klFindPairs3D leaves such bodies out, and lets klBadBodies3D list them. A pair a
+ * little beyond margin may be reported too. One that names no body, or one body twice, is KL_ERROR_INDEX.
  */
 int klCollidePairs3D(KlScene3D *scene,
                      const void *bodies,

@@ -15,8 +15,8 @@
  *           from the second to the first. They return 0 when the shapes are apart or, the Deep twins aside, too deep
  *           in each other. Then iCount is 0 and nothing else is written.
  * Turning   Angles are radians, anticlockwise. Quaternions are w, x, y, z, of any non-zero length.
- * Bad input A null pointer, NaN, infinity, number beyond 1e18, negative size or mass, or zero quaternion gives no
- *           contact or a zero result, and leaves a body as it was. klSetErrorCallback lets you hear of it.
+ * Bad input A null pointer, NaN, infinity, negative size or mass, or zero quaternion gives no contact or a zero
+ *           result, and leaves a body as it was. So may a number beyond 1e18. klSetErrorCallback lets you hear of it.
  * Threads   Any thread may call any routine. None allocates, and an output may be the same array as an input.
  */
 #ifndef KOLARI_LEGACY_H
