@@ -40,5 +40,7 @@ fn declarations(module: &str, config: &cbindgen::Config) -> Result<String, Box<d
     let mut text = Vec::new();
     cbindgen::Builder::new().with_config(config.clone()).with_src(source).generate()?.write(&mut text);
     // "# Safety" is a heading for Rust's tools. In C, its paragraph reads on without one.
-    Ok(String::from_utf8(text)?.replace(" * # Safety\n *\n", "").replace(" * # Safety\n", ""))
+    let text = String::from_utf8(text)?.replace(" * # Safety\n *\n", "").replace(" * # Safety\n", "");
+    // cbindgen leaves an empty line where it took out an annotation.
+    Ok(text.replace(" *\n */", " */"))
 }
