@@ -345,13 +345,11 @@ int klMass2D(const KlShape2D *shape, float density, KlMass2D *out);
 /**
  * The corners of a box along the world's axes that holds shape s on a body at position p with orientation q. It is
  * the least such box for a convex shape. Where a plane has no end, it reaches to 1e18. Returns 0.
- *
  */
 int klBounds3D(const KlShape3D *s, const float p[3], const float q[4], float lower[3], float upper[3]);
 
 /**
  * The 2D twin of klBounds3D.
- *
  */
 int klBounds2D(const KlShape2D *s, const float p[2], float angle, float lower[2], float upper[2]);
 
@@ -624,7 +622,6 @@ typedef struct {
  * solid, surface included. For a ray without end, pass a maxT of 1e18.
  *
  * Returns 1 and writes hit, or returns 0 and leaves it alone.
- *
  */
 int klRayCast3D(const KlShape3D *s,
                 const float p[3],
@@ -636,7 +633,6 @@ int klRayCast3D(const KlShape3D *s,
 
 /**
  * The 2D twin of klRayCast3D.
- *
  */
 int klRayCast2D(const KlShape2D *s,
                 const float p[2],
@@ -658,7 +654,6 @@ int klRayCast2D(const KlShape2D *s,
  *
  * Returns 1 and writes hit, returns 0 and leaves it alone, or returns KL_ERROR_UNSUPPORTED for two planes or two
  * meshes. The hit names the child and the triangle of s2, or where s2 has none, those of s1.
- *
  */
 int klSweep3D(const KlShape3D *s1,
               const float p1[3],
@@ -675,7 +670,6 @@ int klSweep3D(const KlShape3D *s1,
 
 /**
  * The 2D twin of klSweep3D.
- *
  */
 int klSweep2D(const KlShape2D *s1,
               const float p1[2],
@@ -1277,7 +1271,6 @@ int klSceneUpdate2D(KlScene2D *scene, const void *bodies, int count);
  * the scene.
  *
  * Returns 1 and writes the first hit, or returns 0.
- *
  */
 int klSceneRayCast3D(const KlScene3D *scene,
                      const void *bodies,
@@ -1290,7 +1283,6 @@ int klSceneRayCast3D(const KlScene3D *scene,
 
 /**
  * The 2D twin of klSceneRayCast3D.
- *
  */
 int klSceneRayCast2D(const KlScene2D *scene,
                      const void *bodies,
@@ -1306,7 +1298,6 @@ int klSceneRayCast2D(const KlScene2D *scene,
  * klSceneRayCast3D would meet. They stand still. One that s touches at the start stops it only if it moves inward.
  *
  * Returns 1 and writes the first hit, or returns 0. If s is a plane or a mesh, it returns KL_ERROR_UNSUPPORTED.
- *
  */
 int klSceneSweep3D(const KlScene3D *scene,
                    const void *bodies,
@@ -1321,7 +1312,6 @@ int klSceneSweep3D(const KlScene3D *scene,
 
 /**
  * The 2D twin of klSceneSweep3D.
- *
  */
 int klSceneSweep2D(const KlScene2D *scene,
                    const void *bodies,
@@ -1339,7 +1329,6 @@ int klSceneSweep2D(const KlScene2D *scene,
  *
  * Returns how many there are, and writes at most capacity indices, in no particular order. If s is a plane or a mesh,
  * it returns KL_ERROR_UNSUPPORTED.
- *
  */
 int klSceneOverlap3D(const KlScene3D *scene,
                      const void *bodies,
@@ -1353,7 +1342,6 @@ int klSceneOverlap3D(const KlScene3D *scene,
 
 /**
  * The 2D twin of klSceneOverlap3D.
- *
  */
 int klSceneOverlap2D(const KlScene2D *scene,
                      const void *bodies,

@@ -129,7 +129,7 @@ impl<'a, D: Dimension> Mover<'a, D> {
     }
 
     /// The point of the core that is furthest along `direction`, both in the piece's frame.
-    #[inline(always)]
+    #[inline(never)]
     pub fn own_support(&self, direction: D::Vector) -> D::Vector {
         if let Convex::Triangle(corners) = *self.piece {
             let further = |best: D::Vector, k| if (corners[k] - best).dot(direction) > 0.0 { corners[k] } else { best };

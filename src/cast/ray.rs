@@ -37,7 +37,7 @@ pub(super) enum Entry<V> {
 }
 
 /// The first point of `ray` that is in `shape`. The surface counts as inside.
-#[inline(always)]
+#[inline(never)]
 pub fn ray<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>) -> Option<Hit<D>> {
     let hit = |entry: Entry<D::Vector>| match entry {
         Entry::Within => Hit::inside(ray.origin),

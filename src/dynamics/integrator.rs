@@ -5,7 +5,7 @@ use super::dimension::Turning;
 use super::rigid::{Build, Progress, Rigid, Stance, Twist};
 use crate::contact::batch::Solid;
 use crate::error::Result;
-use crate::math::lanes::{Kernel, Lanes, Linear, MOST_LANES, Mask, Record, deposit, fetch, is_sound, padded, select};
+use crate::math::lanes::{Kernel, Lanes, MOST_LANES, Mask, Record, deposit, fetch, is_sound, padded, select};
 use crate::memory::Buffer;
 
 /// Gives each mover its new pose and velocity. One whose result is not sound stays as it was.

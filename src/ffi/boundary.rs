@@ -2,7 +2,7 @@
 
 use libc::c_int;
 
-use super::pointer::{quaternion, raw_vector, vector};
+use super::pointer::{quaternion, raw_vector};
 use super::shape::*;
 use super::{KlHit2D, KlHit3D, KlManifold2D, KlManifold3D};
 use crate::cast::Hit;
@@ -66,7 +66,7 @@ pub trait Boundary: Narrowphase {
     fn fields(shape: &Self::Shape) -> ShapeFields<Self>;
 
     /// Checks a shape. Gives it with its place in the body's frame. Its geometry must outlive `'a`.
-    #[inline(always)]
+    #[inline(never)]
     unsafe fn shape<'a>(shape: &Self::Shape) -> Result<(Shape<'a, Self>, Pose<Self>)> {
         let fields = Self::fields(shape);
         let shape = unsafe { fields.shape() }?;
@@ -105,11 +105,18 @@ impl<D: Boundary> Placed<'_, D> {
             }
             return Ok(Self { shape, position, pose });
         }
-        let (shape, place) = unsafe { mounted::<D>(shape) }?;
+        unsafe { Self::mounted(shape, position, orientation) }
+    }
+
+    /// [`Self::new`] for a shape that has a place of its own, kept out of the way of the plain ones.
+    #[inline(never)]
+    unsafe fn mounted(shape: &D::Shape, position: D::Vector, orientation: D::Orientation) -> Result<Self> {
+        let (is_turned, mut pose) = (D::fields(shape).rotation.is_some(), Pose::<D>::IDENTITY);
+        let (shape, place) = unsafe { D::shape(shape) }?;
         require(position.is_sound(), Error::NotFinite)?;
         pose.rotation = D::rotation(orientation)?;
         pose.position = pose.rotation.apply(place.position);
-        if fields.rotation.is_some() {
+        if is_turned {
             pose.rotation = pose.rotation * place.rotation;
         }
         Ok(Self { shape, position, pose })
@@ -120,12 +127,6 @@ impl<D: Boundary> Placed<'_, D> {
     pub fn pose_from(&self, origin: D::Vector) -> Pose<D> {
         Pose { position: (self.position - origin) + self.pose.position, rotation: self.pose.rotation }
     }
-}
-
-/// [`Boundary::shape`], kept out of the way of the plain shapes.
-#[inline(never)]
-unsafe fn mounted<'a, D: Boundary>(shape: &D::Shape) -> Result<(Shape<'a, D>, Pose<D>)> {
-    unsafe { D::shape(shape) }
 }
 
 impl<D: Dimension> ShapeFields<D> {

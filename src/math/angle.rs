@@ -47,7 +47,7 @@ pub fn cos_sin_pair(first: f32, second: f32) -> Vec4 {
 }
 
 /// The sine and cosine of an angle in radians.
-#[inline]
+#[inline(never)]
 pub fn sin_cos(angle: f32) -> (f32, f32) {
     let pair = cos_sin_pair(angle, angle);
     (pair.y, pair.x)

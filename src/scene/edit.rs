@@ -17,6 +17,7 @@ const JUMP: f32 = 0.25;
 
 impl<D: Simulated> Scene<D> {
     /// Follows a new count or order of bodies. `origins` has each one's old index, or [`NOBODY`] if it is new.
+    #[inline(never)]
     pub fn renumber(&mut self, origins: &[u32]) -> Result<()> {
         require(origins.len() <= MOST_BODIES, Error::Limit)?;
         let Self { shuffle, roster, pairs, .. } = self;
@@ -34,6 +35,7 @@ impl<D: Simulated> Scene<D> {
     }
 
     /// Takes a body that is new or has changed, or `None` for one that is invalid.
+    #[inline(never)]
     pub fn put(&mut self, index: usize, id: u32, body: Option<&Body<D>>, reshaped: bool) {
         let (old_tag, old) = (self.roster.tags[index], self.roster.rigids[index]);
         let alarm = &mut self.pairs.ledger.alarm;

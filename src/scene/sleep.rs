@@ -16,7 +16,8 @@ const PATROL_TIME: f32 = 0.125;
 /// The islands that are to wake.
 #[derive(Default)]
 pub struct Alarm {
-    islands: Buffer<u32>,
+    /// As wide as the tree's keys, so that both share one copy of the sort.
+    islands: Buffer<u64>,
     /// Every island is to wake.
     pub general: bool,
 }
@@ -25,8 +26,8 @@ impl Alarm {
     /// Calls a body's island, if it is asleep.
     #[inline]
     pub fn call(&mut self, tag: &Tag) -> Result<()> {
-        let known = tag.role != Role::Asleep || self.islands.last() == Some(&tag.island);
-        if known { Ok(()) } else { self.islands.push(tag.island) }
+        let known = tag.role != Role::Asleep || self.islands.last() == Some(&tag.island.into());
+        if known { Ok(()) } else { self.islands.push(tag.island.into()) }
     }
 
     /// Calls the islands of two bodies.
@@ -42,7 +43,7 @@ impl Alarm {
         }
         self.islands.sort_unstable();
         for (tag, rigid) in roster.tags.iter_mut().zip(roster.rigids.iter_mut()) {
-            if tag.role == Role::Asleep && (self.general || self.islands.binary_search(&tag.island).is_ok()) {
+            if tag.role == Role::Asleep && (self.general || self.islands.binary_search(&tag.island.into()).is_ok()) {
                 (tag.role, rigid.progress.calm, roster.changed) = (Role::Awake, 0.0, true);
             }
         }

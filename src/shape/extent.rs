@@ -33,7 +33,7 @@ fn disc_reach<V: Vector>(axis: V) -> V {
 
 impl<D: Dimension> Shape<'_, D> {
     /// A point that is furthest along `direction`, which may have any length. A plane gives its origin.
-    #[inline(always)]
+    #[inline(never)]
     pub fn support(&self, direction: D::Vector) -> D::Vector {
         let up = |height: f32| D::Vector::unit(UP) * height;
         match *self {
@@ -55,7 +55,7 @@ impl<D: Dimension> Shape<'_, D> {
     }
 
     /// Bounds of the shape at `pose`, the least if it is convex. A plane's reach to [`LARGEST`] wherever it has no end.
-    #[inline]
+    #[inline(never)]
     pub fn bounds(&self, pose: &Pose<D>) -> Bounds<D> {
         let (centre, axis) = (pose.position, || pose.rotation.axis(UP));
         match *self {

@@ -76,7 +76,7 @@ impl<'a> Pair<'a> {
     }
 
     /// The point of the Minkowski difference that is furthest along `normal`: the cores overlap along it by its height.
-    #[inline(always)]
+    #[inline(never)]
     pub fn support(&self, normal: DVec3) -> Vertex {
         let first = self.origin + self.axes * self.first.support(-self.axes.transpose_mul_vec3(normal));
         Vertex { at: self.second.support(normal) - first, first }

@@ -76,9 +76,9 @@ impl<D: Dynamic> Kernel for Pass<'_, D> {
                 #[inline(always)]
                 || {
                     for (constraint, at) in all {
-                        let mut pair = at.read(motions);
-                        constraint.push(&mut pair, &at.read(shifts), tuning);
-                        at.write(&pair, motions);
+                        let mut pair = at.read_here(motions);
+                        constraint.push(&mut pair, &at.read_here(shifts), tuning);
+                        at.write_here(pair, motions);
                     }
                     false
                 },
@@ -87,9 +87,9 @@ impl<D: Dynamic> Kernel for Pass<'_, D> {
                 #[inline(always)]
                 || {
                     for (constraint, at) in all {
-                        let mut pair = at.read(motions);
+                        let mut pair = at.read_here(motions);
                         constraint.relax(&mut pair);
-                        at.write(&pair, motions);
+                        at.write_here(pair, motions);
                         if ends_substep {
                             constraint.tally();
                         }
@@ -178,12 +178,25 @@ impl<'a> At<'a> {
     #[inline(always)]
     fn read<D: Dynamic, F: Lanes>(self, motions: &[Twist<D>]) -> Motions<D, F> {
         let [first, second] = &self.block.read;
-        [fetch_here(motions, self.of(first)), fetch_here(motions, self.of(second))]
+        [fetch(motions, self.of(first), |twist| twist), fetch(motions, self.of(second), |twist| twist)]
     }
 
     #[inline(always)]
     fn write<D: Dynamic, F: Lanes>(self, [first, second]: &Motions<D, F>, motions: &mut [Twist<D>]) {
-        deposit_here(*first, motions, self.of(&self.block.write[0]));
-        deposit_here(*second, motions, self.of(&self.block.write[1]));
+        deposit(first, motions, self.of(&self.block.write[0]), |twist| twist);
+        deposit(second, motions, self.of(&self.block.write[1]), |twist| twist);
+    }
+
+    /// [`Self::read`] unrolled in place, for the two passes that take most of the time.
+    #[inline(always)]
+    fn read_here<D: Dynamic, F: Lanes>(self, motions: &[Twist<D>]) -> Motions<D, F> {
+        let [first, second] = &self.block.read;
+        [fetch_here(motions, self.of(first)), fetch_here(motions, self.of(second))]
+    }
+
+    #[inline(always)]
+    fn write_here<D: Dynamic, F: Lanes>(self, [first, second]: Motions<D, F>, motions: &mut [Twist<D>]) {
+        deposit_here(first, motions, self.of(&self.block.write[0]));
+        deposit_here(second, motions, self.of(&self.block.write[1]));
     }
 }

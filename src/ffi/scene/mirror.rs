@@ -127,6 +127,7 @@ impl<D: Records> Mirror<D> {
         Ok(())
     }
 
+    #[inline(never)]
     fn put(&mut self, index: usize, body: &D::Body, scene: &mut Scene<D>) {
         let (checked, serial) = unsafe { (checked::<D>(body), serial::<D>(body)) };
         let (known, given) = (&mut self.known[index], D::body_fields(body));

@@ -72,8 +72,9 @@ mod x86 {
     #[inline]
     pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
         match ALLOWED.0 {
-            Some(avx512) => avx512.run(kernel),
-            None => without_avx512(kernel),
+            // A 32-bit program has only 8 of the 32 registers, which is not worth a third copy of every kernel.
+            Some(avx512) if cfg!(target_arch = "x86_64") => avx512.run(kernel),
+            _ => without_avx512(kernel),
         }
     }
 
