@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, dvec3};
 
 use crate::random::{Random, rounds};
 use crate::shapes::{Block, Contact, Twin};
@@ -265,6 +265,20 @@ fn resting_box_is_held_all_over_the_patch() {
             }
         }
     }
+}
+
+#[test]
+fn edge_that_just_cuts_a_corner_off_an_octagon_costs_it_no_other_corner() {
+    let upper = DQuat::from_xyzw(0.000257090112, 0.953703642, -0.000815263193, 0.300746769);
+    let lower = DQuat::from_xyzw(0.0, 0.101395547, 0.0, 0.994846165);
+    let pair = Pair::new([
+        Block::new(3, dvec3(-1.50184786, -3.74301338, 2.08640289), dvec3(0.797205269, 0.262655586, 0.323823959), upper),
+        Block::new(3, dvec3(-1.54665303, -4.71524, 2.07450056), dvec3(0.575172305, 0.722113013, 0.613233089), lower),
+    ]);
+    // Two of the eight corners are 0.00005 apart, so there are seven places.
+    let points = pair.check().unwrap().points;
+    let is_new = |&k: &usize| points[..k].iter().all(|earlier| earlier[1].distance(points[k][1]) > 0.01);
+    assert_eq!((0..points.len()).filter(is_new).count(), 7);
 }
 
 #[test]

@@ -192,7 +192,7 @@ impl Patch {
         let (crossings, corners) = (kept(0) | kept(1) << 4, kept(2));
         // Each edge has at most two points, so there can be too many only with a corner and both ends of some edge.
         if corners != 0 && crossings & crossings >> 4 != 0 && (crossings | corners << 8).count_ones() > 8 {
-            return deepest_few(crossings | corners << 8, self.depths[0], self.depths[1], self.depths[2]);
+            return thinned(crossings | corners << 8, [self.u, self.v, self.depths]);
         }
         crossings | corners << 8
     }
@@ -244,13 +244,23 @@ fn join(face: Face, reference: u32, incident: u32) -> u32 {
     if face.owner == 0 { reference | incident << 8 } else { incident | reference << 8 }
 }
 
-/// Slack can admit a corner as well as the crossings on each side of it. This drops the shallowest of too many.
+/// Slack can admit a corner as well as the crossings just beside it. While that makes too many, this drops the shallower
+/// of the two that are closest together.
 #[cold]
-fn deepest_few(mut mask: u32, entries: Vec4, exits: Vec4, corners: Vec4) -> u32 {
-    let depth = |slot: &usize| [entries, exits, corners][slot / 4][slot % 4];
+fn thinned(mut mask: u32, [u, v, depths]: [[Vec4; 3]; 3]) -> u32 {
+    let at = |quads: &[Vec4; 3], slot: usize| quads[slot / 4].to_array()[slot % 4];
     for _ in MOST_BOX_POINTS..mask.count_ones() as usize {
-        let shallowest = (0..12).filter(|slot| mask >> slot & 1 != 0).min_by(|a, b| depth(a).total_cmp(&depth(b)));
-        mask &= !shallowest.map_or(0, |slot| 1 << slot);
+        let kept = (0..12).filter(move |slot| mask >> slot & 1 != 0);
+        let (mut least, mut spare) = (f32::INFINITY, mask.trailing_zeros() as usize);
+        for a in kept.clone() {
+            for b in kept.clone().take_while(|&b| b < a) {
+                let distance = (at(&u, a) - at(&u, b)).abs() + (at(&v, a) - at(&v, b)).abs();
+                if distance < least {
+                    (least, spare) = (distance, if at(&depths, b) < at(&depths, a) { b } else { a });
+                }
+            }
+        }
+        mask &= !(1 << spare);
     }
     mask
 }
@@ -267,15 +277,4 @@ pub(super) fn deepest_corner(view: &View, face: Face, depth: f32) -> (Vec3, Poin
     let id = join(face, face_bit(face.axis, outward.dot3(unit) < 0.0), corner_bits(inward));
     let point = Point { first: points[face.owner], second: points[1 - face.owner], depth, id };
     (facing(direction, face.owner).0.truncate(), point)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn of_ten_candidates_the_two_shallowest_are_dropped() {
-        let (entries, exits) = (Vec4::new(5.0, 1.0, 5.0, 5.0), Vec4::splat(3.0));
-        assert_eq!(deepest_few(0b0011_1111_1111, entries, exits, Vec4::new(4.0, 2.0, 0.0, 0.0)), 0b0001_1111_1101);
-    }
 }
