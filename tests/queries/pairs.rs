@@ -1,5 +1,6 @@
 //! klCollidePairs. Points on both surfaces and a direction that parts the solids as far prove a distance right.
 
+use std::collections::BTreeMap;
 use std::ptr;
 
 use glam::{DQuat, DVec3};
@@ -209,6 +210,22 @@ fn crate_on_a_turned_crate_touches_at_four_points_that_span_it() {
     // Every other corner of the octagon makes a square, whose diagonals are the first two points and the last two.
     let radius = 1.0 / 22.5f64.to_radians().cos();
     assert!(((b - a).cross(d - c).length() - 4.0 * radius * radius).abs() < 1e-3, "{found:?}");
+}
+
+#[test]
+fn ids_stay_the_same_while_a_box_slides() {
+    for axes in [2, 3] {
+        let (floor, block) =
+            (Solid::new(axes, KL_BOX, &[4.0, 1.0, 4.0][..axes]), Solid::new(axes, KL_BOX, &[0.5; 3][..axes]));
+        let tilted = |k: f64| block.at([0.1 * k, 1.49, 0.0]).turned(DQuat::from_rotation_z(1e-3 * k));
+        let pairs: Vec<_> = (-5..=5).map(|k| [tilted(f64::from(k) + 0.5), floor.clone()]).collect();
+        let corners = |(pair, found): (&[Solid; 2], Found)| {
+            let named = found.points.iter().map(|point| (point.3, (point.0 - pair[0].position).signum().to_array()));
+            named.collect::<BTreeMap<_, _>>()
+        };
+        let all: Vec<_> = pairs.iter().zip(each(&pairs, 0.0)).map(corners).collect();
+        assert!(all[0].len() == 2 * axes - 2 && all.iter().all(|corners| *corners == all[0]), "{all:?}");
+    }
 }
 
 #[test]

@@ -123,6 +123,25 @@ fn every_form_of_layout_gives_the_bits_of_the_ready_made_body() {
 }
 
 #[test]
+fn batch_through_a_layout_gives_the_bits_of_the_ready_made_body() {
+    let mut world = room();
+    (0..60).for_each(|_| _ = world.step());
+    let engine = Engine::new(every_member(), KL_SHAPE_POINTER, &mut world);
+    let count = world.bodies.len() as i32;
+    let pairs: Vec<[i32; 2]> = (0..count).flat_map(|second| (0..second).map(move |first| [first, second])).collect();
+    let collide = |scene, bodies: *const u8| {
+        let (mut found, length) = (vec![KlManifold::default(); pairs.len()], pairs.len() as i32);
+        let touching = unsafe {
+            klCollidePairs(scene, bodies.cast(), count, pairs.as_ptr().cast(), length, 0.1, found.as_mut_ptr())
+        };
+        assert!(touching > 3);
+        found
+    };
+    let (own, memory) = (engine.scene(), engine.memory(&world.bodies));
+    assert_eq!(collide(own.scene, memory.as_ptr()), collide(world.scene, world.bodies.as_ptr().cast()));
+}
+
+#[test]
 fn absent_members_read_as_those_of_a_new_body() {
     let mut world = room();
     Engine::new(needed().into_iter().chain(turning()).collect(), 0, &mut world).follow(&mut world);

@@ -5,6 +5,8 @@ use crate::math::D3;
 use crate::math::lanes::{Lanes, Linear, Record, Vec3s, record, select};
 
 /// The error of a cosine between two axes. Added to each, it keeps parallel edges from making an axis of noise.
+/// The price: edges within a degree of parallel can lose to an axis nearly as good, whose point is then a thousandth of
+/// the boxes' size or so from the true one.
 const COSINE_ERROR: f32 = 1e-6;
 
 /// Edges are parallel when the square of the sine between them is below this.
