@@ -45,6 +45,11 @@ pub fn require(condition: bool, error: Error) -> Result<()> {
     if condition {
         return Ok(());
     }
-    core::hint::cold_path();
+    cold_path();
     Err(error)
 }
+
+/// Tells the compiler that the branch which calls it is seldom taken.
+#[cold]
+#[inline]
+pub const fn cold_path() {}

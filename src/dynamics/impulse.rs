@@ -12,7 +12,7 @@ pub fn bounce(closing_speed: f32, restitution: f32, mobility: f32) -> f32 {
     if mobility > 0.0 {
         return change / mobility;
     }
-    core::hint::cold_path();
+    crate::error::cold_path();
     change * mobility * 0.0 // Both bodies are immovable. A NaN is passed on.
 }
 

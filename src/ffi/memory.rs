@@ -50,6 +50,7 @@ pub unsafe extern "C" fn klSetAllocator(allocate: KlAllocate, release: KlFree, u
 // Each block is asked for with `align` bytes to spare. The data starts at the first aligned address after the block's
 // own, and the byte before the data says how far after. So the alignment can be at most 128; the core needs 64.
 unsafe impl Allocator for Host {
+    #[inline(never)]
     fn allocate(&self, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
         let align = u8::try_from(layout.align()).map_err(|_| AllocError)?;
         let size = layout.size() + layout.align();
@@ -74,6 +75,7 @@ unsafe impl Allocator for Host {
         }
     }
 
+    #[inline(never)]
     unsafe fn deallocate(&self, data: NonNull<u8>, layout: Layout) {
         // `data` may have come back through a pointer to the data alone, which cannot reach the bytes before it.
         let data = ptr::with_exposed_provenance_mut::<u8>(data.addr().get());

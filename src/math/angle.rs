@@ -28,7 +28,7 @@ pub fn cos_sin_pair(first: f32, second: f32) -> Vec4 {
     let mut angles = Vec4::new(first, first, second, second);
     let narrow = angles.abs().cmple(Vec4::splat(WIDEST));
     if !narrow.all() {
-        core::hint::cold_path();
+        crate::error::cold_path();
         let (first, second) = (unwind(first), unwind(second));
         angles = Vec4::select(narrow, angles, Vec4::new(first, first, second, second));
     }

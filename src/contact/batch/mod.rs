@@ -28,7 +28,10 @@ pub trait Batched: Space {
     /// A ball, which is first, and a box.
     #[inline(always)]
     fn ball_box<F: Lanes>(first: &Solid<Self, F>, second: &Solid<Self, F>, margin: F) -> Contacts<Self, F> {
-        balls::ball_box(first, second, margin)
+        F::out_of_line(
+            #[inline(always)]
+            || balls::ball_box(first, second, margin),
+        )
     }
 
     /// Two boxes.

@@ -28,15 +28,13 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
         let (parting, parted) = (self.parting(motions), self.parting(shifts));
         let (mut speeds, mut meeting) = (D::PerPoint::<F>::zero(), D::PerPoint::<F>::zero());
         let mut fastest = F::zero();
-        for k in 0..D::POINTS {
-            if self.uses(k) {
-                let point = &self.points[k];
-                let (used, speed) = (point.mass.above(F::zero()), self.speed(&parting, point.lever));
-                let left = point.gap + self.speed(&parted, point.lever) + speed.lesser(F::zero()) * tuning.substep;
-                fastest = F::select(used & left.at_most(F::zero()), fastest.greater(-speed), fastest);
-                meeting[k] = F::select(used & left.at_most(F::splat(tuning.slop)), F::splat(1.0), F::zero());
-                speeds[k] = speed;
-            }
+        for k in self.used() {
+            let point = &self.points[k];
+            let (used, speed) = (point.mass.above(F::zero()), self.speed(&parting, point.lever));
+            let left = point.gap + self.speed(&parted, point.lever) + speed.lesser(F::zero()) * tuning.substep;
+            fastest = F::select(used & left.at_most(F::zero()), fastest.greater(-speed), fastest);
+            meeting[k] = F::select(used & left.at_most(F::splat(tuning.slop)), F::splat(1.0), F::zero());
+            speeds[k] = speed;
         }
         let lanes = self.restitution.above(F::zero()) & fastest.above(F::splat(tuning.bounce_threshold));
         Impact { lanes, speeds, meeting }
@@ -48,21 +46,17 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
         let (impulses, change) = self.stop(impact);
         // At a scale s the energy changes by s² × cost / 2 - s × work, which is least at work / cost.
         let (mut work, mut cost) = (F::zero(), F::zero());
-        for k in 0..D::POINTS {
-            if self.uses(k) {
-                work = work - impulses[k] * impact.speeds[k];
-                cost = cost + impulses[k] * self.speed(&change, self.points[k].lever);
-            }
+        for k in self.used() {
+            work = work - impulses[k] * impact.speeds[k];
+            cost = cost + impulses[k] * self.speed(&change, self.points[k].lever);
         }
         let scale = ((self.restitution + 1.0) * work.over(cost)).greater(F::zero());
 
         let mut parting = self.parting(motions);
-        for k in 0..D::POINTS {
-            if self.uses(k) {
-                let impulse = F::select(impact.lanes, impulses[k] * scale, F::zero());
-                self.press(&mut parting, self.points[k].lever, impulse);
-                self.points[k].total = self.points[k].total + impulse;
-            }
+        for k in self.used() {
+            let impulse = F::select(impact.lanes, impulses[k] * scale, F::zero());
+            self.press(&mut parting, self.points[k].lever, impulse);
+            self.points[k].total = self.points[k].total + impulse;
         }
         self.grip.bounced = self.grip.bounced + parting.pressed;
         self.release(&parting, motions);
@@ -73,32 +67,28 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
     fn stop(&self, impact: &Impact<D, F>) -> (D::PerPoint<F>, Parting<D, F>) {
         // Start with equal shares, which is exact for a single point and for a level landing.
         let (mut count, mut speed, mut lever) = (F::zero(), F::zero(), D::Spins::<F>::zero());
-        for k in 0..D::POINTS {
-            if self.uses(k) {
-                let meets = impact.meeting[k];
-                (count, speed, lever) =
-                    (count + meets, speed + impact.speeds[k] * meets, lever + self.points[k].lever * meets);
-            }
+        for k in self.used() {
+            let meets = impact.meeting[k];
+            (count, speed, lever) =
+                (count + meets, speed + impact.speeds[k] * meets, lever + self.points[k].lever * meets);
         }
         let share = F::splat(1.0).over(count);
         let whole = (-speed * share * self.mass_at(lever * share)).greater(F::zero());
         let (mut impulses, mut change) = (D::PerPoint::<F>::zero(), Parting::still());
         self.press(&mut change, lever * share, whole);
-        for k in 0..D::POINTS {
+        for k in self.used() {
             impulses[k] = whole * share * impact.meeting[k];
         }
 
         let several = impact.lanes & count.above(F::splat(1.0));
         for _ in 0..if several.any() { ROUNDS } else { 0 } {
-            for k in 0..D::POINTS {
-                if self.uses(k) {
-                    let point = &self.points[k];
-                    let mass = F::select(several, point.mass * impact.meeting[k], F::zero());
-                    let impulse =
-                        (impulses[k] - mass * (impact.speeds[k] + self.speed(&change, point.lever))).greater(F::zero());
-                    self.press(&mut change, point.lever, impulse - impulses[k]);
-                    impulses[k] = impulse;
-                }
+            for k in self.used() {
+                let point = &self.points[k];
+                let mass = F::select(several, point.mass * impact.meeting[k], F::zero());
+                let impulse =
+                    (impulses[k] - mass * (impact.speeds[k] + self.speed(&change, point.lever))).greater(F::zero());
+                self.press(&mut change, point.lever, impulse - impulses[k]);
+                impulses[k] = impulse;
             }
         }
         (impulses, change)

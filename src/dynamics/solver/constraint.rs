@@ -55,7 +55,8 @@ record! {
     /// The fields are in the order in which the passes need them.
     pub struct Constraint<D: Dynamic, F> {
         pub restitution: F,
-        pub count: F,
+        /// The bits of the greatest count of points in any lane.
+        most_points: F,
         pub normal: D::Vectors<F>,
         /// The second body's lever less the first's, which is the same at every point.
         pub offset: D::Spins<F>,
@@ -79,10 +80,11 @@ pub struct Parting<D: Dynamic, F: Lanes> {
 }
 
 impl<D: Dynamic, F: Lanes> Constraint<D, F> {
-    /// Whether any lane uses point `k`. Working on one that is not in use changes nothing.
+    /// The points that any lane uses. Working on one in a lane that does not use it changes nothing.
     #[inline(always)]
-    pub fn uses(&self, k: usize) -> bool {
-        k == 0 || self.count.above(F::splat(k as f32)).any()
+    pub fn used(&self) -> impl Iterator<Item = usize> + use<D, F> {
+        // The remainder spares the bounds checks, and with them the limit that would have every loop unrolled.
+        (0..self.most_points.lane(0).to_bits() as usize).map(|k| k % D::POINTS)
     }
 
     /// Sets the constraint up to start from `force`.
@@ -97,25 +99,27 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
     ) {
         let substep = F::splat(tuning.substep);
         self.restitution = of[0].restitution.greater(of[1].restitution);
-        (self.count, self.normal) = (count, patch.normal);
+        let mut most_points = 1;
+        for k in 1..D::POINTS {
+            most_points += u32::from(count.above(F::splat(k as f32)).any());
+        }
+        (self.most_points, self.normal) = (F::splat(f32::from_bits(most_points)), patch.normal);
         self.offset = D::moments(patch.offset, patch.normal);
         self.mobility = [of[0].mobility, of[1].mobility];
         let both_move = of[0].mobility.linear.lesser(of[1].mobility.linear).above(F::zero());
         self.softness = select(both_move, spread(&tuning.soft), spread(&tuning.firm));
         let mut strain = F::zero();
-        for k in 0..D::POINTS {
-            if self.uses(k) {
-                let (used, lever) = (count.above(F::splat(k as f32)), D::moments(patch.points[k].arm, patch.normal));
-                let point = Support {
-                    lever,
-                    gap: patch.points[k].gap,
-                    mass: self.mass_at(lever),
-                    impulse: force.normal[k] * substep,
-                    ..Record::zero()
-                };
-                self.points[k] = select(used, point, Record::zero());
-                strain = strain.greater(self.points[k].impulse.over(self.points[k].mass));
-            }
+        for k in self.used() {
+            let (used, lever) = (count.above(F::splat(k as f32)), D::moments(patch.points[k].arm, patch.normal));
+            let point = Support {
+                lever,
+                gap: patch.points[k].gap,
+                mass: self.mass_at(lever),
+                impulse: force.normal[k] * substep,
+                ..Record::zero()
+            };
+            self.points[k] = select(used, point, Record::zero());
+            strain = strain.greater(self.points[k].impulse.over(self.points[k].mass));
         }
         // The spring holds a load by pushing at give × strain. Twice that leaves room for the load to grow, and bodies
         // that merely overlap get next to none of it.
@@ -129,7 +133,7 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
         let closest = patch.least_gap();
         let (mut weights, mut sum) = (D::PerPoint::<F>::zero(), F::zero());
         let (mut arm, mut gap) = (D::Vectors::<F>::zero(), F::zero());
-        for k in 0..D::POINTS {
+        for k in self.used() {
             let point = patch.points[k];
             weights[k] = ((closest - point.gap) * (1.0 / (GRIPPING_SLOPS * tuning.slop)) + 1.0).greater(F::zero());
             (arm, gap, sum) = (arm + point.arm * weights[k], gap + point.gap * weights[k], sum + weights[k]);
@@ -144,10 +148,8 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
 
         if let [force] = force.torsion.numbers() {
             let mut radius = F::zero();
-            for k in 0..D::POINTS {
-                if self.uses(k) {
-                    radius = radius + (patch.points[k].arm - arms[0]).length() * weights[k];
-                }
+            for k in self.used() {
+                radius = radius + (patch.points[k].arm - arms[0]).length() * weights[k];
             }
             let spot = arms[0].dot(arms[0]).lesser(arms[1].dot(arms[1])).sqrt() * SMALLEST_SPOT;
             let axis = D::about(normal);
@@ -203,10 +205,8 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
         let mut force =
             Load::<D, F> { normal: Record::zero(), friction: self.grip.impulse, torsion: self.grip.torsion };
         let mut impulse = Load::<D, F> { friction: self.grip.total, ..Record::zero() };
-        for k in 0..D::POINTS {
-            if self.uses(k) {
-                (force.normal[k], impulse.normal[k]) = (self.points[k].impulse, self.points[k].total);
-            }
+        for k in self.used() {
+            (force.normal[k], impulse.normal[k]) = (self.points[k].impulse, self.points[k].total);
         }
         for k in 0..force.numbers().len() {
             force.numbers_mut()[k] = tidy(force.numbers()[k] * tuning.substeps_a_second);

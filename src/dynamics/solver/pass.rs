@@ -127,7 +127,7 @@ fn prepare<D: Dynamic, F: Lanes>(
     let mut pair = at.read(motions);
     constraint.warm_start(&mut pair);
     at.write(&pair, motions);
-    (constraint.restitution * constraint.count).above(F::zero()).any()
+    (constraint.restitution * found.count).above(F::zero()).any()
 }
 
 #[inline(always)]

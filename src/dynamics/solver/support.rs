@@ -10,10 +10,8 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
     #[inline(always)]
     pub fn warm_start(&self, motions: &mut Motions<D, F>) {
         let mut parting = self.parting(motions);
-        for k in 0..D::POINTS {
-            if self.uses(k) {
-                self.press(&mut parting, self.points[k].lever, self.points[k].impulse);
-            }
+        for k in self.used() {
+            self.press(&mut parting, self.points[k].lever, self.points[k].impulse);
         }
         self.release(&parting, motions);
         self.drag(motions, self.grip.impulse);
@@ -27,10 +25,7 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
     pub fn push(&mut self, motions: &mut Motions<D, F>, shifts: &Motions<D, F>, tuning: &Tuning) {
         let (mut parting, parted) = (self.parting(motions), self.parting(shifts));
         let fastest = self.push.lesser(F::splat(tuning.fastest_push));
-        for k in 0..D::POINTS {
-            if !self.uses(k) {
-                break;
-            }
+        for k in self.used() {
             let point = self.points[k];
             let mut gap = point.gap + self.speed(&parted, point.lever);
             if tuning.play > 0.0 {
@@ -56,10 +51,7 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
     #[inline(always)]
     pub fn relax(&mut self, motions: &mut Motions<D, F>) {
         let (mut parting, mut pressure) = (self.parting(motions), self.grip.bounced);
-        for k in 0..D::POINTS {
-            if !self.uses(k) {
-                break;
-            }
+        for k in self.used() {
             let point = self.points[k];
             let wanted = point.impulse - point.mass * (self.speed(&parting, point.lever) + point.allowance);
             let impulse = wanted.greater(F::zero());
@@ -93,10 +85,8 @@ impl<D: Dynamic, F: Lanes> Constraint<D, F> {
     /// Adds the impulses of a substep that has ended to the totals.
     #[inline(always)]
     pub fn tally(&mut self) {
-        for k in 0..D::POINTS {
-            if self.uses(k) {
-                self.points[k].total = self.points[k].total + self.points[k].impulse;
-            }
+        for k in self.used() {
+            self.points[k].total = self.points[k].total + self.points[k].impulse;
         }
         self.grip.total = self.grip.total + self.grip.impulse;
         self.grip.bounced = F::zero();

@@ -155,7 +155,7 @@ unsafe fn balls<D: Dimension>(
     let room = LARGEST * LARGEST - (r1 + r2) * (r1 + r2) - (p1 - p2).length_squared();
     let plain = min(min(r1, r2), room) >= 0.0;
     if !plain {
-        core::hint::cold_path();
+        crate::error::cold_path();
         require(p1.is_sound() && p2.is_sound(), Error::NotFinite)?;
         size(r1).and(size(r2))?;
     }

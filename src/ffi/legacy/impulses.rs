@@ -166,7 +166,7 @@ impl KlLegacyBody2D {
         let (inverse_mass, inverse_inertia) = (self.inverseMass, self.inverseMomentOfInertia);
         // One test of both sign bits clears every body but those with a negative zero.
         if Vec4::new(inverse_mass, inverse_inertia, 0.0, 0.0).is_negative_bitmask() != 0 {
-            core::hint::cold_path();
+            crate::error::cold_path();
             let negative = inverse_mass < 0.0 || inverse_inertia < 0.0;
             require(!negative, Error::Range)?;
         }

@@ -26,7 +26,7 @@ pub unsafe fn turn(pointer: *const f32) -> Result<Turn> {
     if Turn::new(wxyz).is_moderate() {
         return Ok(Turn::new(wxyz));
     }
-    core::hint::cold_path();
+    crate::error::cold_path();
     let greatest = wxyz.abs().greatest();
     require(wxyz.sound().all(), Error::NotFinite)?;
     require(greatest.x > 0.0, Error::Range).map(|()| Turn::new(wxyz / greatest))
@@ -58,7 +58,7 @@ pub fn check_by<const W: usize, const N: usize, const M: usize>(
     if (sum.cmple(Vec4::splat(LARGEST)) & positive).all() {
         return Ok(());
     }
-    core::hint::cold_path();
+    crate::error::cold_path();
     let sound = |all: BVec4A, lanes: &Vec4| all & lanes.sound();
     require(sizes.iter().fold(numbers.iter().fold(BVec4A::TRUE, sound), sound).all(), Error::NotFinite)?;
     require(positive.all(), Error::Range)
