@@ -124,8 +124,7 @@ impl<'a> Facing<'a> {
             match self.over(deepest.x) {
                 Some(cut) if cut.y <= deepest.y + noise || low.at.y < -noise => deepest = cut,
                 _ if low.at.y < -noise => {}
-                _ if self.corners(noise, margin, manifold) => return,
-                _ => deepest.x = low.at.x,
+                _ => return self.corners(noise, margin, manifold),
             }
         }
         self.aim(manifold, DVec2::Y);
@@ -140,10 +139,9 @@ impl<'a> Facing<'a> {
         }
     }
 
-    /// Tries the contact of an end of the reference side with the nearest point of the incident one. It fails when they
-    /// are so near that noise chose the wrong sides, and then the reference side's normal is as good as any.
+    /// The contact of an end of the reference side with the nearest point of the incident one.
     #[inline(always)]
-    fn corners(&self, noise: f64, margin: f64, manifold: &mut Manifold<D2>) -> bool {
+    fn corners(&self, noise: f64, margin: f64, manifold: &mut Manifold<D2>) {
         let [low, high] = self.incident;
         let (corner, edge) = (self.overhang(low.at.x).0, high.at - low.at);
         let share = clamp((corner.at - low.at).dot(edge) / edge.length_squared(), 0.0, 1.0);
@@ -155,13 +153,13 @@ impl<'a> Facing<'a> {
         let apart = direction.dot(incident.pose.position - reference.pose.position);
         let gap = apart - reference.height_along(direction) - incident.height_along(-direction);
         let parts_them = f64::from(gap) >= distance * (1.0 - ROUNDING) - noise;
-        if parts_them {
-            let id = if self.first_refers { corner } else { self.incident[usize::from(share > 0.5)] }.vertex;
-            let depth = self.reference_radius + self.incident_radius - distance;
-            self.aim(manifold, up);
-            self.offer(manifold, nearest - up * self.incident_radius, up, depth, || id, margin);
-        }
-        parts_them
+        // If not, they are so near that noise chose the sides, and the reference side's normal is as good as any.
+        let (up, distance) = if parts_them { (up, distance) } else { (DVec2::Y, nearest.y) };
+
+        let id = if self.first_refers { corner } else { self.incident[usize::from(share > 0.5)] }.vertex;
+        let depth = self.reference_radius + self.incident_radius - distance;
+        self.aim(manifold, up);
+        self.offer(manifold, nearest - up * self.incident_radius, up, depth, || id, margin);
     }
 
     /// Takes a vector from the frame of the ends to world axes.

@@ -1,5 +1,7 @@
 //! The distance between two cores, by the method of Gilbert, Johnson and Keerthi (1988).
 
+use glam::DVec3;
+
 use super::epa::penetration;
 use super::pair::{Closest, Pair};
 use super::simplex::{Simplex, Vertex};
@@ -11,10 +13,13 @@ const MOST_STEPS: usize = 64;
 /// The nearest or deepest points of the cores, searched for from `start`. `None` if they are over `limit` apart.
 pub fn search(pair: &Pair, start: Vertex, limit: f64) -> Option<Closest> {
     let mut simplex = Simplex::new(start);
-    let (mut normal, mut distance) = polar(-start.at, glam::DVec3::Y);
-    for _ in 0..MOST_STEPS {
+    let (mut normal, mut distance) = polar(-start.at, DVec3::Y);
+    for step in 0..=MOST_STEPS {
         if distance <= pair.rounding {
-            return Some(penetration(pair, simplex.vertices(), normal));
+            let found = penetration(pair, simplex.vertices(), normal);
+            // When the cores barely miss, the origin is under none of the polytope's faces, but the simplex is beside it.
+            let first = simplex.witness().filter(|_| found.distance >= 0.0).unwrap_or(found.first);
+            return Some(Closest { first, ..found });
         }
         let vertex = pair.support(normal);
         let at_least = -vertex.at.dot(normal);
@@ -24,11 +29,15 @@ pub fn search(pair: &Pair, start: Vertex, limit: f64) -> Option<Closest> {
         if distance - at_least <= pair.tolerance && (at_least > 0.0 || distance - at_least <= pair.rounding) {
             break;
         }
+        if step == MOST_STEPS {
+            break;
+        }
         let before = distance;
         (normal, distance) = polar(-simplex.advance(vertex), normal);
         if distance >= before {
             break; // Rounding has stalled the search.
         }
     }
-    (distance <= limit + pair.tolerance).then(|| Closest { normal, distance, first: simplex.witness(normal) })
+    let first = simplex.witness()?;
+    (distance <= limit + pair.tolerance).then_some(Closest { normal, distance, first })
 }

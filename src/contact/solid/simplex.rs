@@ -55,13 +55,14 @@ impl Simplex {
         nearest
     }
 
-    /// The point of the first core that goes with the point where the line along `normal` meets the simplex.
+    /// The point of the first core that goes with the point nearest the origin. A tetrahedron has none.
     #[inline(always)]
-    pub fn witness(&self, normal: DVec3) -> DVec3 {
+    pub fn witness(&self) -> Option<DVec3> {
         match *self.vertices() {
-            [a, b] => a.first.lerp(b.first, share(a.at, b.at - a.at)),
-            [a, b, c] => witness([a, b, c], normal),
-            _ => self.vertices[0].first,
+            [a] => Some(a.first),
+            [a, b] => Some(a.first.lerp(b.first, share(a.at, b.at - a.at))),
+            [a, b, c] => Some(witness([a, b, c], (b.at - a.at).cross(c.at - a.at))),
+            _ => None,
         }
     }
 }

@@ -91,6 +91,19 @@ fn a_stack_of_like_shapes_keeps_its_ids_though_their_edges_are_flush() {
 }
 
 #[test]
+fn a_prism_keeps_its_four_points_while_it_sways() {
+    let mut random = Random::new(3);
+    for floor in floors(3) {
+        let mut ids = None;
+        for _ in rounds(50) {
+            let load = sunk(&prism(6, 0.5, 0.5).turned(DQuat::from_scaled_axis(random.spin(1e-3))), 0.003);
+            let found = collide(&load, &floor, 0.02).expect("they touch");
+            assert_eq!(*ids.get_or_insert(found.ids()), found.ids(), "{load:?}");
+        }
+    }
+}
+
+#[test]
 fn exact_touching_is_a_contact_of_depth_zero() {
     for axes in [2, 3] {
         for floor in floors(axes).into_iter().filter(|floor| floor.kind != KL_CONE) {
@@ -177,5 +190,17 @@ fn corners_within_the_margin_touch_at_their_true_distance() {
         let found = collide(&other, &cube, 0.15).expect("within the margin");
         assert!((found.depth() + 0.1 * SQRT_2).abs() < 1e-6 && found.normal.distance(diagonal / SQRT_2) < 1e-5);
         assert_eq!(collide(&other, &cube, 0.14), None);
+    }
+}
+
+#[test]
+fn rectangles_that_meet_corner_to_corner_touch_at_that_corner() {
+    for step in 0..2000 {
+        let turn = DQuat::from_rotation_z(0.01 * f64::from(step));
+        let square = Solid::new(2, KL_BOX, &[0.5, 0.5]).at(turn * DVec3::new(-1.0, 1.0, 0.0)).turned(turn);
+        let door = Solid::new(2, KL_BOX, &[0.5, 1.0]).at(turn * DVec3::new(0.0, -0.5, 0.0)).turned(turn);
+        let found = collide(&square, &door, 0.001).expect("they touch");
+        let corner = turn * DVec3::new(-0.5, 0.5, 0.0);
+        assert!(found.points.iter().all(|point| point.first.distance(corner) < 1e-5), "{found:?}");
     }
 }
