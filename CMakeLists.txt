@@ -18,6 +18,7 @@ project(kolari VERSION ${kolari_version} LANGUAGES ${kolari_language}
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" kolari_is_top_level)
 option(KOLARI_INSTALL "Give kolari install rules" ${kolari_is_top_level})
+option(KOLARI_EXAMPLES "Build the sandbox, which needs SDL2" OFF)
 set(KOLARI_RUST_TARGET "" CACHE STRING "Rust's name for the target; empty to follow the compiler")
 set(KOLARI_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds; build trees may share one")
 
@@ -28,4 +29,7 @@ include(cmake/Cargo.cmake)
 include(cmake/Libraries.cmake)
 if(KOLARI_INSTALL)
   include(cmake/Install.cmake)
+endif()
+if(KOLARI_EXAMPLES)
+  add_subdirectory(c_examples/sandbox)
 endif()

@@ -31,7 +31,7 @@ static float number(const char *option, const char *text, double least, double m
     return (float)atof(text);
 }
 
-static double wholeNumber(const char *option, const char *text, double least, double most) {
+double wholeNumber(const char *option, const char *text, double least, double most) {
     if (!isNumberBetween(text, least, most) || atof(text) != floor(atof(text))) {
         refuse(option, "a whole number", least, most, text);
     }

@@ -19,4 +19,7 @@ typedef struct {
  */
 void parseOptions(Options *options, const char *name, int mostBodies, int argc, char **argv);
 
+/* The value of an option, from its text. Exits with a message unless it is a whole number in this range. */
+double wholeNumber(const char *option, const char *text, double least, double most);
+
 #endif
