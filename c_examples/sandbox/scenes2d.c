@@ -63,6 +63,12 @@ void addLook2D(Model *model, const Shape *shape) {
     }
 }
 
+/* What a segment sweeps as it moves. */
+static void addCurtain(Model *model, Vector from, Vector to, Vector move) {
+    addTriangle(model, from, to, plus(to, move), 1);
+    addTriangle(model, from, plus(to, move), plus(from, move), 1);
+}
+
 static void addBackWall(Stage *stage, float height, int tiles) {
     addTiles(&stage->scenery, vector(0, height, -THICKNESS), vector(2, 0, 0), vector(0, 2, 0), tiles);
 }
@@ -134,22 +140,21 @@ static Camera shapes(Stage *stage) {
     return (Camera){{0, 5.8f, 0}, 27, 0, 0};
 }
 
-/* A bumpy valley. A 2D mesh is made of segments. */
+/* A bumpy valley. A segment has the solid on its left, so a floor runs from right to left. */
 static Camera level(Stage *stage) {
     float points[2 * LEVEL_POINTS];
     int segments[2 * (LEVEL_POINTS - 1)];
 
     for (int i = 0; i < LEVEL_POINTS; i++) {
-        const float x = 0.45f * (i - LEVEL_POINTS / 2);
-        store(&points[2 * i], vector(x, 0.045f * x * x + 0.5f * sinf(1.1f * x) + 0.5f, 0));
+        const float x = 0.5f * (LEVEL_POINTS / 2 - i);
+        store(&points[2 * i], vector(x, 0.04f * x * x + 0.5f * sinf(1.1f * x) + 0.5f, 0));
     }
     for (int i = 0; i < 2 * (LEVEL_POINTS - 1); i++) segments[i] = (i + 1) / 2;
     Model *model = addMesh2D(stage, points, LEVEL_POINTS, segments, LEVEL_POINTS - 1);
     for (int i = 0; i + 1 < LEVEL_POINTS; i++) {
-        const Vector left = load(&points[2 * i]), right = load(&points[2 * i + 2]);
-        const Vector column[6] = {left, right, {left.x, -5, 0}, {right.x, -5, 0},
-                                  {left.x, left.y, -THICKNESS}, {right.x, right.y, -THICKNESS}};
-        addHull(model, column, 6, 1);
+        const Vector right = load(&points[2 * i]), left = load(&points[2 * i + 2]);
+        addCurtain(model, right, left, vector(0, -20, 0));
+        addCurtain(model, left, right, vector(0, 0, -THICKNESS));
     }
     addBackWall(stage, 0, 30);
     addShower(stage, 48, 12, 7.5f);

@@ -108,7 +108,7 @@ static Camera level(Stage *stage) {
         addTriangle(model, load(points[corners[0]]), load(points[corners[1]]), load(points[corners[2]]), shade);
     }
     addShower(stage, 50, 5, 3, 6);
-    return (Camera){{0, 0.5f, 0}, 30, 0.45f, 0.6f};
+    return (Camera){{0, 0.5f, 0}, 27, 0.45f, 0.6f};
 }
 
 Camera buildScene3D(Stage *stage, int scene) {
