@@ -7,7 +7,8 @@ if(NOT TARGET SDL2::SDL2test) # It has the font.
     "libsdl2-dev), or configure with -DKOLARI_EXAMPLES=OFF.")
 endif()
 
-add_executable(sandbox main.c controls.c window.c model.c render.c ../common/options.c ../common/random.c ../common/svg.c)
+add_executable(sandbox main.c controls.c window.c model.c render.c
+  ../common/options.c ../common/random.c ../common/svg.c)
 foreach(dimension 2 3)
   add_library(sandbox_${dimension}d OBJECT world.c stage.c scenes${dimension}d.c)
   target_compile_definitions(sandbox_${dimension}d PRIVATE KOLARI_DIM=${dimension})
@@ -19,7 +20,7 @@ foreach(target sandbox sandbox_2d sandbox_3d)
   target_link_libraries(${target} PRIVATE kolari::kolari)
   if(NOT MSVC)
     # The renderer is too slow to play with unless it is optimised, whatever the build type.
-    target_compile_options(${target} PRIVATE -O2 -fno-math-errno -Wall -Wextra -Werror -pedantic)
+    target_compile_options(${target} PRIVATE -O3 -fno-math-errno -fno-trapping-math -Wall -Wextra -Werror -pedantic)
   endif()
 endforeach()
 

@@ -1,4 +1,6 @@
 /* What the keys and the mouse do. */
+#include <time.h>
+
 #include "sandbox.h"
 
 #define RADIANS_A_PIXEL 0.006f
@@ -17,9 +19,9 @@ void openScene(Sandbox *sandbox, int scene) {
 }
 
 void takeStep(Sandbox *sandbox) {
-    const Uint64 start = SDL_GetPerformanceCounter();
+    const clock_t start = clock();
     sandbox->world->step();
-    const double seconds = (double)(SDL_GetPerformanceCounter() - start) / SDL_GetPerformanceFrequency();
+    const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
     sandbox->steps++;
     sandbox->stepSeconds += (seconds - sandbox->stepSeconds) / SDL_min(sandbox->steps, STEPS_AVERAGED);
 }
@@ -65,8 +67,8 @@ void handleEvent(Sandbox *sandbox, const SDL_Event *event) {
         if (!event->key.repeat || event->key.keysym.sym == SDLK_s) pressKey(sandbox, event->key.keysym.sym);
         break;
     case SDL_MOUSEBUTTONDOWN:
-        sandbox->isOrbiting =
-            event->button.button != SDL_BUTTON_LEFT || !world->grab(rayThrough(&view, event->button.x, event->button.y));
+        sandbox->isOrbiting = event->button.button != SDL_BUTTON_LEFT ||
+                              !world->grab(rayThrough(&view, event->button.x, event->button.y));
         break;
     case SDL_MOUSEBUTTONUP:
         sandbox->isOrbiting = 0;

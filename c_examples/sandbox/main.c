@@ -6,7 +6,7 @@
 #include "sandbox.h"
 
 #define FIRST_SCENE 2
-#define MOST_STEPS_A_FRAME 4 /* beyond this a slow machine runs in slow motion, instead of falling ever further behind */
+#define MOST_STEPS_A_FRAME 4 /* beyond this a slow machine runs in slow motion */
 
 typedef struct {
     int scene, showsContacts;
@@ -89,7 +89,8 @@ int main(int argc, char **argv) {
     showFrame(&sandbox, arguments.screenshot);
 
     const Census census = sandbox.world->census();
-    printf("%s: %ld steps, %d bodies, %d asleep\n", sceneNames[sandbox.scene], sandbox.steps, census.bodies, census.asleep);
+    printf("%s: %ld steps, %d bodies, %d asleep\n", sceneNames[sandbox.scene], sandbox.steps, census.bodies,
+           census.asleep);
     sandbox.world->unload();
     closeWindow();
     return EXIT_SUCCESS;

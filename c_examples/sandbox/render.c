@@ -7,6 +7,7 @@
 #define SHADOW_WIDTH 40.0f /* in metres, around the origin */
 #define HAZE_START 18.0f   /* things fade into the background between these distances from the origin */
 #define HAZE_END 30.0f
+#define HORIZON 1e-6f      /* a nearness that puts an empty pixel deep in the haze */
 #define BACKGROUND 0x161c28
 
 /* x and y are in pixels. The greater z is the nearer. */
@@ -48,18 +49,23 @@ static inline Corner atRow(Corner top, Corner bottom, int row) {
     return between(top, bottom, (row - top.at.y) / (bottom.at.y - top.at.y));
 }
 
-static inline int firstPixelFrom(float place, int limit) { return (int)ceilf(clamp(place, 0, (float)limit)); }
+/* Rounds up, to between 0 and limit. */
+static inline int firstPixelFrom(float place, int limit) {
+    const float within = clamp(place, 0, (float)limit);
+    return (int)within + ((int)within < within);
+}
 
-static void fillRow(const Target *target, int row, Corner left, Corner right, uint32_t colour) {
-    const int end = firstPixelFrom(right.at.x, target->width);
+static inline void fillRow(const Target *target, int row, Corner left, Corner right, uint32_t colour) {
+    const int start = firstPixelFrom(left.at.x, target->width), end = firstPixelFrom(right.at.x, target->width);
     const float sharePerPixel = 1 / (right.at.x - left.at.x);
+    float *nearest = &target->nearness[row * target->width];
+    Surface *shown = target->surfaces ? &target->surfaces[row * target->width] : NULL;
 
-    for (int x = firstPixelFrom(left.at.x, target->width); x < end; x++) {
+    for (int x = start; x < end; x++) {
         const Corner here = between(left, right, (x - left.at.x) * sharePerPixel);
-        const int index = row * target->width + x;
-        if (here.at.z <= target->nearness[index]) continue;
-        target->nearness[index] = here.at.z;
-        if (target->surfaces) target->surfaces[index] = (Surface){colour, here.sunlight, here.skylight};
+        if (here.at.z <= nearest[x]) continue;
+        nearest[x] = here.at.z;
+        if (shown) shown[x] = (Surface){colour, here.sunlight, here.skylight};
     }
 }
 
@@ -104,13 +110,15 @@ static inline Vector inShadowMap(Vector point) {
     return vector(SHADOW_SIZE / 2 + seen.x * scale, SHADOW_SIZE / 2 + seen.y * scale, 4 * SHADOW_WIDTH - seen.z);
 }
 
-/* From 0 in shadow to 1. Blending four samples softens the edge. */
-static inline float sunshineAt(Vector point) {
-    const Vector at = inShadowMap(point);
-    if (at.x < 0 || at.y < 0 || at.x >= SHADOW_SIZE - 1 || at.y >= SHADOW_SIZE - 1) return 1;
-    const int x = (int)at.x, y = (int)at.y;
+/* Of a place in the shadow map: from 0 in shadow to 1. Blending four samples softens the edge. */
+static inline float sunshineAt(float across, float down, float height) {
+    const int x = (int)across, y = (int)down;
+    if ((unsigned)x >= SHADOW_SIZE - 1 || (unsigned)y >= SHADOW_SIZE - 1) return 1;
+
     const float *row = &nearnessToSun[y * SHADOW_SIZE + x], *next = row + SHADOW_SIZE;
-    return mix(mix(row[0] <= at.z, row[1] <= at.z, at.x - x), mix(next[0] <= at.z, next[1] <= at.z, at.x - x), at.y - y);
+    const int a = row[0] <= height, b = row[1] <= height, c = next[0] <= height, d = next[1] <= height;
+    if (a & b & c & d) return 1;
+    return mix(mix(a, b, across - x), mix(c, d, across - x), down - y);
 }
 
 /* Scales a colour by a share from 0 to 1: red and blue in one product, and green in another. */
@@ -119,10 +127,27 @@ static inline uint32_t scaled(uint32_t colour, float share) {
     return ((colour & 0xff00ff) * factor >> 8 & 0xff00ff) | ((colour & 0xff00) * factor >> 8 & 0xff00);
 }
 
-static inline uint32_t litColour(Surface surface, Vector point) {
-    const float light = clamp(surface.skylight + surface.sunlight * sunshineAt(point), 0, 1);
-    const float haze = clamp((length(point) - HAZE_START) * (1 / (HAZE_END - HAZE_START)), 0, 1);
-    return scaled(surface.colour, light * (1 - haze)) + scaled(BACKGROUND, haze);
+/* In three loops, because the compiler can give the first and the last to SIMD. */
+static void lightRow(int y) {
+    static float across[PICTURE_WIDTH], down[PICTURE_WIDTH], height[PICTURE_WIDTH];
+    static float haze[PICTURE_WIDTH], light[PICTURE_WIDTH];
+    const int first = y * PICTURE_WIDTH;
+    const Surface *row = &surfaces[first];
+
+    for (int x = 0; x < PICTURE_WIDTH; x++) {
+        const Vector point = along(rayThrough(&eye, x, y), 1 / (nearness[first + x] + HORIZON));
+        const Vector at = inShadowMap(point);
+        across[x] = at.x, down[x] = at.y, height[x] = at.z;
+        haze[x] = clamp((length(point) - HAZE_START) * (1 / (HAZE_END - HAZE_START)), 0, 1);
+    }
+    for (int x = 0; x < PICTURE_WIDTH; x++) {
+        light[x] = row[x].skylight + row[x].sunlight * sunshineAt(across[x], down[x], height[x]);
+        pixels[first + x] = row[x].colour;
+    }
+    for (int x = 0; x < PICTURE_WIDTH; x++) {
+        const float share = clamp(light[x], 0, 1) * (1 - haze[x]);
+        pixels[first + x] = scaled(pixels[first + x], share) + scaled(BACKGROUND, haze[x]);
+    }
 }
 
 static Corner litCorner(Vector point, Vector normal) {
@@ -172,13 +197,7 @@ static void smooth(void) {
 }
 
 const uint32_t *finishPicture(void) {
-    for (int y = 0, index = 0; y < PICTURE_HEIGHT; y++) {
-        for (int x = 0; x < PICTURE_WIDTH; x++, index++) {
-            pixels[index] = BACKGROUND;
-            if (nearness[index] == 0) continue;
-            pixels[index] = litColour(surfaces[index], along(rayThrough(&eye, x, y), 1 / nearness[index]));
-        }
-    }
+    for (int y = 0; y < PICTURE_HEIGHT; y++) lightRow(y);
     smooth();
     return pixels;
 }

@@ -93,7 +93,8 @@ static Camera level(Stage *stage) {
 
     for (int i = 0; i < row * row; i++) {
         const float x = CELL_WIDTH * (i % row - CELLS / 2), z = CELL_WIDTH * (i / row - CELLS / 2);
-        store(points[i], vector(x, 3.5f * (1 - expf(-(x * x + z * z) / 70)) + 0.55f * sinf(0.8f * x) * cosf(0.7f * z), z));
+        const float valley = 3.5f * (1 - expf(-(x * x + z * z) / 70)), bumps = 0.55f * sinf(0.8f * x) * cosf(0.7f * z);
+        store(points[i], vector(x, valley + bumps, z));
     }
     for (int i = 0; i < triangleCount; i++) {
         const int cell = i / 2, corner = cell / CELLS * row + cell % CELLS;

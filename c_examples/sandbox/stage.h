@@ -61,7 +61,9 @@ void KL(addLook)(Model *model, const Shape *shape);
 
 /* ---- Between kolari's arrays and our vectors ---- */
 
-static inline Vector load(const float *numbers) { return vector(numbers[0], numbers[1], DIM == 3 ? numbers[DIM - 1] : 0); }
+static inline Vector load(const float *numbers) {
+    return vector(numbers[0], numbers[1], DIM == 3 ? numbers[DIM - 1] : 0);
+}
 
 static inline void store(float *numbers, Vector v) {
     const float all[3] = {v.x, v.y, v.z};

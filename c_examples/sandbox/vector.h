@@ -35,7 +35,8 @@ static inline Vector cross(Vector a, Vector b) {
 }
 
 static inline float clamp(float value, float least, float most) {
-    return value < least ? least : value > most ? most : value;
+    const float raised = value > least ? value : least;
+    return raised < most ? raised : most;
 }
 
 static inline Vector turn(Pose pose, Vector direction) {

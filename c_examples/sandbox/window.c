@@ -31,7 +31,8 @@ void openWindow(void) {
     require(renderer != NULL);
     require(SDL_RenderSetLogicalSize(renderer, PICTURE_WIDTH, PICTURE_HEIGHT) == 0);
     SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND);
-    texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING, PICTURE_WIDTH, PICTURE_HEIGHT);
+    texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING, PICTURE_WIDTH,
+                                PICTURE_HEIGHT);
     require(texture != NULL);
 }
 

@@ -45,7 +45,8 @@ static int pick(Ray ray) {
     hand.facing = vector(0, 0, 1);
     drag(ray);
     store(position, hand.goal);
-    const int count = klSceneOverlap2D(scene, stage.bodies, stage.count, &point, position, 0, FIXED_CATEGORY, &found, 1);
+    const int count =
+        klSceneOverlap2D(scene, stage.bodies, stage.count, &point, position, 0, FIXED_CATEGORY, &found, 1);
     return check(count) ? found : NO_BODY;
 }
 
