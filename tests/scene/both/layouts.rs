@@ -125,7 +125,7 @@ fn every_form_of_layout_gives_the_bits_of_the_ready_made_body() {
 #[test]
 fn batch_through_a_layout_gives_the_bits_of_the_ready_made_body() {
     let mut world = room();
-    (0..60).for_each(|_| _ = world.step());
+    (0..60).for_each(|_| world.step());
     let engine = Engine::new(every_member(), KL_SHAPE_POINTER, &mut world);
     let count = world.bodies.len() as i32;
     let pairs: Vec<[i32; 2]> = (0..count).flat_map(|second| (0..second).map(move |first| [first, second])).collect();

@@ -121,10 +121,10 @@ impl<F: Lanes> Overlap<F> {
         // A corner that is left out moves onto the first, where it scores nothing.
         let mut spokes = [Vec2s::zero(); 8];
         let [mut far, mut wide, mut outer] = [Winner::zero(); 3];
-        for k in 0..8 {
-            let spoke = self.places[k] - first;
-            spokes[k] = select(self.present[k] & slope.dot(spoke).at_most(rise), spoke, Vec2s::zero());
-            far.offer(spokes[k], k, spokes[k].dot(spokes[k]));
+        for (k, spoke) in spokes.iter_mut().enumerate() {
+            let whole = self.places[k] - first;
+            *spoke = select(self.present[k] & slope.dot(whole).at_most(rise), whole, Vec2s::zero());
+            far.offer(*spoke, k, spoke.dot(*spoke));
         }
         for (k, &spoke) in spokes.iter().enumerate() {
             wide.offer(spoke, k, far.corner.place.cross(spoke).abs());
