@@ -5,12 +5,15 @@ use super::{Hit, Ray, ray};
 use crate::math::{Bounds, Dimension, Vector};
 use crate::shape::{Compound, Mesh};
 
-/// The first triangle in the way. The normal is that of the side that is hit.
+/// The first triangle in the way, or with `fronts_only` the first that faces the ray. The normal is that of the side that is hit.
 #[inline(never)]
-pub fn mesh<D: Dimension>(mesh: &Mesh<D>, ray: &Ray<D>) -> Option<Hit<D>> {
+pub fn mesh<D: Dimension>(mesh: &Mesh<D>, ray: &Ray<D>, fronts_only: bool) -> Option<Hit<D>> {
     let (sight, mut first) = (Sight::new(ray)?, None);
     mesh.tree().along(&Bounds::point(ray.origin), ray.direction, ray.limit, |index, limit| {
         let Some(t) = sight.crossing(mesh.triangle(index)).filter(|t| (0.0..=limit).contains(t)) else { return limit };
+        if fronts_only && mesh.triangle(index).normal().dot(ray.direction) >= 0.0 {
+            return limit;
+        }
         first = Some((t.abs(), index));
         t
     });

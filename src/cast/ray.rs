@@ -36,6 +36,12 @@ pub(super) enum Entry<V> {
     At(f32, V),
 }
 
+/// As [`ray`], but only where a solid would be stopped: not from inside a shape, nor from behind a triangle.
+pub fn ray_from_outside<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, path: &Ray<D>) -> Option<Hit<D>> {
+    let Shape::Mesh(mesh) = shape else { return ray(shape, pose, path).filter(|hit| !hit.started_inside) };
+    composite_ray::mesh(mesh, &path.seen_from(pose), true).map(|hit| placed(hit, pose, path))
+}
+
 /// The first point of `ray` that is in `shape`. The surface counts as inside.
 #[inline(never)]
 pub fn ray<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>) -> Option<Hit<D>> {
@@ -59,7 +65,7 @@ pub fn ray<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>) -> Opti
             turned(pose, ray, |local| round::cone(radius, half_height, local)).map(hit)
         }
         Shape::Hull(hull) => turned(pose, ray, |local| faces(hull, local)).map(hit),
-        Shape::Mesh(mesh) => composite_ray::mesh(mesh, &ray.seen_from(pose)).map(|hit| placed(hit, pose, ray)),
+        Shape::Mesh(mesh) => composite_ray::mesh(mesh, &ray.seen_from(pose), false).map(|hit| placed(hit, pose, ray)),
         Shape::Compound(parts) => {
             composite_ray::compound(parts, &ray.seen_from(pose)).map(|hit| placed(hit, pose, ray))
         }

@@ -21,8 +21,8 @@ pub fn collide<D: Narrowphase>(
 
 /// [`collide`] for a first shape that is about to move by `travel`, relative to the second.
 ///
-/// It also gives the faces of a mesh that the shape is not yet over but will land on, such as a ramp ahead. Their
-/// points are on the face's plane, which may be beyond its edge.
+/// It also gives the faces of a mesh that the shape is not yet over but will land on, such as a ramp ahead, even
+/// beyond `margin`. Their points are on the face's plane, which may be beyond its edge.
 #[inline]
 pub fn collide_ahead<D: Narrowphase>(
     first: &Shape<D>,

@@ -6,7 +6,7 @@
 use super::broad::Broad;
 use super::description::Shapes;
 use super::roster::{Role, Roster};
-use crate::cast::{Ray, ray};
+use crate::cast::{Ray, ray_from_outside};
 use crate::dynamics::{Dynamic, Solver};
 use crate::math::lanes::{Linear, is_sound};
 use crate::math::{Bounds, Pose, Rotation, Vector, max, min};
@@ -49,8 +49,7 @@ fn free_share<D: Dynamic>(
         let direction = shift - carried.unwrap_or(D::Vector::ZERO);
         let ((shape, place), wall) = (shapes.get(other as usize), roster.pose(other));
         let wall = Pose { position: wall.position - pose.position, ..wall } * place;
-        if let Some(hit) = ray(&shape, &wall, &Ray { origin: core, direction, limit }).filter(|hit| !hit.started_inside)
-        {
+        if let Some(hit) = ray_from_outside(&shape, &wall, &Ray { origin: core, direction, limit }) {
             let closing = -direction.dot(hit.normal);
             share = min(max(hit.t - thickness / closing, 0.0), share);
         }

@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use crate::math::{Bounds, Dimension, Vector, max, min};
+use crate::math::{Bounds, Dimension, Vector, max, min, prefetch};
 
 /// A leaf's id or a node's index.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,6 +83,15 @@ impl<D: Dimension> Node<D> {
     #[inline(always)]
     pub fn total(&self) -> Bounds<D> {
         self.bounds(0).join(&self.bounds(1)).join(&self.bounds(2).join(&self.bounds(3)))
+    }
+
+    /// Starts to fetch the node that `child` is. For a leaf it names the root, which costs nothing.
+    #[inline(always)]
+    pub fn prefetch(nodes: &[Self], child: Child) {
+        let node = nodes.as_ptr().wrapping_add(if child.is_leaf() { 0 } else { child.index() });
+        for offset in [0, size_of::<Self>() / 2, size_of::<Self>() - 1] {
+            prefetch(node.cast::<u8>().wrapping_add(offset));
+        }
     }
 
     /// One bit for each child that meets `bounds`.

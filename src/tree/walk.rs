@@ -1,5 +1,6 @@
 //! Finds the leaves that meet a box, lie in its path, or lie near it.
 
+use core::hint::select_unpredictable;
 use core::ops::ControlFlow;
 
 use glam::Vec4;
@@ -35,7 +36,9 @@ impl<D: Dimension> Tree<D> {
             let meeting = node.meeting(&bounds);
             for lane in (0..4).rev() {
                 waiting[count] = node.children[lane];
-                count += (meeting >> lane & 1) as usize;
+                let meets = meeting >> lane & 1 != 0;
+                Node::prefetch(&self.nodes, select_unpredictable(meets, node.children[lane], Child::ROOT));
+                count += usize::from(meets);
             }
         }
         ControlFlow::Continue(())
@@ -104,7 +107,8 @@ impl<D: Dimension> Tree<D> {
                 let floor = count;
                 for other in found {
                     let worse;
-                    (best, worse) = core::hint::select_unpredictable(other.0 < best.0, (other, best), (best, other));
+                    (best, worse) = select_unpredictable(other.0 < best.0, (other, best), (best, other));
+                    Node::prefetch(&self.nodes, worse.1);
                     let mut place = count;
                     while place > floor && waiting[place - 1].0 < worse.0 {
                         waiting[place] = waiting[place - 1];

@@ -5,6 +5,8 @@
 #![allow(clippy::disallowed_methods)] // Expected values need not have the same bits everywhere.
 #![allow(clippy::duplicate_mod)]
 
+#[path = "../queries/composite/levels.rs"]
+pub mod levels;
 #[path = "../support/random.rs"]
 pub mod random;
 #[path = "../queries/random_solid.rs"]

@@ -5,11 +5,16 @@ use arrayvec::ArrayVec;
 use super::patch::Spot;
 use super::probe::Probe;
 use crate::contact::{Convex, Manifold, Narrowphase, ball, collide_convex};
-use crate::math::{Dimension, Pose, Vector, max};
+use crate::math::{Dimension, Pose, Vector, clamp, max};
 use crate::shape::Triangle;
 
+/// A capsule lies along an edge when the sine of their angle is less than this.
+const ALONGSIDE: f32 = 0.1;
+
 /// Triangles are taken this many at a time, so that any number fit on the stack.
-pub type Candidates<D> = ArrayVec<Candidate<D>, 48>;
+pub const BATCH: usize = 48;
+
+pub type Candidates<D> = ArrayVec<Candidate<D>, BATCH>;
 
 /// A triangle that the shape is in front of, and whose plane it is near. It is in the probe's frame.
 #[derive(Clone, Copy)]
@@ -62,17 +67,74 @@ impl<D: Narrowphase> Candidate<D> {
 
     /// The contact that the triangle would have if it were the whole mesh.
     pub fn alone(&self, probe: &Probe<D>, convex: &Convex<D>, margin: f32) -> Option<Manifold<D>> {
-        let Convex::Ball { radius } = *convex else {
-            return collide_convex(
-                convex,
-                &probe.pose,
-                &Convex::Triangle(&self.triangle.corners),
-                &Pose::IDENTITY,
-                margin,
-            );
+        let round = match *convex {
+            Convex::Ball { radius } => {
+                Some((radius, D::Vector::ZERO, self.triangle.nearest(self.normal, D::Vector::ZERO)))
+            }
+            Convex::Capsule { radius, half_height } => {
+                let end = probe.axis * half_height;
+                if self.is_aside(end, radius + margin) {
+                    return None;
+                }
+                self.nearest_to_segment(end, radius + margin).map(|(core, nearest)| (radius, core, nearest))
+            }
+            _ => None,
         };
-        let nearest = self.triangle.nearest(self.normal, D::Vector::ZERO);
-        let (normal, distance) = (-nearest).direction_and_length().unwrap_or((self.normal, 0.0));
-        ball::above(D::Vector::ZERO, radius, || normal, distance, margin)
+        let Some((radius, core, nearest)) = round else {
+            let triangle = Convex::Triangle(&self.triangle.corners);
+            return collide_convex(convex, &probe.pose, &triangle, &Pose::IDENTITY, margin);
+        };
+        // So close to the triangle, the way from it is lost in rounding.
+        let way = (core - nearest).direction_and_length().unwrap_or_default();
+        let (normal, distance) = if way.1 > probe.slack { way } else { (self.normal, way.1) };
+        ball::above(core, radius, || normal, distance, margin)
+    }
+
+    /// A quick test of whether the segment from `-end` to `end` is plainly more than `reach` beyond a border.
+    #[inline(always)]
+    fn is_aside(&self, end: D::Vector, reach: f32) -> bool {
+        (0..D::AXES).fold(false, |any, k| {
+            let outward = self.triangle.outward(k, self.normal);
+            any | (-self.triangle.corners[k].dot(outward) - end.dot(outward).abs() > reach * outward.length())
+        })
+    }
+
+    /// The nearest points of the segment from `-end` to `end` and of the triangle. `None` when one pair does not tell
+    /// the whole: if it pierces the triangle, or lies along an edge that is within `reach`.
+    fn nearest_to_segment(&self, end: D::Vector, reach: f32) -> Option<(D::Vector, D::Vector)> {
+        let (rise, height, squared) = (end.dot(self.normal), self.height(), end.length_squared());
+        let low = if rise > 0.0 { -end } else { end };
+        if height.abs() < rise.abs() {
+            if self.covers(self.normal, end * (height / rise), 0.0) {
+                return None;
+            }
+        } else if self.covers(self.normal, low, 0.0) {
+            return Some((low, low + self.normal * (height - low.dot(self.normal))));
+        }
+        let (mut best, mut least) = (None, f32::INFINITY);
+        let mut offer = |core: D::Vector, nearest: D::Vector| {
+            let distance = (core - nearest).length_squared();
+            (best, least) = if distance < least { (Some((core, nearest)), distance) } else { (best, least) };
+            distance
+        };
+        if height.abs() < rise.abs() {
+            for core in [low, -low].into_iter().filter(|&core| self.covers(self.normal, core, 0.0)) {
+                offer(core, core + self.normal * (height - core.dot(self.normal)));
+            }
+        }
+        for k in 0..if D::AXES == 2 { 1 } else { 3 } {
+            let (start, edge) = (self.triangle.corners[k], self.triangle.edge(k));
+            let (per_edge, per_end) = (1.0 / edge.length_squared(), 1.0 / squared);
+            let on_edge = |point: D::Vector| start + edge * clamp((point - start).dot(edge) * per_edge, 0.0, 1.0);
+            let on_core = |point: D::Vector| end * clamp(point.dot(end) * per_end, -1.0, 1.0);
+            let across = end - edge * (end.dot(edge) * per_edge);
+            let nearest = on_edge(end * clamp(start.dot(across) / across.length_squared(), -1.0, 1.0));
+            if offer(on_core(nearest), nearest) <= reach * reach
+                && across.length_squared() < ALONGSIDE * ALONGSIDE * squared
+            {
+                return None;
+            }
+        }
+        best
     }
 }

@@ -8,21 +8,24 @@
 //!
 //! Both look only at geometry, so they hold for unwelded vertices, T-junctions and the inner walls of abutting boxes.
 
+mod bearing;
 mod candidate;
 mod patch;
 mod probe;
 mod sole;
 
 use core::ops::ControlFlow::Continue;
+use core::ops::RangeInclusive;
 
 use arrayvec::ArrayVec;
 
-use self::candidate::{Candidate, Candidates};
+use self::bearing::absorb;
+use self::candidate::{BATCH, Candidate, Candidates};
 use self::patch::{Patch, Spot, TIE};
 pub use self::probe::{Probe, RISING, SAME_NORMAL, flush};
 use self::sole::Sole;
 use super::{Convex, Manifold, Narrowphase, collide_convex};
-use crate::math::{Dimension, Pose, Vector, max};
+use crate::math::{Dimension, Pose, Vector, max, prefetch};
 
 /// The most manifolds of one convex shape. Beyond it, the least deep are left out.
 const MOST_PATCHES: usize = 16;
@@ -30,14 +33,8 @@ const MOST_PATCHES: usize = 16;
 /// Points found along one normal serve for another when their cosine is above this: about three degrees.
 pub const NEAR_NORMAL: f32 = 0.9986;
 
-/// A triangle whose normal has less than this cosine with the contact's casts too thin a shadow to clip to.
-const STEEP: f32 = 0.3;
-
 /// A contact whose normal has less than this cosine with the triangle's would pull the shape through it.
 const BACKWARD: f32 = -0.9;
-
-/// A hidden triangle that is more than this many slacks behind the plane bears nothing, even if the shape rocks.
-const BEARING: f32 = 32.0;
 
 /// The share of the slack by which the margin is widened, so that exact touching is a contact however it is rounded.
 const TOUCHING: f32 = 1e-3;
@@ -52,20 +49,26 @@ pub fn collide<D: Narrowphase>(
     found: &mut dyn FnMut(Manifold<D>),
 ) {
     let margin = margin + TOUCHING * probe.slack;
-    let mut search = Search { probe, convex, margin, travel, patches: ArrayVec::new() };
-    let mut candidates = Candidates::new();
-    let _ = probe.mesh.tree().overlapping::<()>(&probe.bounds().grown(margin + probe.slack), |index| {
-        if matches!(convex, Convex::Plane) {
-            search.meet_plane(index);
-        } else if let Some(candidate) = Candidate::new(probe, index, margin) {
-            candidates.push(candidate);
-            if candidates.is_full() {
-                search.resolve(&mut candidates);
-            }
+    let mut search = Search { probe, convex, margin, travel, patches: ArrayVec::new(), undercut: None };
+    let mut batch = ArrayVec::<_, BATCH>::new();
+    let bounds = probe.bounds().grown(probe.slack);
+    let _ = probe.mesh.tree().overlapping::<()>(&bounds.grown(margin), |index| {
+        (0..D::AXES).for_each(|k| prefetch(&probe.mesh.triangle(index).corners[k]));
+        batch.push(index);
+        if batch.is_full() {
+            search.resolve(&batch);
+            batch.clear();
         }
         Continue(())
     });
-    search.resolve(&mut candidates);
+    search.resolve(&batch);
+    search.add_undercut();
+    if travel.length_squared() > margin * margin && !matches!(convex, Convex::Plane) {
+        probe.mesh.tree().along(&bounds, travel, 1.0, |index, limit| {
+            search.meet_far(index);
+            limit
+        });
+    }
     search.patches.iter().filter(|patch| !patch.spots.is_empty()).for_each(|patch| found(patch.manifold(probe.slack)));
 }
 
@@ -75,15 +78,20 @@ struct Search<'a, D: Dimension> {
     margin: f32,
     travel: D::Vector,
     patches: ArrayVec<Patch<D>, MOST_PATCHES>,
+    /// A triangle that the shape does not touch, though its lowest point is under it.
+    undercut: Option<Candidate<D>>,
 }
 
 impl<D: Narrowphase> Search<'_, D> {
-    /// Turns all the candidates into points of patches.
-    fn resolve(&mut self, candidates: &mut Candidates<D>) {
-        for place in 0..self.patches.len() {
-            if self.patches[place].seals {
-                self.absorb(place, None, candidates);
-            }
+    /// Turns a batch of triangles into points of patches.
+    fn resolve(&mut self, batch: &[u32]) {
+        if matches!(self.convex, Convex::Plane) {
+            return batch.iter().for_each(|&index| self.meet_plane(index));
+        }
+        let candidates = &mut Candidates::new();
+        candidates.extend(batch.iter().filter_map(|&index| Candidate::new(self.probe, index, self.margin)));
+        for patch in self.patches.iter_mut().filter(|patch| patch.seals) {
+            absorb(self.probe, self.convex, self.margin, patch, None, candidates);
         }
         // The likeliest to hide the others goes first.
         let before = |a: &Candidate<D>, b: &Candidate<D>| (a.is_under, a.depth) > (b.is_under, b.depth);
@@ -127,26 +135,58 @@ impl<D: Narrowphase> Search<'_, D> {
         }
         // Shapes that are apart stay so, whatever reaches under the triangle from beside it.
         let deepest = if depth < 0.0 { depth + probe.slack } else { f32::INFINITY };
-        self.meet_face(candidate, D::Vector::ZERO, deepest, others).or_else(|| {
-            let (gap, closing) = (max(-candidate.depth, 0.0), -self.travel.dot(front));
-            let lands = candidate.depth <= probe.slack && closing > gap;
-            lands.then(|| self.meet_face(candidate, self.travel * (gap / closing), f32::INFINITY, others))?
-        })
+        if depth < 0.0 && candidate.depth > 0.0 && candidate.covers(front, probe.lowest(front), 0.0) {
+            self.undercut = Some(*candidate);
+        }
+        self.meet_face(candidate, D::Vector::ZERO, -self.margin..=deepest, others).or_else(|| self.land(candidate))
     }
 
-    /// Adds the points, up to `deepest`, that would be over a triangle's face once the shape had moved by `shift`.
+    /// Adds the point that is under a triangle, if the shape got there through a neighbour in the same plane.
+    fn add_undercut(&mut self) {
+        let Some(over) = self.undercut else { return };
+        let is_pierced = |patch: &&mut Patch<D>| {
+            patch.normal.dot(over.normal) > SAME_NORMAL
+                && patch.depth() > 0.0
+                && (patch.height - over.height()).abs() <= self.probe.slack
+        };
+        if let Some(patch) = self.patches.iter_mut().find(is_pierced)
+            && patch.depth() < over.depth - TIE * self.probe.slack
+        {
+            patch.add(over.spot(self.probe.lowest(over.normal), u32::MAX, over.normal), self.probe.slack);
+        }
+    }
+
+    /// Adds the face of a triangle that is in the shape's path, however far off, unless a nearer plane guards it.
+    fn meet_far(&mut self, index: u32) -> Option<()> {
+        let (probe, triangle) = (self.probe, self.probe.triangle(index));
+        if self.patches.iter().any(|patch| patch.seals && patch.hides(&triangle, probe.slack)) || probe.is_sliver(index)
+        {
+            return None;
+        }
+        self.land(&Candidate::new(probe, index, self.travel.length())?)
+    }
+
+    /// Adds the points at which the shape's travel would bring it down on a triangle's face.
+    fn land(&mut self, candidate: &Candidate<D>) -> Option<()> {
+        let (gap, closing) = (-candidate.depth, -self.travel.dot(candidate.normal));
+        let depths = -max(self.margin, closing)..=f32::INFINITY;
+        let lands = 0.0 < gap && gap < closing;
+        lands.then(|| self.meet_face(candidate, self.travel * (gap / closing), depths, &mut Candidates::new()))?
+    }
+
+    /// Adds the points, within `depths`, that would be over a triangle's face once the shape had moved by `shift`.
     fn meet_face(
         &mut self,
         candidate: &Candidate<D>,
         shift: D::Vector,
-        deepest: f32,
+        depths: RangeInclusive<f32>,
         others: &mut Candidates<D>,
     ) -> Option<()> {
         let (Candidate { index, normal, triangle, .. }, slack) = (*candidate, self.probe.slack);
         let mut own = Patch::<D>::new(normal, candidate.height(), index, false);
         Sole::new(self.probe, self.convex, normal).clip(&triangle.seen_from(shift), index, normal, |corner| {
             let spot = candidate.spot(corner.at, corner.id, normal);
-            if (-self.margin..=deepest).contains(&spot.depth) {
+            if depths.contains(&spot.depth) {
                 own.add(spot, slack);
             }
         });
@@ -154,7 +194,7 @@ impl<D: Narrowphase> Search<'_, D> {
         let patch = if shift == D::Vector::ZERO && own.depth() >= candidate.depth - slack {
             self.seal(normal, own.height, own.depth(), candidate, false, others)?
         } else {
-            self.parallel(normal, index, own.depth())?
+            self.parallel(normal, own.height, index, own.depth())?
         };
         own.spots.iter().for_each(|&spot| patch.add(spot, slack));
         Some(())
@@ -164,19 +204,19 @@ impl<D: Narrowphase> Search<'_, D> {
     fn meet_plane(&mut self, index: u32) {
         let (probe, triangle) = (self.probe, Convex::Triangle(&self.probe.triangle(index).corners));
         if let Some(alone) = collide_convex(self.convex, &probe.pose, &triangle, &Pose::IDENTITY, self.margin)
-            && let Some(patch) = self.parallel(alone.normal, index, alone.depth())
+            && let Some(patch) = self.parallel(alone.normal, 0.0, index, alone.depth())
         {
             patch.adopt(&alone, index, probe.slack);
         }
     }
 
     /// A patch that has this normal, made if need be.
-    fn parallel(&mut self, normal: D::Vector, founder: u32, depth: f32) -> Option<&mut Patch<D>> {
+    fn parallel(&mut self, normal: D::Vector, height: f32, founder: u32, depth: f32) -> Option<&mut Patch<D>> {
         if let Some(place) = self.patches.iter().position(|patch| patch.normal.dot(normal) > SAME_NORMAL) {
             return self.patches.get_mut(place);
         }
         self.make_room(depth)?;
-        self.patches.push(Patch::new(normal, 0.0, founder, false));
+        self.patches.push(Patch::new(normal, height, founder, false));
         self.patches.last_mut()
     }
 
@@ -219,97 +259,9 @@ impl<D: Narrowphase> Search<'_, D> {
                 self.patches.remove(place);
             }
         }
-        self.absorb(self.patches.len() - 1, founder_bears.then_some(founder), others);
-        self.patches.last_mut()
-    }
-
-    /// Takes the candidates that a sealing patch hides, and adds to it the points at which they bear the shape.
-    fn absorb(&mut self, place: usize, founder: Option<&Candidate<D>>, candidates: &mut Candidates<D>) {
-        let (probe, convex, margin, patch) = (self.probe, self.convex, self.margin, &mut self.patches[place]);
-        let (normal, slack, mut bearers) = (patch.normal, probe.slack, Candidates::new());
-        bearers.extend(founder.copied());
-        candidates.retain(|candidate| {
-            let is_hidden = patch.hides(&candidate.triangle, slack);
-            if is_hidden && candidate.triangle.height_along(normal) >= patch.height - BEARING * slack {
-                bearers.push(*candidate);
-            }
-            !is_hidden
-        });
-        if bearers.is_empty() || patch.is_whole {
-            return;
-        }
-        let sole = Sole::new(probe, convex, normal);
-        plant(patch, &sole, &bearers, margin, slack);
-        if patch.is_whole || sole.corners.len() == 1 {
-            return;
-        }
-        for bearer in &bearers {
-            let (is_steep, mut is_clipped) = (bearer.normal.dot(normal) < STEEP, false);
-            if !is_steep {
-                sole.clip(&bearer.triangle, bearer.index, normal, |corner| {
-                    let spot = bearer.spot(corner.at, corner.id, normal);
-                    is_clipped = true;
-                    if spot.depth >= -margin {
-                        patch.add(spot, slack);
-                    }
-                });
-            }
-            // The sole of a disc is only a square within it.
-            let may_be_missed = is_steep || matches!(convex, Convex::Cylinder { .. } | Convex::Cone { .. });
-            if may_be_missed
-                && !is_clipped
-                && let Some(alone) = bearer.alone(probe, convex, margin)
-                && alone.normal.dot(normal) > NEAR_NORMAL
-            {
-                patch.adopt(&alone, bearer.index, slack);
-            }
-        }
-    }
-}
-
-/// Adds the corners of the sole that stand on the patch's plane. Once all do they are the whole patch, however many
-/// triangles lie between them.
-fn plant<D: Narrowphase>(patch: &mut Patch<D>, sole: &Sole<D>, bearers: &[Candidate<D>], margin: f32, slack: f32) {
-    let (normal, mut all) = (patch.normal, true);
-    let level = || bearers.iter().filter(|bearer| bearer.normal.dot(normal) >= STEEP);
-    for (bit, corner) in sole.corners.iter().enumerate() {
-        let depth = patch.height - corner.at.dot(normal);
-        if patch.footed >> bit & 1 != 0 || depth < -margin - slack {
-            continue;
-        }
-        let covering = level().filter(|bearer| bearer.covers(normal, corner.at, 0.0));
-        let mut spots = covering.map(|bearer| bearer.spot(corner.at, corner.id, normal));
-        let over_crack = || {
-            let foot = corner.at + normal * depth;
-            let is_beside = |bearer: &&Candidate<D>| {
-                bearer.covers(normal, foot, -slack)
-                    && (bearer.triangle.nearest(bearer.normal, foot) - foot).length() <= slack
-            };
-            level().find(is_beside).map(|bearer| Spot { at: corner.at, depth, id: corner.id, triangle: bearer.index })
-        };
-        let Some(spot) = spots.find(|spot| (spot.depth - depth).abs() <= slack).or_else(over_crack) else {
-            all = false;
-            continue;
-        };
-        patch.footed |= 1 << bit;
-        if spot.depth >= -margin {
-            patch.add(spot, slack);
-        }
-    }
-    patch.is_whole = all;
-    if all && patch.spots.iter().any(|spot| sole.corners.iter().all(|corner| corner.id != spot.id)) {
-        // Earlier triangles gave points between the corners, which may have crowded a corner out.
-        let earlier = patch.spots.take();
-        for corner in &sole.corners {
-            let triangle = earlier.iter().find(|spot| spot.id == corner.id).map_or(patch.founder, |spot| spot.triangle);
-            let depth = patch.height - corner.at.dot(normal);
-            if depth >= -margin {
-                patch.add(Spot { at: corner.at, depth, id: corner.id, triangle }, slack);
-            }
-        }
-        if patch.spots.is_empty() {
-            patch.spots = earlier;
-        }
+        let patch = self.patches.last_mut()?;
+        absorb(self.probe, self.convex, self.margin, patch, founder_bears.then_some(founder), others);
+        Some(patch)
     }
 }
 

@@ -3,7 +3,7 @@
 use core::ops::ControlFlow::{Break, Continue};
 
 use crate::math::{Bounds, Dimension, Pose, Rotation, Vector, max, min};
-use crate::shape::{Mesh, ROUNDING, Shape, Triangle};
+use crate::shape::{Mesh, ROUNDING, Shape, Triangle, UP};
 
 /// Surfaces are flush when they differ by less than this share of the shape's inner radius, plus [`FLUSH_OF_REACH`].
 /// For a crate that is a millimetre: more than an exporter's noise, and less than any step that is meant.
@@ -32,6 +32,8 @@ pub struct Probe<'a, D: Dimension> {
     pub shape: &'a Shape<'a, D>,
     /// Its position is zero.
     pub pose: Pose<D>,
+    /// The shape's y axis.
+    pub axis: D::Vector,
     /// Decides which side of a triangle the shape is on.
     centre: D::Vector,
     pub mesh: &'a Mesh<D>,
@@ -47,7 +49,15 @@ impl<'a, D: Dimension> Probe<'a, D> {
         let Pose { position: origin, rotation } = pose.seen_from(mesh_pose);
         let slack = min(flush(shape), FLUSH_OF_RADIUS * mesh.reach()) + ROUNDING * origin.abs().greatest();
         let centre = rotation.apply(shape.inner_ball().centre);
-        Self { shape, centre, pose: Pose { position: D::Vector::ZERO, rotation }, mesh, origin, slack }
+        Self {
+            shape,
+            centre,
+            axis: rotation.axis(UP),
+            pose: Pose { position: D::Vector::ZERO, rotation },
+            mesh,
+            origin,
+            slack,
+        }
     }
 
     #[inline(always)]
@@ -67,6 +77,9 @@ impl<'a, D: Dimension> Probe<'a, D> {
         let rotation = self.pose.rotation;
         match *self.shape {
             Shape::Ball { radius } => normal * -radius,
+            Shape::Capsule { radius, half_height } => {
+                self.axis * half_height.copysign(-self.axis.dot(normal)) - normal * radius
+            }
             _ => rotation.apply(self.shape.support(rotation.unapply(-normal))),
         }
     }

@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 
 use super::probe::Probe;
 use crate::contact::{Convex, Narrowphase};
-use crate::math::{Dimension, Rotation, Vector};
-use crate::shape::{Shape, Triangle, UP};
+use crate::math::{Dimension, Vector};
+use crate::shape::{Shape, Triangle};
 
 /// The most corners that [`Narrowphase::face`] gives, and room for each border of a triangle to add to them.
 const MOST_CORNERS: usize = 40;
@@ -41,7 +41,7 @@ impl<D: Narrowphase> Sole<D> {
         match *probe.shape {
             Shape::Ball { radius } => add(normal * -radius, 0),
             Shape::Capsule { radius, half_height } => {
-                let axis = probe.pose.rotation.axis(UP);
+                let axis = probe.axis;
                 let (lean, low) = (axis.dot(normal), u32::from(axis.dot(normal) < 0.0));
                 let top = axis * half_height.copysign(lean);
                 add(-top - normal * radius, low);

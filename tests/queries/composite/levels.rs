@@ -2,9 +2,11 @@
 
 use glam::DVec3;
 
-use super::Corners;
 use crate::random::Random;
 use crate::solid::rounded;
+
+/// A triangle, or in 2D a segment and a corner that is ignored.
+pub type Corners = [DVec3; 3];
 
 /// The surface `y = height(x, z)` over a rectangle, facing up: two triangles, or one segment.
 pub fn tile(axes: usize, [x0, x1]: [f64; 2], [z0, z1]: [f64; 2], height: impl Fn(f64, f64) -> f64) -> Vec<Corners> {

@@ -11,10 +11,8 @@ use std::rc::Rc;
 use glam::{DQuat, DVec3};
 use kolari::ffi::*;
 
+use self::levels::Corners;
 use crate::solid::{Handle, Solid, floats, vector};
-
-/// A triangle, or in 2D a segment and a corner that is ignored.
-type Corners = [DVec3; 3];
 
 /// A shape of any kind on a body.
 #[derive(Clone, Debug)]

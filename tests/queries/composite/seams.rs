@@ -73,6 +73,16 @@ fn a_pole_sunk_deep_in_small_triangles_is_pushed_up() {
 }
 
 #[test]
+fn a_slanting_spike_is_as_deep_as_its_tip_under_the_next_triangle() {
+    let mesh = Thing::mesh(3, &terrain(3, 0.125, |_, _| 0.0));
+    let spike = Solid::hull(3, [DVec3::X * 0.72, DVec3::Y * 0.6, DVec3::Z * 0.48, DVec3::new(-0.432, -0.359, -0.288)]);
+    let [contact] = &Thing::from(&spike.at([-0.1385, 0.339, 0.3515])).collide(&mesh, 0.4)[..] else {
+        panic!("one contact")
+    };
+    assert!(contact.normal == DVec3::Y && (contact.depth() - 0.02).abs() < 1e-5, "{contact:?}");
+}
+
+#[test]
 fn a_sliding_crate_keeps_its_own_corners_and_their_ids() {
     for mut random in Random::both() {
         for floor in floors(&mut random) {

@@ -12,6 +12,7 @@ mod bodies;
 mod bouncing;
 mod edits;
 mod layouts;
+mod meshes;
 mod motion;
 mod queries;
 mod reports;
