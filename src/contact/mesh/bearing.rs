@@ -97,10 +97,11 @@ fn plant<D: Narrowphase>(patch: &mut Patch<D>, sole: &Sole<D>, bearers: &[Candid
         // Earlier triangles gave points between the corners, which may have crowded a corner out.
         let earlier = patch.spots.take();
         for corner in &sole.corners {
-            let triangle = earlier.iter().find(|spot| spot.id == corner.id).map_or(patch.founder, |spot| spot.triangle);
             let depth = patch.height - corner.at.dot(normal);
-            if depth >= -margin {
-                patch.add(Spot { at: corner.at, depth, id: corner.id, triangle }, slack);
+            let on_plane = Spot { at: corner.at, depth, id: corner.id, triangle: patch.founder };
+            let spot = earlier.iter().copied().find(|spot| spot.id == corner.id).unwrap_or(on_plane);
+            if spot.depth >= -margin {
+                patch.add(spot, slack);
             }
         }
         if patch.spots.is_empty() {

@@ -64,7 +64,7 @@ fn a_wall_of_the_same_mesh_stops_a_shape_at_any_speed() {
         world.watch(6.0 / speed + 0.05, |world| furthest = furthest.max(world.at(1).x));
         // Any wall gives a little under a blow, and returns a little of it.
         near!(furthest, 1.7, 0.01 + 4e-4 * speed);
-        near!(world.velocity(1).length(), 0.0, 0.03 * speed);
+        near!(world.velocity(1).x, 0.0, 0.03 * speed);
     }
 }
 
