@@ -100,11 +100,18 @@ impl<D: Dynamic> Touching<D> {
             .for_each(|byte| prefetch((&raw const *self).wrapping_byte_add(byte)));
     }
 
-    /// Corrects the gaps for small displacements of the two bodies.
+    /// Corrects the points for small displacements of the two bodies.
+    ///
+    /// Where they are too few to stop rolling, they go with the centre of the body that turns more. Left behind a
+    /// roller, they would drive it on.
     pub fn follow(&mut self, [first, second]: &[Twist<D>; 2]) {
         let Patch { normal, offset, points } = &mut self.found.patch;
+        let passing = second.linear - first.linear;
+        let second_rolls = self.found.count < D::AXES as f32 && second.angular.length() > first.angular.length();
+        let slide = if second_rolls { passing - *normal * passing.dot(*normal) } else { Record::zero() };
         for k in 0..self.found.count as usize {
             let arm = points[k].arm;
+            points[k].arm = arm + slide;
             points[k].gap += (first.at(arm) - second.at(arm + *offset)).dot(*normal);
         }
         *offset = *offset + first.linear - second.linear;
