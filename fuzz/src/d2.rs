@@ -1,0 +1,50 @@
+//! The plane, for the code in both/.
+
+use kolari::ffi::{
+    KlBody2D as KlBody, KlContact2D as KlContact, KlGeometry2D as KlGeometry, KlHit2D as KlHit,
+    KlManifold2D as KlManifold, KlScene2D as KlScene, KlSettings2D as KlSettings, KlShape2D as KlShape,
+    klBadBodies2D as klBadBodies, klBodyInit2D as klBodyInit, klBounds2D as klBounds, klCollide2D as klCollide,
+    klCollidePairs2D as klCollidePairs, klCompoundCreate2D as klCompoundCreate,
+    klDefaultSettings2D as klDefaultSettings, klDistance2D as klDistance, klFindContacts2D as klFindContacts,
+    klFindPairs2D as klFindPairs, klGeometryDestroy2D as klGeometryDestroy, klHullCreate2D as klHullCreate,
+    klHullFaces2D as klHullFaces, klHullPoints2D as klHullPoints, klIntegrate2D as klIntegrate,
+    klIsAsleep2D as klIsAsleep, klMass2D as klMass, klMeshCreate2D as klMeshCreate, klRayCast2D as klRayCast,
+    klResolveContacts2D as klResolveContacts, klSceneConfigure2D as klSceneConfigure,
+    klSceneContacts2D as klSceneContacts, klSceneCreate2D as klSceneCreate, klSceneDestroy2D as klSceneDestroy,
+    klSceneEvents2D as klSceneEvents, klSceneOverlap2D as klSceneOverlap, klSceneRayCast2D as klSceneRayCast,
+    klSceneReset2D as klSceneReset, klSceneSweep2D as klSceneSweep, klSceneUpdate2D as klSceneUpdate,
+    klStep2D as klStep, klSweep2D as klSweep,
+};
+
+use super::input::{self, Input};
+use super::output;
+
+#[path = "both/mod.rs"]
+pub mod both;
+
+const AXES: usize = 2;
+
+type Turn = f32;
+type Spin = f32;
+
+fn turn(input: &mut Input) -> Turn {
+    input.angle()
+}
+
+fn spin(input: &mut Input, scale: f32) -> Spin {
+    input.number(scale)
+}
+
+fn inverse_inertia(input: &mut Input, scale: f32) -> f32 {
+    input.magnitude(scale)
+}
+
+/// A turn or a spin, as C takes it.
+fn argument(angle: &f32) -> f32 {
+    *angle
+}
+
+/// The numbers of a turn, a spin or an inertia.
+fn numbers(number: &f32) -> &[f32] {
+    std::slice::from_ref(number)
+}

@@ -1,0 +1,52 @@
+//! Space, for the code in both/.
+
+use kolari::ffi::{
+    KlBody3D as KlBody, KlContact3D as KlContact, KlGeometry3D as KlGeometry, KlHit3D as KlHit,
+    KlManifold3D as KlManifold, KlScene3D as KlScene, KlSettings3D as KlSettings, KlShape3D as KlShape,
+    klBadBodies3D as klBadBodies, klBodyInit3D as klBodyInit, klBounds3D as klBounds, klCollide3D as klCollide,
+    klCollidePairs3D as klCollidePairs, klCompoundCreate3D as klCompoundCreate,
+    klDefaultSettings3D as klDefaultSettings, klDistance3D as klDistance, klFindContacts3D as klFindContacts,
+    klFindPairs3D as klFindPairs, klGeometryDestroy3D as klGeometryDestroy, klHullCreate3D as klHullCreate,
+    klHullFaces3D as klHullFaces, klHullPoints3D as klHullPoints, klIntegrate3D as klIntegrate,
+    klIsAsleep3D as klIsAsleep, klMass3D as klMass, klMeshCreate3D as klMeshCreate, klRayCast3D as klRayCast,
+    klResolveContacts3D as klResolveContacts, klSceneConfigure3D as klSceneConfigure,
+    klSceneContacts3D as klSceneContacts, klSceneCreate3D as klSceneCreate, klSceneDestroy3D as klSceneDestroy,
+    klSceneEvents3D as klSceneEvents, klSceneOverlap3D as klSceneOverlap, klSceneRayCast3D as klSceneRayCast,
+    klSceneReset3D as klSceneReset, klSceneSweep3D as klSceneSweep, klSceneUpdate3D as klSceneUpdate,
+    klStep3D as klStep, klSweep3D as klSweep,
+};
+
+use super::input::{self, Input};
+use super::output;
+
+#[path = "both/mod.rs"]
+pub mod both;
+
+const AXES: usize = 3;
+
+type Turn = [f32; 4];
+type Spin = [f32; 3];
+
+fn turn(input: &mut Input) -> Turn {
+    input.quaternion()
+}
+
+fn spin(input: &mut Input, scale: f32) -> Spin {
+    input.numbers(scale)
+}
+
+fn inverse_inertia(input: &mut Input, scale: f32) -> [f32; 9] {
+    let [xx, yy, zz] = [(); 3].map(|()| input.magnitude(scale));
+    let [xy, xz, yz] = if input.one_in(2) { input.numbers(scale / 4.0) } else { [0.0; 3] };
+    [xx, xy, xz, xy, yy, yz, xz, yz, zz]
+}
+
+/// A turn or a spin, as C takes it.
+fn argument(numbers: &[f32]) -> *const f32 {
+    numbers.as_ptr()
+}
+
+/// The numbers of a turn, a spin or an inertia.
+fn numbers(numbers: &[f32]) -> &[f32] {
+    numbers
+}
