@@ -59,7 +59,7 @@ pub unsafe extern "C" fn klMeshCreate3D(
 }
 
 /// The 2D twin of klMeshCreate3D. indices holds two for each segment, which has the solid on its left: outlines run
-/// anticlockwise.
+/// anticlockwise, and with y up a floor runs toward -x.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klMeshCreate2D(
     out: *mut *mut KlGeometry2D,

@@ -18,6 +18,7 @@ pub struct Shuffle {
 
 impl Shuffle {
     /// Plans for an array of `before` items to have, at each index, the item from `origins[index]`.
+    #[inline(never)]
     pub fn plan(&mut self, before: usize, origins: &[u32]) -> Result<()> {
         self.length = origins.len();
         self.destinations.refill(before, NOBODY)?;

@@ -59,7 +59,7 @@ impl Narrowphase for D2 {
                 [low, next].map(|vertex| (hull.vertices()[vertex], vertex as u32))
             }
             Convex::Triangle(&[from, to]) => [(from, 0), (to, 1)],
-            _ => return,
+            Convex::Ball { .. } | Convex::Cylinder { .. } | Convex::Cone { .. } | Convex::Plane => return,
         };
         floor.offer(ends[0].0, ends[0].1);
         floor.offer(ends[1].0, ends[1].1);

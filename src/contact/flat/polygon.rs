@@ -65,7 +65,11 @@ impl<'a> Polygon<'a> {
                 large = (hull.vertices().len() > MOST_SCANNED).then_some(hull);
                 (hull.vertices(), hull.faces())
             }
-            _ => {
+            Convex::Ball { .. }
+            | Convex::Capsule { .. }
+            | Convex::Cylinder { .. }
+            | Convex::Cone { .. }
+            | Convex::Plane => {
                 let mut top = Vec2::ZERO;
                 if let Convex::Capsule { radius: own, half_height } = *shape {
                     (radius, top.y) = (own, half_height);

@@ -57,13 +57,18 @@ impl<D: Columns> Batch<'_, D> {
     fn run_on_copies(&self) -> u32 {
         let (mut touching, mut copies) = (0, [[D::massless(D::missing_shape()); 2]; MOST_LANES]);
         for (group, pairs) in self.pairs.chunks(MOST_LANES).enumerate() {
-            for (copy, &[first, second]) in copies.iter_mut().zip(pairs) {
-                *copy = [self.array.read(first as usize), self.array.read(second as usize)];
+            for (copy, &pair) in copies.iter_mut().zip(pairs) {
+                self.copy(pair, copy);
             }
             let bodies = [0, 1].map(|side| copies.each_ref().map(|pair| ptr::from_ref(&pair[side])));
             touching += self.answer_group(group * MOST_LANES, &bodies, Lookahead::default());
         }
         touching
+    }
+
+    #[inline(never)]
+    fn copy(&self, pair: [u32; 2], copies: &mut [D::Body; 2]) {
+        *copies = pair.map(|index| self.array.read(index as usize));
     }
 
     #[inline(never)]

@@ -92,6 +92,18 @@ fn a_ball_jumps_up_through_a_floor_and_lands_on_it() {
 }
 
 #[test]
+fn fast_crates_that_touch_each_other_pass_up_through_a_floor() {
+    let mut world = World::weightless();
+    let _floor = add_mesh(&mut world, &terrain(AXES, 1.0, |_, _| 0.0));
+    for (depth, speed) in [(2.0, 12.0), (2.85, 16.0)] {
+        let index = world.block(DVec3::splat(0.4), Y * -depth);
+        world.launch(index, Y * speed);
+    }
+    world.run(1.0);
+    near!(world.at(1).y + world.at(2).y, 12.0 + 16.0 - 2.0 - 2.85, 0.01);
+}
+
+#[test]
 fn a_moving_mesh_carries_a_crate() {
     let mut world = World::falling(1.0);
     let _mesh = add_mesh(&mut world, &terrain(AXES, 0.5, |_, _| 0.0));
