@@ -111,7 +111,8 @@ fn race_building(terrain: &Terrain) -> [Timing; 2] {
 }
 
 fn race_rays(ours: &Level, theirs: &TriMesh, rays: &[Ray]) -> Vec<Timing> {
-    let cast = |ray: &Ray| theirs.cast_ray_and_get_normal(&Pose::IDENTITY, ray, 1e3, false).map(|hit| hit.time_of_impact);
+    let cast =
+        |ray: &Ray| theirs.cast_ray_and_get_normal(&Pose::IDENTITY, ray, 1e3, false).map(|hit| hit.time_of_impact);
     let agree = |ray: &&Ray| (ours.cast(ray).unwrap_or(0.0) - cast(ray).unwrap_or(0.0)).abs() < 0.01;
     assert!(rays.iter().filter(agree).count() >= rays.len() * 999 / 1000);
     Race::new(rays.len()).rounds(5).enter("kolari", |i| ours.cast(&rays[i])).enter("parry", |i| cast(&rays[i])).run()

@@ -131,7 +131,7 @@ fn bad_option_is_refused_by_name() {
 
 #[test]
 fn level_keeps_its_stools_above_the_ground() {
-    let level = passed(Program::new("level", "c_examples/level.c").with_common().build());
+    let level = passed(passed(Program::new("level", "c_examples/level.c").with_common()).build());
     let report = Report::of(&level, "stools", "--bodies 4 --steps 90");
     assert_eq!(report.text("stools above the ground"), "4 of 4");
     assert!(report.picture().ends_with("</svg>\n"));

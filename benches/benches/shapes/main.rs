@@ -53,7 +53,8 @@ fn table<K: Ours, P: Peer>(filter: &str) {
         }
         table.row(label, times.iter().flat_map(|&[a, b]| [figure(a), figure(b), format!("{:.1}", b / a)]));
     }
-    table.row("geometric mean", logs.iter().flat_map(|log| [String::new(), String::new(), format!("{:.1}", log.exp())]));
+    table
+        .row("geometric mean", logs.iter().flat_map(|log| [String::new(), String::new(), format!("{:.1}", log.exp())]));
 }
 
 /// Pairs from just within the margin to a tenth of their size deep.

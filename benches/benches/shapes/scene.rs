@@ -146,13 +146,15 @@ impl Ours for Kolari3D {
 
     #[inline(always)]
     fn collide([s1, s2]: [*const KlShape3D; 2], [a, b]: &Pair, manifold: &mut KlManifold3D) -> i32 {
-        let (p1, q1, p2, q2) = (a.position.as_ptr(), a.orientation.as_ptr(), b.position.as_ptr(), b.orientation.as_ptr());
+        let (p1, q1, p2, q2) =
+            (a.position.as_ptr(), a.orientation.as_ptr(), b.position.as_ptr(), b.orientation.as_ptr());
         unsafe { call!(klCollide3D(s1, p1, q1, s2, p2, q2, MARGIN, &raw mut *manifold, 1)) }
     }
 
     #[inline(always)]
     fn distance([s1, s2]: [*const KlShape3D; 2], [a, b]: &Pair) -> (f32, Vec3) {
-        let (p1, q1, p2, q2) = (a.position.as_ptr(), a.orientation.as_ptr(), b.position.as_ptr(), b.orientation.as_ptr());
+        let (p1, q1, p2, q2) =
+            (a.position.as_ptr(), a.orientation.as_ptr(), b.position.as_ptr(), b.orientation.as_ptr());
         let mut found = KlSeparation3D::default();
         unsafe { call!(klDistance3D(s1, p1, q1, s2, p2, q2, &raw mut found)) };
         (found.distance, found.normal.into())
@@ -170,7 +172,9 @@ impl Ours for Kolari2D {
         let mut geometry = ptr::null_mut();
         if solid.kind == KL_HULL {
             let points: Vec<_> = solid.points.iter().map(|point| point.truncate()).collect();
-            assert!(unsafe { call!(klHullCreate2D(&raw mut geometry, points.as_ptr().cast(), points.len() as i32)) } >= 0);
+            assert!(
+                unsafe { call!(klHullCreate2D(&raw mut geometry, points.as_ptr().cast(), points.len() as i32)) } >= 0
+            );
         }
         KlShape2D { kind: solid.kind, size: solid.size.truncate().into(), geometry, ..Default::default() }
     }

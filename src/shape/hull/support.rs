@@ -30,11 +30,13 @@ impl Block {
 /// The vertices in blocks, or an even sample of them if they are many. The last one fills up the last block.
 pub fn blocks<V: Vector>(vertices: &[V]) -> Result<Buffer<Block>> {
     let count = min(vertices.len(), MOST_SCANNED);
-    Buffer::collect((0..count).step_by(WIDTH).map(|first| {
+    let mut blocks = Buffer::with_capacity(count.div_ceil(WIDTH))?;
+    for first in (0..count).step_by(WIDTH) {
         let indices: [_; WIDTH] = array::from_fn(|lane| min(first + lane, count - 1) * vertices.len() / count);
         let coordinates = array::from_fn(|k| indices.map(|i| if k < V::AXES { vertices[i][k] } else { 0.0 }).into());
-        Block { coordinates, indices: indices.map(|i| i as f32).into() }
-    }))
+        blocks.push(Block { coordinates, indices: indices.map(|i| i as f32).into() })?;
+    }
+    Ok(blocks)
 }
 
 impl<D: Dimension> Hull<D> {
