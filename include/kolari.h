@@ -368,7 +368,7 @@ int klMeshCreate3D(KlGeometry3D **out, const float *points, int count, const int
 
 /**
  * The 2D twin of klMeshCreate3D. indices holds two for each segment, which has the solid on its left: outlines run
- * anticlockwise.
+ * anticlockwise, and with y up a floor runs toward -x.
  */
 int klMeshCreate2D(KlGeometry2D **out, const float *points, int count, const int *indices, int segmentCount);
 
