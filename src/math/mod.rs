@@ -12,6 +12,7 @@ mod quad;
 mod quaternion;
 mod rotation;
 mod scalar;
+mod sort;
 mod vector;
 
 pub use angle::{cos_sin_pair, sin_cos};
@@ -25,4 +26,5 @@ pub use quad::Quad;
 pub use quaternion::Quaternion;
 pub use rotation::{Complex, Rotation};
 pub use scalar::{LARGEST, clamp, is_sound, max, min, set_bits};
+pub use sort::sort_by_key;
 pub use vector::Vector;

@@ -11,7 +11,7 @@ use crate::contact::collide;
 use crate::dynamics::{Link, Problem, Touching};
 use crate::error::{Error, Result, require};
 use crate::math::lanes::{Record, is_sound};
-use crate::math::{Bounds, Pose, Rotation, Vector};
+use crate::math::{Bounds, Pose, Rotation, Vector, sort_by_key};
 use crate::memory::Buffer;
 use crate::tree::Tree;
 
@@ -44,7 +44,7 @@ impl<D: Simulated> Stages<D> {
 
     /// Gives each contact the force of its namesake in the last round. Those that share a name pair off in order.
     fn inherit(&mut self) {
-        self.this.names.sort_unstable();
+        sort_by_key(&mut self.this.names, |&name| name);
         let mut earlier = self.last.names.iter().peekable();
         for (name, index) in self.this.names.iter() {
             while earlier.next_if(|(old, _)| old < name).is_some() {}

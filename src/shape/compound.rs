@@ -2,7 +2,7 @@
 
 use super::{Bulk, Hull, InnerBall, Shape};
 use crate::error::{Error, Result, require};
-use crate::math::{Bounds, Dimension, Pose, Rotation, Vector, max};
+use crate::math::{Bounds, Dimension, Pose, Rotation, Vector, max, sort_by_key};
 use crate::memory::Buffer;
 use crate::tree::{MOST_LEAVES, Tree};
 
@@ -38,7 +38,7 @@ impl<D: Dimension> Compound<D> {
             _ => None,
         }))?;
         // The order of the copies shows in no result.
-        originals.sort_unstable_by_key(|&hull| address(hull));
+        sort_by_key(&mut originals, |&hull| address(hull));
         let mut last = 0;
         originals.retain(|hull| core::mem::replace(&mut last, address(hull)) != last);
 

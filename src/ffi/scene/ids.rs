@@ -1,6 +1,7 @@
 //! Follows bodies by their ids from one array to the next.
 
 use crate::error::{Error, Result, require};
+use crate::math::sort_by_key;
 use crate::memory::Buffer;
 use crate::scene::NOBODY;
 
@@ -38,8 +39,9 @@ impl Renumbering {
     pub fn solve(&mut self, count: usize, old_id: impl Fn(usize) -> u32) -> Result<()> {
         self.origins.clear();
         self.origins.extend(0..count as u32)?;
-        self.departures.sort_unstable();
-        self.arrivals.sort_unstable();
+        for list in [&mut self.departures, &mut self.arrivals] {
+            sort_by_key(list, |&entry| entry);
+        }
 
         let (mut previous, mut any_new_id) = (0, false);
         for &(id, index) in self.arrivals.iter() {

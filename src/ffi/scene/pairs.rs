@@ -1,7 +1,8 @@
 //! The contacts of many pairs in one call.
 
-use core::ptr;
+use core::{array, ptr};
 
+use arrayvec::ArrayVec;
 use libc::{c_int, c_void};
 
 use super::array::Array;
@@ -55,20 +56,16 @@ impl<D: Columns> Batch<'_, D> {
     /// The same, for the engine's own structs.
     #[inline(never)]
     fn run_on_copies(&self) -> u32 {
-        let (mut touching, mut copies) = (0, [[D::massless(D::missing_shape()); 2]; MOST_LANES]);
+        let (mut touching, mut copies) = (0, ArrayVec::<D::Body, { 2 * MOST_LANES }>::new());
         for (group, pairs) in self.pairs.chunks(MOST_LANES).enumerate() {
-            for (copy, &pair) in copies.iter_mut().zip(pairs) {
-                self.copy(pair, copy);
-            }
-            let bodies = [0, 1].map(|side| copies.each_ref().map(|pair| ptr::from_ref(&pair[side])));
+            copies.clear();
+            copies.extend(pairs.as_flattened().iter().map(|&index| self.array.read(index as usize)));
+            // Spare lanes repeat the last pair.
+            let place = |lane: usize, side: usize| ptr::from_ref(&copies[2 * lane.min(pairs.len() - 1) + side]);
+            let bodies = [0, 1].map(|side| array::from_fn(|lane| place(lane, side)));
             touching += self.answer_group(group * MOST_LANES, &bodies, Lookahead::default());
         }
         touching
-    }
-
-    #[inline(never)]
-    fn copy(&self, pair: [u32; 2], copies: &mut [D::Body; 2]) {
-        *copies = pair.map(|index| self.array.read(index as usize));
     }
 
     #[inline(never)]
