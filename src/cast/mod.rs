@@ -14,5 +14,5 @@ mod triangle;
 
 pub use hit::Hit;
 pub use motion::Motion;
-pub use ray::{Ray, ray, ray_from_outside};
+pub use ray::{Ray, ray, ray_from_outside, ray_here};
 pub use sweep::{sweep, sweep_convex};

@@ -45,6 +45,12 @@ pub fn ray_from_outside<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, path: &R
 /// The first point of `ray` that is in `shape`. The surface counts as inside.
 #[inline(never)]
 pub fn ray<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>) -> Option<Hit<D>> {
+    ray_here(shape, pose, ray)
+}
+
+/// [`ray`] in place, for a caller that does little else. The call would cost as much as a ball or a box does.
+#[inline(always)]
+pub fn ray_here<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>) -> Option<Hit<D>> {
     let hit = |entry: Entry<D::Vector>| match entry {
         Entry::Within => Hit::inside(ray.origin),
         Entry::At(t, normal) => Hit::new(t, ray.at(t), normal),

@@ -61,7 +61,7 @@ unsafe fn ray_cast<D: Boundary>(
         let (placed, out) = unsafe { (Placed::<D>::read(shape, position, turn)?, Out::new(out)?) };
         let (origin, direction) = unsafe { (vector(origin)?, vector(direction)?) };
         let ray = Ray { origin: D::Vector::ZERO, direction, limit: size(limit)? };
-        let hit = cast::ray(&placed.shape, &placed.pose_from(origin), &ray);
+        let hit = cast::ray_here(&placed.shape, &placed.pose_from(origin), &ray);
         Ok(deliver(hit.map(|hit| Hit { point: origin + hit.point, ..hit }), out))
     })
 }
