@@ -1,27 +1,27 @@
 //! Collision detection and impulse response for C and C++ games that keep their own bodies, structs and loop.
 //!
-//! The product is the C interface in [`ffi`]. The other modules are its safe core: they are public for the tests and
-//! benchmarks, and may change in any release. Each uses only those listed before it.
+//! The product is the C interface in [`ffi`]. The other modules are its safe core. Each uses only
+//! those listed before it.
 
 #![deny(unsafe_code)]
 
-pub mod error;
+mod error;
 
-pub mod memory;
+mod memory;
 
-pub mod math;
+mod math;
 
-pub mod tree;
+mod tree;
 
-pub mod shape;
+mod shape;
 
-pub mod contact;
+mod contact;
 
-pub mod cast;
+mod cast;
 
-pub mod dynamics;
+mod dynamics;
 
-pub mod scene;
+mod scene;
 
 #[allow(unsafe_code)]
 pub mod ffi;

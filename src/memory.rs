@@ -76,12 +76,6 @@ impl<T> Buffer<T> {
         self.0.pop()
     }
 
-    /// Removes an item and puts the last in its place.
-    #[inline]
-    pub fn swap_remove(&mut self, index: usize) -> T {
-        self.0.swap_remove(index)
-    }
-
     /// Keeps the items that `keep` accepts, in order.
     pub fn retain(&mut self, keep: impl FnMut(&mut T) -> bool) {
         self.0.retain_mut(keep);

@@ -8,7 +8,7 @@ mod solver;
 mod touching;
 mod tumble;
 
-pub use dimension::{Dynamic, Turning};
+pub use dimension::Dynamic;
 pub use impulse::{Response2, Response3, bounce};
 pub use integrator::Integrate;
 pub use rigid::{Build, Mobility, Progress, Rigid, Stance, Substance, Twist};

@@ -54,12 +54,6 @@ impl<D: Dimension> Bounds<D> {
         Self { lower: self.lower - D::Vector::splat(margin), upper: self.upper + D::Vector::splat(margin) }
     }
 
-    /// All that these bounds cover while they move by `travel`.
-    #[inline(always)]
-    pub fn swept(&self, travel: D::Vector) -> Self {
-        Self { lower: self.lower + travel.lower(D::Vector::ZERO), upper: self.upper + travel.upper(D::Vector::ZERO) }
-    }
-
     /// Bounds, in the outer frame of `pose`, that hold these bounds of its inner frame.
     #[inline(always)]
     pub fn placed(&self, pose: &Pose<D>) -> Self {
@@ -70,11 +64,5 @@ impl<D: Dimension> Bounds<D> {
     #[inline(always)]
     pub fn meets(&self, other: &Self) -> bool {
         (0..D::AXES).fold(true, |all, k| all & (self.lower[k] <= other.upper[k]) & (other.lower[k] <= self.upper[k]))
-    }
-
-    /// Whether all of `other` is inside.
-    #[inline(always)]
-    pub fn holds(&self, other: &Self) -> bool {
-        (0..D::AXES).fold(true, |all, k| all & (self.lower[k] <= other.lower[k]) & (other.upper[k] <= self.upper[k]))
     }
 }

@@ -52,9 +52,6 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
     /// The turn that `spin` makes in unit time.
     fn turn(spin: Self::Spin) -> Self::Rotation;
 
-    /// `arm` × `force`.
-    fn moment(arm: Self::Vector, force: Self::Vector) -> Self::Spin;
-
     /// `spin` × `arm`: the velocity that turning gives the end of the arm.
     fn swing(spin: Self::Spin, arm: Self::Vector) -> Self::Vector;
 
@@ -66,9 +63,6 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
 
     /// The dot product of two spins.
     fn spin_dot(a: Self::Spin, b: Self::Spin) -> f32;
-
-    /// Takes a spin from a turned frame to the outer one.
-    fn turn_spin(rotation: Self::Rotation, spin: Self::Spin) -> Self::Spin;
 
     /// Takes an inertia from a turned frame to the outer one.
     fn turn_inertia(rotation: Self::Rotation, inertia: Self::Inertia) -> Self::Inertia;
@@ -84,9 +78,6 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
 
     /// Whether no part of an inertia is NaN or infinite.
     fn inertia_is_finite(inertia: Self::Inertia) -> bool;
-
-    /// A unit vector square to a unit vector.
-    fn perpendicular(direction: Self::Vector) -> Self::Vector;
 }
 
 /// The plane.
@@ -124,11 +115,6 @@ impl Dimension for D2 {
     }
 
     #[inline(always)]
-    fn moment(arm: Vec2, force: Vec2) -> f32 {
-        arm.perp_dot(force)
-    }
-
-    #[inline(always)]
     fn swing(spin: f32, arm: Vec2) -> Vec2 {
         arm.perp() * spin
     }
@@ -149,11 +135,6 @@ impl Dimension for D2 {
     }
 
     #[inline(always)]
-    fn turn_spin(_: Complex, spin: f32) -> f32 {
-        spin
-    }
-
-    #[inline(always)]
     fn turn_inertia(_: Complex, inertia: f32) -> f32 {
         inertia
     }
@@ -164,11 +145,6 @@ impl Dimension for D2 {
 
     fn inertia_is_finite(inertia: f32) -> bool {
         inertia.is_finite()
-    }
-
-    #[inline(always)]
-    fn perpendicular(direction: Vec2) -> Vec2 {
-        direction.perp()
     }
 }
 
@@ -199,11 +175,6 @@ impl Dimension for D3 {
     }
 
     #[inline(always)]
-    fn moment(arm: Vec3, force: Vec3) -> Vec3 {
-        arm.cross(force)
-    }
-
-    #[inline(always)]
     fn swing(spin: Vec3, arm: Vec3) -> Vec3 {
         spin.cross(arm)
     }
@@ -224,11 +195,6 @@ impl Dimension for D3 {
     }
 
     #[inline(always)]
-    fn turn_spin(rotation: Quaternion, spin: Vec3) -> Vec3 {
-        rotation.apply(spin)
-    }
-
-    #[inline(always)]
     fn turn_inertia(rotation: Quaternion, inertia: Mat3) -> Mat3 {
         let axes = rotation.matrix();
         axes * inertia * axes.transpose()
@@ -241,10 +207,5 @@ impl Dimension for D3 {
 
     fn inertia_is_finite(inertia: Mat3) -> bool {
         inertia.is_finite()
-    }
-
-    #[inline(always)]
-    fn perpendicular(direction: Vec3) -> Vec3 {
-        direction.any_orthonormal_vector()
     }
 }

@@ -34,12 +34,6 @@ impl<D: Dimension> Pose<D> {
     pub fn seen_from(&self, frame: &Self) -> Self {
         Self { position: frame.unapply(self.position), rotation: frame.rotation.inverse() * self.rotation }
     }
-
-    /// The outer frame as seen from the inner.
-    #[inline(always)]
-    pub fn inverse(&self) -> Self {
-        Self { position: -self.rotation.unapply(self.position), rotation: self.rotation.inverse() }
-    }
 }
 
 impl<D: Dimension> Mul for Pose<D> {

@@ -121,11 +121,6 @@ impl<D: Simulated> Scene<D> {
         self.roster.tags.len()
     }
 
-    /// Whether there are no bodies.
-    pub fn is_empty(&self) -> bool {
-        self.roster.tags.is_empty()
-    }
-
     /// A body's id.
     pub fn id(&self, index: usize) -> u32 {
         self.roster.tags[index].id

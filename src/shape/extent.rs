@@ -14,7 +14,7 @@ pub struct InnerBall<D: Dimension> {
 
 /// The part of a vector that is square to y.
 #[inline(always)]
-pub fn radial<V: Vector>(vector: V) -> V {
+fn radial<V: Vector>(vector: V) -> V {
     V::from_fn(|k| if k == UP { 0.0 } else { vector[k] })
 }
 

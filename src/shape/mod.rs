@@ -10,9 +10,9 @@ mod mesh;
 mod triangle;
 
 pub use compound::Compound;
-pub use extent::{InnerBall, radial};
+pub use extent::InnerBall;
 pub use geometry::{Form, Geometry};
-pub use hull::{Edge, Face, Hull, MOST_HULL_POINTS};
+pub use hull::{Face, Hull, MOST_HULL_POINTS};
 pub use kind::{Shape, UP};
 pub use mass::{Bulk, Mass};
 pub use mesh::{Mesh, ROUNDING};

@@ -45,7 +45,7 @@ impl<D: Dimension> Triangle<D> {
     /// The front normal, as long as twice the area; in 2D, as the segment. Doubles keep a sliver's from cancelling.
     #[inline(always)]
     pub fn area_vector(&self) -> DVec3 {
-        let corner = |k: usize| DVec3::from_array([0, 1, 2].map(|axis| component(self.corners[k], axis).into()));
+        let corner = |k: usize| self.corners[k].widened();
         let across = if D::AXES == 2 { DVec3::Z } else { corner(2) - corner(0) };
         (corner(1) - corner(0)).cross(across)
     }
@@ -54,8 +54,7 @@ impl<D: Dimension> Triangle<D> {
     #[inline(always)]
     pub fn normal(&self) -> D::Vector {
         let area = self.area_vector();
-        let normal = area * (1.0 / area.length());
-        D::Vector::from_fn(|k| normal[k] as f32)
+        D::Vector::narrowed(area * (1.0 / area.length()))
     }
 
     /// Points out of the triangle's shadow along `up`, square to the border that passes through corner `k`. `up` is a
@@ -82,10 +81,4 @@ impl<D: Dimension> Triangle<D> {
         }
         best.1
     }
-}
-
-/// A vector's component, which is zero along an axis that it lacks.
-#[inline(always)]
-fn component<V: Vector>(vector: V, axis: usize) -> f32 {
-    if axis < V::AXES { vector[axis] } else { 0.0 }
 }

@@ -31,29 +31,17 @@ pub struct Tree<D: Dimension> {
     /// The bounds of each node as a whole. No child is the root, so vacant children find their bounds in its place.
     totals: Buffer<Bounds<D>>,
     curve: morton::Curve,
-    bins: surface_area::Binner,
 }
 
 impl<D: Dimension> Tree<D> {
-    /// A tree with no leaves, which owns no memory.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// A tree that will not change: that of [`Self::build`], in no more memory than its nodes need.
+    /// The tree that is quickest to query, for leaves that stay put, in no more memory than its nodes need.
     pub fn fixed(leaves: &[Bounds<D>]) -> Result<Self> {
-        let mut tree = Self::new();
-        tree.build(leaves)?;
-        let Self { nodes, .. } = tree;
-        Ok(Self { nodes: Buffer::collect(nodes.iter().copied())?, ..Self::new() })
+        let mut tree = Self::default();
+        tree.make(leaves, |tree| layout::lay_out(&mut tree.nodes, &mut surface_area::Row::new(leaves)?))?;
+        Ok(Self { nodes: tree.nodes.try_clone()?, ..Self::default() })
     }
 
-    /// Makes the tree that is quickest to query, for leaves that stay put. An error leaves it empty.
-    pub fn build(&mut self, leaves: &[Bounds<D>]) -> Result<()> {
-        self.make(leaves, |tree| layout::lay_out(&mut tree.nodes, &mut tree.bins.load(leaves)?))
-    }
-
-    /// Makes the tree several times faster than [`Self::build`], for leaves that move. An error leaves it empty.
+    /// Makes the tree several times faster than [`Self::fixed`], for leaves that move. An error leaves it empty.
     pub fn rebuild(&mut self, leaves: &[Bounds<D>]) -> Result<()> {
         self.make(leaves, |tree| layout::lay_out(&mut tree.nodes, &mut tree.curve.load(leaves)?))
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use crate::math::{Bounds, Dimension, Vector, max, min, prefetch};
+use crate::math::{Bounds, Dimension, Vector, prefetch};
 
 /// A leaf's id or a node's index.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,16 +101,4 @@ impl<D: Dimension> Node<D> {
             |k| self.lower[k].cmple(Vec4::splat(bounds.upper[k])) & Vec4::splat(bounds.lower[k]).cmple(self.upper[k]);
         (1..D::AXES).fold(along(0), |all, k| all & along(k)).bitmask()
     }
-}
-
-/// [`min`] in each lane.
-#[inline(always)]
-pub fn lesser(a: Vec4, b: Vec4) -> Vec4 {
-    Vec4::from_array(core::array::from_fn(|lane| min(a[lane], b[lane])))
-}
-
-/// [`max`] in each lane.
-#[inline(always)]
-pub fn greater(a: Vec4, b: Vec4) -> Vec4 {
-    Vec4::from_array(core::array::from_fn(|lane| max(a[lane], b[lane])))
 }

@@ -1,4 +1,4 @@
-//! Finds the pairs of leaves that meet, within one tree or between two.
+//! Finds the pairs of leaves that meet.
 //!
 //! Which children meet is hard to predict, so the walk does not branch on it. It takes a batch of node pairs, tests
 //! them all, and sorts what they yield into batches for the level below.
@@ -21,15 +21,8 @@ impl<D: Dimension> Tree<D> {
     /// Visits each pair of leaves that meet, once and in either order, until `visit` breaks.
     pub fn pairs<B>(&self, mut visit: impl FnMut(u32, u32) -> ControlFlow<B>) -> ControlFlow<B> {
         let nodes = &self.nodes[..];
-        let mut walk = Walk { trees: [nodes, nodes], visit: &mut visit };
+        let mut walk = Walk { nodes, visit: &mut visit };
         walk.descend(nodes.iter().zip(0..).map(|(node, index)| ([index, index], meeting(node, node) & DISTINCT)))
-    }
-
-    /// Visits each leaf of this tree with each leaf of `other` that it meets, until `visit` breaks.
-    pub fn pairs_with<B>(&self, other: &Self, mut visit: impl FnMut(u32, u32) -> ControlFlow<B>) -> ControlFlow<B> {
-        let mut walk = Walk { trees: [&self.nodes, &other.nodes], visit: &mut visit };
-        let roots = self.nodes.first().zip(other.nodes.first());
-        walk.descend(roots.into_iter().map(|(first, second)| ([0, 0], meeting(first, second))))
     }
 }
 
@@ -48,7 +41,7 @@ fn meeting<D: Dimension>(first: &Node<D>, second: &Node<D>) -> u32 {
         | turned(first, second, Vec4::wxyz) << 12
 }
 
-/// A child's place in its tree: four times its parent's index, plus its lane.
+/// A child's place in the tree: four times its parent's index, plus its lane.
 type Slot = u32;
 
 /// Pairs of children that meet.
@@ -73,7 +66,7 @@ impl Batch {
 }
 
 struct Walk<'a, D: Dimension, V> {
-    trees: [&'a [Node<D>]; 2],
+    nodes: &'a [Node<D>],
     visit: &'a mut V,
 }
 
@@ -84,7 +77,7 @@ impl<'a, D: Dimension, B, V: FnMut(u32, u32) -> ControlFlow<B>> Walk<'a, D, V> {
         // Bit 0 of a batch's index says that the first child is a leaf, and bit 1 the second.
         let mut batches = [Batch::EMPTY; 4];
         for ([a, b], mask) in tested {
-            let (first, second) = (&self.trees[0][a as usize], &self.trees[1][b as usize]);
+            let (first, second) = (&self.nodes[a as usize], &self.nodes[b as usize]);
             for bit in set_bits(mask) {
                 let (i, j) = (bit % 4, (bit + bit / 4) % 4);
                 let kind = usize::from(first.children[i].is_leaf()) + 2 * usize::from(second.children[j].is_leaf());
@@ -100,7 +93,7 @@ impl<'a, D: Dimension, B, V: FnMut(u32, u32) -> ControlFlow<B>> Walk<'a, D, V> {
 
     fn follow(&mut self, kind: usize, pairs: &[[Slot; 2]]) -> ControlFlow<B> {
         match kind {
-            0 => self.nodes(pairs),
+            0 => self.branches(pairs),
             1 => self.leaves_and_nodes(0, pairs),
             2 => self.leaves_and_nodes(1, pairs),
             _ => self.leaves(pairs),
@@ -108,16 +101,16 @@ impl<'a, D: Dimension, B, V: FnMut(u32, u32) -> ControlFlow<B>> Walk<'a, D, V> {
     }
 
     #[inline(always)]
-    fn child(&self, side: usize, slot: Slot) -> Child {
-        self.trees[side][slot as usize / 4].children[slot as usize % 4]
+    fn child(&self, slot: Slot) -> Child {
+        self.nodes[slot as usize / 4].children[slot as usize % 4]
     }
 
     #[inline(never)]
-    fn nodes(&mut self, pairs: &[[Slot; 2]]) -> ControlFlow<B> {
+    fn branches(&mut self, pairs: &[[Slot; 2]]) -> ControlFlow<B> {
         let (mut tested, mut count) = ([([0; 2], 0); BATCH], 0);
         for &[a, b] in pairs {
-            let (a, b) = (self.child(0, a), self.child(1, b));
-            let mask = meeting(&self.trees[0][a.index()], &self.trees[1][b.index()]);
+            let (a, b) = (self.child(a), self.child(b));
+            let mask = meeting(&self.nodes[a.index()], &self.nodes[b.index()]);
             tested[count % BATCH] = ([a.id(), b.id()], mask);
             count += usize::from(mask != 0);
         }
@@ -130,9 +123,9 @@ impl<'a, D: Dimension, B, V: FnMut(u32, u32) -> ControlFlow<B>> Walk<'a, D, V> {
         let (side, other) = (side % 2, 1 - side % 2);
         let (mut deeper, mut found) = (Batch::EMPTY, Batch::EMPTY);
         for &(mut pair) in pairs {
-            let leaf = self.trees[side][pair[side] as usize / 4].bounds(pair[side] as usize % 4);
-            let child = self.child(other, pair[other]);
-            let node = &self.trees[other][child.index()];
+            let leaf = self.nodes[pair[side] as usize / 4].bounds(pair[side] as usize % 4);
+            let child = self.child(pair[other]);
+            let node = &self.nodes[child.index()];
             let mask = node.meeting(&leaf);
             for lane in 0..4 {
                 let slot = 4 * child.id() + lane as u32;
@@ -159,7 +152,7 @@ impl<'a, D: Dimension, B, V: FnMut(u32, u32) -> ControlFlow<B>> Walk<'a, D, V> {
     #[inline(never)]
     fn leaves(&mut self, pairs: &[[Slot; 2]]) -> ControlFlow<B> {
         pairs.iter().try_for_each(|&[a, b]| {
-            let (first, second) = (self.child(0, a), self.child(1, b));
+            let (first, second) = (self.child(a), self.child(b));
             (self.visit)(first.id(), second.id())
         })
     }

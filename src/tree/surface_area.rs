@@ -9,10 +9,9 @@ use core::ops::Range;
 use glam::Vec4;
 
 use super::layout::Splitter;
-use super::node::{greater, lesser};
 use super::{MOST_LEAVES, is_present};
 use crate::error::Result;
-use crate::math::{Bounds, Dimension, min};
+use crate::math::{Bounds, Dimension, Quad, min};
 use crate::memory::Buffer;
 
 /// More bins than this cost time and find no better trees.
@@ -39,7 +38,7 @@ impl Block {
 
     #[inline(always)]
     fn join(self, other: Self) -> Self {
-        Self { lower: lesser(self.lower, other.lower), upper: greater(self.upper, other.upper) }
+        Self { lower: self.lower.lower(other.lower), upper: self.upper.upper(other.upper) }
     }
 
     #[inline(always)]
@@ -55,24 +54,19 @@ impl Block {
     }
 }
 
-/// The memory of the build.
-#[derive(Debug, Default)]
-pub struct Binner(Buffer<Block>);
+/// The leaves, lined up.
+pub struct Row<D>(Buffer<Block>, PhantomData<D>);
 
-impl Binner {
-    /// Lines the leaves up.
-    pub fn load<D: Dimension>(&mut self, leaves: &[Bounds<D>]) -> Result<impl Splitter + '_> {
-        self.0.clear();
-        self.0.reserve(leaves.len())?;
+impl<D: Dimension> Row<D> {
+    pub fn new(leaves: &[Bounds<D>]) -> Result<Self> {
+        let mut blocks = Buffer::with_capacity(leaves.len())?;
         let present = leaves.iter().enumerate().filter(|(_, leaf)| is_present(leaf));
-        self.0.extend(present.map(|(id, leaf)| Block::leaf(id, leaf)))?;
-        Ok(Row::<D>(&mut self.0, PhantomData))
+        blocks.extend(present.map(|(id, leaf)| Block::leaf(id, leaf)))?;
+        Ok(Self(blocks, PhantomData))
     }
 }
 
-struct Row<'a, D>(&'a mut [Block], PhantomData<D>);
-
-impl<D: Dimension> Splitter for Row<'_, D> {
+impl<D: Dimension> Splitter for Row<D> {
     fn count(&self) -> usize {
         self.0.len()
     }

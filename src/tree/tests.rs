@@ -44,7 +44,7 @@ fn sets<D: Dimension>() -> Vec<Vec<Bounds<D>>> {
 
 /// Calls `check` with each set and its tree, made in each of the three ways in memory that earlier sets have used.
 fn each_tree<D: Dimension>(mut check: impl FnMut(&Tree<D>, &[Bounds<D>])) {
-    let mut tree = Tree::new();
+    let mut tree = Tree::default();
     for mut leaves in sets::<D>() {
         check(&Tree::fixed(&leaves).unwrap(), &leaves);
         tree.rebuild(&leaves).unwrap();
@@ -71,9 +71,9 @@ fn gathered<T: Ord>(walk: impl FnOnce(&mut dyn FnMut(T) -> ControlFlow<()>) -> C
     all
 }
 
-fn meeting_pairs<D: Dimension>(first: &[Bounds<D>], second: &[Bounds<D>]) -> Vec<(u32, u32)> {
-    let partners = |a: u32| ids(second, |leaf| leaf.meets(&first[a as usize])).into_iter().map(move |b| (a, b));
-    ids(first, |_| true).into_iter().flat_map(partners).collect()
+fn meeting_pairs<D: Dimension>(leaves: &[Bounds<D>]) -> Vec<(u32, u32)> {
+    let partners = |a: u32| ids(leaves, |leaf| leaf.meets(&leaves[a as usize])).into_iter().map(move |b| (a, b));
+    ids(leaves, |_| true).into_iter().flat_map(partners).filter(|(a, b)| a < b).collect()
 }
 
 #[test]
@@ -93,17 +93,7 @@ fn overlapping_finds_exactly_the_leaves_that_meet() {
 #[test]
 fn each_pair_that_meets_is_found_once() {
     fn check<D: Dimension>(tree: &Tree<D>, leaves: &[Bounds<D>]) {
-        let mut expected = meeting_pairs(leaves, leaves);
-        expected.retain(|(a, b)| a < b);
-        assert_eq!(gathered(|visit| tree.pairs(|a, b| visit((a.min(b), a.max(b))))), expected);
-
-        let mut dice = Dice::new();
-        for count in [0, 1, 200] {
-            let others: Vec<_> = (0..count).map(|_| dice.bounds(40, 6)).collect();
-            let (other, expected) = (Tree::fixed(&others).unwrap(), meeting_pairs(leaves, &others));
-            assert_eq!(gathered(|visit| tree.pairs_with(&other, |a, b| visit((a, b)))), expected);
-            assert_eq!(gathered(|visit| other.pairs_with(tree, |b, a| visit((a, b)))), expected);
-        }
+        assert_eq!(gathered(|visit| tree.pairs(|a, b| visit((a.min(b), a.max(b))))), meeting_pairs(leaves));
     }
     each_tree(check::<D2>);
     each_tree(check::<D3>);
@@ -171,9 +161,8 @@ fn a_visitor_can_end_any_walk() {
     let stop = || Break(visits.replace(visits.get() + 1));
     assert_eq!(tree.overlapping(&leaf, |_| stop()), Break(0));
     assert_eq!(tree.pairs(|_, _| stop()), Break(1));
-    assert_eq!(tree.pairs_with(&tree, |_, _| stop()), Break(2));
     tree.nearest(&leaf, 1.0, |_, _| if stop().is_break() { -1.0 } else { 1.0 });
-    assert_eq!(visits.get(), 4);
+    assert_eq!(visits.get(), 3);
 }
 
 #[test]

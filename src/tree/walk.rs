@@ -5,9 +5,9 @@ use core::ops::ControlFlow;
 
 use glam::Vec4;
 
-use super::node::{Child, Node, greater, lesser};
+use super::node::{Child, Node};
 use super::{MOST_LEVELS, Tree};
-use crate::math::{Bounds, Dimension, Vector, min, set_bits};
+use crate::math::{Bounds, Dimension, Quad, Vector, min, set_bits};
 
 /// Each level leaves at most three children waiting, and the last four.
 const MOST_WAITING: usize = 3 * MOST_LEVELS + 1;
@@ -60,8 +60,8 @@ impl<D: Dimension> Tree<D> {
                 let sides = [&node.lower, &node.upper];
                 let (near, far) = (sides[usize::from(backward[k])][k], sides[usize::from(!backward[k])][k]);
                 // Sliding along a side gives NaN, which these pass over.
-                enter = greater((near - front[k]) * slowness[k], enter);
-                leave = lesser((far - back[k]) * slowness[k], leave);
+                enter = ((near - front[k]) * slowness[k]).upper(enter);
+                leave = ((far - back[k]) * slowness[k]).lower(leave);
             }
             enter *= ROUNDED_DOWN;
             (enter, enter.cmple(leave).bitmask())
@@ -74,7 +74,7 @@ impl<D: Dimension> Tree<D> {
     pub fn nearest(&self, bounds: &Bounds<D>, limit: f32, visit: impl FnMut(u32, f32) -> f32) {
         let distance = |node: &Node<D>, limit: f32| {
             let gap =
-                |k| greater(greater(node.lower[k] - bounds.upper[k], bounds.lower[k] - node.upper[k]), Vec4::ZERO);
+                |k: usize| (node.lower[k] - bounds.upper[k]).upper(bounds.lower[k] - node.upper[k]).upper(Vec4::ZERO);
             let squared = (0..D::AXES).fold(Vec4::ZERO, |sum, k| sum + gap(k) * gap(k));
             let distance = squared.map(f32::sqrt) * ROUNDED_DOWN;
             (distance, distance.cmple(Vec4::splat(limit)).bitmask())

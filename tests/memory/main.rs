@@ -1,5 +1,7 @@
 //! Where the library's memory comes from, and what happens when there is none.
 
+#![allow(clippy::disallowed_methods)] // Expected values need not have the same bits everywhere.
+
 mod heap;
 #[path = "../support/random.rs"]
 pub mod random;

@@ -4,7 +4,6 @@ use std::{array, ptr};
 
 use glam::{DMat3, DQuat, DVec3, Mat3, Vec3};
 use kolari::ffi::*;
-use kolari::math::{max, min};
 
 use crate::heap::Heap;
 use crate::random::{Random, rounds};
@@ -15,8 +14,11 @@ const STEPS_A_VISIT: u64 = 100;
 const MOST_VISITORS: usize = 8;
 const HALF_WIDTH: f32 = 1.5;
 const DROP_HEIGHT: f32 = 4.0;
-/// Contacts are springs, whose energy is not counted until they give it back. This much lifts all the bodies,
-/// which weigh 1 kg each, by 5 cm. A newcomer brings some 40 J.
+/// Contacts are springs: a wedge or a hard landing takes energy in, and gives some of it back within this many steps.
+const REBOUND_STEPS: usize = 15;
+/// The rounding in a sum of some 100 J.
+const ROUNDING: f64 = 1e-3;
+/// The most that they give back. It lifts all the bodies, which weigh 1 kg each, by 5 cm. A newcomer brings some 40 J.
 const STORED_ENERGY: f64 = 0.5 * MOST_VISITORS as f64;
 
 /// Twice the energy of turning.
@@ -33,7 +35,7 @@ fn solid_spin(body: &KlBody3D) -> f64 {
 
 macro_rules! soak {
     ($test:ident: $axes:literal, $kinds:expr, $spin:ident, $body:ty, $shape:ident, $init:ident, $default:ident,
-     $create:ident, $destroy:ident, $step:ident) => {
+     $create:ident, $destroy:ident, $step:ident, $contacts:ident) => {
         #[test]
         fn $test() {
             let (heap, mut random) = (Heap::install(), Random::new($axes));
@@ -50,6 +52,12 @@ macro_rules! soak {
                 let per_mass = 0.5 * speed_squared - settings.gravity[1] * body.position[1];
                 f64::from(per_mass / body.inverseMass) + 0.5 * $spin(body)
             };
+            let energy_in_springs = || {
+                let mut contacts = [Default::default(); 64];
+                let count = unsafe { $contacts(scene, contacts.as_mut_ptr(), 64) } as usize;
+                let points = contacts[..count].iter().flat_map(|at| at.manifold.points.iter().zip(at.impulses));
+                points.map(|(point, impulse)| f64::from(0.5 * impulse / DT * point.depth.max(0.0))).sum::<f64>()
+            };
 
             let mut bodies = vec![body(KL_PLANE, [0.0; $axes], 0.0)];
             for (axis, side) in [(0, -1.0), (0, 1.0), (2, -1.0), (2, 1.0)].into_iter().take(2 * ($axes - 1)) {
@@ -60,7 +68,9 @@ macro_rules! soak {
             let fixed = bodies.len();
             bodies.iter_mut().zip(1..).for_each(|(body, id)| body.id = id);
 
-            let (visits, mut rise, mut early_bytes) = (rounds(50).end, 0.0, 0);
+            let (visits, mut rise, mut early_bytes) = (rounds(50).end, 0.0_f64, 0);
+            // What each of the last steps ended with, springs included, over the energy of the bodies now.
+            let (mut spare, mut gain) = ([0.0; REBOUND_STEPS], 0.0_f64);
             for visit in 0..visits {
                 if bodies.len() == fixed + MOST_VISITORS {
                     bodies.remove(fixed);
@@ -78,9 +88,14 @@ macro_rules! soak {
                 let total = |bodies: &[$body]| bodies[fixed..].iter().map(energy).sum::<f64>();
                 let mut least = total(&bodies);
                 for _ in 0..STEPS_A_VISIT {
+                    let before = total(&bodies);
                     assert_eq!(unsafe { $step(scene, bodies.as_mut_ptr().cast(), bodies.len() as i32, DT) }, 0);
                     let now = total(&bodies);
-                    (rise, least) = (max(rise, now - least), min(least, now));
+                    (rise, least) = (rise.max(now - least), least.min(now));
+                    spare = spare.map(|spare| spare + before - now);
+                    gain = gain.max(-spare.into_iter().fold(f64::MIN, f64::max));
+                    spare.rotate_left(1);
+                    spare[REBOUND_STEPS - 1] = energy_in_springs();
                 }
                 let is_inside = |body: &$body| {
                     body.position[1] > 0.0 && body.position.iter().step_by(2).all(|x| x.abs() < HALF_WIDTH)
@@ -92,9 +107,9 @@ macro_rules! soak {
             }
             let (steps, bytes) = (visits * STEPS_A_VISIT, heap.accounts.bytes_in_use.get());
             println!("{}D, {steps} steps: {early_bytes} bytes halfway and {bytes} at the end", $axes);
-            println!("Between arrivals, the energy rose at most {rise:.3} J above a low");
+            println!("Between arrivals, the energy rose at most {rise:.3} J above a low, and {gain:.4} J over a peak");
             unsafe { $destroy(scene) };
-            assert!(rise < STORED_ENERGY);
+            assert!(gain < ROUNDING && rise < STORED_ENERGY);
             // A buffer may still double when a pile has more contacts than any before it.
             assert!(bytes <= early_bytes + early_bytes / 4);
         }
@@ -102,6 +117,6 @@ macro_rules! soak {
 }
 
 soak!(flat_room_gains_neither_memory_nor_energy: 2, [KL_BOX, KL_SPHERE, KL_CAPSULE], flat_spin, KlBody2D, KlShape2D,
-    klBodyInit2D, klDefaultSettings2D, klSceneCreate2D, klSceneDestroy2D, klStep2D);
+    klBodyInit2D, klDefaultSettings2D, klSceneCreate2D, klSceneDestroy2D, klStep2D, klSceneContacts2D);
 soak!(solid_room_gains_neither_memory_nor_energy: 3, [KL_BOX, KL_SPHERE, KL_CAPSULE, KL_CYLINDER, KL_CONE], solid_spin,
-    KlBody3D, KlShape3D, klBodyInit3D, klDefaultSettings3D, klSceneCreate3D, klSceneDestroy3D, klStep3D);
+    KlBody3D, KlShape3D, klBodyInit3D, klDefaultSettings3D, klSceneCreate3D, klSceneDestroy3D, klStep3D, klSceneContacts3D);

@@ -13,6 +13,8 @@ mod patch;
 pub(super) mod reduce;
 mod simplex;
 mod support;
+#[cfg(test)]
+mod tests;
 
 use glam::{DMat3, DVec3};
 

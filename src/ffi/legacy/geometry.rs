@@ -113,7 +113,7 @@ pub unsafe extern "C" fn closestPointsOnLines(
     let nearest = || {
         let origins = unsafe { widen::<Vec3, _>([line1Origin, line2Origin]) }?;
         let directions = unsafe { widen::<Vec3, _>([line1Direction, line2Direction]) }?;
-        Ok(nearest_on_lines(origins, directions).map(narrow::<Vec3>))
+        Ok(nearest_on_lines(origins, directions).map(Vec3::narrowed))
     };
     unsafe { give(c"closestPointsOnLines", [result1, result2], nearest) }
 }
@@ -197,14 +197,9 @@ pub unsafe extern "C" fn clipQuadToBox(
 unsafe fn widen<V: Vector, const N: usize>(pointers: [*const f32; N]) -> Result<[DVec3; N]> {
     let mut wide = [DVec3::ZERO; N];
     for (wide, pointer) in wide.iter_mut().zip(pointers) {
-        let vector: V = unsafe { vector(pointer) }?;
-        (0..V::AXES).for_each(|axis| wide[axis] = vector[axis].into());
+        *wide = unsafe { vector::<V>(pointer) }?.widened();
     }
     Ok(wide)
-}
-
-fn narrow<V: Vector>(wide: DVec3) -> V {
-    V::from_fn(|axis| wide[axis] as f32)
 }
 
 unsafe fn is_in_front<V: Vector>(arguments: [*const f32; 3]) -> Result<c_int> {
@@ -214,7 +209,7 @@ unsafe fn is_in_front<V: Vector>(arguments: [*const f32; 3]) -> Result<c_int> {
 
 unsafe fn on_segment<V: Vector>(arguments: [*const f32; 3]) -> Result<[V; 1]> {
     let [start, end, point] = unsafe { widen::<V, _>(arguments) }?;
-    Ok([narrow(nearest_on_segment(start, end, point))])
+    Ok([V::narrowed(nearest_on_segment(start, end, point))])
 }
 
 unsafe fn sides<V: Vector, const N: usize>(
@@ -237,6 +232,6 @@ unsafe fn cut_segment<V: Vector, const N: usize>(
 ) {
     let results = [result, if result.is_null() { result } else { result.wrapping_add(V::AXES) }];
     let clip =
-        || unsafe { Ok(clip_segment(widen::<V, _>(ends)?, sides::<V, N>(centre, axes, half)?).map(narrow::<V>)) };
+        || unsafe { Ok(clip_segment(widen::<V, _>(ends)?, sides::<V, N>(centre, axes, half)?).map(V::narrowed)) };
     unsafe { give(routine, results, clip) }
 }

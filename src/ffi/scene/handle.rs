@@ -191,7 +191,7 @@ mod tests {
             assert_eq!(klSceneCreate2D(&mut scene, &settings), 0);
             let handle = scene.cast::<Handle<D2>>();
             assert_eq!(Handle::run::<()>(handle, bodies, 1, |_, _| panic!("on purpose")), Err(Error::Internal));
-            assert!((*handle).memory.scene.is_empty());
+            assert_eq!((*handle).memory.scene.len(), 0);
             assert_eq!(klStep2D(scene, bodies, 1, 0.1), 0);
             assert_eq!((*handle).memory.scene.len(), 1);
             klSceneDestroy2D(scene);

@@ -1,4 +1,7 @@
 //! Angles in lanes.
+//!
+//! The sine here takes off quarter turns, which leaves short series and so the fewest operations for a full register.
+//! That of `math::angle` serves a single pair of shapes, and spends more of them to have its answer sooner.
 
 use core::f32::consts::{FRAC_1_PI, PI};
 

@@ -4,7 +4,7 @@ use glam::{DMat3, DVec3};
 
 use super::grid::{Grid, Site};
 use super::lists::Lists;
-use super::{Edge, Face, Hull, clip, polygon, quickhull, support};
+use super::{Face, Hull, clip, polygon, quickhull, support};
 use crate::error::{Error, Result, require};
 use crate::math::{Dimension, Vector, max, min};
 use crate::memory::Buffer;
@@ -23,7 +23,6 @@ pub struct Outline {
     pub corners: Buffer<[u32; 2]>,
     /// Pairs of joined vertices, each way round.
     pub links: Buffer<[u32; 2]>,
-    pub edges: Buffer<Edge>,
 }
 
 impl<D: Dimension> Hull<D> {
@@ -39,7 +38,6 @@ impl<D: Dimension> Hull<D> {
         outline.corners.iter_mut().for_each(|pair| pair.reverse());
         let mut hull = Self {
             faces: Buffer::with_capacity(outline.normals.len())?,
-            edges: Buffer::collect(outline.edges.iter().copied())?,
             fans: Lists::group(vertices.len(), &outline.corners)?,
             neighbours: Lists::group(vertices.len(), &outline.links)?,
             vertex_blocks: support::blocks(&vertices)?,

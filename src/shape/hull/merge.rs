@@ -2,7 +2,6 @@
 
 use glam::DVec3;
 
-use super::Edge;
 use super::build::Outline;
 use super::grid::{TOLERANCE, rounded};
 use super::surface::{NONE, Surface};
@@ -69,15 +68,8 @@ pub fn merge(surface: &Surface, thickness: f64) -> Result<Outline> {
         }
     }
 
-    for (index, triangle) in surface.iter() {
-        for side in 0..3 {
-            let vertices = triangle.side(side).map(|site| vertex_of[site as usize]);
-            let faces = [index, triangle.across[side]].map(|triangle| merger.face_of[triangle as usize]);
-            outline.links.push(vertices)?;
-            if vertices[0] < vertices[1] && faces[0] != faces[1] {
-                outline.edges.push(Edge { vertices, faces })?;
-            }
-        }
+    for (_, triangle) in surface.iter() {
+        outline.links.extend((0..3).map(|side| triangle.side(side).map(|site| vertex_of[site as usize])))?;
     }
     Ok(outline)
 }

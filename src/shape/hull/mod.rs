@@ -30,21 +30,11 @@ pub struct Face<D: Dimension> {
     pub offset: f32,
 }
 
-/// Where two faces of a polyhedron meet.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Edge {
-    /// The lesser index comes first.
-    pub vertices: [u32; 2],
-    /// To the left and to the right, seen from outside. The corners of the left one run the same way as the edge.
-    pub faces: [u32; 2],
-}
-
 /// A convex polyhedron, or in 2D a polygon, whose faces are then its sides. It has volume.
 #[derive(Debug)]
 pub struct Hull<D: Dimension> {
     vertices: Buffer<D::Vector>,
     faces: Buffer<Face<D>>,
-    edges: Buffer<Edge>,
     /// For each face, its vertices.
     corners: Lists,
     /// For each vertex, its faces.
@@ -66,7 +56,6 @@ impl<D: Dimension> Hull<D> {
         Ok(Self {
             vertices: self.vertices.try_clone()?,
             faces: self.faces.try_clone()?,
-            edges: self.edges.try_clone()?,
             corners: self.corners.try_clone()?,
             fans: self.fans.try_clone()?,
             neighbours: self.neighbours.try_clone()?,
@@ -86,12 +75,6 @@ impl<D: Dimension> Hull<D> {
     #[inline(always)]
     pub fn faces(&self) -> &[Face<D>] {
         &self.faces
-    }
-
-    /// Each edge, once. There are none in 2D.
-    #[inline(always)]
-    pub fn edges(&self) -> &[Edge] {
-        &self.edges
     }
 
     /// The vertices of a face, anticlockwise seen from outside. There may be any number from three; in 2D, two.

@@ -3,13 +3,11 @@
 use std::f64::consts::TAU;
 
 use glam::{DQuat, DVec3};
-use kolari::contact::{Convex, collide_convex};
 use kolari::ffi::*;
-use kolari::math::{D3, Pose, Quaternion};
 
 use super::{Contact, collide, separation};
 use crate::random::{Random, rounds};
-use crate::solid::{Handle, Solid, floats, kinds, rounded, vector};
+use crate::solid::{Handle, Solid, floats, kinds, vector};
 
 fn is_finite(found: &Contact) -> bool {
     let finite = found.points.iter().all(|point| (point.first + point.second).is_finite() && point.depth.is_finite());
@@ -113,38 +111,4 @@ fn drums_of_a_thousand_sides_stack_on_four_points() {
     let (depth, points) = collide_copies(&Handle::hull(3, &points).expect("a hull"), DVec3::Y * 1.99);
     assert!((depth - 0.01).abs() < 1e-6 && points.len() == 4, "{depth} {points:?}");
     assert!((points.iter().sum::<DVec3>() / 4.0).distance(DVec3::Y) < 0.2, "{points:?}");
-}
-
-#[test]
-fn a_triangle_meets_each_kind_along_a_normal_that_parts_them_by_the_depth() {
-    let mut random = Random::new(3);
-    for _ in rounds(3000) {
-        let kind = [KL_SPHERE, KL_BOX, KL_CAPSULE, KL_CYLINDER, KL_CONE][random.source.usize(..5)];
-        let solid = random.shape(kind).turned(random.turn());
-        let (half, [radius, half_height, _]) = (solid.size.as_vec3(), solid.size.as_vec3().to_array());
-        let convex: Convex<D3> = match kind {
-            KL_SPHERE => Convex::Ball { radius },
-            KL_BOX => Convex::Box { half },
-            KL_CAPSULE => Convex::Capsule { radius, half_height },
-            KL_CYLINDER => Convex::Cylinder { radius, half_height },
-            _ => Convex::Cone { radius, half_height },
-        };
-        let (centre, size) = (random.point(1.0), random.between(0.1, 3.0));
-        let corners = [0; 3].map(|_| rounded(centre + random.point(size)));
-        let pose = Pose { rotation: Quaternion::from_array(solid.orientation), ..Pose::IDENTITY };
-        let triangle = corners.map(|corner| corner.as_vec3());
-        let found = collide_convex(&convex, &pose, &Convex::Triangle(&triangle), &Pose::IDENTITY, 10.0).expect("near");
-
-        let normal = found.normal.as_dvec3();
-        let overlap = solid.height_along(-normal) + corners.map(|c| c.dot(normal)).into_iter().fold(f64::MIN, f64::max);
-        let allowed = 6e-4 + 0.01 * overlap.max(0.0);
-        assert!((overlap - f64::from(found.depth())).abs() < allowed, "{found:?}\n{solid:?}\n{corners:?}");
-        for point in found.points() {
-            // The triangles that a point makes with the edges fill this one only if it lies within.
-            let area = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).length();
-            let parts: f64 = (0..3).map(|k| area([point.second.as_dvec3(), corners[k], corners[(k + 1) % 3]])).sum();
-            assert!(parts < area(corners) + 10.0 * size * allowed, "{found:?}\n{solid:?}\n{corners:?}");
-            assert!(solid.level(point.first.as_dvec3()).abs() < allowed, "{found:?}\n{solid:?}\n{corners:?}");
-        }
-    }
 }
