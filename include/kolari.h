@@ -3,12 +3,17 @@
  * Generated from src/ffi. Do not edit.
  *
  * Errors   A function that can fail returns an int. Zero or more is the answer; below zero is a KL_ERROR_ code, and
- *          your data is as it was. A pointer must be null or valid. A number must be finite, and no greater in
- *          magnitude than 1e18.
+ *          your data is as it was. A pointer must be null or valid. Any function refuses a null pointer that it needs
+ *          (KL_ERROR_NULL), a number that is not finite or is beyond 1e18 (KL_ERROR_NOT_FINITE) or outside its range
+ *          (KL_ERROR_RANGE), a shape of the wrong kind (KL_ERROR_KIND), and an unknown flag or a reserved word that is
+ *          set (KL_ERROR_RESERVED). Each names its other errors.
+ * Lists    A function that fills a list returns its whole length, and writes as much as capacity allows. With a
+ *          capacity of 0 the list may be null.
  * Units    Any consistent ones. Angles are radians, anticlockwise in 2D.
  * Turning  Quaternions are w, x, y, z. One of any non-zero length means its rotation.
  * Contacts A normal points from the second shape to the first. Depth is positive in overlap.
- * Threads  Any thread may call any function, but only one thread at a time may use a given scene.
+ * Threads  Any thread may call any function. Any number of threads may share a scene in the functions that take it as
+ *          const. The others need it to themselves.
  */
 #ifndef KOLARI_H
 #define KOLARI_H
@@ -181,7 +186,7 @@ int klHullCreate2D(KlGeometry2D **out, const float *points, int count);
 
 /**
  * Copies out a hull's vertices, three floats each. Returns how many there are, and writes at most capacity of them.
- * points may be null when capacity is 0.
+ * Other geometry is KL_ERROR_KIND.
  */
 int klHullPoints3D(const KlGeometry3D *hull, float *points, int capacity);
 
@@ -193,7 +198,7 @@ int klHullPoints2D(const KlGeometry2D *hull, float *points, int capacity);
 /**
  * Copies out a hull's faces as one list of ints: for each face, its number of corners, then their indices among
  * klHullPoints3D, anticlockwise seen from outside. Returns the length of the list, and writes at most capacity ints.
- * list may be null when capacity is 0.
+ * Other geometry is KL_ERROR_KIND.
  */
 int klHullFaces3D(const KlGeometry3D *hull, int *list, int capacity);
 
@@ -335,12 +340,12 @@ typedef struct {
  * Returns 0, KL_ERROR_UNSUPPORTED for a plane, KL_ERROR_MOVING_MESH for a mesh, or KL_ERROR_RANGE when the answer is
  * too great for a float.
  */
-int klMass3D(const KlShape3D *shape, float density, KlMass3D *out);
+int klMass3D(const KlShape3D *shape, float density, KlMass3D *mass);
 
 /**
  * The 2D twin of klMass3D.
  */
-int klMass2D(const KlShape2D *shape, float density, KlMass2D *out);
+int klMass2D(const KlShape2D *shape, float density, KlMass2D *mass);
 
 /**
  * The corners of a box along the world's axes that holds shape s on a body at position p with orientation q. It is
@@ -509,18 +514,17 @@ typedef struct {
 /**
  * Finds where two shapes touch. Each is on a body with a position p and a quaternion q. Returns how many manifolds
  * there are, and writes at most capacity of them: 0 when the shapes are further apart than margin, else 1 for convex
- * shapes, one for each child of a compound, and one for each direction in which a mesh pushes. manifolds may be null
- * when capacity is 0.
+ * shapes, one for each child of a compound, and one for each direction in which a mesh pushes.
  *
  * Shapes that are apart but within margin touch at their nearest points, with negative depth. Exact touching is a
  * contact of depth 0. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
  */
 int klCollide3D(const KlShape3D *s1,
-                const float *p1,
-                const float *q1,
+                const float p1[3],
+                const float q1[4],
                 const KlShape3D *s2,
-                const float *p2,
-                const float *q2,
+                const float p2[3],
+                const float q2[4],
                 float margin,
                 KlManifold3D *manifolds,
                 int capacity);
@@ -529,10 +533,10 @@ int klCollide3D(const KlShape3D *s1,
  * The 2D twin of klCollide3D.
  */
 int klCollide2D(const KlShape2D *s1,
-                const float *p1,
+                const float p1[2],
                 float angle1,
                 const KlShape2D *s2,
-                const float *p2,
+                const float p2[2],
                 float angle2,
                 float margin,
                 KlManifold2D *manifolds,
@@ -544,21 +548,21 @@ int klCollide2D(const KlShape2D *s1,
  * the nearest or deepest piece. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
  */
 int klDistance3D(const KlShape3D *s1,
-                 const float *p1,
-                 const float *q1,
+                 const float p1[3],
+                 const float q1[4],
                  const KlShape3D *s2,
-                 const float *p2,
-                 const float *q2,
+                 const float p2[3],
+                 const float q2[4],
                  KlSeparation3D *separation);
 
 /**
  * The 2D twin of klDistance3D.
  */
 int klDistance2D(const KlShape2D *s1,
-                 const float *p1,
+                 const float p1[2],
                  float angle1,
                  const KlShape2D *s2,
-                 const float *p2,
+                 const float p2[2],
                  float angle2,
                  KlSeparation2D *separation);
 
@@ -804,6 +808,17 @@ int klBodyInit3D(KlBody3D *body, const KlShape3D *shape, float density);
 int klBodyInit2D(KlBody2D *body, const KlShape2D *shape, float density);
 
 /**
+ * Changes a body's velocity and angular velocity at once, as a blow would. The impulse and the point where it acts
+ * are in the world. A sleeping body wakes at the next step, and an immovable one is left as it is. Returns 0.
+ */
+int klApplyImpulse3D(KlBody3D *body, const float impulse[3], const float point[3]);
+
+/**
+ * The 2D twin of klApplyImpulse3D.
+ */
+int klApplyImpulse2D(KlBody2D *body, const float impulse[2], const float point[2]);
+
+/**
  * A layout's option: the array holds pointers to bodies. A null one counts as an invalid body.
  */
 #define KL_BODY_POINTERS 1
@@ -861,12 +876,21 @@ typedef struct {
    * Needed.
    */
   int inverseMass;
+  /**
+   * Without it, contacts do not turn the body.
+   */
   int inverseMomentOfInertia;
+  /**
+   * Without it, bodies are known by their indices.
+   */
   int id;
   /**
    * Needed.
    */
   int shape;
+  /**
+   * This and the rest may each be absent.
+   */
   int force;
   int torque;
   int friction;
@@ -924,6 +948,14 @@ typedef struct {
    * How many passes the solver makes in each part, from 1 to 64. Default 1.
    */
   int iterations;
+  /**
+   * Drag on every movable body: each step divides its velocity by 1 + linearDamping * dt. Default 0.
+   */
+  float linearDamping;
+  /**
+   * The same for angular velocity. Some lets rolling bodies come to rest and sleep. Default 0.
+   */
+  float angularDamping;
 } KlSettings3D;
 
 /**
@@ -938,6 +970,8 @@ typedef struct {
   unsigned int flags;
   int substeps;
   int iterations;
+  float linearDamping;
+  float angularDamping;
   unsigned int reserved;
 } KlSettings2D;
 
@@ -1057,8 +1091,8 @@ typedef struct {
  * calls you may change, add, remove and reorder them without telling the scene.
  *
  * Returns how many bodies it left as they were because they, or their results, are invalid; klBadBodies3D lists them.
- * After an error no body has changed. After KL_ERROR_MEMORY, KL_ERROR_INTERNAL or too many contacts (KL_ERROR_LIMIT),
- * the scene is as klSceneReset3D leaves it.
+ * After an error, such as KL_ERROR_DUPLICATE_ID, no body has changed. After KL_ERROR_MEMORY, KL_ERROR_INTERNAL or too
+ * many contacts (KL_ERROR_LIMIT), the scene is as klSceneReset3D leaves it.
  */
 int klStep3D(KlScene3D *scene, void *bodies, int count, float dt);
 
@@ -1089,7 +1123,8 @@ int klSceneEvents3D(const KlScene3D *scene, KlEvent *events, int capacity);
 int klSceneEvents2D(const KlScene2D *scene, KlEvent *events, int capacity);
 
 /**
- * Returns 1 when the body at this index of the last step sleeps, else 0. Changing any of its members wakes it.
+ * Returns 1 when the body at this index of the last step sleeps, 0 when not, or KL_ERROR_INDEX. Changing any of its
+ * members wakes it.
  */
 int klIsAsleep3D(const KlScene3D *scene, int index);
 
@@ -1164,7 +1199,8 @@ int klSceneContacts2D(const KlScene2D *scene, KlContact2D *contacts, int capacit
  * Finds the pairs of bodies whose bounds are within margin of each other, and maybe some a little further apart. It
  * leaves out invalid bodies, pairs that the filters skip, and pairs of immovable bodies.
  *
- * Returns how many pairs there are, and writes at most capacity of them, as two indices each.
+ * Returns how many pairs there are, and writes at most capacity of them, as two indices each. Fails as
+ * klStep3D does.
  */
 int klFindPairs3D(KlScene3D *scene, const void *bodies, int count, float margin, int *pairs, int capacity);
 
@@ -1176,7 +1212,7 @@ int klFindPairs2D(KlScene2D *scene, const void *bodies, int count, float margin,
 /**
  * Finds every contact within margin among the pairs of klFindPairs3D. The impulses are zero.
  *
- * Returns how many contacts there are, and writes at most capacity.
+ * Returns how many contacts there are, and writes at most capacity. Fails as klStep3D does.
  */
 int klFindContacts3D(KlScene3D *scene,
                      const void *bodies,
@@ -1254,8 +1290,31 @@ int klCollidePairs2D(KlScene2D *scene,
 /* ---- Queries through a scene ---- */
 
 /**
+ * The bodies that a query passes over. Zero the struct, then set what you need.
+ */
+typedef struct {
+  /**
+   * The address of one body, such as that of the player who asks, or null.
+   */
+  const void *body;
+  /**
+   * Every body whose category has a bit in common with this.
+   */
+  unsigned int category;
+  /**
+   * With KL_SENSOR, every sensor.
+   */
+  unsigned int flags;
+  /**
+   * Must be zero.
+   */
+  unsigned int reserved[4];
+} KlIgnore;
+
+/**
  * Shows the scene the bodies without stepping them. The queries below look for bodies where the last klStep3D,
- * klIntegrate3D or update left them, so call this first if you have since added, moved or reordered any.
+ * klIntegrate3D or update left them, so call this first if you have since moved, replaced or reordered any. Bodies
+ * added at the end of the array are found without it, by trying each in turn.
  *
  * Returns as klStep3D does.
  */
@@ -1267,8 +1326,7 @@ int klSceneUpdate3D(KlScene3D *scene, const void *bodies, int count);
 int klSceneUpdate2D(KlScene2D *scene, const void *bodies, int count);
 
 /**
- * klRayCast3D against every body, sensors included, whose category has no bit in common with ignore. No query changes
- * the scene.
+ * klRayCast3D against every valid body, sensors included, but those that ignore names. ignore may be null.
  *
  * Returns 1 and writes the first hit, or returns 0.
  */
@@ -1278,7 +1336,7 @@ int klSceneRayCast3D(const KlScene3D *scene,
                      const float origin[3],
                      const float direction[3],
                      float maxT,
-                     unsigned int ignore,
+                     const KlIgnore *ignore,
                      KlHit3D *hit);
 
 /**
@@ -1290,11 +1348,11 @@ int klSceneRayCast2D(const KlScene2D *scene,
                      const float origin[2],
                      const float direction[2],
                      float maxT,
-                     unsigned int ignore,
+                     const KlIgnore *ignore,
                      KlHit2D *hit);
 
 /**
- * Moves shape s from position p at velocity, without turning, for a time of at most maxT, among the bodies that
+ * Moves shape s from position p at velocity v, without turning, for a time of at most maxT, among the bodies that
  * klSceneRayCast3D would meet. They stand still. One that s touches at the start stops it only if it moves inward.
  *
  * Returns 1 and writes the first hit, or returns 0. If s is a plane or a mesh, it returns KL_ERROR_UNSUPPORTED.
@@ -1305,9 +1363,9 @@ int klSceneSweep3D(const KlScene3D *scene,
                    const KlShape3D *s,
                    const float p[3],
                    const float q[4],
-                   const float velocity[3],
+                   const float v[3],
                    float maxT,
-                   unsigned int ignore,
+                   const KlIgnore *ignore,
                    KlHit3D *hit);
 
 /**
@@ -1319,9 +1377,9 @@ int klSceneSweep2D(const KlScene2D *scene,
                    const KlShape2D *s,
                    const float p[2],
                    float angle,
-                   const float velocity[2],
+                   const float v[2],
                    float maxT,
-                   unsigned int ignore,
+                   const KlIgnore *ignore,
                    KlHit2D *hit);
 
 /**
@@ -1336,7 +1394,7 @@ int klSceneOverlap3D(const KlScene3D *scene,
                      const KlShape3D *s,
                      const float p[3],
                      const float q[4],
-                     unsigned int ignore,
+                     const KlIgnore *ignore,
                      int *found,
                      int capacity);
 
@@ -1349,7 +1407,7 @@ int klSceneOverlap2D(const KlScene2D *scene,
                      const KlShape2D *s,
                      const float p[2],
                      float angle,
-                     unsigned int ignore,
+                     const KlIgnore *ignore,
                      int *found,
                      int capacity);
 

@@ -34,6 +34,8 @@ static void drag(Ray ray) {
     if (t > 0 && t < 10 * WORLD_RADIUS) hand.goal = along(ray, t);
 }
 
+static const KlIgnore scenery = {.category = FIXED_CATEGORY};
+
 #if DIM == 2
 /* A circle of no radius finds the bodies at a point. */
 static int pick(Ray ray) {
@@ -45,8 +47,7 @@ static int pick(Ray ray) {
     hand.facing = vector(0, 0, 1);
     drag(ray);
     store(position, hand.goal);
-    const int count =
-        klSceneOverlap2D(scene, stage.bodies, stage.count, &point, position, 0, FIXED_CATEGORY, &found, 1);
+    const int count = klSceneOverlap2D(scene, stage.bodies, stage.count, &point, position, 0, &scenery, &found, 1);
     return check(count) ? found : NO_BODY;
 }
 
@@ -61,7 +62,7 @@ static int pick(Ray ray) {
 
     store(origin, ray.origin);
     store(direction, ray.direction);
-    if (!check(klSceneRayCast3D(scene, stage.bodies, stage.count, origin, direction, 1e18f, FIXED_CATEGORY, &hit))) {
+    if (!check(klSceneRayCast3D(scene, stage.bodies, stage.count, origin, direction, 1e18f, &scenery, &hit))) {
         return NO_BODY;
     }
     hand.goal = load(hit.point);
@@ -118,8 +119,6 @@ static Camera loadScene(int number) {
     const Camera camera = KL(buildScene)(&stage, number);
     memcpy(starts, stage.bodies, sizeof starts);
     check(KL(klSceneCreate)(&scene, &stage.settings));
-    /* So that queries find the bodies before the first step. */
-    check(KL(klSceneUpdate)(scene, stage.bodies, stage.count));
     return camera;
 }
 

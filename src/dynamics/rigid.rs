@@ -138,4 +138,15 @@ impl<D: Dynamic> Rigid<D> {
     pub fn last_shift(&self) -> Twist<D> {
         Twist::new(self.stance.solid.position - self.progress.before, self.progress.turn)
     }
+
+    /// Keeps these shares of its velocity and of its angular velocity, where a force could change them.
+    pub fn slow(&mut self, [linear, angular]: [f32; 2]) {
+        let velocity = &mut self.progress.velocity;
+        if self.substance.mobility.linear > 0.0 {
+            velocity.linear = velocity.linear * linear;
+        }
+        if self.build.inverse_inertia.numbers().iter().any(|&number| number != 0.0) {
+            velocity.angular = velocity.angular * angular;
+        }
+    }
 }

@@ -70,7 +70,7 @@ where
 }
 
 /// Copies out a hull's vertices, three floats each. Returns how many there are, and writes at most capacity of them.
-/// points may be null when capacity is 0.
+/// Other geometry is KL_ERROR_KIND.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klHullPoints3D(hull: *const KlGeometry3D, points: *mut f32, capacity: c_int) -> c_int {
     unsafe { list_points::<D3, [f32; 3]>(hull.cast(), points.cast(), capacity) }
@@ -95,7 +95,7 @@ unsafe fn list_faces<D: Dimension>(geometry: *const Geometry<D>, out: *mut c_int
 
 /// Copies out a hull's faces as one list of ints: for each face, its number of corners, then their indices among
 /// klHullPoints3D, anticlockwise seen from outside. Returns the length of the list, and writes at most capacity ints.
-/// list may be null when capacity is 0.
+/// Other geometry is KL_ERROR_KIND.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klHullFaces3D(hull: *const KlGeometry3D, list: *mut c_int, capacity: c_int) -> c_int {
     unsafe { list_faces::<D3>(hull.cast(), list, capacity) }

@@ -91,9 +91,9 @@ unsafe fn weigh<D: Boundary>(shape: *const D::Shape, density: f32) -> Result<Mas
 /// Returns 0, KL_ERROR_UNSUPPORTED for a plane, KL_ERROR_MOVING_MESH for a mesh, or KL_ERROR_RANGE when the answer is
 /// too great for a float.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn klMass3D(shape: *const KlShape3D, density: f32, out: *mut KlMass3D) -> c_int {
+pub unsafe extern "C" fn klMass3D(shape: *const KlShape3D, density: f32, mass: *mut KlMass3D) -> c_int {
     answer(|| {
-        let (out, Mass { mass, centre, inertia }) = unsafe { (Out::new(out)?, weigh::<D3>(shape, density)?) };
+        let (out, Mass { mass, centre, inertia }) = unsafe { (Out::new(mass)?, weigh::<D3>(shape, density)?) };
         let symmetric = inertia * 0.5 + inertia.transpose() * 0.5;
         out.write(KlMass3D { mass, center: centre.into(), inertia: symmetric.to_cols_array() });
         Ok(0)
@@ -102,9 +102,9 @@ pub unsafe extern "C" fn klMass3D(shape: *const KlShape3D, density: f32, out: *m
 
 /// The 2D twin of klMass3D.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn klMass2D(shape: *const KlShape2D, density: f32, out: *mut KlMass2D) -> c_int {
+pub unsafe extern "C" fn klMass2D(shape: *const KlShape2D, density: f32, mass: *mut KlMass2D) -> c_int {
     answer(|| {
-        let (out, Mass { mass, centre, inertia }) = unsafe { (Out::new(out)?, weigh::<D2>(shape, density)?) };
+        let (out, Mass { mass, centre, inertia }) = unsafe { (Out::new(mass)?, weigh::<D2>(shape, density)?) };
         out.write(KlMass2D { mass, center: centre.into(), inertia });
         Ok(0)
     })

@@ -20,6 +20,10 @@ pub struct Settings<D: Dimension> {
     pub substeps: u32,
     /// The passes over the contacts in each stage of a substep: at least 1.
     pub iterations: u32,
+    /// The rate at which movable bodies lose velocity. It is not negative.
+    pub linear_damping: f32,
+    /// That for angular velocity.
+    pub angular_damping: f32,
     /// Whether bodies at rest may sleep.
     pub sleep: bool,
 }

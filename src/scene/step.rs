@@ -147,6 +147,16 @@ impl<D: Simulated> Scene<D> {
             dt,
             calm_speed: CALM_SPEED * self.settings.units_per_meter,
             failed: &mut self.failed,
-        })
+        })?;
+        self.damp(dt);
+        Ok(())
+    }
+
+    /// Slows the movable bodies. As a force within the step, drag would speed up a body that had bounced.
+    fn damp(&mut self, dt: f32) {
+        let kept = [self.settings.linear_damping, self.settings.angular_damping].map(|rate| 1.0 / (1.0 + rate * dt));
+        if kept != [1.0; 2] {
+            self.roster.movers.iter().for_each(|&body| self.roster.rigids[body as usize].slow(kept));
+        }
     }
 }

@@ -31,6 +31,7 @@ pub struct Tree<D: Dimension> {
     /// The bounds of each node as a whole. No child is the root, so vacant children find their bounds in its place.
     totals: Buffer<Bounds<D>>,
     curve: morton::Curve,
+    ids: usize,
 }
 
 impl<D: Dimension> Tree<D> {
@@ -38,7 +39,7 @@ impl<D: Dimension> Tree<D> {
     pub fn fixed(leaves: &[Bounds<D>]) -> Result<Self> {
         let mut tree = Self::default();
         tree.make(leaves, |tree| layout::lay_out(&mut tree.nodes, &mut surface_area::Row::new(leaves)?))?;
-        Ok(Self { nodes: tree.nodes.try_clone()?, ..Self::default() })
+        Ok(Self { nodes: tree.nodes.try_clone()?, ids: tree.ids, ..Self::default() })
     }
 
     /// Makes the tree several times faster than [`Self::fixed`], for leaves that move. An error leaves it empty.
@@ -49,6 +50,7 @@ impl<D: Dimension> Tree<D> {
     fn make(&mut self, leaves: &[Bounds<D>], lay_out: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.clear();
         require(leaves.len() <= MOST_LEAVES, Error::Limit)?;
+        self.ids = leaves.len();
         lay_out(self).and_then(|()| self.refit(leaves)).inspect_err(|_| self.clear())
     }
 
@@ -72,6 +74,12 @@ impl<D: Dimension> Tree<D> {
     /// Removes every leaf, and keeps the memory.
     pub fn clear(&mut self) {
         self.nodes.clear();
+        self.ids = 0;
+    }
+
+    /// How many bounds the tree was made from, counting those that it left out.
+    pub fn ids(&self) -> usize {
+        self.ids
     }
 
     /// Whether there are no leaves.

@@ -70,8 +70,6 @@ MEMBER(KlMass2D, mass, float, 0, 0)
 MEMBER(KlMass2D, center, float[2], 4, 4)
 MEMBER(KlMass2D, inertia, float, 12, 12)
 STRUCT(KlMass2D, 16, 16)
-int klMass3D(const KlShape3D *shape, float density, KlMass3D *out);
-int klMass2D(const KlShape2D *shape, float density, KlMass2D *out);
 int klBounds3D(const KlShape3D *s, const float p[3], const float q[4], float lower[3], float upper[3]);
 int klBounds2D(const KlShape2D *s, const float p[2], float angle, float lower[2], float upper[2]);
 int klMeshCreate3D(KlGeometry3D **out, const float *points, int count, const int *indices, int triangleCount);
@@ -114,10 +112,6 @@ MEMBER(KlSeparation2D, p2, float[2], 20, 20)
 MEMBER(KlSeparation2D, child, int[2], 28, 28)
 MEMBER(KlSeparation2D, triangle, int[2], 36, 36)
 STRUCT(KlSeparation2D, 52, 52)
-int klCollide3D(const KlShape3D *s1, const float *p1, const float *q1, const KlShape3D *s2, const float *p2, const float *q2, float margin, KlManifold3D *manifolds, int capacity);
-int klCollide2D(const KlShape2D *s1, const float *p1, float angle1, const KlShape2D *s2, const float *p2, float angle2, float margin, KlManifold2D *manifolds, int capacity);
-int klDistance3D(const KlShape3D *s1, const float *p1, const float *q1, const KlShape3D *s2, const float *p2, const float *q2, KlSeparation3D *separation);
-int klDistance2D(const KlShape2D *s1, const float *p1, float angle1, const KlShape2D *s2, const float *p2, float angle2, KlSeparation2D *separation);
 MEMBER(KlHit3D, t, float, 0, 0)
 MEMBER(KlHit3D, point, float[3], 4, 4)
 MEMBER(KlHit3D, normal, float[3], 16, 16)
@@ -192,24 +186,6 @@ MEMBER(KlLayout, ignore, int, 64, 72)
 MEMBER(KlLayout, flags, int, 68, 76)
 GROWING_STRUCT(KlLayout, 72, 80)
 int klLayoutInit(KlLayout *layout, size_t structSize);
-MEMBER(KlSettings3D, structSize, size_t, 0, 0)
-MEMBER(KlSettings3D, layout, const KlLayout *, 4, 8)
-MEMBER(KlSettings3D, gravity, float[3], 8, 16)
-MEMBER(KlSettings3D, unitsPerMeter, float, 20, 28)
-MEMBER(KlSettings3D, bounceThreshold, float, 24, 32)
-MEMBER(KlSettings3D, flags, unsigned int, 28, 36)
-MEMBER(KlSettings3D, substeps, int, 32, 40)
-MEMBER(KlSettings3D, iterations, int, 36, 44)
-GROWING_STRUCT(KlSettings3D, 40, 48)
-MEMBER(KlSettings2D, structSize, size_t, 0, 0)
-MEMBER(KlSettings2D, layout, const KlLayout *, 4, 8)
-MEMBER(KlSettings2D, gravity, float[2], 8, 16)
-MEMBER(KlSettings2D, unitsPerMeter, float, 16, 24)
-MEMBER(KlSettings2D, bounceThreshold, float, 20, 28)
-MEMBER(KlSettings2D, flags, unsigned int, 24, 32)
-MEMBER(KlSettings2D, substeps, int, 28, 36)
-MEMBER(KlSettings2D, iterations, int, 32, 40)
-GROWING_STRUCT(KlSettings2D, 40, 48)
 int klDefaultSettings3D(KlSettings3D *settings, size_t structSize);
 int klDefaultSettings2D(KlSettings2D *settings, size_t structSize);
 typedef struct KlScene2D KlScene2D;
@@ -267,12 +243,6 @@ int klCollidePairs3D(KlScene3D *scene, const void *bodies, int count, const int 
 int klCollidePairs2D(KlScene2D *scene, const void *bodies, int count, const int *pairs, int pairCount, float margin, KlManifold2D *manifolds);
 int klSceneUpdate3D(KlScene3D *scene, const void *bodies, int count);
 int klSceneUpdate2D(KlScene2D *scene, const void *bodies, int count);
-int klSceneRayCast3D(const KlScene3D *scene, const void *bodies, int count, const float origin[3], const float direction[3], float maxT, unsigned int ignore, KlHit3D *hit);
-int klSceneRayCast2D(const KlScene2D *scene, const void *bodies, int count, const float origin[2], const float direction[2], float maxT, unsigned int ignore, KlHit2D *hit);
-int klSceneSweep3D(const KlScene3D *scene, const void *bodies, int count, const KlShape3D *s, const float p[3], const float q[4], const float velocity[3], float maxT, unsigned int ignore, KlHit3D *hit);
-int klSceneSweep2D(const KlScene2D *scene, const void *bodies, int count, const KlShape2D *s, const float p[2], float angle, const float velocity[2], float maxT, unsigned int ignore, KlHit2D *hit);
-int klSceneOverlap3D(const KlScene3D *scene, const void *bodies, int count, const KlShape3D *s, const float p[3], const float q[4], unsigned int ignore, int *found, int capacity);
-int klSceneOverlap2D(const KlScene2D *scene, const void *bodies, int count, const KlShape2D *s, const float p[2], float angle, unsigned int ignore, int *found, int capacity);
 int circleCircleIntersection(const float p1[2], float r1, const float p2[2], float r2, float i1[2], float i2[2], float normal[2]);
 int circleCircleIntersectionDeep(const float p1[2], float r1, const float p2[2], float r2, float i1[2], float i2[2], float normal[2]);
 int sphereSphereIntersection(const float p1[3], float r1, const float p2[3], float r2, float i1[3], float i2[3], float normal[3]);
@@ -319,3 +289,43 @@ void closestPointsOnLines(const float line1Origin[3], const float line1Direction
 void clipLineSegmentToRect(const float a[2], const float b[2], const float rectOrigin[2], const float rectXAxis[2], const float rectYAxis[2], const float rectRadius[2], float *result);
 void clipLineSegmentToBox(const float a[3], const float b[3], const float boxOrigin[3], const float boxXAxis[3], const float boxYAxis[3], const float boxZAxis[3], const float boxRadius[3], float *result);
 void clipQuadToBox(const float c1[3], const float c2[3], const float c3[3], const float c4[3], const float boxOrigin[3], const float boxXAxis[3], const float boxYAxis[3], const float boxZAxis[3], const float boxRadius[3], float *result, int *count);
+int klMass3D(const KlShape3D *shape, float density, KlMass3D *mass);
+int klMass2D(const KlShape2D *shape, float density, KlMass2D *mass);
+int klCollide3D(const KlShape3D *s1, const float p1[3], const float q1[4], const KlShape3D *s2, const float p2[3], const float q2[4], float margin, KlManifold3D *manifolds, int capacity);
+int klCollide2D(const KlShape2D *s1, const float p1[2], float angle1, const KlShape2D *s2, const float p2[2], float angle2, float margin, KlManifold2D *manifolds, int capacity);
+int klDistance3D(const KlShape3D *s1, const float p1[3], const float q1[4], const KlShape3D *s2, const float p2[3], const float q2[4], KlSeparation3D *separation);
+int klDistance2D(const KlShape2D *s1, const float p1[2], float angle1, const KlShape2D *s2, const float p2[2], float angle2, KlSeparation2D *separation);
+int klApplyImpulse3D(KlBody3D *body, const float impulse[3], const float point[3]);
+int klApplyImpulse2D(KlBody2D *body, const float impulse[2], const float point[2]);
+MEMBER(KlSettings3D, structSize, size_t, 0, 0)
+MEMBER(KlSettings3D, layout, const KlLayout *, 4, 8)
+MEMBER(KlSettings3D, gravity, float[3], 8, 16)
+MEMBER(KlSettings3D, unitsPerMeter, float, 20, 28)
+MEMBER(KlSettings3D, bounceThreshold, float, 24, 32)
+MEMBER(KlSettings3D, flags, unsigned int, 28, 36)
+MEMBER(KlSettings3D, substeps, int, 32, 40)
+MEMBER(KlSettings3D, iterations, int, 36, 44)
+MEMBER(KlSettings3D, linearDamping, float, 40, 48)
+MEMBER(KlSettings3D, angularDamping, float, 44, 52)
+GROWING_STRUCT(KlSettings3D, 48, 56)
+MEMBER(KlSettings2D, structSize, size_t, 0, 0)
+MEMBER(KlSettings2D, layout, const KlLayout *, 4, 8)
+MEMBER(KlSettings2D, gravity, float[2], 8, 16)
+MEMBER(KlSettings2D, unitsPerMeter, float, 16, 24)
+MEMBER(KlSettings2D, bounceThreshold, float, 20, 28)
+MEMBER(KlSettings2D, flags, unsigned int, 24, 32)
+MEMBER(KlSettings2D, substeps, int, 28, 36)
+MEMBER(KlSettings2D, iterations, int, 32, 40)
+MEMBER(KlSettings2D, linearDamping, float, 36, 44)
+MEMBER(KlSettings2D, angularDamping, float, 40, 48)
+GROWING_STRUCT(KlSettings2D, 48, 56)
+MEMBER(KlIgnore, body, const void *, 0, 0)
+MEMBER(KlIgnore, category, unsigned int, 4, 8)
+MEMBER(KlIgnore, flags, unsigned int, 8, 12)
+STRUCT(KlIgnore, 28, 32)
+int klSceneRayCast3D(const KlScene3D *scene, const void *bodies, int count, const float origin[3], const float direction[3], float maxT, const KlIgnore *ignore, KlHit3D *hit);
+int klSceneRayCast2D(const KlScene2D *scene, const void *bodies, int count, const float origin[2], const float direction[2], float maxT, const KlIgnore *ignore, KlHit2D *hit);
+int klSceneSweep3D(const KlScene3D *scene, const void *bodies, int count, const KlShape3D *s, const float p[3], const float q[4], const float v[3], float maxT, const KlIgnore *ignore, KlHit3D *hit);
+int klSceneSweep2D(const KlScene2D *scene, const void *bodies, int count, const KlShape2D *s, const float p[2], float angle, const float v[2], float maxT, const KlIgnore *ignore, KlHit2D *hit);
+int klSceneOverlap3D(const KlScene3D *scene, const void *bodies, int count, const KlShape3D *s, const float p[3], const float q[4], const KlIgnore *ignore, int *found, int capacity);
+int klSceneOverlap2D(const KlScene2D *scene, const void *bodies, int count, const KlShape2D *s, const float p[2], float angle, const KlIgnore *ignore, int *found, int capacity);

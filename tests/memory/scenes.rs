@@ -78,7 +78,7 @@ macro_rules! columns {
             fn cast_ray(&self) -> i32 {
                 let (from, down, mut hit) = ([0.0, 9.0, 0.0], [0.0, -1.0, 0.0], Default::default());
                 let (bodies, count) = (self.1.as_ptr().cast(), self.1.len() as i32);
-                unsafe { $ray(self.0, bodies, count, from.as_ptr(), down.as_ptr(), 20.0, 0, &mut hit) }
+                unsafe { $ray(self.0, bodies, count, from.as_ptr(), down.as_ptr(), 20.0, ptr::null(), &mut hit) }
             }
 
             fn rearrange(&mut self) {

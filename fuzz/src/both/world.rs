@@ -3,6 +3,8 @@
 use std::ffi::c_void;
 use std::{array, ptr};
 
+use kolari::ffi::{KL_SENSOR, KlIgnore};
+
 use super::bodies::Loan;
 use super::input::shown;
 use super::output::{Output, assert_finite, bytes_of, status};
@@ -74,7 +76,7 @@ impl World {
             return;
         }
         let [index, other] = [(); 2].map(|()| input.below(self.bodies.len()));
-        match shown("edit", (input.below(10), index, other)).0 {
+        match shown("edit", (input.below(11), index, other)).0 {
             0 => _ = self.bodies.swap_remove(index),
             1 => _ = self.bodies.remove(index),
             2 => self.bodies.swap(index, other),
@@ -86,6 +88,14 @@ impl World {
                 for _ in 0..input.pick(&[1, 2, 4, 18]) {
                     body.position[axis] += pitch;
                     self.push(body);
+                }
+            }
+            10 => {
+                let [impulse, point] = shown("blow", [(); 2].map(|()| input.numbers::<AXES>(input.unit)));
+                let (before, body) = (format!("{:?}", self.bodies[index]), &mut self.bodies[index]);
+                match status(unsafe { klApplyImpulse(body, impulse.as_ptr(), point.as_ptr()) }) {
+                    0 => assert!(body.velocity.iter().all(|speed| speed.is_finite())),
+                    _ => assert_eq!(format!("{body:?}"), before),
                 }
             }
             _ => {
@@ -111,6 +121,8 @@ impl World {
             gravity: input.numbers(5.0 * input.unit),
             unitsPerMeter: input.size(),
             bounceThreshold: input.size(),
+            linearDamping: input.pick(&[0.0, 1.0]) * input.size(),
+            angularDamping: input.pick(&[0.0, 1.0]) * input.size(),
             flags: input.below(2) as u32,
             substeps: input.pick(&counts),
             iterations: input.pick(&counts[1..3]),
@@ -220,11 +232,14 @@ impl World {
 
     fn query(&mut self, input: &mut Input) {
         let shape = shapes::any(input, &self.built);
-        let (placed, limit, ignore) = (Placed::new(input, shape), input.time_limit(), input.below(2) as u32);
+        let (placed, limit) = (Placed::new(input, shape), input.time_limit());
+        let (category, flags) = (input.below(2) as u32, input.pick(&[0, 0, KL_SENSOR, 2]));
         let (s, p, q, v) = (&placed.shape, placed.position.as_ptr(), argument(&placed.turn), placed.velocity.as_ptr());
         let (kind, mut out) = (shown("query", (input.below(3), limit)).0, Output::new(input.below(8)));
         let hit = check_hit(limit, |hit| {
             let code = self.read(input, |scene, bodies, count| unsafe {
+                let ignore = &KlIgnore { body: bodies, category, flags, ..Default::default() };
+                let ignore = if flags == 0 && category == 0 { ptr::null() } else { ptr::from_ref(ignore) };
                 match kind {
                     0 => klSceneRayCast(scene, bodies, count, p, v, limit, ignore, hit),
                     1 => klSceneSweep(scene, bodies, count, s, p, q, v, limit, ignore, hit),

@@ -50,11 +50,12 @@ pub struct KlSeparation2D {
 
 /// Finds where two shapes touch. Each is on a body with a position p and a quaternion q. Returns how many manifolds
 /// there are, and writes at most capacity of them: 0 when the shapes are further apart than margin, else 1 for convex
-/// shapes, one for each child of a compound, and one for each direction in which a mesh pushes. manifolds may be null
-/// when capacity is 0.
+/// shapes, one for each child of a compound, and one for each direction in which a mesh pushes.
 ///
 /// Shapes that are apart but within margin touch at their nearest points, with negative depth. Exact touching is a
 /// contact of depth 0. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
+///
+/// cbindgen:ptrs-as-arrays=[[p1;3], [q1;4], [p2;3], [q2;4]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klCollide3D(
     s1: *const KlShape3D,
@@ -71,6 +72,8 @@ pub unsafe extern "C" fn klCollide3D(
 }
 
 /// The 2D twin of klCollide3D.
+///
+/// cbindgen:ptrs-as-arrays=[[p1;2], [p2;2]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klCollide2D(
     s1: *const KlShape2D,
@@ -89,6 +92,8 @@ pub unsafe extern "C" fn klCollide2D(
 /// Finds the distance between two shapes and their nearest points, however far apart or deep in overlap they are.
 /// Returns 1 when they are apart, and 0 when they touch or overlap. With a mesh or compound, the answer is that of
 /// the nearest or deepest piece. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
+///
+/// cbindgen:ptrs-as-arrays=[[p1;3], [q1;4], [p2;3], [q2;4]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klDistance3D(
     s1: *const KlShape3D,
@@ -117,6 +122,8 @@ pub unsafe extern "C" fn klDistance3D(
 }
 
 /// The 2D twin of klDistance3D.
+///
+/// cbindgen:ptrs-as-arrays=[[p1;2], [p2;2]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klDistance2D(
     s1: *const KlShape2D,

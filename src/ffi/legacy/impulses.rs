@@ -103,12 +103,7 @@ pub unsafe extern "C" fn computeImpulse3D(
 pub unsafe extern "C" fn applyImpulseToBody2D(b: *mut KlLegacyBody2D, impulse: *const f32, p: *const f32) {
     attempt(c"applyImpulseToBody2D", || {
         let (impulse, point) = unsafe { (raw_vector(impulse)?, raw_vector(p)?) };
-        let body = unsafe { b.as_mut() }.ok_or(Error::Null)?;
-        let (push, twist) = body.response()?.kick(point, impulse);
-        let (velocity, spin) = (Vec2::from(body.velocity) + push, body.angularVelocity + twist);
-        check([(velocity, spin, spin).into()], [])?;
-        (body.velocity, body.angularVelocity) = (velocity.into(), spin);
-        Ok(())
+        unsafe { b.as_mut() }.ok_or(Error::Null)?.kick(impulse, point)
     });
 }
 
@@ -118,13 +113,7 @@ pub unsafe extern "C" fn applyImpulseToBody2D(b: *mut KlLegacyBody2D, impulse: *
 pub unsafe extern "C" fn applyImpulseToBody3D(b: *mut KlLegacyBody3D, impulse: *const f32, p: *const f32) {
     attempt(c"applyImpulseToBody3D", || {
         let (impulse, point) = unsafe { (triple(impulse)?, triple(p)?) };
-        let body = unsafe { b.as_mut() }.ok_or(Error::Null)?;
-        let (push, twist) = body.response()?.kick(point, impulse);
-        let (velocity, spin) =
-            (Vec4::triple(body.velocity.into()) + push, Vec4::triple(body.angularVelocity.into()) + twist);
-        check([velocity, spin], [])?;
-        (body.velocity, body.angularVelocity) = (velocity.truncate().into(), spin.truncate().into());
-        Ok(())
+        unsafe { b.as_mut() }.ok_or(Error::Null)?.kick(impulse, point)
     });
 }
 
@@ -162,6 +151,15 @@ fn checked<V: Vector>(result: V) -> Result<[V; 1]> {
 
 impl KlLegacyBody2D {
     #[inline(always)]
+    pub(in crate::ffi) fn kick(&mut self, impulse: Vec2, point: Vec2) -> Result<()> {
+        let (push, twist) = self.response()?.kick(point, impulse);
+        let (velocity, spin) = (Vec2::from(self.velocity) + push, self.angularVelocity + twist);
+        check([(velocity, spin, spin).into()], [])?;
+        (self.velocity, self.angularVelocity) = (velocity.into(), spin);
+        Ok(())
+    }
+
+    #[inline(always)]
     fn response(&self) -> Result<Response2> {
         let (inverse_mass, inverse_inertia) = (self.inverseMass, self.inverseMomentOfInertia);
         // One test of both sign bits clears every body but those with a negative zero.
@@ -175,6 +173,16 @@ impl KlLegacyBody2D {
 }
 
 impl KlLegacyBody3D {
+    #[inline(always)]
+    pub(in crate::ffi) fn kick(&mut self, impulse: Vec4, point: Vec4) -> Result<()> {
+        let (push, twist) = self.response()?.kick(point, impulse);
+        let (velocity, spin) =
+            (Vec4::triple(self.velocity.into()) + push, Vec4::triple(self.angularVelocity.into()) + twist);
+        check([velocity, spin], [])?;
+        (self.velocity, self.angularVelocity) = (velocity.truncate().into(), spin.truncate().into());
+        Ok(())
+    }
+
     #[inline(always)]
     fn response(&self) -> Result<Response3<'_>> {
         let (centre, turn) = unsafe { (triple(self.position.as_ptr())?, turn(self.orientation.as_ptr())?) };

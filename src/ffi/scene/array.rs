@@ -39,6 +39,13 @@ impl<'a, D: Records> Array<'a, D> {
         self.layout.is_none().then_some(self.start.cast_const().cast())
     }
 
+    /// Where a body lies in the engine's memory.
+    #[inline(always)]
+    pub fn address(&self, index: usize) -> *const c_void {
+        assert!(index < self.count);
+        unsafe { self.layout.map_or_else(|| self.own(index).cast(), |layout| self.foreign(layout, index).cast()) }
+    }
+
     /// A copy of a body, unchecked. One that is missing, or whose shape is, has [`Records::missing_shape`].
     #[inline(always)]
     pub fn read(&self, index: usize) -> D::Body {

@@ -1,13 +1,16 @@
 //! The ready-made body.
 
+use core::mem::offset_of;
+
+use glam::Vec4;
 use libc::{c_int, c_uint};
 
 use super::records::Records;
 use crate::error::{Error, Result, require};
 use crate::ffi::entry::answer;
-use crate::ffi::pointer::{Out, read, size};
-use crate::ffi::{KL_MESH, KL_PLANE, KlShape2D, KlShape3D};
-use crate::math::{D2, D3, Pose, Vector, is_sound};
+use crate::ffi::pointer::{Out, read, size, vector};
+use crate::ffi::{KL_MESH, KL_PLANE, KlLegacyBody2D, KlLegacyBody3D, KlShape2D, KlShape3D};
+use crate::math::{D2, D3, Pose, Quad, Vector, is_sound};
 
 /// A body's flag: its contacts are reported, but it neither pushes nor is pushed.
 pub const KL_SENSOR: c_uint = 1;
@@ -115,4 +118,31 @@ pub unsafe extern "C" fn klBodyInit3D(body: *mut KlBody3D, shape: *const KlShape
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klBodyInit2D(body: *mut KlBody2D, shape: *const KlShape2D, density: f32) -> c_int {
     unsafe { init::<D2>(body, shape, density) }
+}
+
+// A body begins with the drop-in's.
+const _: () = assert!(offset_of!(KlBody3D, id) == size_of::<KlLegacyBody3D>());
+const _: () = assert!(offset_of!(KlBody2D, shape) == size_of::<KlLegacyBody2D>());
+
+/// Changes a body's velocity and angular velocity at once, as a blow would. The impulse and the point where it acts
+/// are in the world. A sleeping body wakes at the next step, and an immovable one is left as it is. Returns 0.
+///
+/// cbindgen:ptrs-as-arrays=[[impulse;3], [point;3]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klApplyImpulse3D(body: *mut KlBody3D, impulse: *const f32, point: *const f32) -> c_int {
+    answer(|| {
+        let (impulse, point) = unsafe { (Vec4::triple(vector(impulse)?), Vec4::triple(vector(point)?)) };
+        unsafe { body.cast::<KlLegacyBody3D>().as_mut() }.ok_or(Error::Null)?.kick(impulse, point).map(|()| 0)
+    })
+}
+
+/// The 2D twin of klApplyImpulse3D.
+///
+/// cbindgen:ptrs-as-arrays=[[impulse;2], [point;2]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klApplyImpulse2D(body: *mut KlBody2D, impulse: *const f32, point: *const f32) -> c_int {
+    answer(|| {
+        let (impulse, point) = unsafe { (vector(impulse)?, vector(point)?) };
+        unsafe { body.cast::<KlLegacyBody2D>().as_mut() }.ok_or(Error::Null)?.kick(impulse, point).map(|()| 0)
+    })
 }

@@ -40,10 +40,13 @@ pub struct KlLayout {
     pub angularVelocity: c_int,
     /// Needed.
     pub inverseMass: c_int,
+    /// Without it, contacts do not turn the body.
     pub inverseMomentOfInertia: c_int,
+    /// Without it, bodies are known by their indices.
     pub id: c_int,
     /// Needed.
     pub shape: c_int,
+    /// This and the rest may each be absent.
     pub force: c_int,
     pub torque: c_int,
     pub friction: c_int,

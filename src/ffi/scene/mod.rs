@@ -13,6 +13,7 @@ mod mirror;
 mod pairs;
 mod query;
 mod records;
+mod search;
 mod settings;
 mod sized;
 mod stages;

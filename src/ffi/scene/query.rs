@@ -1,15 +1,12 @@
 //! Rays, sweeps and overlaps through a scene's tree.
 
-use core::convert::Infallible;
-use core::ops::ControlFlow;
-
 use libc::{c_int, c_uint, c_void};
 
-use super::array::Array;
 use super::handle::{Handle, Memory, contained};
 use super::records::Records;
+use super::search::Search;
 use super::{KlScene2D, KlScene3D};
-use crate::cast::{self, Hit, Motion, Ray};
+use crate::cast::{self, Motion, Ray};
 use crate::contact::collide;
 use crate::error::{Error, Result, require};
 use crate::ffi::boundary::Placed;
@@ -18,52 +15,19 @@ use crate::ffi::pointer::{Out, OutList, size, vector};
 use crate::ffi::{KlHit2D, KlHit3D, KlShape2D, KlShape3D};
 use crate::math::{Bounds, D2, D3, Vector};
 use crate::shape::Shape;
-use crate::tree::Tree;
 
-/// The tree of the last call, over the engine's bodies as they are now.
-struct Search<'a, D: Records> {
-    tree: &'a Tree<D>,
-    array: Array<'a, D>,
-    ignore: u32,
-}
-
-impl<'a, D: Records> Search<'a, D> {
-    unsafe fn new(scene: *const Handle<D>, bodies: *const c_void, count: c_int, ignore: c_uint) -> Result<Self> {
-        let (handle, array) = unsafe { (Handle::borrow(scene)?, Handle::array(scene, bodies, count)?) };
-        Ok(Self { tree: handle.memory.scene.tree(), array, ignore })
-    }
-
-    /// A leaf's shape, unless its body is gone or ignored, or has no valid shape and pose.
-    fn candidate(&self, leaf: u32) -> Option<Placed<'a, D>> {
-        let body = ((leaf as usize) < self.array.len()).then(|| self.array.read(leaf as usize))?;
-        let body = D::body_fields(&body);
-        let is_wanted = body.category & self.ignore == 0;
-        is_wanted.then(|| unsafe { Placed::new(body.shape, body.position, body.orientation) }.ok())?
-    }
-
-    /// Writes the earliest of the hits that `cast` finds, as seen from `origin`, on what `bounds` meets on its way.
-    /// Of two at the same time, the lower index wins, so the shape of the tree does not show.
-    fn first_hit(
-        &self,
-        bounds: &Bounds<D>,
-        Ray { origin, direction, limit }: Ray<D>,
-        out: Out<D::Hit>,
-        cast: &dyn Fn(&Placed<D>) -> Option<Hit<D>>,
-    ) -> Result<c_int> {
-        contained(|| {
-            let mut first: Option<(Hit<D>, u32)> = None;
-            self.tree.along(bounds, direction, limit, |leaf, limit| {
-                let Some(hit) = self.candidate(leaf).and_then(|body| cast(&body)) else { return limit };
-                if first.is_none_or(|(first, body)| (hit.t, leaf) < (first.t, body)) {
-                    first = Some((hit, leaf));
-                }
-                hit.t
-            });
-            let Some((hit, body)) = first else { return Ok(0) };
-            out.write(D::hit(&Hit { point: origin + hit.point, ..hit }, body.cast_signed()));
-            Ok(1)
-        })
-    }
+/// The bodies that a query passes over. Zero the struct, then set what you need.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct KlIgnore {
+    /// The address of one body, such as that of the player who asks, or null.
+    pub body: *const c_void,
+    /// Every body whose category has a bit in common with this.
+    pub category: c_uint,
+    /// With KL_SENSOR, every sensor.
+    pub flags: c_uint,
+    /// Must be zero.
+    pub reserved: [c_uint; 4],
 }
 
 unsafe fn update<D: Records>(scene: *mut Handle<D>, bodies: *const c_void, count: c_int) -> c_int {
@@ -76,7 +40,8 @@ unsafe fn update<D: Records>(scene: *mut Handle<D>, bodies: *const c_void, count
 }
 
 /// Shows the scene the bodies without stepping them. The queries below look for bodies where the last klStep3D,
-/// klIntegrate3D or update left them, so call this first if you have since added, moved or reordered any.
+/// klIntegrate3D or update left them, so call this first if you have since moved, replaced or reordered any. Bodies
+/// added at the end of the array are found without it, by trying each in turn.
 ///
 /// Returns as klStep3D does.
 #[unsafe(no_mangle)]
@@ -97,7 +62,7 @@ unsafe fn ray_cast<D: Records>(
     origin: *const f32,
     direction: *const f32,
     limit: f32,
-    ignore: c_uint,
+    ignore: *const KlIgnore,
     out: *mut D::Hit,
 ) -> c_int {
     answer(|| {
@@ -109,8 +74,7 @@ unsafe fn ray_cast<D: Records>(
     })
 }
 
-/// klRayCast3D against every body, sensors included, whose category has no bit in common with ignore. No query changes
-/// the scene.
+/// klRayCast3D against every valid body, sensors included, but those that ignore names. ignore may be null.
 ///
 /// Returns 1 and writes the first hit, or returns 0.
 ///
@@ -123,7 +87,7 @@ pub unsafe extern "C" fn klSceneRayCast3D(
     origin: *const f32,
     direction: *const f32,
     maxT: f32,
-    ignore: c_uint,
+    ignore: *const KlIgnore,
     hit: *mut KlHit3D,
 ) -> c_int {
     unsafe { ray_cast::<D3>(scene.cast(), bodies, count, origin, direction, maxT, ignore, hit) }
@@ -140,7 +104,7 @@ pub unsafe extern "C" fn klSceneRayCast2D(
     origin: *const f32,
     direction: *const f32,
     maxT: f32,
-    ignore: c_uint,
+    ignore: *const KlIgnore,
     hit: *mut KlHit2D,
 ) -> c_int {
     unsafe { ray_cast::<D2>(scene.cast(), bodies, count, origin, direction, maxT, ignore, hit) }
@@ -155,7 +119,7 @@ unsafe fn sweep<D: Records>(
     turn: D::Turn,
     velocity: *const f32,
     limit: f32,
-    ignore: c_uint,
+    ignore: *const KlIgnore,
     out: *mut D::Hit,
 ) -> c_int {
     answer(|| {
@@ -182,12 +146,12 @@ unsafe fn probe<'a, D: Records>(shape: *const D::Shape, position: *const f32, tu
     require(!matches!(placed.shape, Shape::Plane | Shape::Mesh(_)), Error::Unsupported).map(|()| placed)
 }
 
-/// Moves shape s from position p at velocity, without turning, for a time of at most maxT, among the bodies that
+/// Moves shape s from position p at velocity v, without turning, for a time of at most maxT, among the bodies that
 /// klSceneRayCast3D would meet. They stand still. One that s touches at the start stops it only if it moves inward.
 ///
 /// Returns 1 and writes the first hit, or returns 0. If s is a plane or a mesh, it returns KL_ERROR_UNSUPPORTED.
 ///
-/// cbindgen:ptrs-as-arrays=[[p;3], [q;4], [velocity;3]]
+/// cbindgen:ptrs-as-arrays=[[p;3], [q;4], [v;3]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klSceneSweep3D(
     scene: *const KlScene3D,
@@ -196,17 +160,17 @@ pub unsafe extern "C" fn klSceneSweep3D(
     s: *const KlShape3D,
     p: *const f32,
     q: *const f32,
-    velocity: *const f32,
+    v: *const f32,
     maxT: f32,
-    ignore: c_uint,
+    ignore: *const KlIgnore,
     hit: *mut KlHit3D,
 ) -> c_int {
-    unsafe { sweep::<D3>(scene.cast(), bodies, count, s, p, q, velocity, maxT, ignore, hit) }
+    unsafe { sweep::<D3>(scene.cast(), bodies, count, s, p, q, v, maxT, ignore, hit) }
 }
 
 /// The 2D twin of klSceneSweep3D.
 ///
-/// cbindgen:ptrs-as-arrays=[[p;2], [velocity;2]]
+/// cbindgen:ptrs-as-arrays=[[p;2], [v;2]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klSceneSweep2D(
     scene: *const KlScene2D,
@@ -215,12 +179,12 @@ pub unsafe extern "C" fn klSceneSweep2D(
     s: *const KlShape2D,
     p: *const f32,
     angle: f32,
-    velocity: *const f32,
+    v: *const f32,
     maxT: f32,
-    ignore: c_uint,
+    ignore: *const KlIgnore,
     hit: *mut KlHit2D,
 ) -> c_int {
-    unsafe { sweep::<D2>(scene.cast(), bodies, count, s, p, angle, velocity, maxT, ignore, hit) }
+    unsafe { sweep::<D2>(scene.cast(), bodies, count, s, p, angle, v, maxT, ignore, hit) }
 }
 
 unsafe fn overlap<D: Records>(
@@ -230,7 +194,7 @@ unsafe fn overlap<D: Records>(
     shape: *const D::Shape,
     position: *const f32,
     turn: D::Turn,
-    ignore: c_uint,
+    ignore: *const KlIgnore,
     out: *mut c_int,
     capacity: c_int,
 ) -> c_int {
@@ -239,16 +203,13 @@ unsafe fn overlap<D: Records>(
         let probe = unsafe { probe::<D>(shape, position, turn) }?;
         let bounds = probe.shape.bounds(&probe.pose_from(D::Vector::ZERO));
         contained(|| {
-            let ControlFlow::Continue(()) = search.tree.overlapping::<Infallible>(&bounds, |leaf| {
+            search.near(&bounds, &mut |index, body| {
                 let mut touches = false;
-                if let Some(body) = search.candidate(leaf) {
-                    let pose = body.pose_from(probe.position);
-                    collide(&probe.shape, &probe.pose, &body.shape, &pose, 0.0, &mut |_| touches = true);
-                }
+                let pose = body.pose_from(probe.position);
+                collide(&probe.shape, &probe.pose, &body.shape, &pose, 0.0, &mut |_| touches = true);
                 if touches {
-                    out.push(leaf.cast_signed());
+                    out.push(index.cast_signed());
                 }
-                ControlFlow::Continue(())
             });
             Ok(out.count())
         })
@@ -269,7 +230,7 @@ pub unsafe extern "C" fn klSceneOverlap3D(
     s: *const KlShape3D,
     p: *const f32,
     q: *const f32,
-    ignore: c_uint,
+    ignore: *const KlIgnore,
     found: *mut c_int,
     capacity: c_int,
 ) -> c_int {
@@ -287,7 +248,7 @@ pub unsafe extern "C" fn klSceneOverlap2D(
     s: *const KlShape2D,
     p: *const f32,
     angle: f32,
-    ignore: c_uint,
+    ignore: *const KlIgnore,
     found: *mut c_int,
     capacity: c_int,
 ) -> c_int {

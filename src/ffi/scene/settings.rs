@@ -38,6 +38,10 @@ pub struct KlSettings3D {
     pub substeps: c_int,
     /// How many passes the solver makes in each part, from 1 to 64. Default 1.
     pub iterations: c_int,
+    /// Drag on every movable body: each step divides its velocity by 1 + linearDamping * dt. Default 0.
+    pub linearDamping: f32,
+    /// The same for angular velocity. Some lets rolling bodies come to rest and sleep. Default 0.
+    pub angularDamping: f32,
 }
 
 /// The 2D twin of KlSettings3D. reserved must be zero.
@@ -52,7 +56,27 @@ pub struct KlSettings2D {
     pub flags: c_uint,
     pub substeps: c_int,
     pub iterations: c_int,
+    pub linearDamping: f32,
+    pub angularDamping: f32,
     pub reserved: c_uint,
+}
+
+/// Settings of the other dimension, with the members that are alike in both copied.
+macro_rules! twin {
+    ($from:ident as $twin:ident { $($member:ident: $value:expr),* }) => {
+        $twin {
+            structSize: $from.structSize,
+            layout: $from.layout,
+            unitsPerMeter: $from.unitsPerMeter,
+            bounceThreshold: $from.bounceThreshold,
+            flags: $from.flags,
+            substeps: $from.substeps,
+            iterations: $from.iterations,
+            linearDamping: $from.linearDamping,
+            angularDamping: $from.angularDamping,
+            $($member: $value),*
+        }
+    };
 }
 
 const UNITS_PER_METER: RangeInclusive<f32> = 1e-9..=1e9;
@@ -75,6 +99,8 @@ impl KlSettings3D {
             flags: 0,
             substeps: 4,
             iterations: 1,
+            linearDamping: 0.0,
+            angularDamping: 0.0,
         }
     }
 
@@ -91,6 +117,8 @@ impl KlSettings3D {
             bounce_threshold: size(self.bounceThreshold)?,
             substeps: self.substeps.cast_unsigned(),
             iterations: self.iterations.cast_unsigned(),
+            linear_damping: size(self.linearDamping)?,
+            angular_damping: size(self.angularDamping)?,
             sleep: self.flags & KL_NO_SLEEP == 0,
         };
         let layout = (!self.layout.is_null()).then(|| Layout::new::<D>(&unsafe { read_sized(self.layout) }?));
@@ -108,11 +136,7 @@ impl Setup<D2> {
     pub unsafe fn read(settings: *const KlSettings2D) -> Result<Self> {
         let flat = unsafe { read_sized(settings) }?;
         require(flat.reserved == 0, Error::Reserved)?;
-        let KlSettings2D { structSize, layout, unitsPerMeter, bounceThreshold, flags, substeps, iterations, .. } = flat;
-        let gravity = [flat.gravity[0], flat.gravity[1], 0.0];
-        let settings =
-            KlSettings3D { structSize, layout, gravity, unitsPerMeter, bounceThreshold, flags, substeps, iterations };
-        unsafe { settings.checked() }
+        unsafe { twin!(flat as KlSettings3D { gravity: [flat.gravity[0], flat.gravity[1], 0.0] }).checked() }
     }
 }
 
@@ -127,17 +151,7 @@ pub unsafe extern "C" fn klDefaultSettings3D(settings: *mut KlSettings3D, struct
 pub unsafe extern "C" fn klDefaultSettings2D(settings: *mut KlSettings2D, structSize: usize) -> c_int {
     answer(|| {
         let usual = KlSettings3D::usual(structSize);
-        let flat = KlSettings2D {
-            structSize,
-            layout: usual.layout,
-            gravity: [usual.gravity[0], usual.gravity[1]],
-            unitsPerMeter: usual.unitsPerMeter,
-            bounceThreshold: usual.bounceThreshold,
-            flags: usual.flags,
-            substeps: usual.substeps,
-            iterations: usual.iterations,
-            reserved: 0,
-        };
+        let flat = twin!(usual as KlSettings2D { gravity: [usual.gravity[0], usual.gravity[1]], reserved: 0 });
         unsafe { write_sized(settings, structSize, flat) }.map(|()| 0)
     })
 }

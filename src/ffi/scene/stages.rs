@@ -51,7 +51,8 @@ unsafe fn find_pairs<D: Records>(
 /// Finds the pairs of bodies whose bounds are within margin of each other, and maybe some a little further apart. It
 /// leaves out invalid bodies, pairs that the filters skip, and pairs of immovable bodies.
 ///
-/// Returns how many pairs there are, and writes at most capacity of them, as two indices each.
+/// Returns how many pairs there are, and writes at most capacity of them, as two indices each. Fails as
+/// klStep3D does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klFindPairs3D(
     scene: *mut KlScene3D,
@@ -97,7 +98,7 @@ unsafe fn find_contacts<D: Contacts>(
 
 /// Finds every contact within margin among the pairs of klFindPairs3D. The impulses are zero.
 ///
-/// Returns how many contacts there are, and writes at most capacity.
+/// Returns how many contacts there are, and writes at most capacity. Fails as klStep3D does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klFindContacts3D(
     scene: *mut KlScene3D,

@@ -70,8 +70,8 @@ unsafe fn step<D: Records>(scene: *mut Handle<D>, bodies: *mut c_void, count: c_
 /// calls you may change, add, remove and reorder them without telling the scene.
 ///
 /// Returns how many bodies it left as they were because they, or their results, are invalid; klBadBodies3D lists them.
-/// After an error no body has changed. After KL_ERROR_MEMORY, KL_ERROR_INTERNAL or too many contacts (KL_ERROR_LIMIT),
-/// the scene is as klSceneReset3D leaves it.
+/// After an error, such as KL_ERROR_DUPLICATE_ID, no body has changed. After KL_ERROR_MEMORY, KL_ERROR_INTERNAL or too
+/// many contacts (KL_ERROR_LIMIT), the scene is as klSceneReset3D leaves it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klStep3D(scene: *mut KlScene3D, bodies: *mut c_void, count: c_int, dt: f32) -> c_int {
     unsafe { step::<D3>(scene.cast(), bodies, count, dt) }
@@ -131,7 +131,8 @@ unsafe fn is_asleep<D: Records>(scene: *const Handle<D>, index: c_int) -> c_int 
     })
 }
 
-/// Returns 1 when the body at this index of the last step sleeps, else 0. Changing any of its members wakes it.
+/// Returns 1 when the body at this index of the last step sleeps, 0 when not, or KL_ERROR_INDEX. Changing any of its
+/// members wakes it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klIsAsleep3D(scene: *const KlScene3D, index: c_int) -> c_int {
     unsafe { is_asleep::<D3>(scene.cast(), index) }

@@ -54,10 +54,48 @@ fn shape_that_cannot_have_the_density_is_refused() {
     }
 }
 
+fn strike(body: *mut KlBody, impulse: DVec3, point: DVec3) -> i32 {
+    unsafe { klApplyImpulse(body, narrow(impulse).as_ptr(), narrow(point).as_ptr()) }
+}
+
+#[test]
+fn impulse_adds_its_own_momentum_and_moment() {
+    let mut world = World::weightless();
+    let plank = world.block(DVec3::new(0.9, 0.15, 0.4), X * 2.0);
+    set_rotation(&mut world.bodies[plank], world.random.turn());
+    let (impulse, point) = (world.random.direction() * 3.0, world.random.point(2.0));
+    assert_eq!(strike(&mut world[plank], impulse, point), 0);
+    let (momentum, moment, _) = world.totals();
+    near!(momentum.distance(impulse), 0.0, 1e-5);
+    near!(moment.distance(point.cross(impulse)), 0.0, 1e-4);
+}
+
+#[test]
+fn impulse_wakes_a_sleeper_and_spares_a_wall() {
+    let mut world = World::on_ground();
+    let (cube, ground) = (world.cube(Y * 0.5), world[0]);
+    world.run(2.0);
+    assert!(world.is_asleep(cube));
+    assert_eq!([0, cube].map(|index| strike(&mut world[index], Y * 5.0, Y)), [0; 2]);
+    world.run(0.5);
+    near!(world.at(cube).y, 0.5 + 5.0 * 5.0 / (2.0 * G), 0.03);
+    assert_eq!(world[0], ground);
+}
+
+#[test]
+fn bad_impulse_changes_nothing() {
+    let before = body(&shape(KL_SPHERE, X * 0.01), 1.0);
+    let mut ball = before;
+    assert_eq!(strike(ptr::null_mut(), X, X), KL_ERROR_NULL);
+    assert_eq!(strike(&mut ball, X, X * f64::NAN), KL_ERROR_NOT_FINITE);
+    assert_eq!(strike(&mut ball, X * 1e17, X), KL_ERROR_NOT_FINITE);
+    assert_eq!(ball, before);
+}
+
 #[test]
 fn settings_that_cannot_be_right_are_refused() {
     type Change = fn(&mut KlSettings);
-    let cases: [(Change, i32); 9] = [
+    let cases: [(Change, i32); 11] = [
         (|settings| settings.structSize = 0, KL_ERROR_LAYOUT),
         (|settings| settings.structSize = usize::MAX, KL_ERROR_LAYOUT),
         (|settings| settings.gravity[0] = f32::INFINITY, KL_ERROR_NOT_FINITE),
@@ -67,6 +105,8 @@ fn settings_that_cannot_be_right_are_refused() {
         (|settings| settings.substeps = 0, KL_ERROR_RANGE),
         (|settings| settings.substeps = 65, KL_ERROR_RANGE),
         (|settings| settings.iterations = -1, KL_ERROR_RANGE),
+        (|settings| settings.linearDamping = -1.0, KL_ERROR_RANGE),
+        (|settings| settings.angularDamping = f32::NAN, KL_ERROR_NOT_FINITE),
     ];
     let world = World::weightless();
     for (change, error) in cases {

@@ -168,6 +168,23 @@ fn edit_to_a_shape_behind_a_pointer_is_noticed() {
 }
 
 #[test]
+fn query_ignores_a_body_by_the_address_of_the_engines_struct() {
+    for options in [0, KL_BODY_POINTERS] {
+        let mut world = World::weightless();
+        let (_, far) = (world.cube(X * 2.0), world.cube(X * 4.0));
+        let engine = Engine::new(every_member(), options, &mut world);
+        let (scene, memory) = (engine.scene(), engine.memory(&world.bodies));
+        let pointers: Vec<_> = memory.chunks(STRIDE).map(<[u8]>::as_ptr).collect();
+        let array = if options == 0 { memory.as_ptr().cast() } else { pointers.as_ptr().cast() };
+        let (ignore, mut hit) = (KlIgnore { body: pointers[0].cast(), ..Default::default() }, KlHit::default());
+        let (origin, along) = ([0.0; AXES], narrow(X));
+        let found =
+            unsafe { klSceneRayCast(scene.scene, array, 2, origin.as_ptr(), along.as_ptr(), 9.0, &ignore, &mut hit) };
+        assert_eq!((found, hit.body, hit.t), (1, far as i32, 3.5));
+    }
+}
+
+#[test]
 fn null_body_and_null_shape_are_invalid_bodies() {
     let mut world = room();
     let engine = Engine::new(every_member(), KL_BODY_POINTERS | KL_SHAPE_POINTER, &mut world);

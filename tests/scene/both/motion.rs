@@ -96,3 +96,47 @@ fn scene_that_was_reset_gives_the_bits_of_a_new_one() {
     world.run(2.0);
     assert!(bytes(&world.bodies) == bytes(&first));
 }
+
+#[test]
+fn damping_slows_movable_bodies_at_its_rate_and_spares_platforms() {
+    let mut world = World::weightless().with(|settings| (settings.linearDamping, settings.angularDamping) = (0.5, 1.0));
+    let (ball, platform) = (world.ball(0.5, DVec3::ZERO), world.wall(DVec3::ONE, Y * 9.0));
+    for index in [ball, platform] {
+        world.launch(index, X);
+        set_spin(&mut world[index], DVec3::Z);
+    }
+    world.run(2.0);
+    near!(world.velocity(ball).x, (-1.0_f64).exp(), 0.003);
+    near!(spin(&world[ball]).z, (-2.0_f64).exp(), 0.003);
+    assert_eq!((world.velocity(platform), spin(&world[platform])), (X, DVec3::Z));
+}
+
+#[test]
+fn damped_fall_reaches_its_terminal_speed() {
+    for rate in [2.0, 500.0] {
+        let mut world = World::falling(1.0).awake().with(|settings| settings.linearDamping = rate);
+        let ball = world.ball(0.5, DVec3::ZERO);
+        world.run(6.0);
+        near!(world.velocity(ball).y * f64::from(rate), -G, 1e-3);
+    }
+}
+
+#[test]
+fn damping_gives_a_bounce_no_speed() {
+    let mut world = World::weightless().bouncy(1.0).grounded().with(|settings| settings.linearDamping = 6.0);
+    let ball = world.ball(0.5, Y * 0.5);
+    world.launch(ball, -Y);
+    world.step();
+    near!(world.velocity(ball).y, 1.0 / 1.1, 1e-3);
+}
+
+#[test]
+fn angular_damping_lets_a_rolling_ball_sleep() {
+    for (rate, sleeps) in [(0.0, false), (2.0, true)] {
+        let mut world = World::on_ground().with(|settings| settings.angularDamping = rate);
+        let ball = world.ball(0.5, Y * 0.5);
+        world.launch(ball, X * 2.0);
+        world.run(10.0);
+        assert_eq!(world.is_asleep(ball), sleeps);
+    }
+}

@@ -99,10 +99,10 @@ static void feedSceneQueries(const Scene *scene) {
   drawMany(direction, DIM, -1, 1);
   drawTurn(turn);
   drawShape(&shape, drawConvexKind());
-  if (feedAnswer(NAMED(klSceneRayCast)(scene, bodies, BODIES, origin, direction, 20, 0, &hit))) feed(&hit, sizeof hit);
-  if (feedAnswer(NAMED(klSceneSweep)(scene, bodies, BODIES, &shape, origin, TURN(turn), direction, 20, 0, &hit)))
+  if (feedAnswer(NAMED(klSceneRayCast)(scene, bodies, BODIES, origin, direction, 20, NULL, &hit))) feed(&hit, sizeof hit);
+  if (feedAnswer(NAMED(klSceneSweep)(scene, bodies, BODIES, &shape, origin, TURN(turn), direction, 20, NULL, &hit)))
     feed(&hit, sizeof hit);
-  count = feedAnswer(NAMED(klSceneOverlap)(scene, bodies, BODIES, &shape, origin, TURN(turn), 0, found, BODIES));
+  count = feedAnswer(NAMED(klSceneOverlap)(scene, bodies, BODIES, &shape, origin, TURN(turn), NULL, found, BODIES));
   feed(found, sizeof found[0] * count);
 }
 
