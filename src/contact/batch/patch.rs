@@ -1,6 +1,6 @@
 //! What goes into a kernel and what comes out. Everything is in the outer frame's axes.
 
-use crate::math::lanes::{Lanes, Record, Space, record};
+use crate::math::lanes::{Lanes, Record, Space, record, select};
 
 /// The gap of a point that is not in use: beyond any that is, and small enough to do sums with.
 pub const NO_GAP: f32 = 1e25;
@@ -35,7 +35,7 @@ record! {
         pub normal: D::Vectors<F>,
         /// From the second shape's centre to the first's.
         pub offset: D::Vectors<F>,
-        /// Those in use come first. The others have a finite arm, and a gap of [`NO_GAP`].
+        /// Those in use come first. The others have an arm of zero, and a gap of [`NO_GAP`].
         pub points: D::PerPoint<Touch<D, F>>,
     }
 }
@@ -97,7 +97,7 @@ impl<D: Space, F: Lanes> Contacts<D, F> {
     #[inline(always)]
     pub(super) fn add(&mut self, k: usize, room: F::Mask, touch: Touch<D, F>, id: F) {
         self.count = F::select(room, F::splat((k + 1) as f32), self.count);
-        self.patch.points[k] = Touch { arm: touch.arm, gap: F::select(room, touch.gap, F::splat(NO_GAP)) };
-        self.ids[k] = id;
+        self.patch.points[k] = select(room, touch, Touch { arm: Record::zero(), gap: F::splat(NO_GAP) });
+        self.ids[k] = F::select(room, id, F::zero());
     }
 }

@@ -58,7 +58,7 @@ pub fn collide<F: Lanes>(
     let (first_side, first_gap) = best_side(first, second, -offset);
     let (second_side, second_gap) = best_side(second, first, offset);
     let near = first_gap.greater(second_gap).at_most(limit);
-    ahead.advance();
+    ahead.advance::<F>();
     if !near.any() {
         return Contacts::zero();
     }
@@ -91,7 +91,7 @@ pub fn collide<F: Lanes>(
         gap: gaps[0],
         id: end,
     };
-    ahead.advance();
+    ahead.advance::<F>();
     let mut touching = near;
     if (near & !on_side).any() {
         nearest = select(on_side, nearest, Nearest::corner(ends, reference.half, nearest.direction));

@@ -43,14 +43,14 @@ pub trait Columns: Records + Batched {
     const SPAN: usize;
 
     /// Reads a body for each lane. The pointers must be valid.
-    unsafe fn column<F: Lanes>(bodies: &[*const Self::Body]) -> Column<Self, F>;
+    unsafe fn column<F: Lanes>(bodies: impl Fn(usize) -> *const Self::Body + Copy) -> Column<Self, F>;
 }
 
 impl Columns for D2 {
     const SPAN: usize = offset_of!(KlBody2D, shape) + offset_of!(KlShape2D, geometry);
 
     #[inline(always)]
-    unsafe fn column<F: Lanes>(bodies: &[*const KlBody2D]) -> Column<D2, F> {
+    unsafe fn column<F: Lanes>(bodies: impl Fn(usize) -> *const KlBody2D + Copy) -> Column<D2, F> {
         let [x, y, ..] = unsafe { words::<F, _>(bodies, offset_of!(KlBody2D, position)) };
         let [angle, ..] = unsafe { words::<F, _>(bodies, offset_of!(KlBody2D, orientation)) };
         let [kind, width, height, offset_x] = unsafe { words::<F, _>(bodies, offset_of!(KlBody2D, shape.kind)) };
@@ -66,7 +66,7 @@ impl Columns for D3 {
     const SPAN: usize = offset_of!(KlBody3D, shape) + offset_of!(KlShape3D, geometry);
 
     #[inline(always)]
-    unsafe fn column<F: Lanes>(bodies: &[*const KlBody3D]) -> Column<D3, F> {
+    unsafe fn column<F: Lanes>(bodies: impl Fn(usize) -> *const KlBody3D + Copy) -> Column<D3, F> {
         let [x, y, z, _] = unsafe { words::<F, _>(bodies, offset_of!(KlBody3D, position)) };
         let position = Vec3s { x, y, z };
         let [w, x, y, z] = unsafe { words::<F, _>(bodies, offset_of!(KlBody3D, orientation)) };
@@ -83,9 +83,9 @@ impl Columns for D3 {
 
 /// The four words at `offset` in each lane's body.
 #[inline(always)]
-unsafe fn words<F: Lanes, T>(bodies: &[*const T], offset: usize) -> [F; 4] {
+unsafe fn words<F: Lanes, T>(bodies: impl Fn(usize) -> *const T, offset: usize) -> [F; 4] {
     F::from_rows(
         #[inline(always)]
-        |lane| unsafe { bodies[lane].byte_add(offset).cast::<Row>().read() },
+        |lane| unsafe { bodies(lane).byte_add(offset).cast::<Row>().read() },
     )
 }

@@ -3,58 +3,52 @@
 //! The pairs stay in their order, and each kernel that any lane needs runs on all. Sorting pairs by their kinds takes
 //! longer than the idle lanes do.
 
+use core::hint::black_box;
+use core::slice;
+
 use super::columns::{Column, Columns};
 use crate::contact::batch::{Contacts, Touch};
 use crate::math::Lookahead;
-use crate::math::lanes::{Kernel, Lanes, MOST_LANES, Mask, Record, record, scatter, select};
+use crate::math::lanes::{Lanes, Mask, Record, record, scatter, select};
 
-/// The first bodies of a group's pairs, and their second bodies.
-pub type Bodies<T> = [[*const T; MOST_LANES]; 2];
-
-/// Answers as many pairs as the widest CPU takes at once.
+/// A pair of bodies for each lane.
 pub struct Group<'a, D: Columns> {
-    /// All must be valid.
-    pub bodies: &'a Bodies<D::Body>,
-    pub margin: f32,
-    /// Room for the whole group.
+    pub bodies: *const D::Body,
+    /// Each index must name one of `bodies`.
+    pub pairs: &'a [[u32; 2]],
+    /// Room for a manifold a lane.
     pub manifolds: *mut D::Manifold,
-    /// The bodies and manifolds of the next group.
     pub ahead: Lookahead<'a>,
 }
 
-impl<D: Columns> Kernel for Group<'_, D> {
-    /// A bit for each pair that touches, and one for each that is answered. The others need the general method.
-    type Output = (u32, u32);
-
+impl<D: Columns> Group<'_, D> {
+    /// Gives a bit for each pair that touches, and one for each that is answered. The others need the general method.
     #[inline(always)]
-    fn run<F: Lanes>(self) -> (u32, u32) {
+    pub unsafe fn answer<F: Lanes>(self, margin: f32) -> (u32, u32) {
         const { assert!(size_of::<D::Manifold>() == size_of::<Answer<D>>()) };
-        let Self { bodies, margin, manifolds, mut ahead } = self;
-        let answers = unsafe { &mut *manifolds.cast::<[Answer<D>; MOST_LANES]>() };
-        let (mut touching, mut answered) = (0, 0);
-        for start in (0..MOST_LANES).step_by(F::LEN) {
-            let first = unsafe { D::column::<F>(&bodies[0][start..][..F::LEN]) };
-            ahead.advance();
-            let second = unsafe { D::column::<F>(&bodies[1][start..][..F::LEN]) };
-            ahead.advance();
-            let contacts = collide(&first, &second, F::splat(margin), &mut ahead);
-            let (answers, touch) = (&mut answers[start..][..F::LEN], contacts.count.above(F::zero()));
-            ahead.advance();
-            if touch.any() {
-                scatter(
-                    Answer::new(&contacts, first.solid.position),
-                    answers,
-                    #[inline(always)]
-                    |answers, lane| &mut answers[lane],
-                );
-            } else {
-                answers.fill(Answer::new(&Contacts::zero(), Record::zero()));
+        let (pairs, mut ahead) = (&self.pairs[..F::LEN], self.ahead);
+        let first = unsafe { D::column::<F>(|lane| self.bodies.add(pairs[lane][0] as usize)) };
+        ahead.advance::<F>();
+        let second = unsafe { D::column::<F>(|lane| self.bodies.add(pairs[lane][1] as usize)) };
+        ahead.advance::<F>();
+        let contacts = collide(&first, &second, F::splat(margin), &mut ahead);
+        ahead.advance::<F>();
+        let answers = unsafe { slice::from_raw_parts_mut(self.manifolds.cast::<Answer<D>>(), F::LEN) };
+        let (touching, answered) = (contacts.count.above(F::zero()), first.is_usual & second.is_usual);
+        if touching.any() {
+            scatter(
+                Answer::new(&contacts, first.solid.position),
+                answers,
+                #[inline(always)]
+                |answers, lane| &mut answers[lane],
+            );
+        } else {
+            for answer in answers {
+                *answer = Answer::none();
             }
-            touching |= touch.bits() << start;
-            answered |= (first.is_usual & second.is_usual).bits() << start;
         }
-        ahead.finish();
-        (touching & answered, answered)
+        ahead.finish::<F>();
+        ((touching & answered).bits(), answered.bits())
     }
 }
 
@@ -72,13 +66,14 @@ fn collide<D: Columns, F: Lanes>(
     let box_margin = F::select(boxes, margin, F::splat(f32::MIN));
     let mut contacts =
         if boxes.any() { D::boxes_fetching(&first.solid, &second.solid, box_margin, ahead) } else { Contacts::zero() };
+    // If it sees that lanes are stored where they came from, the compiler uses masked stores. AMD's are very slow.
     if balls.any() {
-        contacts = select(balls, D::balls(&first.solid, &second.solid, margin), contacts);
+        contacts = select(balls, D::balls(&first.solid, &second.solid, margin), *black_box(&contacts));
     }
     if mixed.any() {
         let [ball, block] = select(first.is_box, [second.solid, first.solid], [first.solid, second.solid]);
         let found = D::ball_box(&ball, &block, margin);
-        contacts = select(mixed, select(first.is_box, found.flipped(), found), contacts);
+        contacts = select(mixed, select(first.is_box, found.flipped(), found), *black_box(&contacts));
     }
     contacts
 }
@@ -104,12 +99,17 @@ record! {
 }
 
 impl<D: Columns, F: Lanes> Answer<D, F> {
+    #[inline(always)]
+    fn none() -> Self {
+        Self { parts: [F::splat(-1.0).integer_bits(); 4], ..Self::zero() }
+    }
+
     /// The contacts of shapes of which the first is at `centre`.
     #[inline(always)]
     fn new(Contacts { count, patch, ids }: &Contacts<D, F>, centre: D::Vectors<F>) -> Self {
-        let mut answer = Self::zero();
+        let mut answer = Self::none();
         answer.normal = select(count.above(F::zero()), patch.normal, answer.normal);
-        (answer.count, answer.parts) = (count.integer_bits(), [F::splat(-1.0).integer_bits(); 4]);
+        answer.count = count.integer_bits();
         for k in 0..D::POINTS {
             let Touch { arm, gap } = patch.points[k];
             let (on_first, on_second) = (centre + arm, centre + (arm - patch.normal * gap));

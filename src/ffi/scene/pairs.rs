@@ -1,13 +1,13 @@
 //! The contacts of many pairs in one call.
 
-use core::{array, ptr};
+use core::array;
 
 use arrayvec::ArrayVec;
 use libc::{c_int, c_void};
 
 use super::array::Array;
 use super::columns::Columns;
-use super::group::{Bodies, Group};
+use super::group::Group;
 use super::handle::{Handle, contained};
 use super::{KlScene2D, KlScene3D};
 use crate::contact::{Manifold, collide};
@@ -16,8 +16,11 @@ use crate::ffi::boundary::Placed;
 use crate::ffi::entry::answer;
 use crate::ffi::pointer::{items, length, size};
 use crate::ffi::{KlManifold2D, KlManifold3D};
-use crate::math::lanes::{MOST_LANES, dispatch};
+use crate::math::lanes::{Kernel, Lanes, MOST_LANES, dispatch};
 use crate::math::{D2, D3, Lookahead, Vector, set_bits};
+
+/// Prefetching runs this many pairs ahead, which is more time than memory takes to answer.
+const AHEAD: usize = 16;
 
 /// One call's checked arguments.
 struct Batch<'a, D: Columns> {
@@ -28,63 +31,62 @@ struct Batch<'a, D: Columns> {
     manifolds: *mut D::Manifold,
 }
 
-impl<D: Columns> Batch<'_, D> {
-    /// Answers every pair, and returns how many touch.
-    fn run(&self) -> u32 {
-        let Some(start) = self.array.plain() else { return self.run_on_copies() };
-        let (mut touching, mut bodies) = (0, [[[start; MOST_LANES]; 2]; 2]);
-        let [mut now, mut next] = bodies.each_mut();
-        self.locate(start, 0, now);
-        for number in (0..self.pairs.len()).step_by(MOST_LANES) {
-            self.locate(start, number + MOST_LANES, next);
-            let output = self.manifolds.wrapping_add(number + MOST_LANES).cast::<[D::Manifold; MOST_LANES]>();
-            touching += self.answer_group(number, now, Lookahead::new(next, D::SPAN, output));
-            (now, next) = (next, now);
-        }
-        touching
-    }
+/// Copies of a group's bodies, for an engine's own structs or a group that is not full.
+struct Copies<D: Columns> {
+    bodies: ArrayVec<D::Body, { 2 * MOST_LANES }>,
+    /// Spare lanes repeat the last pair.
+    pairs: [[u32; 2]; MOST_LANES],
+    manifolds: [D::Manifold; MOST_LANES],
+}
 
-    /// Finds the bodies of the group that begins at pair `number`. Places past the last pair stay as they are.
+impl<D: Columns> Copies<D> {
+    #[inline(never)]
+    fn group<'a>(place: &'a mut Option<Self>, array: &Array<D>, pairs: &[[u32; 2]]) -> Group<'a, D> {
+        let copies = place.get_or_insert_with(|| Self {
+            bodies: ArrayVec::new(),
+            pairs: Default::default(),
+            manifolds: Default::default(),
+        });
+        copies.bodies.clear();
+        copies.bodies.extend(pairs.as_flattened().iter().map(|&index| array.read(index as usize)));
+        copies.pairs = array::from_fn(|lane| [0, 1].map(|side| 2 * lane.min(pairs.len() - 1) as u32 + side));
+        let (bodies, manifolds) = (copies.bodies.as_ptr(), copies.manifolds.as_mut_ptr());
+        Group { bodies, pairs: &copies.pairs, manifolds, ahead: Lookahead::default() }
+    }
+}
+
+impl<D: Columns> Kernel for &Batch<'_, D> {
+    /// How many pairs touch.
+    type Output = u32;
+
     #[inline(always)]
-    fn locate(&self, start: *const D::Body, number: usize, [firsts, seconds]: &mut Bodies<D::Body>) {
-        let pairs = self.pairs.get(number..).unwrap_or_default();
-        for ((first, second), pair) in firsts.iter_mut().zip(seconds).zip(pairs) {
-            [*first, *second] = pair.map(|index| start.wrapping_add(index as usize));
+    fn run<F: Lanes>(self) -> u32 {
+        let (mut total, mut copies) = (0, None);
+        for (number, pairs) in (0..).step_by(F::LEN).zip(self.pairs.chunks(F::LEN)) {
+            let manifolds = unsafe { self.manifolds.add(number) };
+            let group = match self.array.plain() {
+                Some(bodies) if pairs.len() == F::LEN => {
+                    let later = self.pairs.get(number + AHEAD..number + AHEAD + F::LEN).unwrap_or_default();
+                    let ahead = Lookahead::new(later, bodies, D::SPAN, manifolds.wrapping_add(AHEAD));
+                    Group { bodies, pairs, manifolds, ahead }
+                }
+                _ => Copies::group(&mut copies, &self.array, pairs),
+            };
+            let (written, present) = (group.manifolds, (1 << pairs.len()) - 1);
+            let (touching, answered) = unsafe { group.answer::<F>(self.margin) };
+            if written != manifolds {
+                unsafe { manifolds.copy_from_nonoverlapping(written, pairs.len()) };
+            }
+            total += (touching & present).count_ones();
+            for lane in set_bits(present & !answered) {
+                total += self.answer_alone(number + lane);
+            }
         }
+        total
     }
+}
 
-    /// The same, for the engine's own structs.
-    #[inline(never)]
-    fn run_on_copies(&self) -> u32 {
-        let (mut touching, mut copies) = (0, ArrayVec::<D::Body, { 2 * MOST_LANES }>::new());
-        for (group, pairs) in self.pairs.chunks(MOST_LANES).enumerate() {
-            copies.clear();
-            copies.extend(pairs.as_flattened().iter().map(|&index| self.array.read(index as usize)));
-            // Spare lanes repeat the last pair.
-            let place = |lane: usize, side: usize| ptr::from_ref(&copies[2 * lane.min(pairs.len() - 1) + side]);
-            let bodies = [0, 1].map(|side| array::from_fn(|lane| place(lane, side)));
-            touching += self.answer_group(group * MOST_LANES, &bodies, Lookahead::default());
-        }
-        touching
-    }
-
-    #[inline(never)]
-    fn answer_group(&self, number: usize, bodies: &Bodies<D::Body>, ahead: Lookahead) -> u32 {
-        let (length, manifolds) = (MOST_LANES.min(self.pairs.len() - number), unsafe { self.manifolds.add(number) });
-        let group = Group::<D> { bodies, margin: self.margin, manifolds, ahead };
-        let (touching, answered) = if length == MOST_LANES {
-            dispatch(group)
-        } else {
-            let mut spare = [D::Manifold::default(); MOST_LANES];
-            let bits = dispatch(Group { manifolds: spare.as_mut_ptr(), ..group });
-            unsafe { manifolds.copy_from_nonoverlapping(spare.as_ptr(), length) };
-            bits
-        };
-        let present = (1 << length) - 1;
-        let others = set_bits(present & !answered).map(|lane| self.answer_alone(number + lane));
-        (touching & present).count_ones() + others.sum::<u32>()
-    }
-
+impl<D: Columns> Batch<'_, D> {
     #[inline(never)]
     fn answer_alone(&self, number: usize) -> u32 {
         let [first, second] = self.pairs[number].map(|index| index as usize);
@@ -112,6 +114,13 @@ impl<D: Columns> Batch<'_, D> {
     }
 }
 
+/// Whether each pair has two different indices below `count`. Each fault sets the top bit, in a form that SSE2 can test
+/// for several pairs at once.
+fn all_named(pairs: &[[u32; 2]], count: u32) -> bool {
+    let outside = |index: u32| index | count.wrapping_sub(1).wrapping_sub(index);
+    pairs.iter().fold(0, |faults, &[a, b]| faults | outside(a) | outside(b) | (a ^ b).wrapping_sub(1)) >> 31 == 0
+}
+
 unsafe fn collide_pairs<D: Columns>(
     scene: *const Handle<D>,
     bodies: *const c_void,
@@ -123,13 +132,11 @@ unsafe fn collide_pairs<D: Columns>(
 ) -> c_int {
     answer(|| {
         let array = unsafe { Handle::array(scene, bodies, count) }?;
-        // A negative index reads as one that is too great.
         let pairs = unsafe { items(pairs.cast::<[u32; 2]>(), length(pair_count)?) }?;
         let margin = size(margin)?;
         require(pairs.is_empty() || !manifolds.is_null(), Error::Null)?;
-        let all_named = pairs.iter().fold(true, |all, &[a, b]| all & (a.max(b) < count.cast_unsigned()) & (a != b));
-        require(all_named, Error::Index)?;
-        contained(|| Ok(Batch { array, pairs, margin, manifolds }.run().cast_signed()))
+        require(all_named(pairs, count.cast_unsigned()), Error::Index)?;
+        contained(|| Ok(dispatch(&Batch { array, pairs, margin, manifolds }).cast_signed()))
     })
 }
 

@@ -4,7 +4,7 @@
 //! are walked anticlockwise. So clipping every side to the other figure gives every corner, each in a fixed place, with
 //! no list that grows.
 
-use crate::math::lanes::{Lanes, Linear, Record, Vec2s, record, select};
+use crate::math::lanes::{Lanes, Linear, Mask, Record, Vec2s, record, select};
 
 /// A side that drifts less than this for each unit of its length is parallel to a bound. Its inverse times a length
 /// still fits in a float.
@@ -114,33 +114,57 @@ impl<F: Lanes> Overlap<F> {
         (best.corner, best.score.above(none))
     }
 
-    /// The three corners that span most with `first`, among those that are at most `rise` above it. Each comes with
-    /// whether it adds more than `merging` to those before.
+    /// The corners that are at most `rise` above `hub`, on ground of this `slope`.
     #[inline(always)]
-    pub fn spanning(&self, first: Vec2s<F>, slope: Vec2s<F>, rise: F, merging: F) -> [(Corner<F>, F::Mask); 3] {
-        // A corner that is left out moves onto the first, where it scores nothing.
+    pub fn fan(&self, hub: Vec2s<F>, slope: Vec2s<F>, rise: F) -> Fan<F> {
         let mut spokes = [Vec2s::zero(); 8];
-        let [mut far, mut wide, mut outer] = [Winner::zero(); 3];
         for (k, spoke) in spokes.iter_mut().enumerate() {
-            let whole = self.places[k] - first;
+            let whole = self.places[k] - hub;
             *spoke = select(self.present[k] & slope.dot(whole).at_most(rise), whole, Vec2s::zero());
-            far.offer(*spoke, k, spoke.dot(*spoke));
         }
-        for (k, &spoke) in spokes.iter().enumerate() {
+        Fan { hub, spokes }
+    }
+}
+
+/// Some corners, as seen from one of them. A corner that is left out moves onto that one, where it scores nothing.
+pub struct Fan<F: Lanes> {
+    hub: Vec2s<F>,
+    spokes: [Vec2s<F>; 8],
+}
+
+impl<F: Lanes> Fan<F> {
+    /// Finds the three corners that span most with the hub. It gives `add` the number of each, from 1, and those of
+    /// `lanes` in which it adds more than `merging` to the ones before. It stops when there are no such lanes.
+    #[inline(always)]
+    pub fn span(&self, lanes: F::Mask, merging: F, mut add: impl FnMut(usize, Corner<F>, F::Mask)) {
+        let [mut far, mut wide, mut outer] = [Winner::zero(); 3];
+        for (k, &spoke) in self.spokes.iter().enumerate() {
+            far.offer(spoke, k, spoke.dot(spoke));
+        }
+        let length = far.score.sqrt();
+        let has_second = lanes & length.above(merging);
+        if !has_second.any() {
+            return;
+        }
+        add(1, far.placed_at(self.hub), has_second);
+
+        for (k, &spoke) in self.spokes.iter().enumerate() {
             wide.offer(spoke, k, far.corner.place.cross(spoke).abs());
         }
+        let has_third = has_second & wide.score.above(length * merging);
+        if !has_third.any() {
+            return;
+        }
+        add(2, wide.placed_at(self.hub), has_third);
+
         // The last is the one that adds the greatest triangle to any side of the triangle so far.
         let sign = F::splat(1.0).copysign(far.corner.place.cross(wide.corner.place));
         let (a, b) = (far.corner.place * sign, wide.corner.place * sign);
-        for (k, &spoke) in spokes.iter().enumerate() {
+        for (k, &spoke) in self.spokes.iter().enumerate() {
             let (past_a, past_b) = (spoke.cross(a), b.cross(spoke));
             outer.offer(spoke, k, past_a.greater(past_b).greater(-(past_a + past_b + wide.score)));
         }
-        let length = far.score.sqrt();
-        let has_second = length.above(merging);
-        let has_third = has_second & wide.score.above(length * merging);
-        let has_fourth = has_third & outer.score.above(length * merging);
-        [(far.placed_at(first), has_second), (wide.placed_at(first), has_third), (outer.placed_at(first), has_fourth)]
+        add(3, outer.placed_at(self.hub), has_third & outer.score.above(length * merging));
     }
 }
 

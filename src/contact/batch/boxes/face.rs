@@ -1,7 +1,8 @@
 //! A face of one box against the face of the other that looks at it.
 
+use super::Single;
 use super::axes::{Best, Block, Extent, Pair, seen_from, starting_at};
-use super::clip::{Overlap, Parallelogram};
+use super::clip::{Corner, Overlap, Parallelogram};
 use crate::contact::batch::balls::within;
 use crate::contact::batch::tolerance::Tolerance;
 use crate::contact::batch::{Contacts, Touch};
@@ -11,42 +12,52 @@ use crate::math::{D3, Lookahead};
 /// How many ids the faces take: 12 reference faces, 6 incident ones and 8 sides.
 pub const IDS: f32 = 576.0;
 
-/// The patch on the better of two faces in the lanes that are `near`, and whether the faces overlap at all.
-#[inline(always)]
-pub fn contacts<F: Lanes>(
-    pair: &Pair<F>,
-    [first, second]: [Best<F>; 2],
-    near: F::Mask,
-    limit: F,
-    tolerance: &Tolerance<F>,
-    ahead: &mut Lookahead,
-) -> (Contacts<D3, F>, F::Mask) {
-    let on_second = second.gap.above(first.gap + tolerance.preference);
-    let axis = F::select(on_second, second.axis, first.axis);
-    let toward = select(on_second, pair.offset, -pair.offset);
-    let mut reference = starting_at(axis, select(on_second, pair.blocks[1], pair.blocks[0]));
-    let sign = F::splat(1.0).copysign(reference[0].axis.dot(toward));
-    reference[0].axis = reference[0].axis * sign;
-    let incident = Incident::new(&reference, select(on_second, pair.blocks[0], pair.blocks[1]), toward);
-    let number = face_number(axis, sign) + F::select(on_second, F::splat(6.0), F::splat(0.0));
-    let faces = (number * 6.0 + incident.number) * 8.0;
+/// The better of two faces, and what the other box lays on it.
+pub struct Face<F: Lanes> {
+    plane: Plane<F>,
+    overlap: Overlap<F>,
+    lowest: Vec2s<F>,
+    /// The contact at the lowest corner of the overlap.
+    pub deepest: Single<F>,
+    /// Where there is an overlap at all.
+    pub overlaps: F::Mask,
+}
 
-    let [outward, x, y] = reference;
-    let half = Vec2s { x: x.half, y: y.half };
-    ahead.advance();
-    let overlap = Overlap::new(&incident.outline, half, tolerance.rounding);
-    let (lowest, overlapping) = overlap.lowest(incident.slope);
+impl<F: Lanes> Face<F> {
+    #[inline(always)]
+    pub fn new(pair: &Pair<F>, [first, second]: [Best<F>; 2], tolerance: &Tolerance<F>, ahead: &mut Lookahead) -> Self {
+        let on_second = second.gap.above(first.gap + tolerance.preference);
+        let axis = F::select(on_second, second.axis, first.axis);
+        let toward = select(on_second, pair.offset, -pair.offset);
+        let mut reference = starting_at(axis, select(on_second, pair.blocks[1], pair.blocks[0]));
+        let sign = F::splat(1.0).copysign(reference[0].axis.dot(toward));
+        reference[0].axis = reference[0].axis * sign;
+        let incident = Incident::new(&reference, select(on_second, pair.blocks[0], pair.blocks[1]), toward);
+        let number = face_number(axis, sign) + F::select(on_second, F::splat(6.0), F::splat(0.0));
+        let first_id = (number * 6.0 + incident.number) * 8.0;
+        let plane = Plane { reference, incident, on_second, offset: pair.offset, first_id };
 
-    let plane = Plane { reference, incident: &incident, on_second, offset: pair.offset };
-    let normal = select(on_second, outward.axis, -outward.axis);
-    let deepest = plane.touch(within(lowest.place, half));
-    let mut contacts = Contacts::single(near, normal, pair.offset, deepest, faces + lowest.side);
-    let others = overlap.spanning(lowest.place, incident.slope, limit - deepest.gap, tolerance.merging());
-    ahead.advance();
-    for (k, &(corner, present)) in others.iter().enumerate() {
-        contacts.add(k + 1, near & present, plane.touch(within(corner.place, half)), faces + corner.side);
+        ahead.advance::<F>();
+        let overlap = Overlap::new(&plane.incident.outline, plane.half(), tolerance.rounding);
+        let (lowest, overlaps) = overlap.lowest(plane.incident.slope);
+        let (normal, (touch, id)) = (select(on_second, reference[0].axis, -reference[0].axis), plane.point(lowest));
+        Self { plane, overlap, lowest: lowest.place, deepest: Single { normal, touch, id }, overlaps }
     }
-    (contacts, overlapping)
+
+    /// Adds the other points that are within `limit`, in the `lanes` whose contact is [`Self::deepest`].
+    #[inline(always)]
+    pub fn spread(&self, contacts: &mut Contacts<D3, F>, lanes: F::Mask, limit: F, tolerance: &Tolerance<F>) {
+        let rise = limit - self.deepest.touch.gap;
+        self.overlap.fan(self.lowest, self.plane.incident.slope, rise).span(
+            lanes,
+            tolerance.merging(),
+            #[inline(always)]
+            |k, corner, present| {
+                let (touch, id) = self.plane.point(corner);
+                contacts.add(k, present, touch, id);
+            },
+        );
+    }
 }
 
 /// From 0 to 5.
@@ -97,21 +108,28 @@ fn shadow<F: Lanes>([_, x, y]: &Block<F>, extent: Extent<F>) -> Vec2s<F> {
     Vec2s { x: x.axis.dot(extent.axis), y: y.axis.dot(extent.axis) }
 }
 
-/// What turns a place on the reference face into a point of contact.
-struct Plane<'a, F: Lanes> {
+/// What turns a corner on the reference face into a point of contact.
+struct Plane<F: Lanes> {
     reference: Block<F>,
-    incident: &'a Incident<F>,
+    incident: Incident<F>,
     on_second: F::Mask,
     offset: Vec3s<F>,
+    first_id: F,
 }
 
-impl<F: Lanes> Plane<'_, F> {
+impl<F: Lanes> Plane<F> {
     #[inline(always)]
-    fn touch(&self, place: Vec2s<F>) -> Touch<D3, F> {
-        let [outward, x, y] = self.reference;
+    fn half(&self) -> Vec2s<F> {
+        Vec2s { x: self.reference[1].half, y: self.reference[2].half }
+    }
+
+    /// The point, and its id.
+    #[inline(always)]
+    fn point(&self, corner: Corner<F>) -> (Touch<D3, F>, F) {
+        let ([outward, x, y], place) = (self.reference, within(corner.place, self.half()));
         let gap = self.incident.height + self.incident.slope.dot(place - self.incident.outline.centre);
         let height = F::select(self.on_second, outward.half + gap, outward.half);
         let arm = outward.axis * height + x.axis * place.x + y.axis * place.y;
-        Touch { arm: select(self.on_second, arm - self.offset, arm), gap }
+        (Touch { arm: select(self.on_second, arm - self.offset, arm), gap }, self.first_id + corner.side)
     }
 }

@@ -10,6 +10,7 @@ mod edge;
 mod face;
 
 use self::axes::Pair;
+use self::face::Face;
 use super::tolerance::Tolerance;
 use super::{Contacts, Solid, Touch};
 use crate::math::lanes::{Lanes, Linear, Mask, Record, Vec3s, record, select};
@@ -20,7 +21,7 @@ const FLAT: f32 = 0.998;
 
 record! {
     /// A contact of one point.
-    struct Single<F> {
+    pub struct Single<F> {
         normal: Vec3s<F>,
         touch: Touch<D3, F>,
         id: F,
@@ -36,41 +37,44 @@ pub fn collide<F: Lanes>(
     ahead: &mut Lookahead,
 ) -> Contacts<D3, F> {
     let pair = Pair::new(first, second);
+    ahead.advance::<F>();
     let tolerance = Tolerance::new(first.half, second.half, pair.offset);
     let limit = margin + tolerance.rounding;
     let faces = pair.best_faces();
+    ahead.advance::<F>();
     let face_gap = faces[0].gap.greater(faces[1].gap);
     if !face_gap.at_most(limit).any() {
         return Contacts::zero();
     }
-    ahead.advance();
     let edges = pair.best_edges();
+    ahead.advance::<F>();
     let gap = face_gap.greater(edges.gap);
     let near = gap.at_most(limit);
     if !near.any() {
         return Contacts::zero();
     }
 
-    ahead.advance();
-    let (contacts, clipped) = face::contacts(&pair, faces, near, limit, &tolerance, ahead);
+    let face = Face::new(&pair, faces, &tolerance, ahead);
     let apart = gap.above(F::zero());
-    let borne_out = clipped & tolerance.bears_out(contacts.patch.points[0].gap, gap);
-    let mut on_face = borne_out | (clipped & !apart);
+    let borne_out = face.overlaps & tolerance.bears_out(face.deepest.touch.gap, gap);
     let crossing = near & edges.gap.above(face_gap + tolerance.preference);
-    if !(crossing | (near & !on_face)).any() {
-        return contacts;
+    let (mut on_face, mut deepest, mut touching) = (near & (borne_out | (face.overlaps & !apart)), face.deepest, near);
+    ahead.advance::<F>();
+    if (crossing | (near & !on_face)).any() {
+        let (crossed, meet) = edge::contact(&pair, edges.axis, &tolerance);
+        let flat = borne_out & crossed.normal.dot(deepest.normal).above(F::splat(FLAT));
+        on_face = on_face & (!crossing | flat);
+        deepest = select(on_face, deepest, crossed);
+        let at_corner = near & !on_face & !(crossing & (meet | !apart));
+        if at_corner.any() {
+            let normal = select(crossing, crossed.normal, face.deepest.normal);
+            deepest = select(at_corner, corner::contact(&pair, normal), deepest);
+            touching = near & (!at_corner | deepest.touch.gap.at_most(limit));
+        }
     }
 
-    ahead.advance();
-    let (crossed, meet) = edge::contact(&pair, edges.axis, &tolerance);
-    let flat = borne_out & crossed.normal.dot(contacts.patch.normal).above(F::splat(FLAT));
-    on_face = on_face & (!crossing | flat);
-    let mut single = crossed;
-    let at_corner = near & !on_face & !(crossing & (meet | !apart));
-    if at_corner.any() {
-        let normal = select(crossing, crossed.normal, contacts.patch.normal);
-        single = select(at_corner, corner::contact(&pair, normal), single);
-    }
-    let touching = near & (!at_corner | single.touch.gap.at_most(limit));
-    select(on_face, contacts, Contacts::single(touching, single.normal, pair.offset, single.touch, single.id))
+    ahead.advance::<F>();
+    let mut contacts = Contacts::single(touching, deepest.normal, pair.offset, deepest.touch, deepest.id);
+    face.spread(&mut contacts, on_face, limit, &tolerance);
+    contacts
 }
