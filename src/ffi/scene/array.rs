@@ -1,11 +1,12 @@
 //! The engine's array of bodies, seen through its layout.
 
 use core::marker::PhantomData;
+use core::ops::{BitOr, BitXor};
 use core::ptr;
 
 use libc::{c_int, c_void};
 
-use super::layout::Layout;
+use super::layout::{Layout, Link};
 use super::records::Records;
 use crate::error::{Error, Result, require};
 use crate::ffi::pointer::length;
@@ -66,9 +67,9 @@ impl<'a, D: Records> Array<'a, D> {
             return same_bits(&self.read(index), copy);
         }
         let ours = ptr::from_ref(copy).cast();
-        let difference = (layout.links().iter())
-            .fold(0, |sum, link| sum | unsafe { word(body, link.theirs) ^ word(ours, link.ours) });
-        difference == 0 && same_bits(&unsafe { Self::shape(layout, body) }, D::body_fields(copy).shape)
+        let (rows, singles) =
+            unsafe { (difference::<u128>(body, ours, &layout.rows), difference::<u32>(body, ours, &layout.singles)) };
+        rows == 0 && singles == 0 && same_bits(&unsafe { Self::shape(layout, body) }, D::body_fields(copy).shape)
     }
 
     /// Gives a body the velocities of `source`, and its pose if that is wanted. The array must be writable.
@@ -125,6 +126,16 @@ impl<'a, D: Records> Array<'a, D> {
         }
         copy
     }
+}
+
+/// The bits that differ in any of the `T`s at which `links` start.
+#[inline(always)]
+unsafe fn difference<T>(theirs: *const u8, ours: *const u8, links: &[Link]) -> T
+where
+    T: Default + BitOr<Output = T> + BitXor<Output = T>,
+{
+    let read = |start: *const u8, offset| unsafe { start.add(offset).cast::<T>().read_unaligned() };
+    links.iter().fold(T::default(), |sum, link| sum | (read(theirs, link.theirs) ^ read(ours, link.ours)))
 }
 
 #[inline(always)]

@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use arrayvec::ArrayVec;
 use libc::{c_int, c_uint};
 
 use super::records::{MEMBERS, Records};
@@ -122,6 +123,10 @@ pub(super) struct Layout {
     links: [Link; MOST_WORDS],
     /// How many links there are up to and including each member.
     ends: [usize; MEMBERS],
+    /// The same words again, quicker to compare: the first link of each four that lie in a row in both structs...
+    pub rows: ArrayVec<Link, MOST_WORDS>,
+    /// ...and those that are in no such row.
+    pub singles: ArrayVec<Link, MOST_WORDS>,
 }
 
 impl Layout {
@@ -152,7 +157,8 @@ impl Layout {
             ends[member] = count;
         }
         let body_pointers = given.has(KL_BODY_POINTERS);
-        Ok(Self { stride: given.stride, body_pointers, shape: shape.start, shape_pointer, links, ends })
+        let (rows, singles) = in_rows(&links[..count]);
+        Ok(Self { stride: given.stride, body_pointers, shape: shape.start, shape_pointer, links, ends, rows, singles })
     }
 
     /// Every word but the shape's.
@@ -166,6 +172,18 @@ impl Layout {
     pub fn state_links(&self, with_pose: bool) -> &[Link] {
         &self.links[..self.ends[if with_pose { ORIENTATION } else { ANGULAR_VELOCITY }]]
     }
+}
+
+/// Gives [`Layout::rows`] and [`Layout::singles`]. The last row of a run may overlap the one before.
+fn in_rows(links: &[Link]) -> (ArrayVec<Link, MOST_WORDS>, ArrayVec<Link, MOST_WORDS>) {
+    let after = |link: &Link, words: usize| Link { theirs: link.theirs + words * WORD, ours: link.ours + words * WORD };
+    let (mut rows, mut singles) = (ArrayVec::new(), ArrayVec::new());
+    for first in links.iter().filter(|&link| !links.iter().any(|other| after(other, 1) == *link)) {
+        let length = (0..).take_while(|&words| links.contains(&after(first, words))).count();
+        let (list, size) = if length >= 4 { (&mut rows, 4) } else { (&mut singles, 1) };
+        (0..length.div_ceil(size)).for_each(|k| list.push(after(first, (k * size).min(length - size))));
+    }
+    (rows, singles)
 }
 
 /// Starts a layout with no stride, no options, and every member absent. structSize is sizeof(KlLayout). Returns 0.

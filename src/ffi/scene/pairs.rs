@@ -41,7 +41,7 @@ struct Copies<D: Columns> {
 
 impl<D: Columns> Copies<D> {
     #[inline(never)]
-    fn group<'a>(place: &'a mut Option<Self>, array: &Array<D>, pairs: &[[u32; 2]]) -> Group<'a, D> {
+    fn fill<'a>(place: &'a mut Option<Self>, array: &Array<D>, pairs: &[[u32; 2]]) -> &'a mut Self {
         let copies = place.get_or_insert_with(|| Self {
             bodies: ArrayVec::new(),
             pairs: Default::default(),
@@ -50,8 +50,7 @@ impl<D: Columns> Copies<D> {
         copies.bodies.clear();
         copies.bodies.extend(pairs.as_flattened().iter().map(|&index| array.read(index as usize)));
         copies.pairs = array::from_fn(|lane| [0, 1].map(|side| 2 * lane.min(pairs.len() - 1) as u32 + side));
-        let (bodies, manifolds) = (copies.bodies.as_ptr(), copies.manifolds.as_mut_ptr());
-        Group { bodies, pairs: &copies.pairs, manifolds, ahead: Lookahead::default() }
+        copies
     }
 }
 
@@ -64,13 +63,21 @@ impl<D: Columns> Kernel for &Batch<'_, D> {
         let (mut total, mut copies) = (0, None);
         for (number, pairs) in (0..).step_by(F::LEN).zip(self.pairs.chunks(F::LEN)) {
             let manifolds = unsafe { self.manifolds.add(number) };
-            let group = match self.array.plain() {
+            let group: Group<D> = match self.array.plain() {
                 Some(bodies) if pairs.len() == F::LEN => {
                     let later = self.pairs.get(number + AHEAD..number + AHEAD + F::LEN).unwrap_or_default();
                     let ahead = Lookahead::new(later, bodies, D::SPAN, manifolds.wrapping_add(AHEAD));
                     Group { bodies, pairs, manifolds, ahead }
                 }
-                _ => Copies::group(&mut copies, &self.array, pairs),
+                _ => {
+                    let Copies { bodies, pairs, manifolds } = Copies::fill(&mut copies, &self.array, pairs);
+                    Group {
+                        bodies: bodies.as_ptr(),
+                        pairs,
+                        manifolds: manifolds.as_mut_ptr(),
+                        ahead: Lookahead::default(),
+                    }
+                }
             };
             let (written, present) = (group.manifolds, (1 << pairs.len()) - 1);
             let (touching, answered) = unsafe { group.answer::<F>(self.margin) };

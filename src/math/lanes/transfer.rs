@@ -96,11 +96,12 @@ impl<'a> Places<'a> {
         Self { at, items: items.len(), stride: size_of::<T>() / size_of::<f32>(), offset: offset / size_of::<f32>() }
     }
 
-    /// The first float of each lane's item.
+    /// The first float of each lane's item. Indices were often just written one by one, so a wide read would stall.
     #[inline(always)]
     fn starts<F: Lanes>(&self) -> [usize; MOST_LANES] {
         let mut starts = [0; MOST_LANES];
-        for (start, &index) in starts.iter_mut().zip(checked::<F>(self.at, self.items)) {
+        for (start, &index) in starts.iter_mut().zip(&self.at[..F::LEN]) {
+            assert!((index as usize) < self.items, "each index names an item");
             *start = index as usize * self.stride;
         }
         starts

@@ -155,6 +155,29 @@ fn absent_members_read_as_those_of_a_new_body() {
 }
 
 #[test]
+fn edit_to_any_word_wakes_the_body() {
+    for in_our_order in [false, true] {
+        let mut world = World::weightless();
+        world.cube(DVec3::ZERO);
+        let mut engine = Engine::new(every_member(), 0, &mut world);
+        if in_our_order {
+            engine.members.iter().for_each(|Member(place, offset, _)| *place(&mut engine.layout) = *offset as i32);
+        }
+        let (scene, memory) = (engine.scene().with(|settings| settings.gravity[1] = 0.0), engine.memory(&world.bodies));
+        for Member(place, _, size) in engine.members.iter().filter(|member| member.1 != offset_of!(KlBody, shape)) {
+            for byte in (*place(&mut engine.layout.clone()) as usize..).take(*size).step_by(4) {
+                let mut edited = memory.clone();
+                (0..60).for_each(|_| assert_eq!(engine.step(&scene, &mut edited), 0));
+                assert!(scene.is_asleep(0));
+                edited[byte] ^= 1;
+                assert_eq!(engine.step(&scene, &mut edited), 0);
+                assert!(!scene.is_asleep(0), "byte {byte} of {:?}", engine.layout);
+            }
+        }
+    }
+}
+
+#[test]
 fn edit_to_a_shape_behind_a_pointer_is_noticed() {
     let mut world = World::on_ground();
     let cube = world.cube(Y * 0.5);
