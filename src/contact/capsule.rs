@@ -9,7 +9,7 @@ use crate::shape::UP;
 const ALONGSIDE: f32 = 0.01;
 
 /// Between axes that are closer than this share of their length, floats give no sure direction.
-const CROSSED: f32 = 0.01;
+const CROSSED: f32 = 0.03;
 
 /// A capsule's radius and half height, and its pose.
 pub type Capsule<'a, D> = (f32, f32, &'a Pose<D>);

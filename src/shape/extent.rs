@@ -74,7 +74,8 @@ impl<D: Dimension> Shape<'_, D> {
             Self::Plane => {
                 let (normal, slope) = (axis(), disc_reach(axis()));
                 let end = |k: usize, side: f32| {
-                    if slope[k] == 0.0 && normal[k] * side > 0.0 { centre[k] } else { side * LARGEST }
+                    let is_surface = slope[k] == 0.0 && normal[k] * side > 0.0;
+                    if is_surface { centre[k] } else { side * max(LARGEST, side * centre[k]) }
                 };
                 Bounds { lower: D::Vector::from_fn(|k| end(k, -1.0)), upper: D::Vector::from_fn(|k| end(k, 1.0)) }
             }

@@ -111,6 +111,13 @@ fn bounds_touch_the_shape_on_every_side() {
 }
 
 #[test]
+fn a_plane_beyond_the_greatest_number_has_its_bounds_in_order() {
+    let far = DVec3::NEG_Y * 1e18;
+    let [lower, upper] = bounds(&Solid::new(3, KL_PLANE, &[]).at(far).mounted(far, glam::DQuat::IDENTITY));
+    assert!(lower.y <= upper.y && upper.y == 2.0 * f64::from(-1e18f32));
+}
+
+#[test]
 fn a_level_planes_bounds_end_at_its_surface() {
     let endless = f64::from(1e18f32);
     let floor = Solid::new(3, KL_PLANE, &[]).at([1.0, 2.0, 3.0]);

@@ -65,6 +65,11 @@ impl<D: Narrowphase> Candidate<D> {
         })
     }
 
+    /// Whether the shape's lowest point is in the triangle's shadow.
+    pub fn is_over_lowest(&self, probe: &Probe<D>) -> bool {
+        self.covers(self.normal, probe.lowest(self.normal), 0.0)
+    }
+
     /// The contact that the triangle would have if it were the whole mesh.
     pub fn alone(&self, probe: &Probe<D>, convex: &Convex<D>, margin: f32) -> Option<Manifold<D>> {
         let round = match *convex {

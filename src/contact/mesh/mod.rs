@@ -78,7 +78,7 @@ struct Search<'a, D: Dimension> {
     margin: f32,
     travel: D::Vector,
     patches: ArrayVec<Patch<D>, MOST_PATCHES>,
-    /// A triangle that the shape does not touch, though its lowest point is under it.
+    /// A triangle that gives no contact, though the shape's lowest point is under it.
     undercut: Option<Candidate<D>>,
 }
 
@@ -107,6 +107,11 @@ impl<D: Narrowphase> Search<'_, D> {
     fn meet(&mut self, candidate: &Candidate<D>, others: &mut Candidates<D>) -> Option<()> {
         let (Candidate { index, normal: front, .. }, probe) = (*candidate, self.probe);
         if candidate.is_under {
+            // This may be an inner wall that is about to hide the floor above it.
+            let is_above = |other: &&Candidate<D>| other.depth > candidate.depth && other.is_over_lowest(probe);
+            if candidate.depth > 0.0 {
+                self.undercut = others.iter().find(is_above).copied().or(self.undercut);
+            }
             let patch = self.seal(front, candidate.height(), candidate.depth, candidate, true, others)?;
             // A sole is coarser than a round shape, and may leave out its lowest point.
             if patch.depth() < candidate.depth - TIE * probe.slack {
@@ -135,25 +140,25 @@ impl<D: Narrowphase> Search<'_, D> {
         }
         // Shapes that are apart stay so, whatever reaches under the triangle from beside it.
         let deepest = if depth < 0.0 { depth + probe.slack } else { f32::INFINITY };
-        if depth < 0.0 && candidate.depth > 0.0 && candidate.covers(front, probe.lowest(front), 0.0) {
+        if depth < 0.0 && candidate.depth > 0.0 && candidate.is_over_lowest(probe) {
             self.undercut = Some(*candidate);
         }
         self.meet_face(candidate, D::Vector::ZERO, -self.margin..=deepest, others).or_else(|| self.land(candidate))
     }
 
-    /// Adds the point that is under a triangle, if the shape got there through a neighbour in the same plane.
-    fn add_undercut(&mut self) {
-        let Some(over) = self.undercut else { return };
-        let is_pierced = |patch: &&mut Patch<D>| {
+    /// Adds the point that is under a triangle, if the shape got there through a neighbour in the same plane. That plane
+    /// then hides whatever the point has met on its way.
+    fn add_undercut(&mut self) -> Option<()> {
+        let (over, probe) = (self.undercut?, self.probe);
+        let is_pierced = |patch: &&Patch<D>| {
             patch.normal.dot(over.normal) > SAME_NORMAL
                 && patch.depth() > 0.0
-                && (patch.height - over.height()).abs() <= self.probe.slack
+                && (patch.height - over.height()).abs() <= probe.slack
         };
-        if let Some(patch) = self.patches.iter_mut().find(is_pierced)
-            && patch.depth() < over.depth - TIE * self.probe.slack
-        {
-            patch.add(over.spot(self.probe.lowest(over.normal), u32::MAX, over.normal), self.probe.slack);
-        }
+        self.patches.iter().find(is_pierced).filter(|patch| patch.depth() < over.depth - TIE * probe.slack)?;
+        let patch = self.seal(over.normal, over.height(), over.depth, &over, false, &mut Candidates::new())?;
+        patch.add(over.spot(probe.lowest(over.normal), u32::MAX, over.normal), probe.slack);
+        Some(())
     }
 
     /// Adds the face of a triangle that is in the shape's path, however far off, unless a nearer plane guards it.

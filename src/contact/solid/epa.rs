@@ -23,6 +23,12 @@ const MOST_FACES: usize = 2 * MOST_VERTICES;
 /// reported, and far above the error of double precision.
 const COPLANAR: f64 = 1e-4;
 
+/// A ray that meets a face at a smaller sine runs along it, and where they meet is noise.
+const EDGE_ON: f64 = 1e-9;
+
+/// Each round of [`Polytope::settle`] shortens the way out. On a cone the first does nearly all of that.
+const SETTLING_ROUNDS: usize = 4;
+
 #[derive(Clone, Copy)]
 struct Face {
     normal: DVec3,
@@ -61,7 +67,7 @@ pub fn penetration(pair: &Pair, simplex: &[Vertex], guess: DVec3) -> Closest {
             break;
         }
     }
-    exit_along(pair, polytope.pierced(best), best)
+    polytope.settle(pair, best)
 }
 
 impl Polytope {
@@ -159,7 +165,8 @@ impl Polytope {
     fn clearance(&self, face: &Face, direction: DVec3) -> f64 {
         let weights = weights(self.corners(face.corners).map(|vertex| vertex.at), direction);
         let sum = weights.element_sum();
-        if sum > 0.0 { min(min(weights.x, weights.y), weights.z) / sum } else { f64::NEG_INFINITY }
+        let is_met = sum > 0.0 && face.normal.dot(direction) > EDGE_ON;
+        if is_met { min(min(weights.x, weights.y), weights.z) / sum } else { f64::NEG_INFINITY }
     }
 
     /// The triangle under the foot of a face's normal: the face itself, or another in its plane.
@@ -179,12 +186,26 @@ impl Polytope {
         }
         self.corners(best)
     }
+
+    /// Improves on `normal` when there is no more room. The surface's own normal where a ray leaves it is a shorter way
+    /// out than that ray.
+    #[cold]
+    fn settle(&self, pair: &Pair, mut normal: DVec3) -> Closest {
+        let overlap = |normal: DVec3| pair.support(normal).at.dot(normal);
+        let mut rounds = 0..SETTLING_ROUNDS;
+        loop {
+            let (exit, outward) = exit_along(pair, self.pierced(normal), normal);
+            if rounds.next().is_none() || overlap(outward) >= overlap(normal) {
+                return exit;
+            }
+            normal = outward;
+        }
+    }
 }
 
-/// Where the ray along `normal` leaves the difference, from a triangle that it passes through. This puts the points on
-/// the surfaces when the polytope ran out of room. It is the portal refinement of Gary Snethen's XenoCollide.
-#[cold]
-fn exit_along(pair: &Pair, mut portal: [Vertex; 3], normal: DVec3) -> Closest {
+/// Where the ray along `normal` leaves the difference, and the surface's normal there, from a triangle that it passes
+/// through. It is the portal refinement of Gary Snethen's XenoCollide.
+fn exit_along(pair: &Pair, mut portal: [Vertex; 3], normal: DVec3) -> (Closest, DVec3) {
     let plane = |[a, b, c]: [Vertex; 3]| polar((b.at - a.at).cross(c.at - a.at), normal).0;
     for _ in 0..MOST_VERTICES {
         let outward = plane(portal);
@@ -198,5 +219,5 @@ fn exit_along(pair: &Pair, mut portal: [Vertex; 3], normal: DVec3) -> Closest {
     }
     let outward = plane(portal);
     let depth = min(outward.dot(portal[0].at) / outward.dot(normal), pair.support(normal).at.dot(normal));
-    Closest { normal, distance: -max(depth, 0.0), first: witness(portal, normal) }
+    (Closest { normal, distance: -max(depth, 0.0), first: witness(portal, normal) }, outward)
 }

@@ -149,7 +149,8 @@ impl<'a> Pair<'a> {
             on_first(if parallel { -origin.dot(axis) } else { -origin.dot(across) / across.length_squared() });
         let height = on_second(along);
         if height.abs() == second_half {
-            along = on_first((DVec3::Y * height - origin).dot(axis));
+            // The axis is of unit length only as floats go, which would tilt the normal of cores that nearly meet.
+            along = on_first((DVec3::Y * height - origin).dot(axis) / axis.length_squared());
         }
         let first = origin + axis * along;
         let (normal, distance) = polar(first - DVec3::Y * on_second(along), DVec3::X);

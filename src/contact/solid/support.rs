@@ -120,9 +120,10 @@ fn from_cone(point: DVec2, tip: DVec2) -> (DVec2, f64) {
     if point.y <= 0.0 && point.x <= 0.0 {
         return (DVec2::NEG_Y, -point.y);
     }
-    let along = point.dot(tip);
-    if along <= 0.0 || along >= tip.length_squared() {
-        let corner = if along <= 0.0 { point } else { point - tip };
+    // Each end is tested from itself, so that the way from it is always one of its normals.
+    let past_rim = point.dot(tip) <= 0.0;
+    if past_rim || (point - tip).dot(tip) >= 0.0 {
+        let corner = if past_rim { point } else { point - tip };
         let distance = corner.length();
         return (if distance > 0.0 { corner / distance } else { DVec2::Y }, distance);
     }

@@ -61,6 +61,14 @@ fn any_flat_floor_gives_one_contact_straight_up() {
 }
 
 #[test]
+fn a_tip_sunk_just_past_an_inner_wall_is_pushed_up() {
+    let corners = [DVec3::new(0.85, 0.3, 0.0), DVec3::new(0.3, 0.8, 0.0), DVec3::ZERO];
+    let tip = Thing::from(&Solid::hull(2, corners).at(DVec3::new(0.998, -0.02, 0.0)));
+    let [contact] = &tip.collide(&Thing::mesh(2, &tiled_floor(2)), 0.4)[..] else { panic!("one contact") };
+    assert!(contact.normal == DVec3::Y && (contact.depth() - 0.02).abs() < 1e-5);
+}
+
+#[test]
 fn a_pole_sunk_deep_in_small_triangles_is_pushed_up() {
     for axes in [2, 3] {
         let mesh = Thing::mesh(axes, &terrain(axes, 0.125, |_, _| 0.0));

@@ -1,5 +1,6 @@
 //! Every pair of kinds, placed at random and in the ties that trip iterative methods.
 
+use std::f32::consts::FRAC_1_SQRT_2;
 use std::f64::consts::FRAC_PI_2;
 
 use glam::{DQuat, DVec3};
@@ -7,7 +8,7 @@ use kolari::ffi::*;
 
 use super::{Contact, collide, separation};
 use crate::random::{Random, rounds};
-use crate::solid::{Solid, kinds};
+use crate::solid::{Solid, kinds, vector};
 
 /// The rounding of points a few units from the origin, with room to spare.
 const ROUNDING: f64 = 2e-5;
@@ -145,6 +146,48 @@ fn a_manifold_is_right_when_features_coincide() {
 #[test]
 fn a_manifold_is_right_when_shapes_graze() {
     for_each_pair(300, grazing, manifold_is_right);
+}
+
+/// Each of these ties once gave a wrong normal or point.
+#[test]
+fn distance_is_right_where_a_tip_or_an_axis_meets_another_shapes() {
+    let solid = |kind, size: &[f32], position: [f32; 3], [w, x, y, z]: [f32; 4]| {
+        Solid::new(3, kind, size).at(vector(&position)).turned(DQuat::from_array([x, y, z, w].map(f64::from)))
+    };
+    let (level, flipped, root) = ([1.0, 0.0, 0.0, 0.0], [6.123234e-17, 1.0, 0.0, 0.0], FRAC_1_SQRT_2);
+    let pairs = [
+        // Capsules whose axes all but meet.
+        [
+            solid(
+                KL_CAPSULE,
+                &[1.0, 0.5],
+                [0.6253848, 0.53138137, 0.90900916],
+                [0.77504426, -0.4092373, 0.45926377, 0.1445959],
+            ),
+            solid(
+                KL_CAPSULE,
+                &[0.5, 1.0],
+                [0.3317516, -0.547418, 0.9165748],
+                [0.83743244, 0.25865093, 0.426967, -0.222499],
+            ),
+        ],
+        // A corner beside a cone's axis, which has a ring of ways out.
+        [
+            solid(KL_BOX, &[1.0, 0.5, 1.0], [1.5, 1.5, -0.5], level),
+            solid(KL_CONE, &[0.5, 1.0], [0.5, 0.00743118, -1.5], [-root, 0.0, root, 0.0]),
+        ],
+        // A tip on the middle of a face.
+        [
+            solid(KL_BOX, &[0.5, 1.0, 1.0], [-0.5, 1.5, -1.0], flipped),
+            solid(KL_CONE, &[1.0, 0.5], [-0.5, 0.0, -1.0], level),
+        ],
+        // A tip at the centre of a ball.
+        [solid(KL_CONE, &[1.0, 1.0], [0.5, 1.0, -1.0], flipped), solid(KL_SPHERE, &[1.0], [0.5, 0.0, -1.0], level)],
+    ];
+    for [a, b] in &pairs {
+        distance_is_right(&mut Random::new(3), a, b);
+        distance_is_right(&mut Random::new(3), b, a);
+    }
 }
 
 #[test]
