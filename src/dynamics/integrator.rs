@@ -2,7 +2,7 @@
 
 use super::Dynamic;
 use super::dimension::Turning;
-use super::rigid::{Build, Progress, Rigid, Stance, Twist};
+use super::rigid::{Progress, Rigid, Stance, Twist};
 use crate::contact::batch::Solid;
 use crate::error::Result;
 use crate::math::lanes::{Kernel, Lanes, MOST_LANES, Mask, Record, deposit, fetch, is_sound, padded, select};
@@ -39,9 +39,8 @@ impl<D: Dynamic> Kernel for Integrate<'_, D> {
             let velocity: Twist<D, F> = fetch(self.velocities, &places, |twist| twist);
             let shift: Twist<D, F> = fetch(self.shifts, &places, |twist| twist);
             let (velocity, shift) = (velocity.flushed(), shift.flushed());
-            let Stance::<D, F> { solid, reach, .. } = fetch(bodies, &at, |body| &body.stance);
-            let progress: Progress<D, F> = fetch(bodies, &at, |body| &body.progress);
-            let build: Build<D, F> = fetch(bodies, &at, |body| &body.build);
+            let Rigid::<D, F> { stance: Stance { solid, reach, .. }, progress, build, .. } =
+                fetch(bodies, &at, |body| body);
 
             let now = Turning { rotation: solid.rotation, angle: progress.angle, spin: velocity.angular };
             let next = D::advance(now, shift.angular, &build, F::splat(dt));

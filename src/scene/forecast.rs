@@ -2,7 +2,7 @@
 
 use super::broad::Broad;
 use crate::contact::batch::Solid;
-use crate::dynamics::{Build, Dynamic, Progress, Rigid, Stance, Substance, Twist};
+use crate::dynamics::{Dynamic, Progress, Rigid, Twist};
 use crate::math::Bounds;
 use crate::math::lanes::{Kernel, Lanes, Linear, Mask, Record, deposit, fetch, is_sound, padded, record, select};
 
@@ -140,12 +140,9 @@ impl<D: Dynamic> Kernel for Forecast<'_, D> {
         let Self { rigids, envelopes, .. } = self;
         for bodies in self.bodies.chunks(F::LEN) {
             let at = padded::<F>(bodies);
-            let mut stance: Stance<D, F> = fetch(rigids, &at, |rigid| &rigid.stance);
-            let mut substance: Substance<D, F> = fetch(rigids, &at, |rigid| &rigid.substance);
-            let build: Build<D, F> = fetch(rigids, &at, |rigid| &rigid.build);
-            let Progress::<D, F> { velocity, .. } = fetch(rigids, &at, |rigid| &rigid.progress);
-            let outline: Outline<D, F> = fetch(envelopes, &at, |envelope| &envelope.outline);
-            let room: Span<D, F> = fetch(envelopes, &at, |envelope| &envelope.room);
+            let Rigid::<D, F> { mut stance, mut substance, build, progress: Progress { velocity, .. }, .. } =
+                fetch(rigids, &at, |rigid| rigid);
+            let Envelope::<D, F> { outline, room, .. } = fetch(envelopes, &at, |envelope| envelope);
 
             substance.mobility.angular = D::turned_inertias(stance.solid.rotation, build.inverse_inertia);
             let gravity = select(substance.mobility.linear.above(F::zero()), self.gravity.into(), Record::zero());

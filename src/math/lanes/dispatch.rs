@@ -54,6 +54,7 @@ pub(super) fn baseline<K: Kernel>(kernel: K) -> K::Output {
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod x86 {
+    use core::ffi::CStr;
     use std::sync::LazyLock;
 
     use fearless_simd::{Avx2, Level, Simd};
@@ -64,10 +65,16 @@ mod x86 {
 
     /// The wider instruction sets that may be used.
     static ALLOWED: LazyLock<(Option<Avx512>, Option<Avx2>)> = LazyLock::new(|| {
-        let cap = std::env::var_os("KOLARI_SIMD").unwrap_or_default();
-        let avx2 = Level::new().as_avx2().filter(|_| cap != "sse2");
-        (Avx512::detect().filter(|_| cap != "sse2" && cap != "avx2"), avx2)
+        let avx2 = Level::new().as_avx2().filter(|_| !is_capped_at(c"sse2"));
+        (Avx512::detect().filter(|_| !is_capped_at(c"sse2") && !is_capped_at(c"avx2")), avx2)
     });
+
+    /// Rust's own way to read a variable would allocate, and not from the host.
+    #[allow(unsafe_code)]
+    fn is_capped_at(name: &CStr) -> bool {
+        let cap = unsafe { libc::getenv(c"KOLARI_SIMD".as_ptr()) };
+        !cap.is_null() && unsafe { CStr::from_ptr(cap) } == name
+    }
 
     #[inline]
     pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
