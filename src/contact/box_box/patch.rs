@@ -229,7 +229,8 @@ impl Patch {
         } else if kind == 0 && has(starts_inside) {
             (0, corner(incident_axis, lane))
         } else {
-            let side = usize::from(!has(through_u[kind]));
+            // With no bounds check, a caller that drops the id is left with none of these branches.
+            let side = usize::from(!has(through_u[kind % 2]));
             let edge = corner(incident_axis, lane) & corner(incident_axis, (lane + 1) % 4);
             (face_bit(self.face.axis + 1 + side, has(falling[side]) == (kind == 1)), edge)
         };
