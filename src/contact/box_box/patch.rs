@@ -189,12 +189,8 @@ impl Patch {
             floor = floor.lower(deepest);
         }
         let kept = |k: usize| self.depths[k].cmpge(floor - self.unevenness).bitmask();
-        let (crossings, corners) = (kept(0) | kept(1) << 4, kept(2));
-        // Each edge has at most two points, so there can be too many only with a corner and both ends of some edge.
-        if corners != 0 && crossings & crossings >> 4 != 0 && (crossings | corners << 8).count_ones() > 8 {
-            return thinned(crossings | corners << 8, [self.u, self.v, self.depths]);
-        }
-        crossings | corners << 8
+        let mask = kept(0) | kept(1) << 4 | kept(2) << 8;
+        if mask.count_ones() as usize > MOST_BOX_POINTS { thinned(mask, [self.u, self.v, self.depths]) } else { mask }
     }
 
     /// Gives `visit` the candidates in the mask, and returns the normal.
