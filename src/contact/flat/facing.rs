@@ -12,6 +12,9 @@ use crate::math::{D2, Rotation, clamp, max};
 /// Set in the id of a point that is named after a vertex of the second shape.
 const OF_SECOND: u32 = 1 << 31;
 
+/// Sides lie on each other, even if they touch corner to corner, while the normal has this cosine with theirs.
+const LYING: f64 = 0.99;
+
 /// A vertex, in a frame where x runs along the reference side and y is the height above it.
 #[derive(Clone, Copy)]
 struct End {
@@ -119,29 +122,42 @@ impl<'a> Facing<'a> {
     #[inline(always)]
     pub fn touch(&self, noise: f64, margin: f64, wanted: Wanted, manifold: &mut Manifold<D2>) {
         let [low, high] = self.incident;
-        let mut deepest = DVec2::new(self.held(low.at.x), low.at.y - self.incident_radius);
-        if deepest.x != low.at.x {
-            match self.over(deepest.x) {
-                Some(cut) if cut.y <= deepest.y + noise || low.at.y < -noise => deepest = cut,
-                _ if low.at.y < -noise => {}
-                _ => return self.corners(noise, margin, manifold),
-            }
-        }
-        self.aim(manifold, DVec2::Y);
-        self.offer(manifold, deepest, DVec2::Y, self.reference_radius - deepest.y, || self.id(low), margin);
+        let near_x = self.held(low.at.x);
+        let up = if let Some(deepest) = self.deepest_over(near_x, noise) {
+            self.aim(manifold, DVec2::Y);
+            self.offer(manifold, deepest, DVec2::Y, self.reference_radius - deepest.y, || self.id(low), margin);
+            DVec2::Y
+        } else {
+            self.corners(noise, margin, manifold)
+        };
 
         let far = high.at + self.standoff;
         if wanted == Wanted::All
+            && up.y > LYING
             && let Some(far) = if self.held(far.x) == far.x { Some(far) } else { self.over(self.held(far.x)) }
-            && (self.held(high.at.x) - deepest.x).abs() > 2.0 * SLACK * self.size
+            && (self.held(high.at.x) - near_x).abs() > 2.0 * SLACK * self.size
+            && manifold.points().iter().all(|point| point.id != self.id(high))
+            && let depth = (self.reference_radius - far.y) / up.y
+            && self.overhang(far.x + up.x * depth).1 <= SLACK * self.size
         {
-            self.offer(manifold, far, DVec2::Y, self.reference_radius - far.y, || self.id(high), margin);
+            self.offer(manifold, far, up, depth, || self.id(high), margin);
         }
     }
 
-    /// The contact of an end of the reference side with the nearest point of the incident one.
+    /// The deepest point of the incident surface, which is over `x`. `None` when two corners are nearer.
     #[inline(always)]
-    fn corners(&self, noise: f64, margin: f64, manifold: &mut Manifold<D2>) {
+    fn deepest_over(&self, x: f64, noise: f64) -> Option<DVec2> {
+        let low = self.incident[0].at;
+        let end = DVec2::new(x, low.y - self.incident_radius);
+        if x == low.x {
+            return Some(end);
+        }
+        if low.y < -noise { self.over(x).or(Some(end)) } else { self.over(x).filter(|cut| cut.y <= end.y + noise) }
+    }
+
+    /// Adds the contact of an end of the reference side with the nearest point of the incident one, and gives its way up.
+    #[inline(always)]
+    fn corners(&self, noise: f64, margin: f64, manifold: &mut Manifold<D2>) -> DVec2 {
         let [low, high] = self.incident;
         let (corner, edge) = (self.overhang(low.at.x).0, high.at - low.at);
         let share = clamp((corner.at - low.at).dot(edge) / edge.length_squared(), 0.0, 1.0);
@@ -160,6 +176,7 @@ impl<'a> Facing<'a> {
         let depth = self.reference_radius + self.incident_radius - distance;
         self.aim(manifold, up);
         self.offer(manifold, nearest - up * self.incident_radius, up, depth, || id, margin);
+        up
     }
 
     /// Takes a vector from the frame of the ends to world axes.

@@ -204,3 +204,17 @@ fn rectangles_that_meet_corner_to_corner_touch_at_that_corner() {
         assert!(found.points.iter().all(|point| point.first.distance(corner) < 1e-5), "{found:?}");
     }
 }
+
+#[test]
+fn a_lying_capsule_whose_low_end_is_just_past_a_corner_touches_at_both_ends() {
+    for axes in [2, 3] {
+        let slab = Solid::new(axes, KL_BOX, &[0.7, 0.5, 0.7][..axes]).at(DVec3::NEG_Y * 0.5);
+        for overhang in [2e-4, 1e-3, 1.7e-3] {
+            let tilted = DQuat::from_rotation_z(FRAC_PI_2 - 0.002);
+            let capsule = Solid::new(axes, KL_CAPSULE, &[0.9, 0.6]).turned(tilted).at([0.1 + overhang, 0.88, 0.0]);
+            let found = collide(&capsule, &slab, 0.0).unwrap();
+            found.check(&capsule, &slab, 2e-5, 0.0);
+            assert!((found.span(DVec3::X) - 1.2).abs() < 0.01, "{found:?}");
+        }
+    }
+}
