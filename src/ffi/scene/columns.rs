@@ -42,16 +42,12 @@ pub trait Columns: Records + Batched {
     /// How many bytes at the start of a body hold all that is read.
     const SPAN: usize;
 
-    /// Prefetching runs this many pairs ahead: longer than memory takes to answer, and no more than the cache keeps.
-    const AHEAD: usize;
-
     /// Reads a body for each lane. The pointers must be valid.
     unsafe fn column<F: Lanes>(bodies: impl Fn(usize) -> *const Self::Body + Copy) -> Column<Self, F>;
 }
 
 impl Columns for D2 {
     const SPAN: usize = offset_of!(KlBody2D, shape) + offset_of!(KlShape2D, geometry);
-    const AHEAD: usize = 32;
 
     #[inline(always)]
     unsafe fn column<F: Lanes>(bodies: impl Fn(usize) -> *const KlBody2D + Copy) -> Column<D2, F> {
@@ -68,7 +64,6 @@ impl Columns for D2 {
 
 impl Columns for D3 {
     const SPAN: usize = offset_of!(KlBody3D, shape) + offset_of!(KlShape3D, geometry);
-    const AHEAD: usize = 16;
 
     #[inline(always)]
     unsafe fn column<F: Lanes>(bodies: impl Fn(usize) -> *const KlBody3D + Copy) -> Column<D3, F> {

@@ -19,6 +19,9 @@ use crate::ffi::{KlManifold2D, KlManifold3D};
 use crate::math::lanes::{Kernel, Lanes, MOST_LANES, dispatch};
 use crate::math::{D2, D3, Lookahead, Vector, set_bits};
 
+/// Prefetching runs this many pairs ahead, which is more time than memory takes to answer.
+const AHEAD: usize = 16;
+
 /// One call's checked arguments.
 struct Batch<'a, D: Columns> {
     array: Array<'a, D>,
@@ -62,8 +65,8 @@ impl<D: Columns> Kernel for &Batch<'_, D> {
             let manifolds = unsafe { self.manifolds.add(number) };
             let group: Group<D> = match self.array.plain() {
                 Some(bodies) if pairs.len() == F::LEN => {
-                    let later = self.pairs.get(number + D::AHEAD..number + D::AHEAD + F::LEN).unwrap_or_default();
-                    let ahead = Lookahead::new(later, bodies, D::SPAN, manifolds.wrapping_add(D::AHEAD));
+                    let later = self.pairs.get(number + AHEAD..number + AHEAD + F::LEN).unwrap_or_default();
+                    let ahead = Lookahead::new(later, bodies, D::SPAN, manifolds.wrapping_add(AHEAD));
                     Group { bodies, pairs, manifolds, ahead }
                 }
                 _ => {
