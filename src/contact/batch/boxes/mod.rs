@@ -44,6 +44,7 @@ pub fn collide<F: Lanes>(
     ahead.advance::<F>();
     let face_gap = faces[0].gap.greater(faces[1].gap);
     if !face_gap.at_most(limit).any() {
+        ahead.advance::<F>();
         return Contacts::zero();
     }
     let edges = pair.best_edges();
