@@ -1,7 +1,7 @@
 //! Generates the C headers into `OUT_DIR`. The test `headers` compares them with include/, and can refresh it.
 //!
-//! Each header has a template in src/ffi. A line `@generate PATH` in it stands for what cbindgen makes of the module
-//! at that path, so the template decides the order of the sections.
+//! Each header has a template in src/ffi. A line `@generate PATH...` in it stands for what cbindgen makes of the modules
+//! at those paths, so the template decides the order of the sections.
 
 use std::error::Error;
 use std::path::Path;
@@ -12,6 +12,7 @@ const HEADERS: [&str; 2] = ["kolari.h", "kolari_legacy.h"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={BOUNDARY}");
+    println!("cargo::rerun-if-changed=src/sync/abi");
     println!("cargo::rerun-if-changed=cbindgen.toml");
     println!("cargo::rustc-env=KOLARI_TARGET={}", env::var("TARGET")?);
 
@@ -27,7 +28,7 @@ fn expand(template: &str, config: &cbindgen::Config) -> Result<String, Box<dyn E
     let mut header = String::new();
     for line in template.lines() {
         match line.strip_prefix("@generate ") {
-            Some(module) => header += declarations(module, config)?.trim(),
+            Some(modules) => header += declarations(modules, config)?.trim(),
             None => header += line,
         }
         header.push('\n');
@@ -35,10 +36,12 @@ fn expand(template: &str, config: &cbindgen::Config) -> Result<String, Box<dyn E
     Ok(header)
 }
 
-fn declarations(module: &str, config: &cbindgen::Config) -> Result<String, Box<dyn Error>> {
-    let source = Path::new(BOUNDARY).join(module);
+fn declarations(modules: &str, config: &cbindgen::Config) -> Result<String, Box<dyn Error>> {
+    let builder = cbindgen::Builder::new().with_config(config.clone());
+    let builder =
+        modules.split(' ').fold(builder, |builder, module| builder.with_src(Path::new(BOUNDARY).join(module)));
     let mut text = Vec::new();
-    cbindgen::Builder::new().with_config(config.clone()).with_src(source).generate()?.write(&mut text);
+    builder.generate()?.write(&mut text);
     // "# Safety" is a heading for Rust's tools. In C, its paragraph reads on without one.
     let text = String::from_utf8(text)?.replace(" * # Safety\n *\n", "").replace(" * # Safety\n", "");
     // cbindgen leaves an empty line where it took out an annotation.

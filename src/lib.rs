@@ -9,19 +9,25 @@ mod error;
 
 mod memory;
 
+#[allow(unsafe_code)]
+mod simd;
+
 mod math;
 
-mod tree;
+mod bvh;
 
 mod shape;
 
-mod contact;
+mod collision;
 
 mod cast;
 
 mod dynamics;
 
 mod scene;
+
+#[allow(unsafe_code)]
+mod sync;
 
 #[allow(unsafe_code)]
 pub mod ffi;

@@ -9,7 +9,7 @@ use glam::DVec3;
 
 use super::Hit;
 use super::motion::Mover;
-use crate::contact::{Narrowphase, distance_convex};
+use crate::collision::{Narrowphase, distance_convex};
 use crate::math::{LARGEST, Pose, Rotation, Vector, max, min};
 
 /// Gaps under this share of the lengths that went into them are rounding: some eight units in the last place.

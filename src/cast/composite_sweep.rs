@@ -1,10 +1,10 @@
 //! Sweeps of pairs that hold a mesh or a compound: the earliest hit of any two convex pieces.
 
 use super::{Hit, Motion, sweep, sweep_convex};
-use crate::contact::{Convex, Manifold, NO_PART, Narrowphase, Probe, RISING, SAME_NORMAL, collide, opens_first};
+use crate::bvh::Tree;
+use crate::collision::{Convex, Manifold, NO_PART, Narrowphase, Probe, RISING, SAME_NORMAL, collide, opens_first};
 use crate::math::{Dimension, Pose, Rotation, Vector, max, min};
 use crate::shape::{Mesh, ROUNDING, Shape};
-use crate::tree::Tree;
 
 /// A shape that crosses a seam at less than this angle to the triangle beyond is sliding along it.
 const SLIDING: f32 = 1e-4;

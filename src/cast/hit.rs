@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::Motion;
-use crate::contact::NO_PART;
+use crate::collision::NO_PART;
 use crate::math::{Dimension, Vector, clamp};
 
 /// Where a ray or a moving shape first meets a shape.

@@ -4,7 +4,7 @@ use core::f64::consts::{PI, TAU};
 
 use glam::DVec3;
 
-use crate::contact::Convex;
+use crate::collision::Convex;
 use crate::math::{Dimension, Pose, Rotation, Vector, max};
 use crate::shape::{Shape, UP};
 

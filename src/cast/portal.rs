@@ -9,7 +9,7 @@ use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 use super::approach::{Approach, TOUCHING};
 use super::motion::Mover;
 use super::straight::Verdict;
-use crate::contact::Narrowphase;
+use crate::collision::Narrowphase;
 use crate::math::{Rotation, Vector, min};
 
 /// Flat shapes take a handful of steps, and curved ones some twenty.

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::approach::{Approach, TOUCHING, meeting};
 use super::{Hit, Motion, portal};
-use crate::contact::{Convex, Narrowphase};
+use crate::collision::{Convex, Narrowphase};
 use crate::math::{Dimension, Rotation, Vector};
 use crate::shape::UP;
 

@@ -8,7 +8,7 @@ use super::composite_sweep::composite;
 use super::motion::Mover;
 use super::straight::{self, Verdict};
 use super::{Hit, Motion};
-use crate::contact::{Convex, Narrowphase};
+use crate::collision::{Convex, Narrowphase};
 use crate::math::{Vector, max, min};
 use crate::shape::Shape;
 

@@ -2,10 +2,12 @@
 
 use super::rigid::{Build, Mobility, Twist};
 use super::tumble::{inertia_of, tumble};
-use crate::contact::batch::Batched;
-use crate::math::lanes::Space;
-use crate::math::lanes::{self, Complexes, Lanes, Linear, Quaternions, Record, Symmetric, Vec2s, Vec3s, WIDEST_ANGLE};
-use crate::math::{D2, D3, Quaternion, Rotation, sin_cos};
+use crate::collision::Narrowphase;
+use crate::math::{
+    Complexes, D2, D3, Dimension, Linear, Quaternion, Quaternions, Rotation, Symmetric, Vec2s, Vec3s, WIDEST_ANGLE,
+    sin_cos, wide,
+};
+use crate::simd::{Lanes, Record};
 
 /// A body's attitude and spin: the part of its state that turning changes.
 #[derive(Clone, Copy)]
@@ -19,7 +21,7 @@ pub struct Turning<D: Dynamic, F: Lanes> {
 }
 
 /// A dimension in which bodies can be stepped.
-pub trait Dynamic: Batched {
+pub trait Dynamic: Narrowphase {
     /// What pads a [`Twist`] to whole rows.
     type Spare<F: Lanes>: Record<Number = F>;
     /// One number in 2D, and none in 3D.
@@ -65,7 +67,7 @@ impl Dynamic for D2 {
             let (sin, cos) = sin_cos(angle);
             angle = libm::atan2f(sin, cos);
         }
-        let (sin, cos) = lanes::sin_cos(angle);
+        let (sin, cos) = wide::sin_cos(angle);
         Turning { rotation: Complexes { cos, sin }, angle: [angle], spin }
     }
 
@@ -80,8 +82,8 @@ impl Dynamic for D2 {
 
     #[inline(always)]
     fn advance<F: Lanes>(now: Turning<Self, F>, turn: F, _: &Build<Self, F>, _: F) -> Turning<Self, F> {
-        let angle = F::select(turn.equals(F::zero()), now.angle[0], lanes::wrap_angle(now.angle[0] + turn));
-        let (sin, cos) = lanes::sin_cos(angle);
+        let angle = F::select(turn.equals(F::zero()), now.angle[0], wide::wrap_angle(now.angle[0] + turn));
+        let (sin, cos) = wide::sin_cos(angle);
         Turning { rotation: Complexes { cos, sin }, angle: [angle], spin: now.spin }
     }
 

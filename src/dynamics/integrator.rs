@@ -3,10 +3,11 @@
 use super::Dynamic;
 use super::dimension::Turning;
 use super::rigid::{Progress, Rigid, Stance, Twist};
-use crate::contact::batch::Solid;
+use crate::collision::wide::Solid;
 use crate::error::Result;
-use crate::math::lanes::{Kernel, Lanes, MOST_LANES, Mask, Record, deposit, fetch, is_sound, padded, select};
+use crate::math::wide::is_sound;
 use crate::memory::Buffer;
+use crate::simd::{Kernel, Lanes, MOST_LANES, Mask, Record, deposit, fetch, padded, select};
 
 /// Gives each mover its new pose and velocity. One whose result is not sound stays as it was.
 pub struct Integrate<'a, D: Dynamic> {

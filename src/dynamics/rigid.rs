@@ -1,8 +1,9 @@
 //! A rigid body as the solver and the integrator see it.
 
 use super::Dynamic;
-use crate::contact::batch::Solid;
-use crate::math::lanes::{Lanes, Linear, Record, record};
+use crate::collision::wide::Solid;
+use crate::math::Linear;
+use crate::simd::{Lanes, Record, record};
 
 /// A speed below this is taken for zero. Left to dwindle, it would reach the subnormal floats, which are slow.
 const NEGLIGIBLE: f32 = 1e-15;

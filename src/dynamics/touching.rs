@@ -3,10 +3,10 @@
 use core::mem::offset_of;
 
 use super::{Dynamic, Twist};
-use crate::contact::batch::{Contacts, NO_GAP, Patch, Touch};
-use crate::contact::{Manifold, Point};
-use crate::math::lanes::{Lanes, Linear, Record, record};
-use crate::math::{Vector, prefetch};
+use crate::collision::wide::{Contacts, NO_GAP, Patch, Touch};
+use crate::collision::{Manifold, Point};
+use crate::math::{Linear, Vector};
+use crate::simd::{Lanes, Record, prefetch, record};
 
 /// The greatest prime that a float holds exactly. A point's id is kept as its remainder by this.
 const IDS: u32 = 16_777_213;
@@ -57,7 +57,7 @@ record! {
         pub force: Load<D, F>,
         /// The impulse over the whole of the last step.
         pub impulse: Load<D, F>,
-        /// The bits of each child and each triangle, counted from 1 so that zero is [`crate::contact::NO_PART`].
+        /// The bits of each child and each triangle, counted from 1 so that zero is [`crate::collision::NO_PART`].
         parts: [[F; 2]; 2],
     }
 }

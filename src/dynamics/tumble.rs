@@ -8,8 +8,9 @@ use glam::Mat3;
 
 use super::dimension::Turning;
 use super::rigid::Build;
-use crate::math::D3;
-use crate::math::lanes::{Lanes, Linear, Mask, Quaternions, Space, Vec3s, select, sin_cos};
+use crate::math::wide::sin_cos;
+use crate::math::{D3, Dimension, Linear, Quaternions, Vec3s};
+use crate::simd::{Lanes, Mask, select};
 
 /// The most that a body turns in one application of the rule, in radians. The iteration gains two bits a round at this.
 const WIDEST_STRIDE: f32 = 0.5;

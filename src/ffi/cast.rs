@@ -1,66 +1,30 @@
 //! Rays and sweeps.
 
-use libc::{c_int, c_uint};
+use libc::c_int;
 
-use super::boundary::{Boundary, Placed};
 use super::entry::answer;
-use super::pointer::{Out, number, size, vector};
+use super::pointer::{Out, placed, vector};
 use super::{KlShape2D, KlShape3D};
 use crate::cast::{self, Hit, Motion, Ray};
 use crate::error::{Error, Result, require};
-use crate::math::{D2, D3, Vector};
-use crate::shape::Shape;
-
-/// Where a ray or a moving shape first meets a shape.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct KlHit3D {
-    /// The time of the hit, from 0 to maxT.
-    pub t: f32,
-    /// On the shape that is met, in the world, at that time.
-    pub point: [f32; 3],
-    /// Of unit length, out of the shape that is met. Zero for a ray that starts inside.
-    pub normal: [f32; 3],
-    /// 1 when the two overlap from the start, and then t is 0. Else 0.
-    pub startedInside: c_int,
-    /// In a scene, the index of the body that is met, else -1.
-    pub body: c_int,
-    /// The child that is met if the shape is a compound, else -1.
-    pub child: c_int,
-    /// The triangle that is met if the shape is a mesh, else -1.
-    pub triangle: c_int,
-    /// Set to zero.
-    pub reserved: c_uint,
-}
-
-/// The 2D twin of KlHit3D. triangle names a mesh's segment.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct KlHit2D {
-    pub t: f32,
-    pub point: [f32; 2],
-    pub normal: [f32; 2],
-    pub startedInside: c_int,
-    pub body: c_int,
-    pub child: c_int,
-    pub triangle: c_int,
-    pub reserved: c_uint,
-}
+use crate::math::{D2, D3, Vector, checked_number, checked_size};
+use crate::shape::{PlacedShape, Shape};
+use crate::sync::{Abi, KlHit2D, KlHit3D};
 
 #[inline(always)]
-unsafe fn ray_cast<D: Boundary>(
+unsafe fn ray_cast<D: Abi>(
     shape: *const D::Shape,
     position: *const f32,
-    turn: D::Turn,
+    turn: D::OrientationArgument,
     origin: *const f32,
     direction: *const f32,
     limit: f32,
     out: *mut D::Hit,
 ) -> c_int {
     answer(|| {
-        let (placed, out) = unsafe { (Placed::<D>::read(shape, position, turn)?, Out::new(out)?) };
+        let (placed, out) = unsafe { (placed::<D>(shape, position, turn)?, Out::new(out)?) };
         let (origin, direction) = unsafe { (vector(origin)?, vector(direction)?) };
-        let ray = Ray { origin: D::Vector::ZERO, direction, limit: size(limit)? };
+        let ray = Ray { origin: D::Vector::ZERO, direction, limit: checked_size(limit)? };
         let hit = cast::ray_here(&placed.shape, &placed.pose_from(origin), &ray);
         Ok(deliver(hit.map(|hit| Hit { point: origin + hit.point, ..hit }), out))
     })
@@ -68,7 +32,7 @@ unsafe fn ray_cast<D: Boundary>(
 
 /// Writes the hit if there is one, and returns how many there were.
 #[inline(always)]
-fn deliver<D: Boundary>(hit: Option<Hit<D>>, out: Out<D::Hit>) -> c_int {
+fn deliver<D: Abi>(hit: Option<Hit<D>>, out: Out<D::Hit>) -> c_int {
     let Some(hit) = hit else { return 0 };
     out.write(D::hit(&hit, -1));
     1
@@ -112,26 +76,26 @@ pub unsafe extern "C" fn klRayCast2D(
 
 /// Reads one side of a sweep.
 #[inline(always)]
-unsafe fn moving<'a, D: Boundary>(
+unsafe fn moving<'a, D: Abi>(
     shape: *const D::Shape,
     position: *const f32,
-    turn: D::Turn,
+    turn: D::OrientationArgument,
     velocity: *const f32,
     spin: D::Spin,
 ) -> Result<(Shape<'a, D>, Motion<D>)> {
-    let Placed { shape, position, pose } = unsafe { Placed::read(shape, position, turn) }?;
+    let PlacedShape { shape, position, pose } = unsafe { placed::<D>(shape, position, turn) }?;
     Ok((shape, Motion { position, pose, velocity: unsafe { vector(velocity) }?, spin }))
 }
 
 #[inline(always)]
-fn sweep<D: Boundary>(
+fn sweep<D: Abi>(
     (first, first_motion): (Shape<D>, Motion<D>),
     (second, second_motion): (Shape<D>, Motion<D>),
     limit: f32,
     out: Out<D::Hit>,
 ) -> Result<c_int> {
     require(first.can_meet(&second), Error::Unsupported)?;
-    Ok(deliver(cast::sweep(&first, &first_motion, &second, &second_motion, size(limit)?), out))
+    Ok(deliver(cast::sweep(&first, &first_motion, &second, &second_motion, checked_size(limit)?), out))
 }
 
 /// Finds the first time t, from 0 to maxT, at which shape s1 runs into shape s2. Each is on a body that starts at
@@ -186,7 +150,8 @@ pub unsafe extern "C" fn klSweep2D(
     hit: *mut KlHit2D,
 ) -> c_int {
     answer(|| unsafe {
-        let (first, second) = (moving(s1, p1, angle1, v1, number(w1)?)?, moving(s2, p2, angle2, v2, number(w2)?)?);
+        let (first, second) =
+            (moving(s1, p1, angle1, v1, checked_number(w1)?)?, moving(s2, p2, angle2, v2, checked_number(w2)?)?);
         sweep::<D2>(first, second, maxT, Out::new(hit)?)
     })
 }

@@ -2,16 +2,16 @@
 
 use libc::c_int;
 
-use super::boundary::Boundary;
 use super::entry::answer;
 use super::geometry::hand_over;
 use super::pointer::{Out, items, length};
 use super::{KlGeometry2D, KlGeometry3D, KlShape2D, KlShape3D};
+use crate::bvh::MOST_LEAVES;
 use crate::error::{Error, Result, require};
 use crate::math::{D2, D3, Dimension, Vector, is_sound};
 use crate::memory::Buffer;
 use crate::shape::{Compound, Form, Mesh};
-use crate::tree::MOST_LEAVES;
+use crate::sync::{Abi, checked_shape};
 
 /// Borrows `count` rows of one item an axis.
 unsafe fn rows<'a, D: Dimension, T>(start: *const T, count: c_int) -> Result<&'a [T]> {
@@ -71,12 +71,12 @@ pub unsafe extern "C" fn klMeshCreate2D(
     unsafe { create_mesh::<D2, _>(out, points, count, indices, segmentCount) }
 }
 
-unsafe fn create_compound<D: Boundary, Handle>(out: *mut *mut Handle, shapes: *const D::Shape, count: c_int) -> c_int {
+unsafe fn create_compound<D: Abi, Handle>(out: *mut *mut Handle, shapes: *const D::Shape, count: c_int) -> c_int {
     answer(|| {
         require(length(count)? <= MOST_LEAVES, Error::Limit)?;
         let (out, shapes) = unsafe { (Out::new(out)?, items(shapes, length(count)?)?) };
         let mut children = Buffer::with_capacity(shapes.len())?;
-        shapes.iter().try_for_each(|shape| children.push(unsafe { D::shape(shape) }?))?;
+        shapes.iter().try_for_each(|shape| children.push(unsafe { checked_shape::<D>(shape) }?))?;
         hand_over(Form::Compound(Compound::new(&children)?), out)
     })
 }

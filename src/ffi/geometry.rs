@@ -8,16 +8,11 @@ use crate::error::{Error, Result, require};
 use crate::math::{D2, D3, Dimension, Vector};
 use crate::memory::{Boxed, Host, boxed};
 use crate::shape::{Form, Geometry, Hull, MOST_HULL_POINTS, Shape};
+use crate::sync::{KlGeometry2D, KlGeometry3D};
 
 /// The most points that klHullCreate takes.
 pub const KL_MAX_HULL_POINTS: c_int = 250_000;
 const _: () = assert!(KL_MAX_HULL_POINTS as usize == MOST_HULL_POINTS);
-
-/// The data of a hull, mesh or compound. It never changes, so any number of shapes and threads may share it.
-pub struct KlGeometry3D(());
-
-/// The 2D twin of KlGeometry3D.
-pub struct KlGeometry2D(());
 
 /// Moves new geometry to the heap and hands it to the caller. A handle is the address of a `Geometry<D>`.
 pub(super) fn hand_over<D: Dimension, Handle>(form: Form<D>, out: Out<*mut Handle>) -> Result<c_int> {

@@ -6,7 +6,6 @@
 #![allow(non_snake_case)] // The names are C's.
 #![allow(clippy::missing_safety_doc)] // One rule covers every export: a pointer is null or valid.
 
-mod boundary;
 mod cast;
 mod composite;
 mod contact;
@@ -28,3 +27,5 @@ pub use memory::*;
 pub use scene::*;
 pub use shape::*;
 pub use status::*;
+
+pub use crate::sync::abi::*;

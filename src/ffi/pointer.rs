@@ -6,19 +6,9 @@ use core::ptr::NonNull;
 use libc::c_int;
 
 use crate::error::{Error, Result, require};
-use crate::math::{Quaternion, Vector, is_sound};
-
-/// A number that the library accepts.
-#[inline(always)]
-pub fn number(x: f32) -> Result<f32> {
-    require(is_sound(x), Error::NotFinite).map(|()| x)
-}
-
-/// A number that is not negative, such as a radius or a margin.
-#[inline(always)]
-pub fn size(x: f32) -> Result<f32> {
-    require(number(x)? >= 0.0, Error::Range).map(|()| x)
-}
+use crate::math::Vector;
+use crate::shape::PlacedShape;
+use crate::sync::{Abi, placed_shape};
 
 /// A count of items.
 #[inline(always)]
@@ -46,10 +36,17 @@ pub unsafe fn vector<V: Vector>(pointer: *const f32) -> Result<V> {
     require(vector.is_sound(), Error::NotFinite).map(|()| vector)
 }
 
-/// Copies a quaternion in, whatever its numbers are. `Dimension::rotation` checks them.
+/// Reads the three arguments that give a shape in the world. Its geometry must outlive `'a`.
 #[inline(always)]
-pub unsafe fn quaternion(pointer: *const f32) -> Result<Quaternion> {
-    unsafe { read(pointer.cast()) }.map(Quaternion::from_array)
+pub unsafe fn placed<'a, D: Abi>(
+    shape: *const D::Shape,
+    position: *const f32,
+    orientation: D::OrientationArgument,
+) -> Result<PlacedShape<'a, D>> {
+    // SAFETY: The caller vouches for the pointers.
+    unsafe {
+        placed_shape(shape.as_ref().ok_or(Error::Null)?, raw_vector(position)?, D::read_orientation(orientation)?)
+    }
 }
 
 /// Borrows an array, which may be null when it is empty. Nothing may write to it while the borrow lasts.

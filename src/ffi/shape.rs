@@ -1,64 +1,14 @@
 //! Shapes as C sees them, with their bounds and mass.
 
-use libc::{c_int, c_uint};
+use libc::c_int;
 
-use super::boundary::{Boundary, Placed};
 use super::entry::answer;
-use super::pointer::{Out, read, size};
-use super::{KlGeometry2D, KlGeometry3D};
+use super::pointer::{Out, placed, read};
+use super::{KlShape2D, KlShape3D};
 use crate::error::Result;
-use crate::math::{D2, D3, Vector};
+use crate::math::{D2, D3, Vector, checked_size};
 use crate::shape::Mass;
-
-/// A sphere, or in 2D a circle. size: the radius.
-pub const KL_SPHERE: c_int = 1;
-/// size: the half extents.
-pub const KL_BOX: c_int = 2;
-/// Along y. size: the radius, and half the length of the inner segment.
-pub const KL_CAPSULE: c_int = 3;
-/// Along y; 3D only. size: the radius and half the height.
-pub const KL_CYLINDER: c_int = 4;
-/// Along y, with its tip at +y and its origin at half height; 3D only. size: the radius and half the height.
-pub const KL_CONE: c_int = 5;
-/// Solid below y = 0, without end.
-pub const KL_PLANE: c_int = 6;
-/// A convex polyhedron or polygon. geometry: from klHullCreate.
-pub const KL_HULL: c_int = 7;
-/// Triangles, or in 2D segments. geometry: from klMeshCreate.
-pub const KL_MESH: c_int = 8;
-/// Several convex shapes as one. geometry: from klCompoundCreate.
-pub const KL_COMPOUND: c_int = 9;
-
-/// A solid, and its place on a body. Zero the struct, then set what the kind needs.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct KlShape3D {
-    /// KL_SPHERE, KL_BOX and so on.
-    pub kind: c_int,
-    /// As the kind says. None may be negative, used or not.
-    pub size: [f32; 3],
-    /// The shape's origin, in the body's frame.
-    pub offset: [f32; 3],
-    /// The shape's turn about that origin, in the body's frame. All zero is unturned.
-    pub rotation: [f32; 4],
-    /// Must be zero.
-    pub reserved: c_uint,
-    /// For a hull, mesh or compound. Other kinds ignore it.
-    pub geometry: *const KlGeometry3D,
-}
-
-/// The 2D twin of KlShape3D. rotation is an angle, and both reserved words must be zero.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct KlShape2D {
-    pub kind: c_int,
-    pub size: [f32; 2],
-    pub offset: [f32; 2],
-    pub rotation: f32,
-    pub reserved: c_uint,
-    pub reserved2: c_uint,
-    pub geometry: *const KlGeometry2D,
-}
+use crate::sync::{Abi, checked_shape};
 
 /// What a shape weighs, and how it resists turning.
 #[repr(C)]
@@ -81,9 +31,9 @@ pub struct KlMass2D {
     pub inertia: f32,
 }
 
-unsafe fn weigh<D: Boundary>(shape: *const D::Shape, density: f32) -> Result<Mass<D>> {
-    let (shape, place) = unsafe { D::shape(&read(shape)?) }?;
-    shape.mass(&place, size(density)?)
+unsafe fn weigh<D: Abi>(shape: *const D::Shape, density: f32) -> Result<Mass<D>> {
+    let (shape, place) = unsafe { checked_shape::<D>(&read(shape)?) }?;
+    shape.mass(&place, checked_size(density)?)
 }
 
 /// The mass of a shape of even density, with its offset and rotation counted in.
@@ -110,9 +60,15 @@ pub unsafe extern "C" fn klMass2D(shape: *const KlShape2D, density: f32, mass: *
     })
 }
 
-unsafe fn bound<D: Boundary>(s: *const D::Shape, p: *const f32, q: D::Turn, lower: *mut f32, upper: *mut f32) -> c_int {
+unsafe fn bound<D: Abi>(
+    s: *const D::Shape,
+    p: *const f32,
+    q: D::OrientationArgument,
+    lower: *mut f32,
+    upper: *mut f32,
+) -> c_int {
     answer(|| {
-        let (placed, lower, upper) = unsafe { (Placed::<D>::read(s, p, q)?, Out::new(lower)?, Out::new(upper)?) };
+        let (placed, lower, upper) = unsafe { (placed::<D>(s, p, q)?, Out::new(lower)?, Out::new(upper)?) };
         let bounds = placed.shape.bounds(&placed.pose_from(D::Vector::ZERO));
         lower.write_vector(bounds.lower);
         upper.write_vector(bounds.upper);

@@ -3,10 +3,12 @@
 use core::fmt::Debug;
 use core::ops::{Add, AddAssign, IndexMut, Mul, Neg, Sub, SubAssign};
 
-use glam::{DVec3, Mat3, Vec2, Vec3};
+use bytemuck::Pod;
+use glam::{DVec3, Mat3};
 
-use super::{Complex, Quaternion, Rotation, Vector, is_sound};
-use crate::error::{Error, Result, require};
+use super::{Linear, Rotation, Vector};
+use crate::error::Result;
+use crate::simd::{Lanes, Record};
 
 /// The types and products that differ between 2D and 3D. Later layers extend it with traits of their own.
 pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
@@ -14,13 +16,14 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
     const AXES: usize = Self::Vector::AXES;
 
     /// A point or direction.
-    type Vector: Vector;
+    type Vector: Vector + From<Self::Vectors<f32>>;
     /// A turn, ready to apply.
     type Rotation: Rotation<Vector = Self::Vector>;
     /// A turn as the caller holds it: an angle, or a quaternion of any length.
-    type Orientation: Copy + Debug + PartialEq;
+    type Orientation: Pod + Debug + PartialEq;
     /// An angular velocity, torque or angular impulse.
-    type Spin: Copy
+    type Spin: Pod
+        + From<Self::Spins<f32>>
         + Debug
         + Default
         + PartialEq
@@ -31,7 +34,7 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
         + AddAssign
         + SubAssign;
     /// A moment of inertia, or its inverse.
-    type Inertia: Copy
+    type Inertia: Pod
         + Debug
         + PartialEq
         + Add<Output = Self::Inertia>
@@ -48,6 +51,21 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
 
     /// The rotation that a caller's orientation means.
     fn rotation(orientation: Self::Orientation) -> Result<Self::Rotation>;
+
+    /// A quick test that proves an orientation valid. A few that are valid fail it.
+    fn is_ordinary(orientation: Self::Orientation) -> bool;
+
+    /// Fails as [`Self::rotation`] would, mostly without the work.
+    #[inline(always)]
+    fn check_orientation(orientation: Self::Orientation) -> Result<()> {
+        if Self::is_ordinary(orientation) { Ok(()) } else { Self::rotation(orientation).map(drop) }
+    }
+
+    /// [`Self::rotation`] of two ordinary orientations.
+    fn rotation_pair(orientations: [Self::Orientation; 2]) -> [Self::Rotation; 2];
+
+    /// The inverse of an inertia, times `scale`.
+    fn inverse_inertia(inertia: Self::Inertia, scale: f32) -> Self::Inertia;
 
     /// The turn that `spin` makes in unit time.
     fn turn(spin: Self::Spin) -> Self::Rotation;
@@ -78,134 +96,53 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
 
     /// Whether no part of an inertia is NaN or infinite.
     fn inertia_is_finite(inertia: Self::Inertia) -> bool;
-}
 
-/// The plane.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct D2;
+    // The same with one value in each lane. With one lane, the wide types convert to and from the plain ones.
 
-/// Space.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct D3;
+    /// A vector in each lane.
+    type Vectors<F: Lanes>: Linear<F> + From<Self::Vector>;
+    /// A spin in each lane.
+    type Spins<F: Lanes>: Linear<F>;
+    /// A rotation in each lane.
+    type Rotations<F: Lanes>: Record<Number = F> + Mul<Output = Self::Rotations<F>>;
+    /// An inertia, or its inverse, in each lane.
+    type Inertias<F: Lanes>: Record<Number = F>;
+    /// An array of [`Self::POINTS`] records.
+    type PerPoint<R: Record>: Record<Number = R::Number> + IndexMut<usize, Output = R>;
 
-impl Dimension for D2 {
-    type Vector = Vec2;
-    type Rotation = Complex;
-    type Orientation = f32;
-    type Spin = f32;
-    type Inertia = f32;
-    type PerAxis<T: Copy + Debug> = [T; 2];
+    /// The most points that a contact needs to rest on.
+    const POINTS: usize;
 
-    const NO_INERTIA: f32 = 0.0;
+    /// A spin as one lane.
+    fn spins(spin: Self::Spin) -> Self::Spins<f32>;
 
-    #[inline(always)]
-    fn per_axis<T: Copy + Debug>(item: impl FnMut(usize) -> T) -> [T; 2] {
-        core::array::from_fn(item)
-    }
+    /// A rotation as one lane.
+    fn rotations(rotation: Self::Rotation) -> Self::Rotations<f32>;
 
-    #[inline(always)]
-    fn rotation(angle: f32) -> Result<Complex> {
-        require(is_sound(angle), Error::NotFinite)?;
-        Ok(Complex::from_angle(angle))
-    }
+    /// One lane as a rotation.
+    fn single_rotation(rotation: Self::Rotations<f32>) -> Self::Rotation;
 
-    #[inline(always)]
-    fn turn(spin: f32) -> Complex {
-        Complex::from_angle(spin)
-    }
+    /// An inertia as one lane.
+    fn inertias(inertia: Self::Inertia) -> Self::Inertias<f32>;
 
-    #[inline(always)]
-    fn swing(spin: f32, arm: Vec2) -> Vec2 {
-        arm.perp() * spin
-    }
+    /// `arm` × `force`.
+    fn moments<F: Lanes>(arm: Self::Vectors<F>, force: Self::Vectors<F>) -> Self::Spins<F>;
 
-    #[inline(always)]
-    fn widened_spin(spin: f32) -> DVec3 {
-        DVec3::new(0.0, 0.0, spin.into())
-    }
+    /// `spin` × `arm`.
+    fn swings<F: Lanes>(spin: Self::Spins<F>, arm: Self::Vectors<F>) -> Self::Vectors<F>;
 
-    #[inline(always)]
-    fn narrowed_spin(wide: DVec3) -> f32 {
-        wide.z as f32
-    }
+    /// Takes vectors from turned frames to the outer one.
+    fn turned<F: Lanes>(rotation: Self::Rotations<F>, vector: Self::Vectors<F>) -> Self::Vectors<F>;
 
-    #[inline(always)]
-    fn spin_dot(a: f32, b: f32) -> f32 {
-        a * b
-    }
+    /// Takes vectors from the outer frame to turned ones.
+    fn unturned<F: Lanes>(rotation: Self::Rotations<F>, vector: Self::Vectors<F>) -> Self::Vectors<F>;
 
-    #[inline(always)]
-    fn turn_inertia(_: Complex, inertia: f32) -> f32 {
-        inertia
-    }
+    /// How far turned boxes with these half extents reach along each outer axis.
+    fn reaches<F: Lanes>(rotation: Self::Rotations<F>, half: Self::Vectors<F>) -> Self::Vectors<F>;
 
-    fn inertia(moments: Mat3) -> f32 {
-        moments.x_axis.x + moments.y_axis.y
-    }
+    /// Takes inertias from turned frames to the outer one.
+    fn turned_inertias<F: Lanes>(rotation: Self::Rotations<F>, inertia: Self::Inertias<F>) -> Self::Inertias<F>;
 
-    fn inertia_is_finite(inertia: f32) -> bool {
-        inertia.is_finite()
-    }
-}
-
-impl Dimension for D3 {
-    type Vector = Vec3;
-    type Rotation = Quaternion;
-    type Orientation = Quaternion;
-    type Spin = Vec3;
-    type Inertia = Mat3;
-    type PerAxis<T: Copy + Debug> = [T; 3];
-
-    const NO_INERTIA: Mat3 = Mat3::ZERO;
-
-    #[inline(always)]
-    fn per_axis<T: Copy + Debug>(item: impl FnMut(usize) -> T) -> [T; 3] {
-        core::array::from_fn(item)
-    }
-
-    #[inline(always)]
-    fn rotation(quaternion: Quaternion) -> Result<Quaternion> {
-        require(quaternion.is_ordinary() || quaternion.is_sound(), Error::NotFinite)?;
-        quaternion.normalized().ok_or(Error::Range)
-    }
-
-    #[inline(always)]
-    fn turn(spin: Vec3) -> Quaternion {
-        Quaternion::from_scaled_axis(spin)
-    }
-
-    #[inline(always)]
-    fn swing(spin: Vec3, arm: Vec3) -> Vec3 {
-        spin.cross(arm)
-    }
-
-    #[inline(always)]
-    fn widened_spin(spin: Vec3) -> DVec3 {
-        spin.as_dvec3()
-    }
-
-    #[inline(always)]
-    fn narrowed_spin(wide: DVec3) -> Vec3 {
-        wide.as_vec3()
-    }
-
-    #[inline(always)]
-    fn spin_dot(a: Vec3, b: Vec3) -> f32 {
-        a.dot(b)
-    }
-
-    #[inline(always)]
-    fn turn_inertia(rotation: Quaternion, inertia: Mat3) -> Mat3 {
-        let axes = rotation.matrix();
-        axes * inertia * axes.transpose()
-    }
-
-    fn inertia(moments: Mat3) -> Mat3 {
-        let Vec3 { x, y, z } = moments.diagonal();
-        Mat3::from_diagonal(Vec3::new(y + z, z + x, x + y)) + (Mat3::from_diagonal(moments.diagonal()) - moments)
-    }
-
-    fn inertia_is_finite(inertia: Mat3) -> bool {
-        inertia.is_finite()
-    }
+    /// `inertia` × `spin`.
+    fn weighed<F: Lanes>(inertia: Self::Inertias<F>, spin: Self::Spins<F>) -> Self::Spins<F>;
 }

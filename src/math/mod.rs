@@ -1,30 +1,30 @@
 //! What 2D and 3D have in common. Everything here gives the same bits on every target.
 
+mod aabb;
 mod angle;
-mod bounds;
+mod d2;
+mod d3;
 mod dimension;
-mod frame;
-pub mod lanes;
+mod packed;
 mod pose;
-#[allow(unsafe_code)]
-mod prefetch;
 mod quad;
 mod quaternion;
 mod rotation;
 mod scalar;
-mod sort;
 mod vector;
+pub mod wide;
 
+pub use aabb::Bounds;
 pub use angle::{cos_sin_pair, sin_cos};
-pub use bounds::Bounds;
-pub use dimension::{D2, D3, Dimension};
-pub use frame::{Frame, Turn};
+pub use d2::D2;
+pub use d3::D3;
+pub use dimension::Dimension;
 pub use glam::{Mat3, Vec2, Vec3};
+pub use packed::{Frame, Turn};
 pub use pose::Pose;
-pub use prefetch::{Lookahead, prefetch};
 pub use quad::Quad;
 pub use quaternion::Quaternion;
 pub use rotation::{Complex, Rotation};
-pub use scalar::{LARGEST, clamp, is_sound, max, min, set_bits};
-pub use sort::sort_by_key;
+pub use scalar::{LARGEST, checked_number, checked_size, clamp, is_sound, max, min};
 pub use vector::Vector;
+pub use wide::{Complexes, Linear, Quaternions, Symmetric, Vec2s, Vec3s, WIDEST_ANGLE};

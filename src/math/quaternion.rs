@@ -2,13 +2,15 @@
 
 use core::ops::Mul;
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Vec3};
 
 use super::vector::SMALLEST_SQUARE;
 use super::{Rotation, Vector, is_sound, max, sin_cos};
 
 /// A quaternion. As a [`Rotation`] it has unit length; as a caller's orientation it may have any.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub struct Quaternion {
     /// The scalar part.
     pub w: f32,

@@ -1,5 +1,7 @@
 //! Operations on single numbers whose standard forms differ from target to target.
 
+use crate::error::{Error, Result, require};
+
 /// The greatest magnitude that an input may have. A sum of a few squares of such numbers still fits in a float.
 pub const LARGEST: f32 = 1e18;
 
@@ -27,12 +29,14 @@ pub fn clamp<T: PartialOrd>(x: T, low: T, high: T) -> T {
     min(max(x, low), high)
 }
 
-/// The places of the set bits, lowest first.
+/// A number that the library accepts.
 #[inline(always)]
-pub fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let place = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        place
-    })
+pub fn checked_number(x: f32) -> Result<f32> {
+    require(is_sound(x), Error::NotFinite).map(|()| x)
+}
+
+/// A number that is not negative, such as a radius or a margin.
+#[inline(always)]
+pub fn checked_size(x: f32) -> Result<f32> {
+    require(checked_number(x)? >= 0.0, Error::Range).map(|()| x)
 }

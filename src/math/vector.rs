@@ -3,13 +3,14 @@
 use core::fmt::Debug;
 use core::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, MulAssign, Neg, Sub, SubAssign};
 
+use bytemuck::Pod;
 use glam::{DVec3, Vec2, Vec3};
 
 use super::{is_sound, max, min};
 
 /// A point or direction. Products of two vectors are taken component by component.
 pub trait Vector:
-    Copy
+    Pod
     + Debug
     + Default
     + PartialEq

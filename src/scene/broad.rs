@@ -6,10 +6,10 @@
 use core::ops::ControlFlow;
 
 use super::shuffle::Shuffle;
+use crate::bvh::Tree;
 use crate::error::{Error, Result};
 use crate::math::{Bounds, Dimension};
 use crate::memory::Buffer;
-use crate::tree::Tree;
 
 /// A search gives up after this many meetings for each pair that is allowed, as bodies that ignore each other meet too.
 const MEETINGS_A_PAIR: usize = 64;

@@ -1,6 +1,6 @@
 //! What the scene is told, and what it tells.
 
-use crate::contact::Manifold;
+use crate::collision::Manifold;
 use crate::math::{Dimension, Pose};
 use crate::shape::Shape;
 

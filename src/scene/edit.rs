@@ -4,18 +4,18 @@ use super::broad::Filter;
 use super::description::{Body, NOBODY};
 use super::forecast::{Envelope, Outline};
 use super::roster::{Form, Role, Tag};
-use super::{MOST_BODIES, Scene, Simulated};
-use crate::contact::batch::Solid;
-use crate::dynamics::{Build, Mobility, Progress, Rigid, Stance, Substance, Twist};
+use super::{MOST_BODIES, Scene};
+use crate::collision::wide::Solid;
+use crate::dynamics::{Build, Dynamic, Mobility, Progress, Rigid, Stance, Substance, Twist};
 use crate::error::{Error, Result, require};
-use crate::math::lanes::Record;
 use crate::math::{Bounds, LARGEST, Pose, Vector, max, min};
 use crate::shape::{Shape, UP};
+use crate::simd::Record;
 
 /// A body that is moved by more than this share of its reach has jumped. Less is a nudge, and its contacts still hold.
 const JUMP: f32 = 0.25;
 
-impl<D: Simulated> Scene<D> {
+impl<D: Dynamic> Scene<D> {
     /// Follows a new count or order of bodies. `origins` has each one's old index, or [`NOBODY`] if it is new.
     #[inline(never)]
     pub fn renumber(&mut self, origins: &[u32]) -> Result<()> {
@@ -79,7 +79,7 @@ impl<D: Simulated> Scene<D> {
     }
 }
 
-fn role_of<D: Simulated>(body: &Body<D>) -> Role {
+fn role_of<D: Dynamic>(body: &Body<D>) -> Role {
     if body.inverse_mass != 0.0 || body.inverse_inertia != D::NO_INERTIA {
         Role::Awake
     } else if body.state.velocity != D::Vector::ZERO || body.state.spin != D::Spin::default() {
@@ -89,7 +89,7 @@ fn role_of<D: Simulated>(body: &Body<D>) -> Role {
     }
 }
 
-fn form_of<D: Simulated>(body: &Body<D>) -> Form {
+fn form_of<D: Dynamic>(body: &Body<D>) -> Form {
     match body.shape {
         Shape::Ball { .. } if body.place.position == D::Vector::ZERO => Form::Ball,
         Shape::Box { .. } if body.place == Pose::IDENTITY => Form::Box,
@@ -98,7 +98,7 @@ fn form_of<D: Simulated>(body: &Body<D>) -> Form {
 }
 
 /// Sets an envelope's outline and core, and gives the body's reach.
-fn measure<D: Simulated>(body: &Body<D>, envelope: &mut Envelope<D>) -> f32 {
+fn measure<D: Dynamic>(body: &Body<D>, envelope: &mut Envelope<D>) -> f32 {
     let (inside, rounding) = match body.shape {
         Shape::Ball { radius } => (Shape::Ball { radius: 0.0 }, radius),
         Shape::Capsule { radius, half_height } => (Shape::Box { half: D::Vector::unit(UP) * half_height }, radius),
@@ -121,7 +121,7 @@ fn measure<D: Simulated>(body: &Body<D>, envelope: &mut Envelope<D>) -> f32 {
 }
 
 /// The body's numbers, but for those that a forecast fills in.
-fn rigid_of<D: Simulated>(body: &Body<D>, reach: f32, old: &Rigid<D>) -> Rigid<D> {
+fn rigid_of<D: Dynamic>(body: &Body<D>, reach: f32, old: &Rigid<D>) -> Rigid<D> {
     let turning = D::turning(body.state.orientation, body.state.spin);
     let half = match body.shape {
         Shape::Ball { radius } => D::Vector::splat(radius),

@@ -1,10 +1,11 @@
 //! Works out where each moving body is likely to be during the next step.
 
 use super::broad::Broad;
-use crate::contact::batch::Solid;
+use crate::collision::wide::Solid;
 use crate::dynamics::{Dynamic, Progress, Rigid, Twist};
-use crate::math::Bounds;
-use crate::math::lanes::{Kernel, Lanes, Linear, Mask, Record, deposit, fetch, is_sound, padded, record, select};
+use crate::math::wide::is_sound;
+use crate::math::{Bounds, Linear};
+use crate::simd::{Kernel, Lanes, Mask, Record, deposit, fetch, padded, record, select};
 
 /// A body's room in the tree allows for this many steps of its present motion. More room means fewer searches of the
 /// tree, and more pairs to look at.

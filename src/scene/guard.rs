@@ -8,8 +8,8 @@ use super::description::Shapes;
 use super::roster::{Role, Roster};
 use crate::cast::{Ray, ray_from_outside};
 use crate::dynamics::{Dynamic, Solver};
-use crate::math::lanes::{Linear, is_sound};
-use crate::math::{Bounds, Pose, Rotation, Vector, max, min};
+use crate::math::wide::is_sound;
+use crate::math::{Bounds, Linear, Pose, Rotation, Vector, max, min};
 
 /// A body that moves less than this share of its thickness in a step cannot get its centre into anything.
 const SAFE_SHARE: f32 = 0.5;

@@ -11,6 +11,7 @@ mod guard;
 mod narrow;
 mod pairs;
 mod pool;
+mod query;
 mod roster;
 mod shuffle;
 mod sleep;
@@ -21,15 +22,14 @@ use broad::Broad;
 pub use description::{Body, Contact, Event, NOBODY, Settings, Shapes, State};
 use narrow::Narrow;
 use pairs::Pairs;
+pub use query::Colliders;
 use roster::{Role, Roster};
 use shuffle::Shuffle;
 use sleep::Patrol;
 use stages::Stages;
 
-use crate::contact::Narrowphase;
 use crate::dynamics::{Dynamic, Effort, Solver};
 use crate::memory::Buffer;
-use crate::tree::Tree;
 
 /// The most bodies in a scene.
 pub const MOST_BODIES: usize = 1 << 24;
@@ -37,13 +37,8 @@ pub const MOST_BODIES: usize = 1 << 24;
 /// The step that bodies are placed in the tree for, until one has been taken.
 const FIRST_DT: f32 = 1.0 / 60.0;
 
-/// A dimension that has all that a scene needs.
-pub trait Simulated: Dynamic + Narrowphase {}
-
-impl<D: Dynamic + Narrowphase> Simulated for D {}
-
 /// All that is kept from one call to the next.
-pub struct Scene<D: Simulated> {
+pub struct Scene<D: Dynamic> {
     settings: Settings<D>,
     roster: Roster<D>,
     broad: Broad<D>,
@@ -72,7 +67,7 @@ pub struct Scene<D: Simulated> {
     jumped: bool,
 }
 
-impl<D: Simulated> Scene<D> {
+impl<D: Dynamic> Scene<D> {
     /// A scene of no bodies, which owns no memory.
     pub fn new(settings: Settings<D>) -> Self {
         Self {
@@ -129,11 +124,6 @@ impl<D: Simulated> Scene<D> {
     /// Whether a body is asleep.
     pub fn is_asleep(&self, index: usize) -> bool {
         self.roster.tags[index].role == Role::Asleep
-    }
-
-    /// A tree whose leaves hold the valid bodies, as they were after the last step, integration or update.
-    pub fn tree(&self) -> &Tree<D> {
-        self.broad.tree()
     }
 
     /// The new state of each body that the last call moved, or `None` if it was not sound and the body has kept its old.

@@ -8,8 +8,8 @@ use super::shuffle::Shuffle;
 use super::sleep::Alarm;
 use crate::dynamics::{Dynamic, Touching};
 use crate::error::{Error, Result, require};
-use crate::math::lanes::Record;
 use crate::memory::Buffer;
+use crate::simd::Record;
 
 /// Bodies that bear no load on each other begin to touch within this share of the margin at rest...
 pub const BEGINS_TOUCHING: f32 = 0.05;

@@ -2,8 +2,8 @@
 
 use crate::dynamics::{Dynamic, Touching};
 use crate::error::{Error, Result, require};
-use crate::math::lanes::Record;
 use crate::memory::Buffer;
+use crate::simd::Record;
 
 /// The end of a chain. The contact there has no points, and pads the solver's lanes.
 pub const NO_CONTACT: u32 = 0;

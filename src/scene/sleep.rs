@@ -3,8 +3,8 @@
 use super::roster::{Role, Roster, Tag};
 use crate::dynamics::{Dynamic, Link, Solver};
 use crate::error::Result;
-use crate::math::lanes::Record;
 use crate::memory::Buffer;
+use crate::simd::Record;
 
 /// A body is calm while no point of it is faster than this, in metres a second.
 pub const CALM_SPEED: f32 = 0.05;

@@ -2,25 +2,26 @@
 
 use core::ops::ControlFlow;
 
+use super::Scene;
 use super::broad::{Meetings, flow, most_pairs};
 use super::description::{Contact, Shapes};
 use super::narrow::Placed;
 use super::roster::Role;
-use super::{Scene, Simulated};
-use crate::contact::collide;
-use crate::dynamics::{Link, Problem, Touching};
+use crate::bvh::Tree;
+use crate::collision::collide;
+use crate::dynamics::{Dynamic, Link, Problem, Touching};
 use crate::error::{Error, Result, require};
-use crate::math::lanes::{Record, is_sound};
-use crate::math::{Bounds, Pose, Rotation, Vector, sort_by_key};
+use crate::math::wide::is_sound;
+use crate::math::{Bounds, Pose, Rotation, Vector};
 use crate::memory::Buffer;
-use crate::tree::Tree;
+use crate::simd::Record;
 
 /// Names a contact from one call to the next: its bodies' lives, its children and its triangles.
 type Name = [[u32; 2]; 3];
 
 /// The contacts of one call of [`Scene::resolve`].
 #[derive(Default)]
-struct Round<D: Simulated> {
+struct Round<D: Dynamic> {
     /// The first has no points. The others are in the order of the scene's links.
     contacts: Buffer<Touching<D>>,
     /// Each one's name and index, sorted.
@@ -29,7 +30,7 @@ struct Round<D: Simulated> {
 
 /// What the stages keep.
 #[derive(Default)]
-pub struct Stages<D: Simulated> {
+pub struct Stages<D: Dynamic> {
     bounds: Buffer<Bounds<D>>,
     tree: Tree<D>,
     pairs: Buffer<[u32; 2]>,
@@ -37,14 +38,14 @@ pub struct Stages<D: Simulated> {
     last: Round<D>,
 }
 
-impl<D: Simulated> Stages<D> {
+impl<D: Dynamic> Stages<D> {
     pub fn clear(&mut self) {
         self.this.names.clear();
     }
 
     /// Gives each contact the force of its namesake in the last round. Those that share a name pair off in order.
     fn inherit(&mut self) {
-        sort_by_key(&mut self.this.names, |&name| name);
+        self.this.names.sort_unstable();
         let mut earlier = self.last.names.iter().peekable();
         for (name, index) in self.this.names.iter() {
             while earlier.next_if(|(old, _)| old < name).is_some() {}
@@ -55,7 +56,7 @@ impl<D: Simulated> Stages<D> {
     }
 }
 
-impl<D: Simulated> Scene<D> {
+impl<D: Dynamic> Scene<D> {
     /// Visits each pair of bodies that may collide and whose bounds are within `margin`, the lower index first.
     pub fn find_pairs(&mut self, margin: f32, visit: &mut dyn FnMut([u32; 2])) -> Result<()> {
         self.survey(margin)?;

@@ -1,20 +1,20 @@
 //! The whole step.
 
+use super::Scene;
 use super::description::Shapes;
 use super::forecast::Forecast;
 use super::guard::guard;
 use super::pairs::{BEGINS_TOUCHING, CEASES_TOUCHING};
 use super::pool::NO_CONTACT;
 use super::sleep::CALM_SPEED;
-use super::{Scene, Simulated};
-use crate::dynamics::{Integrate, Problem};
+use crate::dynamics::{Dynamic, Integrate, Problem};
 use crate::error::Result;
-use crate::math::lanes::dispatch;
+use crate::simd::dispatch;
 
 /// Bodies at rest are in contact within this distance, in metres, so that a little jitter does not lose their forces.
 const MARGIN: f32 = 0.02;
 
-impl<D: Simulated> Scene<D> {
+impl<D: Dynamic> Scene<D> {
     /// Moves the scene on by `dt`, which is positive. After an error it must be reset.
     pub fn step(&mut self, dt: f32, shapes: &dyn Shapes<D>) -> Result<()> {
         self.failed.clear();

@@ -1,10 +1,10 @@
 //! Several convex shapes that move as one.
 
 use super::{Bulk, Hull, InnerBall, Shape};
+use crate::bvh::{MOST_LEAVES, Tree};
 use crate::error::{Error, Result, require};
-use crate::math::{Bounds, Dimension, Pose, Rotation, Vector, max, sort_by_key};
+use crate::math::{Bounds, Dimension, Pose, Rotation, Vector, max};
 use crate::memory::Buffer;
-use crate::tree::{MOST_LEAVES, Tree};
 
 /// Up to this many children, bounds are joined from theirs. Beyond it they are the tree's, turned: looser, but as
 /// quick for any number.
@@ -38,7 +38,7 @@ impl<D: Dimension> Compound<D> {
             _ => None,
         }))?;
         // The order of the copies shows in no result.
-        sort_by_key(&mut originals, |&hull| address(hull));
+        originals.sort_unstable_by_key(|&hull| address(hull));
         let mut last = 0;
         originals.retain(|hull| core::mem::replace(&mut last, address(hull)) != last);
 

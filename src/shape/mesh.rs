@@ -6,10 +6,10 @@
 use glam::DVec3;
 
 use super::Triangle;
+use crate::bvh::{MOST_LEAVES, Tree};
 use crate::error::{Error, Result, require};
 use crate::math::{Bounds, Dimension, Vector, max};
 use crate::memory::Buffer;
-use crate::tree::{MOST_LEAVES, Tree};
 
 /// How far rounding may have moved a vertex, as a share of its greatest coordinate: the width of a crack.
 pub const ROUNDING: f32 = 2.0 * f32::EPSILON;

@@ -7,6 +7,7 @@ mod hull;
 mod kind;
 mod mass;
 mod mesh;
+mod placed;
 mod triangle;
 
 pub use compound::Compound;
@@ -16,4 +17,5 @@ pub use hull::{Face, Hull, MOST_HULL_POINTS};
 pub use kind::{Shape, UP};
 pub use mass::{Bulk, Mass};
 pub use mesh::{Mesh, ROUNDING};
+pub use placed::PlacedShape;
 pub use triangle::Triangle;

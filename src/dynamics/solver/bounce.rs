@@ -6,7 +6,7 @@
 use super::constraint::{Constraint, Motions, Parting};
 use super::tuning::Tuning;
 use crate::dynamics::Dynamic;
-use crate::math::lanes::{Lanes, Mask, Record};
+use crate::simd::{Lanes, Mask, Record};
 
 /// Rounds of point by point correction. Four leave a box's corners within a thousandth of their shares.
 const ROUNDS: usize = 4;

@@ -4,8 +4,8 @@
 
 use super::{BIN, FIRST_MOVER, STILL};
 use crate::error::Result;
-use crate::math::lanes::MOST_LANES;
 use crate::memory::Buffer;
+use crate::simd::MOST_LANES;
 
 /// A contact between bodies that have used up these colours is solved alone, after the rest.
 const COLOURS: usize = 32;

@@ -1,9 +1,10 @@
 //! One contact in each lane, in the form that the passes work on.
 
 use super::tuning::{Softness, Tuning};
-use crate::contact::batch::Patch;
+use crate::collision::wide::Patch;
 use crate::dynamics::{Dynamic, Load, Mobility, Substance, Twist};
-use crate::math::lanes::{Lanes, Linear, Mask, Record, record, select, spread};
+use crate::math::Linear;
+use crate::simd::{Lanes, Mask, Record, record, select, spread};
 
 /// A point this many slops further from touching than the closest takes no part in friction.
 const GRIPPING_SLOPS: f32 = 10.0;

@@ -26,8 +26,8 @@ use update::{Update, UpdateAll};
 
 use super::{Dynamic, Rigid, Touching, Twist};
 use crate::error::Result;
-use crate::math::lanes::{Arena, Kernel, Record, dispatch, floats, floats_mut, width};
 use crate::memory::Buffer;
+use crate::simd::{Arena, Kernel, Record, dispatch, floats, floats_mut, width};
 
 /// The slot that immovable bodies at rest are read from.
 const STILL: u32 = 0;

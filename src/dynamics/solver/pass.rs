@@ -5,10 +5,10 @@ use core::ops::Range;
 use super::colouring::Block;
 use super::constraint::{Constraint, Motions};
 use super::tuning::Tuning;
-use crate::contact::batch::Contacts;
+use crate::collision::wide::Contacts;
 use crate::dynamics::{Dynamic, Load, Rigid, Touching, Twist};
 use crate::error::Result;
-use crate::math::lanes::{Arena, Kernel, Lanes, MOST_LANES, Mask, deposit, deposit_here, fetch, fetch_here};
+use crate::simd::{Arena, Kernel, Lanes, MOST_LANES, Mask, deposit, deposit_here, fetch, fetch_here};
 
 /// What a pass does.
 #[derive(Clone, Copy, PartialEq)]

@@ -3,7 +3,8 @@
 use super::constraint::{Constraint, Motions};
 use super::tuning::Tuning;
 use crate::dynamics::Dynamic;
-use crate::math::lanes::{Lanes, Linear, Record};
+use crate::math::Linear;
+use crate::simd::{Lanes, Record};
 
 impl<D: Dynamic, F: Lanes> Constraint<D, F> {
     /// Applies the impulses that the constraint starts from.

@@ -2,8 +2,8 @@
 
 use core::f32::consts::TAU;
 
-use crate::math::lanes::record;
 use crate::math::{max, min};
+use crate::simd::record;
 
 /// How stiff a contact is, as the frequency at which its own mass would ring on it.
 const HERTZ: f32 = 30.0;

@@ -1,6 +1,6 @@
 //! What happens to every body between the passes. Each number of a twist is treated alike.
 
-use crate::math::lanes::{Kernel, Lanes};
+use crate::simd::{Kernel, Lanes};
 
 /// A change to every body.
 #[derive(Clone, Copy)]

@@ -1,19 +1,18 @@
 //! Contacts and distances between two shapes.
 
-mod manifold;
 mod plain;
 
 use libc::{c_int, c_uint};
 
-pub use self::manifold::*;
 use self::plain::{Arguments, PlainPair};
-use super::boundary::{Boundary, Placed, SetManifold};
 use super::entry::answer;
-use super::pointer::{Out, OutList, size};
-use super::{KlShape2D, KlShape3D};
-use crate::contact::{Separation, collide, distance};
+use super::pointer::{Out, OutList, placed};
+use super::{KlManifold2D, KlManifold3D, KlShape2D, KlShape3D};
+use crate::collision::{Separation, collide, distance};
 use crate::error::{Error, Result, require};
-use crate::math::{D2, D3};
+use crate::math::{D2, D3, checked_size};
+use crate::shape::PlacedShape;
+use crate::sync::Abi;
 
 /// How far apart two shapes are, and where. p1 - p2 is distance times normal.
 #[repr(C)]
@@ -152,7 +151,7 @@ pub unsafe extern "C" fn klDistance2D(
 }
 
 #[inline(always)]
-unsafe fn list_contacts<D: Boundary>(
+unsafe fn list_contacts<D: Abi>(
     first: Arguments<D>,
     second: Arguments<D>,
     margin: f32,
@@ -161,7 +160,7 @@ unsafe fn list_contacts<D: Boundary>(
 ) -> Result<c_int> {
     if capacity > 0
         && !manifolds.is_null()
-        && size(margin).is_ok()
+        && checked_size(margin).is_ok()
         && let Some(pair) = unsafe { PlainPair::<D>::read(first, second) }
     {
         let touching = pair.collide(
@@ -169,7 +168,7 @@ unsafe fn list_contacts<D: Boundary>(
             #[inline(always)]
             |found, origin| unsafe {
                 manifolds.write(D::Manifold::default());
-                (*manifolds).set(found, origin);
+                D::set_manifold(&mut *manifolds, found, origin);
             },
         );
         return Ok(touching.into());
@@ -178,7 +177,7 @@ unsafe fn list_contacts<D: Boundary>(
 }
 
 #[inline(never)]
-unsafe fn list_any_contacts<D: Boundary>(
+unsafe fn list_any_contacts<D: Abi>(
     first: Arguments<D>,
     second: Arguments<D>,
     margin: f32,
@@ -186,17 +185,16 @@ unsafe fn list_any_contacts<D: Boundary>(
     capacity: c_int,
 ) -> Result<c_int> {
     let (first, second) = unsafe { read_pair::<D>(first, second) }?;
-    let (margin, mut out, origin) = (size(margin)?, unsafe { OutList::new(manifolds, capacity) }?, first.position);
+    let (margin, mut out, origin) =
+        (checked_size(margin)?, unsafe { OutList::new(manifolds, capacity) }?, first.position);
     collide(&first.shape, &first.pose, &second.shape, &second.pose_from(origin), margin, &mut |found| {
-        let mut manifold = D::Manifold::default();
-        manifold.set(found, origin);
-        out.push(manifold);
+        out.push(D::manifold(found, origin));
     });
     Ok(out.count())
 }
 
 #[inline(always)]
-unsafe fn measure<D: Boundary>(first: Arguments<D>, second: Arguments<D>) -> Result<Separation<D>> {
+unsafe fn measure<D: Abi>(first: Arguments<D>, second: Arguments<D>) -> Result<Separation<D>> {
     let (found, origin) = match unsafe { PlainPair::<D>::read(first, second) } {
         Some(pair) => pair.distance().ok_or(Error::Unsupported)?,
         None => unsafe { measure_any::<D>(first, second) }?,
@@ -206,18 +204,18 @@ unsafe fn measure<D: Boundary>(first: Arguments<D>, second: Arguments<D>) -> Res
 
 /// The separation, and the origin that its points are measured from.
 #[inline(never)]
-unsafe fn measure_any<D: Boundary>(first: Arguments<D>, second: Arguments<D>) -> Result<(Separation<D>, D::Vector)> {
+unsafe fn measure_any<D: Abi>(first: Arguments<D>, second: Arguments<D>) -> Result<(Separation<D>, D::Vector)> {
     let (first, second) = unsafe { read_pair::<D>(first, second) }?;
     let found = distance(&first.shape, &first.pose, &second.shape, &second.pose_from(first.position));
     Ok((found.ok_or(Error::Unsupported)?, first.position))
 }
 
 #[inline(always)]
-unsafe fn read_pair<'a, D: Boundary>(
+unsafe fn read_pair<'a, D: Abi>(
     (s1, p1, q1): Arguments<D>,
     (s2, p2, q2): Arguments<D>,
-) -> Result<(Placed<'a, D>, Placed<'a, D>)> {
-    let (first, second) = unsafe { (Placed::read(s1, p1, q1)?, Placed::read(s2, p2, q2)?) };
+) -> Result<(PlacedShape<'a, D>, PlacedShape<'a, D>)> {
+    let (first, second) = unsafe { (placed::<D>(s1, p1, q1)?, placed::<D>(s2, p2, q2)?) };
     require(first.shape.can_meet(&second.shape), Error::Unsupported)?;
     Ok((first, second))
 }

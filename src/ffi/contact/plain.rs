@@ -2,15 +2,15 @@
 //!
 //! It gives no reasons. Whatever it declines takes the long way, which finds the error or handles the rarer case.
 
-use crate::contact::{Convex, Manifold, Separation, Wanted, ball_ball, distance_convex, touch};
-use crate::ffi::boundary::Boundary;
+use crate::collision::{Convex, Manifold, Separation, Wanted, ball_ball, distance_convex, touch};
 use crate::ffi::pointer::vector;
 use crate::math::{Pose, Vector};
+use crate::sync::{Abi, is_plain};
 
 /// The three arguments that give a shape in the world.
-pub(super) type Arguments<D> = (*const <D as Boundary>::Shape, *const f32, <D as Boundary>::Turn);
+pub(super) type Arguments<D> = (*const <D as Abi>::Shape, *const f32, <D as Abi>::OrientationArgument);
 
-pub(super) struct PlainPair<'a, D: Boundary> {
+pub(super) struct PlainPair<'a, D: Abi> {
     shapes: [Convex<'a, D>; 2],
     orientations: [D::Orientation; 2],
     /// The first body's position. The work is done as seen from it.
@@ -20,17 +20,17 @@ pub(super) struct PlainPair<'a, D: Boundary> {
 }
 
 #[inline(always)]
-unsafe fn read<'a, D: Boundary>(arguments: Arguments<D>) -> Option<(Convex<'a, D>, D::Vector, D::Orientation)> {
+unsafe fn read<'a, D: Abi>(arguments: Arguments<D>) -> Option<(Convex<'a, D>, D::Vector, D::Orientation)> {
     let (shape, position, turn) = arguments;
     let (shape, position, orientation) =
-        unsafe { (shape.as_ref()?, vector(position).ok()?, D::orientation(turn).ok()?) };
-    if !D::is_plain(shape) || !D::is_ordinary(orientation) {
+        unsafe { (shape.as_ref()?, vector(position).ok()?, D::read_orientation(turn).ok()?) };
+    if !is_plain::<D>(shape) || !D::is_ordinary(orientation) {
         return None;
     }
-    Some((Convex::of(&unsafe { D::fields(shape).solid() }.ok()?)?, position, orientation))
+    Some((Convex::of(&unsafe { D::shape_fields(shape).of_kind() }.ok()?)?, position, orientation))
 }
 
-impl<D: Boundary> PlainPair<'_, D> {
+impl<D: Abi> PlainPair<'_, D> {
     #[inline(always)]
     pub unsafe fn read(first: Arguments<D>, second: Arguments<D>) -> Option<Self> {
         let (first, second) = unsafe { (read::<D>(first)?, read::<D>(second)?) };
@@ -43,7 +43,7 @@ impl<D: Boundary> PlainPair<'_, D> {
 
     #[inline(always)]
     fn poses(&self) -> [Pose<D>; 2] {
-        let [first, second] = D::rotations(self.orientations);
+        let [first, second] = D::rotation_pair(self.orientations);
         [Pose { position: D::Vector::ZERO, rotation: first }, Pose { position: self.offset, rotation: second }]
     }
 

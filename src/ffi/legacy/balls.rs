@@ -5,10 +5,10 @@ use libc::c_int;
 
 use super::input::{check, check_by, cuboid, triple};
 use super::{Contacts, Overlap, Results, attempt};
-use crate::contact::{Touch, ball_ball, ball_box, ball_cuboid};
+use crate::collision::{Touch, ball_ball, ball_box, ball_cuboid};
 use crate::error::{Error, Result, require};
-use crate::ffi::pointer::{raw_vector, size};
-use crate::math::{Complex, D2, D3, Dimension, LARGEST, Pose, Vector, min};
+use crate::ffi::pointer::raw_vector;
+use crate::math::{Complex, D2, D3, Dimension, LARGEST, Pose, Vector, checked_size, min};
 
 /// Adding a negative zero changes no number, so the compiler leaves the addition out.
 const NO_MARGIN: f32 = -0.0;
@@ -157,7 +157,7 @@ unsafe fn balls<D: Dimension>(
     if !plain {
         crate::error::cold_path();
         require(p1.is_sound() && p2.is_sound(), Error::NotFinite)?;
-        size(r1).and(size(r2))?;
+        checked_size(r1).and(checked_size(r2))?;
     }
     unsafe { answer(results, overlap, ball_ball::<D>(p1, r1, p2, r2, NO_MARGIN)) }
 }

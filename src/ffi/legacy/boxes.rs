@@ -5,7 +5,7 @@ use libc::c_int;
 
 use super::input::{check, cuboid};
 use super::{Contacts, Overlap, Results, attempt};
-use crate::contact::{BoxBox, RectRect};
+use crate::collision::{BoxBox, RectRect};
 use crate::error::Result;
 use crate::ffi::pointer::{Out, raw_vector};
 use crate::math::cos_sin_pair;

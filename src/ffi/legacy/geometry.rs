@@ -6,12 +6,13 @@ use glam::{DVec3, Vec2, Vec3};
 use libc::c_int;
 
 use super::{attempt, give};
-use crate::contact::primitive::{
+use crate::collision::primitive::{
     ClippedQuad, HalfSpace, clip_segment, nearest_on_lines, nearest_on_quad, nearest_on_segment,
 };
 use crate::error::{Error, Result, require};
-use crate::ffi::pointer::{Out, quaternion, vector};
+use crate::ffi::pointer::{Out, vector};
 use crate::math::{D2, D3, Dimension, Rotation, Vector};
+use crate::sync::Abi;
 
 /// The x axis of a body at angle a.
 /// cbindgen:ptrs-as-arrays=[[x;2]]
@@ -31,21 +32,21 @@ pub unsafe extern "C" fn extractYAxisFromAngle(y: *mut f32, a: f32) {
 /// cbindgen:ptrs-as-arrays=[[v;3], [q;4]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn extractXAxisFromQuaternion(v: *mut f32, q: *const f32) {
-    unsafe { give(c"extractXAxisFromQuaternion", [v], || Ok([D3::rotation(quaternion(q)?)?.axis(0)])) }
+    unsafe { give(c"extractXAxisFromQuaternion", [v], || Ok([D3::rotation(D3::read_orientation(q)?)?.axis(0)])) }
 }
 
 /// The y axis, of unit length, of a body with orientation q.
 /// cbindgen:ptrs-as-arrays=[[v;3], [q;4]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn extractYAxisFromQuaternion(v: *mut f32, q: *const f32) {
-    unsafe { give(c"extractYAxisFromQuaternion", [v], || Ok([D3::rotation(quaternion(q)?)?.axis(1)])) }
+    unsafe { give(c"extractYAxisFromQuaternion", [v], || Ok([D3::rotation(D3::read_orientation(q)?)?.axis(1)])) }
 }
 
 /// The z axis, of unit length, of a body with orientation q.
 /// cbindgen:ptrs-as-arrays=[[v;3], [q;4]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn extractZAxisFromQuaternion(v: *mut f32, q: *const f32) {
-    unsafe { give(c"extractZAxisFromQuaternion", [v], || Ok([D3::rotation(quaternion(q)?)?.axis(2)])) }
+    unsafe { give(c"extractZAxisFromQuaternion", [v], || Ok([D3::rotation(D3::read_orientation(q)?)?.axis(2)])) }
 }
 
 /// Whether p is on the line, or on the side of it that the normal points to.

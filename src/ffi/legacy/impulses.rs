@@ -151,7 +151,7 @@ fn checked<V: Vector>(result: V) -> Result<[V; 1]> {
 
 impl KlLegacyBody2D {
     #[inline(always)]
-    pub(in crate::ffi) fn kick(&mut self, impulse: Vec2, point: Vec2) -> Result<()> {
+    fn kick(&mut self, impulse: Vec2, point: Vec2) -> Result<()> {
         let (push, twist) = self.response()?.kick(point, impulse);
         let (velocity, spin) = (Vec2::from(self.velocity) + push, self.angularVelocity + twist);
         check([(velocity, spin, spin).into()], [])?;
@@ -174,7 +174,7 @@ impl KlLegacyBody2D {
 
 impl KlLegacyBody3D {
     #[inline(always)]
-    pub(in crate::ffi) fn kick(&mut self, impulse: Vec4, point: Vec4) -> Result<()> {
+    fn kick(&mut self, impulse: Vec4, point: Vec4) -> Result<()> {
         let (push, twist) = self.response()?.kick(point, impulse);
         let (velocity, spin) =
             (Vec4::triple(self.velocity.into()) + push, Vec4::triple(self.angularVelocity.into()) + twist);

@@ -5,7 +5,7 @@ use core::ops::Add;
 
 use glam::{BVec4A, Vec4, Vec4Swizzles};
 
-use crate::contact::Cuboid;
+use crate::collision::Cuboid;
 use crate::error::{Error, Result, require};
 use crate::ffi::pointer::read;
 use crate::math::{LARGEST, Quad, Turn};

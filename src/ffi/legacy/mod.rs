@@ -18,7 +18,7 @@ pub use impulses::*;
 use super::entry::enter;
 use super::pointer::Out;
 use super::status::report;
-use crate::contact::Point;
+use crate::collision::Point;
 use crate::error::{Error, Result};
 use crate::math::{Dimension, Vector};
 

@@ -4,18 +4,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use libc::{c_int, c_void};
 
-use super::array::Array;
-use super::layout::Layout;
-use super::mirror::Mirror;
-use super::records::Records;
 use super::settings::Setup;
 use super::{KlSettings2D, KlSettings3D};
 use crate::error::{Error, Result, require};
 use crate::ffi::entry::{answer, enter};
-use crate::ffi::pointer::Out;
-use crate::math::{D2, D3, lanes};
+use crate::ffi::pointer::{Out, length};
+use crate::math::{D2, D3};
 use crate::memory::{Boxed, Buffer, Host, boxed};
 use crate::scene::{Contact, MOST_BODIES, Scene};
+use crate::sync::{Abi, Array, Layout, Mirror};
 
 /// What the library remembers of the engine's bodies between calls. It never holds the bodies themselves.
 pub struct KlScene3D(());
@@ -24,13 +21,13 @@ pub struct KlScene3D(());
 pub struct KlScene2D(());
 
 /// What a `KlScene2D` or `KlScene3D` pointer leads to.
-pub(super) struct Handle<D: Records> {
+pub(super) struct Handle<D: Abi> {
     layout: Option<Layout>,
     pub memory: Memory<D>,
 }
 
 /// All that a call may change.
-pub(super) struct Memory<D: Records> {
+pub(super) struct Memory<D: Abi> {
     pub scene: Scene<D>,
     pub mirror: Mirror<D>,
     /// Results wait in these until nothing more can fail.
@@ -38,7 +35,7 @@ pub(super) struct Memory<D: Records> {
     pub contacts: Buffer<Contact<D>>,
 }
 
-impl<D: Records> Memory<D> {
+impl<D: Abi> Memory<D> {
     fn reset(&mut self) {
         self.scene.reset();
         self.mirror.forget();
@@ -50,7 +47,7 @@ pub(super) fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Error::Internal))
 }
 
-impl<D: Records> Handle<D> {
+impl<D: Abi> Handle<D> {
     /// The scene must be null, or valid for `'a`.
     pub unsafe fn borrow<'a>(scene: *const Self) -> Result<&'a Self> {
         unsafe { scene.as_ref() }.ok_or(Error::Null)
@@ -58,7 +55,7 @@ impl<D: Records> Handle<D> {
 
     /// The engine's array, as this scene sees it.
     pub unsafe fn array<'a>(scene: *const Self, bodies: *const c_void, count: c_int) -> Result<Array<'a, D>> {
-        unsafe { Array::new(bodies, count, Self::borrow(scene)?.layout.as_ref()) }
+        unsafe { Array::new(bodies, length(count)?, Self::borrow(scene)?.layout.as_ref()) }
     }
 
     /// Loads the engine's bodies, then does `work`, whose own arguments must have been checked. A failure on the way
@@ -70,7 +67,7 @@ impl<D: Records> Handle<D> {
         work: impl FnOnce(&mut Memory<D>, &Array<D>) -> Result<T>,
     ) -> Result<T> {
         let Self { layout, memory } = unsafe { scene.as_mut() }.ok_or(Error::Null)?;
-        let array = unsafe { Array::new(bodies, count, layout.as_ref()) }?;
+        let array = unsafe { Array::new(bodies, length(count)?, layout.as_ref()) }?;
         require(array.len() <= MOST_BODIES, Error::Limit)?;
         let result = contained(|| {
             memory.mirror.load(&array, &mut memory.scene)?;
@@ -83,7 +80,7 @@ impl<D: Records> Handle<D> {
     }
 }
 
-unsafe fn create<D: Records, T>(out: *mut *mut T, Setup { settings, layout }: Setup<D>) -> Result<c_int> {
+unsafe fn create<D: Abi, T>(out: *mut *mut T, Setup { settings, layout }: Setup<D>) -> Result<c_int> {
     let out = unsafe { Out::new(out) }?;
     let memory = Memory {
         scene: Scene::new(settings),
@@ -95,7 +92,7 @@ unsafe fn create<D: Records, T>(out: *mut *mut T, Setup { settings, layout }: Se
     Ok(0)
 }
 
-unsafe fn configure<D: Records>(scene: *mut Handle<D>, Setup { settings, layout }: Setup<D>) -> Result<c_int> {
+unsafe fn configure<D: Abi>(scene: *mut Handle<D>, Setup { settings, layout }: Setup<D>) -> Result<c_int> {
     let handle = unsafe { scene.as_mut() }.ok_or(Error::Null)?;
     if layout != handle.layout {
         handle.layout = layout;
@@ -105,13 +102,13 @@ unsafe fn configure<D: Records>(scene: *mut Handle<D>, Setup { settings, layout 
     Ok(0)
 }
 
-unsafe fn reset<D: Records>(scene: *mut Handle<D>) {
+unsafe fn reset<D: Abi>(scene: *mut Handle<D>) {
     if let Some(handle) = unsafe { scene.as_mut() } {
         enter(|| handle.memory.reset());
     }
 }
 
-unsafe fn destroy<D: Records>(scene: *mut Handle<D>) {
+unsafe fn destroy<D: Abi>(scene: *mut Handle<D>) {
     if !scene.is_null() {
         enter(|| drop(unsafe { Boxed::from_raw_in(scene, Host) }));
     }
@@ -171,7 +168,7 @@ pub unsafe extern "C" fn klSceneDestroy2D(scene: *mut KlScene2D) {
 /// 1. The environment variable KOLARI_SIMD (sse2, avx2 or avx512), read once, caps it. Results never depend on it.
 #[unsafe(no_mangle)]
 pub extern "C" fn klSimdWidth() -> c_int {
-    enter(|| lanes::width() as c_int)
+    enter(|| crate::simd::width() as c_int)
 }
 
 #[cfg(test)]
@@ -184,7 +181,8 @@ mod tests {
     #[test]
     fn panic_becomes_an_error_and_resets_the_scene() {
         let (mut settings, mut scene) = (KlSettings2D::default(), ptr::null_mut());
-        let mut body = D2::massless(KlShape2D { kind: KL_SPHERE, ..KlShape2D::default() });
+        let mut body =
+            crate::ffi::KlBody2D { shape: KlShape2D { kind: KL_SPHERE, ..Default::default() }, ..Default::default() };
         let bodies = (&raw mut body).cast();
         unsafe {
             assert_eq!(klDefaultSettings2D(&mut settings, size_of::<KlSettings2D>()), 0);

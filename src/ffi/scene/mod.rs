@@ -1,19 +1,11 @@
 //! Level 3: the engine's bodies go in through a layout, and only their motion comes out.
 
-mod array;
 mod body;
-mod check;
-mod columns;
 mod contact;
-mod group;
 mod handle;
-mod ids;
 mod layout;
-mod mirror;
 mod pairs;
 mod query;
-mod records;
-mod search;
 mod settings;
 mod sized;
 mod stages;

@@ -1,36 +1,36 @@
 //! Rays, sweeps and overlaps through a scene's tree.
 
-use libc::{c_int, c_uint, c_void};
+use libc::{c_int, c_void};
 
 use super::handle::{Handle, Memory, contained};
-use super::records::Records;
-use super::search::Search;
 use super::{KlScene2D, KlScene3D};
-use crate::cast::{self, Motion, Ray};
-use crate::contact::collide;
+use crate::cast::{Hit, Ray};
 use crate::error::{Error, Result, require};
-use crate::ffi::boundary::Placed;
 use crate::ffi::entry::answer;
-use crate::ffi::pointer::{Out, OutList, size, vector};
-use crate::ffi::{KlHit2D, KlHit3D, KlShape2D, KlShape3D};
-use crate::math::{Bounds, D2, D3, Vector};
-use crate::shape::Shape;
+use crate::ffi::pointer::{Out, OutList, placed, vector};
+use crate::math::{D2, D3, checked_size};
+use crate::scene::Scene;
+use crate::shape::{PlacedShape, Shape};
+use crate::sync::{Abi, Filtered, KlHit2D, KlHit3D, KlIgnore, KlShape2D, KlShape3D};
 
-/// The bodies that a query passes over. Zero the struct, then set what you need.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct KlIgnore {
-    /// The address of one body, such as that of the player who asks, or null.
-    pub body: *const c_void,
-    /// Every body whose category has a bit in common with this.
-    pub category: c_uint,
-    /// With KL_SENSOR, every sensor.
-    pub flags: c_uint,
-    /// Must be zero.
-    pub reserved: [c_uint; 4],
+/// Reads the arguments that every query has.
+unsafe fn read_scene<'a, D: Abi>(
+    scene: *const Handle<D>,
+    bodies: *const c_void,
+    count: c_int,
+    ignore: *const KlIgnore,
+) -> Result<(&'a Scene<D>, Filtered<'a, D>)> {
+    let (handle, array, ignore) =
+        unsafe { (Handle::borrow(scene)?, Handle::array(scene, bodies, count)?, ignore.as_ref()) };
+    Ok((&handle.memory.scene, Filtered::new(array, ignore.copied().unwrap_or_default())?))
 }
 
-unsafe fn update<D: Records>(scene: *mut Handle<D>, bodies: *const c_void, count: c_int) -> c_int {
+/// Writes the hit if there is one, and returns how many there were.
+fn deliver<D: Abi>(found: Option<(Hit<D>, u32)>, out: Out<D::Hit>) -> Result<c_int> {
+    Ok(found.map(|(hit, body)| out.write(D::hit(&hit, body.cast_signed()))).is_some().into())
+}
+
+unsafe fn update<D: Abi>(scene: *mut Handle<D>, bodies: *const c_void, count: c_int) -> c_int {
     answer(|| unsafe {
         Handle::run(scene, bodies, count, |Memory { scene, mirror, .. }, _| {
             scene.update()?;
@@ -55,7 +55,7 @@ pub unsafe extern "C" fn klSceneUpdate2D(scene: *mut KlScene2D, bodies: *const c
     unsafe { update::<D2>(scene.cast(), bodies, count) }
 }
 
-unsafe fn ray_cast<D: Records>(
+unsafe fn ray_cast<D: Abi>(
     scene: *const Handle<D>,
     bodies: *const c_void,
     count: c_int,
@@ -66,11 +66,10 @@ unsafe fn ray_cast<D: Records>(
     out: *mut D::Hit,
 ) -> c_int {
     answer(|| {
-        let (search, out) = unsafe { (Search::new(scene, bodies, count, ignore)?, Out::new(out)?) };
-        let path = unsafe { Ray { origin: vector(origin)?, direction: vector(direction)?, limit: size(limit)? } };
-        let ray = Ray { origin: D::Vector::ZERO, ..path };
-        let cast = |body: &Placed<D>| cast::ray(&body.shape, &body.pose_from(path.origin), &ray);
-        search.first_hit(&Bounds::point(path.origin), path, out, &cast)
+        let ((scene, bodies), out) = unsafe { (read_scene(scene, bodies, count, ignore)?, Out::new(out)?) };
+        let path =
+            unsafe { Ray { origin: vector(origin)?, direction: vector(direction)?, limit: checked_size(limit)? } };
+        contained(|| deliver(scene.cast_ray(&bodies, &path), out))
     })
 }
 
@@ -110,39 +109,33 @@ pub unsafe extern "C" fn klSceneRayCast2D(
     unsafe { ray_cast::<D2>(scene.cast(), bodies, count, origin, direction, maxT, ignore, hit) }
 }
 
-unsafe fn sweep<D: Records>(
+unsafe fn sweep<D: Abi>(
     scene: *const Handle<D>,
     bodies: *const c_void,
     count: c_int,
     shape: *const D::Shape,
     position: *const f32,
-    turn: D::Turn,
+    turn: D::OrientationArgument,
     velocity: *const f32,
     limit: f32,
     ignore: *const KlIgnore,
     out: *mut D::Hit,
 ) -> c_int {
     answer(|| {
-        let (search, out) = unsafe { (Search::new(scene, bodies, count, ignore)?, Out::new(out)?) };
+        let ((scene, bodies), out) = unsafe { (read_scene(scene, bodies, count, ignore)?, Out::new(out)?) };
         let mover = unsafe { probe::<D>(shape, position, turn) }?;
-        let path = Ray { origin: mover.position, direction: unsafe { vector(velocity) }?, limit: size(limit)? };
-        let motion = |placed: &Placed<D>, velocity| Motion {
-            position: placed.position - path.origin,
-            pose: placed.pose,
-            velocity,
-            spin: D::Spin::default(),
-        };
-        let moving = motion(&mover, path.direction);
-        let cast = |body: &Placed<D>| {
-            cast::sweep(&mover.shape, &moving, &body.shape, &motion(body, D::Vector::ZERO), path.limit)
-        };
-        search.first_hit(&mover.shape.bounds(&mover.pose_from(D::Vector::ZERO)), path, out, &cast)
+        let (velocity, limit) = (unsafe { vector(velocity) }?, checked_size(limit)?);
+        contained(|| deliver(scene.cast_shape(&bodies, &mover, velocity, limit), out))
     })
 }
 
 /// Reads a shape that has an answer against every kind of body.
-unsafe fn probe<'a, D: Records>(shape: *const D::Shape, position: *const f32, turn: D::Turn) -> Result<Placed<'a, D>> {
-    let placed = unsafe { Placed::<D>::read(shape, position, turn) }?;
+unsafe fn probe<'a, D: Abi>(
+    shape: *const D::Shape,
+    position: *const f32,
+    turn: D::OrientationArgument,
+) -> Result<PlacedShape<'a, D>> {
+    let placed = unsafe { placed::<D>(shape, position, turn) }?;
     require(!matches!(placed.shape, Shape::Plane | Shape::Mesh(_)), Error::Unsupported).map(|()| placed)
 }
 
@@ -187,30 +180,23 @@ pub unsafe extern "C" fn klSceneSweep2D(
     unsafe { sweep::<D2>(scene.cast(), bodies, count, s, p, angle, v, maxT, ignore, hit) }
 }
 
-unsafe fn overlap<D: Records>(
+unsafe fn overlap<D: Abi>(
     scene: *const Handle<D>,
     bodies: *const c_void,
     count: c_int,
     shape: *const D::Shape,
     position: *const f32,
-    turn: D::Turn,
+    turn: D::OrientationArgument,
     ignore: *const KlIgnore,
     out: *mut c_int,
     capacity: c_int,
 ) -> c_int {
     answer(|| {
-        let (search, mut out) = unsafe { (Search::new(scene, bodies, count, ignore)?, OutList::new(out, capacity)?) };
+        let ((scene, bodies), mut out) =
+            unsafe { (read_scene(scene, bodies, count, ignore)?, OutList::new(out, capacity)?) };
         let probe = unsafe { probe::<D>(shape, position, turn) }?;
-        let bounds = probe.shape.bounds(&probe.pose_from(D::Vector::ZERO));
         contained(|| {
-            search.near(&bounds, &mut |index, body| {
-                let mut touches = false;
-                let pose = body.pose_from(probe.position);
-                collide(&probe.shape, &probe.pose, &body.shape, &pose, 0.0, &mut |_| touches = true);
-                if touches {
-                    out.push(index.cast_signed());
-                }
-            });
+            scene.overlap(&bodies, &probe, &mut |index| out.push(index.cast_signed()));
             Ok(out.count())
         })
     })

@@ -5,15 +5,12 @@ use core::ptr;
 
 use libc::{c_int, c_uint};
 
-use super::KlLayout;
-use super::layout::Layout;
-use super::records::Records;
 use super::sized::{read_sized, write_sized};
 use crate::error::{Error, Result, require};
 use crate::ffi::entry::answer;
-use crate::ffi::pointer::{number, size};
-use crate::math::{D2, D3, Vector};
+use crate::math::{D2, D3, Vector, checked_number, checked_size};
 use crate::scene::Settings;
+use crate::sync::{Abi, KlLayout, Layout};
 
 /// A scene's flag: bodies never sleep.
 pub const KL_NO_SLEEP: c_uint = 1;
@@ -83,7 +80,7 @@ const UNITS_PER_METER: RangeInclusive<f32> = 1e-9..=1e9;
 const EFFORT: RangeInclusive<c_int> = 1..=64;
 
 /// Settings that have been checked.
-pub(super) struct Setup<D: Records> {
+pub(super) struct Setup<D: Abi> {
     pub settings: Settings<D>,
     pub layout: Option<Layout>,
 }
@@ -105,20 +102,20 @@ impl KlSettings3D {
     }
 
     /// Checks the settings for either dimension. 2D takes the first two components of gravity.
-    unsafe fn checked<D: Records>(&self) -> Result<Setup<D>> {
+    unsafe fn checked<D: Abi>(&self) -> Result<Setup<D>> {
         let gravity = D::Vector::from_fn(|axis| self.gravity[axis]);
         require(gravity.is_sound(), Error::NotFinite)?;
-        require(UNITS_PER_METER.contains(&number(self.unitsPerMeter)?), Error::Range)?;
+        require(UNITS_PER_METER.contains(&checked_number(self.unitsPerMeter)?), Error::Range)?;
         require(EFFORT.contains(&self.substeps) && EFFORT.contains(&self.iterations), Error::Range)?;
         require(self.flags & !KL_NO_SLEEP == 0, Error::Reserved)?;
         let settings = Settings {
             gravity,
             units_per_meter: self.unitsPerMeter,
-            bounce_threshold: size(self.bounceThreshold)?,
+            bounce_threshold: checked_size(self.bounceThreshold)?,
             substeps: self.substeps.cast_unsigned(),
             iterations: self.iterations.cast_unsigned(),
-            linear_damping: size(self.linearDamping)?,
-            angular_damping: size(self.angularDamping)?,
+            linear_damping: checked_size(self.linearDamping)?,
+            angular_damping: checked_size(self.angularDamping)?,
             sleep: self.flags & KL_NO_SLEEP == 0,
         };
         let layout = (!self.layout.is_null()).then(|| Layout::new::<D>(&unsafe { read_sized(self.layout) }?));

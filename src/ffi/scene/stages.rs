@@ -2,16 +2,15 @@
 
 use libc::{c_int, c_void};
 
-use super::contact::Contacts;
 use super::handle::{Handle, Memory};
-use super::records::Records;
 use super::step::time_step;
-use super::{KlContact2D, KlContact3D, KlScene2D, KlScene3D};
-use crate::error::{Error, Result, require};
+use super::{KlScene2D, KlScene3D};
+use crate::error::{Error, Result};
 use crate::ffi::entry::answer;
-use crate::ffi::pointer::{OutList, items, length, size};
-use crate::math::{D2, D3};
+use crate::ffi::pointer::{OutList, items, length};
+use crate::math::{D2, D3, checked_size};
 use crate::memory::Buffer;
+use crate::sync::{Abi, KlContact2D, KlContact3D, checked_contact, export_contact};
 
 /// Keeps the first `capacity` items that `find` comes upon, and returns how many there were in all.
 fn gather<T: Copy>(
@@ -30,7 +29,7 @@ fn gather<T: Copy>(
     outcome.map(|()| count)
 }
 
-unsafe fn find_pairs<D: Records>(
+unsafe fn find_pairs<D: Abi>(
     scene: *mut Handle<D>,
     bodies: *const c_void,
     count: c_int,
@@ -39,7 +38,7 @@ unsafe fn find_pairs<D: Records>(
     capacity: c_int,
 ) -> c_int {
     answer(|| unsafe {
-        let (margin, out) = (size(margin)?, OutList::new(out.cast::<[c_int; 2]>(), capacity)?);
+        let (margin, out) = (checked_size(margin)?, OutList::new(out.cast::<[c_int; 2]>(), capacity)?);
         Handle::run(scene, bodies, count, |Memory { scene, pairs, .. }, _| {
             let found = gather(pairs, capacity, |visit| scene.find_pairs(margin, &mut |pair| visit(&pair)))?;
             out.fill(pairs.iter().map(|pair| pair.map(u32::cast_signed)));
@@ -78,7 +77,7 @@ pub unsafe extern "C" fn klFindPairs2D(
     unsafe { find_pairs::<D2>(scene.cast(), bodies, count, margin, pairs, capacity) }
 }
 
-unsafe fn find_contacts<D: Contacts>(
+unsafe fn find_contacts<D: Abi>(
     scene: *mut Handle<D>,
     bodies: *const c_void,
     count: c_int,
@@ -87,10 +86,10 @@ unsafe fn find_contacts<D: Contacts>(
     capacity: c_int,
 ) -> c_int {
     answer(|| unsafe {
-        let (margin, out) = (size(margin)?, OutList::new(out, capacity)?);
+        let (margin, out) = (checked_size(margin)?, OutList::new(out, capacity)?);
         Handle::run(scene, bodies, count, |Memory { scene, mirror, contacts, .. }, _| {
             let found = gather(contacts, capacity, |visit| scene.find_contacts(margin, &mirror.shapes(), visit))?;
-            out.fill(contacts.iter().map(|contact| D::contact_in(scene, contact)));
+            out.fill(contacts.iter().map(|contact| export_contact(scene, contact)));
             Ok(found)
         })
     })
@@ -124,7 +123,7 @@ pub unsafe extern "C" fn klFindContacts2D(
     unsafe { find_contacts::<D2>(scene.cast(), bodies, count, margin, contacts, capacity) }
 }
 
-unsafe fn resolve<D: Contacts>(
+unsafe fn resolve<D: Abi>(
     scene: *mut Handle<D>,
     bodies: *mut c_void,
     count: c_int,
@@ -137,15 +136,14 @@ unsafe fn resolve<D: Contacts>(
         let contacts = &mut scene.as_mut().ok_or(Error::Null)?.memory.contacts;
         contacts.clear();
         for record in items(records, length(record_count)?)? {
-            let contact = D::checked_contact(record)?;
-            let [first, second] = contact.bodies.map(|index| index as usize);
-            require(first < body_count && second < body_count && first != second, Error::Index)?;
-            contacts.push(contact)?;
+            contacts.push(checked_contact(record, body_count)?)?;
         }
         Handle::run(scene, bodies, count, |Memory { scene, mirror, contacts, .. }, array| {
             scene.resolve(contacts, dt)?;
             mirror.store(array, scene, false);
-            contacts.iter().enumerate().for_each(|(index, solved)| D::set_impulses(&mut *records.add(index), solved));
+            contacts.iter().enumerate().for_each(|(index, solved)| {
+                D::set_impulses(&mut *records.add(index), solved.impulses, solved.friction)
+            });
             Ok(mirror.fault_count() as c_int)
         })
     })
@@ -184,7 +182,7 @@ pub unsafe extern "C" fn klResolveContacts2D(
     unsafe { resolve::<D2>(scene.cast(), bodies, count, contacts, contactCount, dt) }
 }
 
-unsafe fn integrate<D: Records>(scene: *mut Handle<D>, bodies: *mut c_void, count: c_int, dt: f32) -> c_int {
+unsafe fn integrate<D: Abi>(scene: *mut Handle<D>, bodies: *mut c_void, count: c_int, dt: f32) -> c_int {
     answer(|| unsafe {
         let dt = time_step(dt)?;
         Handle::run(scene, bodies, count, |Memory { scene, mirror, .. }, array| {

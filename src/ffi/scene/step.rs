@@ -3,14 +3,14 @@
 use libc::{c_int, c_uint, c_void};
 
 use super::handle::{Handle, Memory};
-use super::records::Records;
-use super::{KL_SENSOR, KlScene2D, KlScene3D};
+use super::{KlScene2D, KlScene3D};
 use crate::error::{Error, Result, require};
 use crate::ffi::entry::answer;
-use crate::ffi::pointer::{OutList, number};
+use crate::ffi::pointer::OutList;
 use crate::ffi::status::code;
-use crate::math::{D2, D3};
+use crate::math::{D2, D3, checked_number};
 use crate::scene::Event;
+use crate::sync::{Abi, KL_SENSOR};
 
 /// A body that took no part.
 #[repr(C)]
@@ -51,10 +51,10 @@ impl From<&Event> for KlEvent {
 }
 
 pub(super) fn time_step(dt: f32) -> Result<f32> {
-    require(number(dt)? > 0.0, Error::Range).map(|()| dt)
+    require(checked_number(dt)? > 0.0, Error::Range).map(|()| dt)
 }
 
-unsafe fn step<D: Records>(scene: *mut Handle<D>, bodies: *mut c_void, count: c_int, dt: f32) -> c_int {
+unsafe fn step<D: Abi>(scene: *mut Handle<D>, bodies: *mut c_void, count: c_int, dt: f32) -> c_int {
     answer(|| unsafe {
         let dt = time_step(dt)?;
         Handle::run(scene, bodies, count, |Memory { scene, mirror, .. }, array| {
@@ -83,7 +83,7 @@ pub unsafe extern "C" fn klStep2D(scene: *mut KlScene2D, bodies: *mut c_void, co
     unsafe { step::<D2>(scene.cast(), bodies, count, dt) }
 }
 
-unsafe fn bad_bodies<D: Records>(scene: *const Handle<D>, out: *mut KlBadBody, capacity: c_int) -> c_int {
+unsafe fn bad_bodies<D: Abi>(scene: *const Handle<D>, out: *mut KlBadBody, capacity: c_int) -> c_int {
     answer(|| {
         let (handle, out) = unsafe { (Handle::borrow(scene)?, OutList::new(out, capacity)?) };
         let faults = handle.memory.mirror.faults();
@@ -104,7 +104,7 @@ pub unsafe extern "C" fn klBadBodies2D(scene: *const KlScene2D, bad: *mut KlBadB
     unsafe { bad_bodies::<D2>(scene.cast(), bad, capacity) }
 }
 
-unsafe fn list_events<D: Records>(scene: *const Handle<D>, out: *mut KlEvent, capacity: c_int) -> c_int {
+unsafe fn list_events<D: Abi>(scene: *const Handle<D>, out: *mut KlEvent, capacity: c_int) -> c_int {
     answer(|| {
         let (handle, out) = unsafe { (Handle::borrow(scene)?, OutList::new(out, capacity)?) };
         Ok(out.fill(handle.memory.scene.events().iter().map(KlEvent::from)))
@@ -123,7 +123,7 @@ pub unsafe extern "C" fn klSceneEvents2D(scene: *const KlScene2D, events: *mut K
     unsafe { list_events::<D2>(scene.cast(), events, capacity) }
 }
 
-unsafe fn is_asleep<D: Records>(scene: *const Handle<D>, index: c_int) -> c_int {
+unsafe fn is_asleep<D: Abi>(scene: *const Handle<D>, index: c_int) -> c_int {
     answer(|| {
         let scene = &unsafe { Handle::borrow(scene) }?.memory.scene;
         let index = usize::try_from(index).ok().filter(|&index| index < scene.len()).ok_or(Error::Index)?;

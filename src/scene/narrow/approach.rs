@@ -1,8 +1,9 @@
 //! Judges a contact by how its bodies are moving.
 
-use crate::contact::batch::Patch;
+use crate::collision::wide::Patch;
 use crate::dynamics::{Dynamic, Stance};
-use crate::math::lanes::{Lanes, Linear};
+use crate::math::Linear;
+use crate::simd::Lanes;
 
 /// A contact is taken as it is now if the bodies shift across its normal, before they meet, by less than this share of
 /// the smaller's reach. Two like balls then meet within 2 degrees of the normal.

@@ -2,15 +2,16 @@
 
 use super::Found;
 use super::approach::Approach;
-use crate::contact::batch::Contacts;
+use crate::collision::wide;
+use crate::collision::wide::Contacts;
 use crate::dynamics::{Dynamic, Link, Load, Stance, Touching};
 use crate::error::Result;
-use crate::math::lanes::{Kernel, Lanes, Linear, MOST_LANES, Mask, Record, deposit, fetch, floats};
-use crate::math::set_bits;
+use crate::math::Linear;
 use crate::memory::Buffer;
 use crate::scene::pairs::{CEASES_TOUCHING, Family, Pair, Pairs};
 use crate::scene::pool::{NO_CONTACT, SCRAP};
 use crate::scene::roster::Roster;
+use crate::simd::{Kernel, Lanes, Lookahead, MOST_LANES, Mask, Record, deposit, fetch, floats, set_bits};
 
 /// Renews the contacts of a queue of pairs of one family.
 pub struct Batch<'a, D: Dynamic> {
@@ -41,9 +42,11 @@ impl<D: Dynamic> Kernel for Batch<'_, D> {
             let approach = Approach::new(&first, &second, self.margin);
             let margin = approach.slack + approach.travel.length();
             let found = match self.family {
-                Family::Balls => D::balls(&first.solid, &second.solid, margin),
-                Family::BallBox => D::ball_box(&first.solid, &second.solid, margin),
-                Family::Boxes | Family::General => D::boxes(&first.solid, &second.solid, margin),
+                Family::Balls => wide::ball_ball(&first.solid, &second.solid, margin),
+                Family::BallBox => wide::ball_box(&first.solid, &second.solid, margin),
+                Family::Boxes | Family::General => {
+                    D::boxes_wide(&first.solid, &second.solid, margin, &mut Lookahead::default())
+                }
             };
             let (needed, drifts) = approach.judge(&found.patch);
             let near = found.count.above(F::zero()).bits() & ((1 << queue.len()) - 1);

@@ -2,13 +2,11 @@
 
 use super::approach::Approach;
 use crate::cast::{Motion, sweep};
-use crate::contact::collide_ahead;
-use crate::dynamics::Touching;
+use crate::collision::collide_ahead;
+use crate::dynamics::{Dynamic, Touching};
 use crate::error::Result;
-use crate::math::lanes::Linear;
-use crate::math::{Pose, Vector, min};
+use crate::math::{Linear, Pose, Vector, min};
 use crate::memory::Buffer;
-use crate::scene::Simulated;
 use crate::scene::description::Shapes;
 use crate::scene::pairs::{Family, Ledger, Pair};
 use crate::scene::pool::{NO_CONTACT, Pool};
@@ -30,14 +28,14 @@ const SAME_NORMAL: f32 = 0.95;
 const CANDIDATES: usize = 16;
 
 /// Two shapes in axes of the world, about the first body's centre of mass.
-pub struct Placed<'a, D: Simulated> {
+pub struct Placed<'a, D: Dynamic> {
     pub shapes: [Shape<'a, D>; 2],
     pub poses: [Pose<D>; 2],
     /// The second body's centre of mass.
     pub centre: D::Vector,
 }
 
-impl<'a, D: Simulated> Placed<'a, D> {
+impl<'a, D: Dynamic> Placed<'a, D> {
     pub fn new(bodies: [u32; 2], roster: &Roster<D>, shapes: &'a dyn Shapes<D>) -> Self {
         let [(first, first_place), (second, second_place)] = bodies.map(|body| shapes.get(body as usize));
         let [a, b] = bodies.map(|body| roster.pose(body));
@@ -61,13 +59,13 @@ impl<'a, D: Simulated> Placed<'a, D> {
 
 /// The contacts of one pair, before they go into the pool.
 #[derive(Default)]
-pub struct General<D: Simulated> {
+pub struct General<D: Dynamic> {
     fresh: Buffer<Touching<D>>,
     /// The places of the pair's old contacts that have no heir yet. The last is the first that was found.
     forerunners: Buffer<u32>,
 }
 
-impl<D: Simulated> General<D> {
+impl<D: Dynamic> General<D> {
     /// Renews a pair's contacts.
     pub fn find(
         &mut self,
@@ -172,7 +170,7 @@ impl<D: Simulated> General<D> {
 }
 
 /// Keeps a pair's contacts if its bodies have hardly moved, and says whether it did. Box3D showed how much this saves.
-fn reuse<D: Simulated>(pair: &mut Pair, pool: &mut Pool<D>, roster: &Roster<D>, margin: f32) -> bool {
+fn reuse<D: Dynamic>(pair: &mut Pair, pool: &mut Pool<D>, roster: &Roster<D>, margin: f32) -> bool {
     let drift = core::mem::replace(&mut pair.drift, 0.0);
     let edited = pair.bodies.iter().any(|&body| roster.tags[body as usize].edited);
     if pair.family != Family::General || pair.chain == NO_CONTACT || pair.sensor || edited {

@@ -8,15 +8,14 @@ use batched::Batch;
 use general::General;
 pub use general::Placed;
 
-use super::Simulated;
 use super::description::Shapes;
 use super::pairs::{Family, Pair, Pairs};
 use super::pool::{NO_CONTACT, Pool};
 use super::roster::Roster;
-use crate::dynamics::Link;
+use crate::dynamics::{Dynamic, Link};
 use crate::error::Result;
-use crate::math::lanes::dispatch;
 use crate::memory::Buffer;
+use crate::simd::dispatch;
 
 /// After one queue for each [`Family`] come those for pairs that are not near: with contacts, and without.
 const PARTED: usize = Family::General as usize + 1;
@@ -33,7 +32,7 @@ pub struct Found {
 
 impl Found {
     /// Takes the contacts of the pair at `index`.
-    pub fn add<D: Simulated>(&mut self, index: u32, pair: &Pair, pool: &Pool<D>) -> Result<()> {
+    pub fn add<D: Dynamic>(&mut self, index: u32, pair: &Pair, pool: &Pool<D>) -> Result<()> {
         if pair.chain == NO_CONTACT {
             return Ok(());
         }
@@ -51,7 +50,7 @@ impl Found {
 
 /// The working memory of the narrow phase.
 #[derive(Default)]
-pub struct Narrow<D: Simulated> {
+pub struct Narrow<D: Dynamic> {
     pub found: Found,
     /// The queues of pairs to look at, end to end, each with room for all.
     queues: Buffer<u32>,
@@ -60,7 +59,7 @@ pub struct Narrow<D: Simulated> {
     general: General<D>,
 }
 
-impl<D: Simulated> Narrow<D> {
+impl<D: Dynamic> Narrow<D> {
     /// Renews the contacts of every pair that has a stirring body. `margin` is how near counts as a contact at rest.
     pub fn find(
         &mut self,

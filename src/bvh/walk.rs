@@ -1,0 +1,126 @@
+//! Finds the leaves that meet a box, lie in its path, or lie near it.
+
+use core::hint::select_unpredictable;
+use core::ops::ControlFlow;
+
+use glam::Vec4;
+
+use super::node::{Child, Node};
+use super::{MOST_LEVELS, Tree};
+use crate::math::{Bounds, Dimension, Quad, Vector, min};
+use crate::simd::set_bits;
+
+/// Each level leaves at most three children waiting, and the last four.
+const MOST_WAITING: usize = 3 * MOST_LEVELS + 1;
+
+/// Covers the rounding of a time or a distance, so that no leaf is missed (Ize, "Robust BVH Ray Traversal", 2013).
+const ROUNDED_DOWN: f32 = 1.0 - 4.0 * f32::EPSILON;
+
+impl<D: Dimension> Tree<D> {
+    /// Visits each leaf that meets `bounds`, until `visit` breaks.
+    #[inline]
+    pub fn overlapping<B>(&self, bounds: &Bounds<D>, mut visit: impl FnMut(u32) -> ControlFlow<B>) -> ControlFlow<B> {
+        let bounds = Bounds {
+            lower: bounds.lower.upper(D::Vector::splat(f32::MIN)),
+            upper: bounds.upper.lower(D::Vector::splat(f32::MAX)),
+        };
+        let mut waiting = [Child::ROOT; MOST_WAITING];
+        let mut count = usize::from(!self.is_empty());
+        while count > 0 {
+            count -= 1;
+            let child = waiting[count];
+            if child.is_leaf() {
+                visit(child.id())?;
+                continue;
+            }
+            let node = &self.nodes[child.index()];
+            let meeting = node.meeting(&bounds);
+            for lane in (0..4).rev() {
+                waiting[count] = node.children[lane];
+                let meets = meeting >> lane & 1 != 0;
+                Node::prefetch(&self.nodes, select_unpredictable(meets, node.children[lane], Child::ROOT));
+                count += usize::from(meets);
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Visits the leaves that `bounds` meets when moved by `t * direction`, for `t` from 0 to `limit`, roughly in
+    /// that order. A ray starts from [`Bounds::point`].
+    ///
+    /// `visit` takes a leaf and the limit, and returns the limit from then on. One below zero ends the walk.
+    #[inline]
+    pub fn along(&self, bounds: &Bounds<D>, direction: D::Vector, limit: f32, visit: impl FnMut(u32, f32) -> f32) {
+        let slowness = D::Vector::from_fn(|k| 1.0 / direction[k]);
+        let backward = D::per_axis(|k| slowness[k] < 0.0);
+        let front = D::Vector::from_fn(|k| if backward[k] { bounds.lower[k] } else { bounds.upper[k] });
+        let back = D::Vector::from_fn(|k| if backward[k] { bounds.upper[k] } else { bounds.lower[k] });
+        let arrival = |node: &Node<D>, limit: f32| {
+            let (mut enter, mut leave) = (Vec4::ZERO, Vec4::splat(limit));
+            for k in 0..D::AXES {
+                let sides = [&node.lower, &node.upper];
+                let (near, far) = (sides[usize::from(backward[k])][k], sides[usize::from(!backward[k])][k]);
+                // Sliding along a side gives NaN, which these pass over.
+                enter = ((near - front[k]) * slowness[k]).upper(enter);
+                leave = ((far - back[k]) * slowness[k]).lower(leave);
+            }
+            enter *= ROUNDED_DOWN;
+            (enter, enter.cmple(leave).bitmask())
+        };
+        self.best_first(limit, arrival, visit);
+    }
+
+    /// Visits the leaves within `limit` of `bounds`, roughly nearest first. `visit` is as for [`Self::along`].
+    #[inline]
+    pub fn nearest(&self, bounds: &Bounds<D>, limit: f32, visit: impl FnMut(u32, f32) -> f32) {
+        let distance = |node: &Node<D>, limit: f32| {
+            let gap =
+                |k: usize| (node.lower[k] - bounds.upper[k]).upper(bounds.lower[k] - node.upper[k]).upper(Vec4::ZERO);
+            let squared = (0..D::AXES).fold(Vec4::ZERO, |sum, k| sum + gap(k) * gap(k));
+            let distance = squared.map(f32::sqrt) * ROUNDED_DOWN;
+            (distance, distance.cmple(Vec4::splat(limit)).bitmask())
+        };
+        self.best_first(limit, distance, visit);
+    }
+
+    /// Goes depth first, by rising score. `score` gives each child's, and a bit for each that is within the limit.
+    #[inline(always)]
+    fn best_first(
+        &self,
+        mut limit: f32,
+        score: impl Fn(&Node<D>, f32) -> (Vec4, u32),
+        mut visit: impl FnMut(u32, f32) -> f32,
+    ) {
+        let mut waiting = [(0.0, Child::ROOT); MOST_WAITING];
+        let mut count = usize::from(!self.is_empty());
+        limit = min(limit, f32::MAX);
+        'waiting: while count > 0 {
+            count -= 1;
+            let (least, mut child) = waiting[count];
+            if least > limit {
+                continue;
+            }
+            while !child.is_leaf() {
+                let node = &self.nodes[child.index()];
+                let (scores, within) = score(node, limit);
+                let mut found = set_bits(within).map(|lane| (scores.as_ref()[lane % 4], node.children[lane % 4]));
+                let Some(mut best) = found.next() else { continue 'waiting };
+                let floor = count;
+                for other in found {
+                    let worse;
+                    (best, worse) = select_unpredictable(other.0 < best.0, (other, best), (best, other));
+                    Node::prefetch(&self.nodes, worse.1);
+                    let mut place = count;
+                    while place > floor && waiting[place - 1].0 < worse.0 {
+                        waiting[place] = waiting[place - 1];
+                        place -= 1;
+                    }
+                    waiting[place] = worse;
+                    count += 1;
+                }
+                child = best.1;
+            }
+            limit = min(visit(child.id(), limit), limit);
+        }
+    }
+}

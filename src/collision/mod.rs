@@ -1,0 +1,30 @@
+//! Where two shapes touch, and how far apart they are.
+//!
+//! Throughout, a normal points from the second shape to the first, and depth is positive in overlap.
+
+mod ball;
+mod ball_ball;
+mod ball_box;
+mod box_box;
+mod capsule;
+mod collide;
+mod composite;
+mod convex;
+mod flat;
+mod manifold;
+mod mesh;
+mod plane;
+pub mod primitive;
+mod rect_rect;
+mod solid;
+pub mod wide;
+
+pub use ball_ball::{Touch, ball_ball};
+pub use ball_box::{ball_box, ball_cuboid};
+pub use box_box::{BoxBox, Cuboid, MOST_BOX_POINTS};
+pub use collide::{collide, collide_ahead, distance};
+pub use composite::opens_first;
+pub use convex::{Convex, Narrowphase, Separation, Wanted, collide_convex, distance_convex, touch};
+pub use manifold::{Manifold, NO_PART, Point};
+pub use mesh::{Probe, RISING, SAME_NORMAL};
+pub use rect_rect::RectRect;

@@ -1,0 +1,144 @@
+//! Any pair in 3D, in two steps: find the normal, then clip the features that face each other along it.
+//!
+//! The normal comes from a closed form where one can be shown to be right, and otherwise from GJK and EPA. The work is
+//! in double precision, so that a pebble rests on a field as well as on a brick.
+
+mod epa;
+mod feature;
+mod floor;
+mod gjk;
+mod outline;
+mod pair;
+mod patch;
+pub(super) mod reduce;
+mod simplex;
+mod support;
+#[cfg(test)]
+mod tests;
+
+use glam::{DMat3, DVec3};
+
+use self::feature::Feature;
+use self::outline::Outline;
+use self::pair::{Closest, Pair};
+use self::reduce::{Spot, Spots, reduce};
+use super::convex::LONE;
+use super::plane::Floor;
+use super::wide::{Contacts, Solid, boxes};
+use super::{BoxBox, Convex, Manifold, Narrowphase, Point, Wanted, ball};
+use crate::math::{D3, Pose, Quaternion, Rotation, Vec3, max};
+use crate::simd::{Lanes, Lookahead};
+
+/// A capsule whose axis rises from a contact by more than this sine touches only with its end, unless the other end is
+/// within the margin too.
+const TIPTOE: f64 = 0.2;
+
+impl Narrowphase for D3 {
+    #[inline(always)]
+    fn boxes(halves: [Vec3; 2], poses: [&Pose<D3>; 2], margin: f32, manifold: &mut Manifold<D3>) -> Option<f32> {
+        let boxes = BoxBox::new(halves[0], poses[0], halves[1], poses[1], margin)?;
+        manifold.fill(boxes.manifold());
+        Some(boxes.depth())
+    }
+
+    #[inline(always)]
+    fn boxes_wide<F: Lanes>(
+        first: &Solid<Self, F>,
+        second: &Solid<Self, F>,
+        margin: F,
+        ahead: &mut Lookahead,
+    ) -> Contacts<Self, F> {
+        F::out_of_line(
+            #[inline(always)]
+            || boxes::collide(first, second, margin, ahead),
+        )
+    }
+
+    #[inline(always)]
+    fn face(shape: &Convex<D3>, rotation: Quaternion, toward: Vec3, mut corner: impl FnMut(Vec3, u32)) {
+        let (mut outline, axes) = (Outline::new(), rotation.matrix());
+        outline.find(shape, axes.transpose_mul_vec3(toward));
+        outline.corners.iter().for_each(|&(at, vertex)| corner(axes * at, vertex));
+    }
+
+    #[inline(always)]
+    fn ball(centre: Vec3, radius: f32, shape: &Convex<D3>, pose: &Pose<D3>, margin: f32, manifold: &mut Manifold<D3>) {
+        if let Some(nearest) = shape.nearest(pose.unapply(centre).as_dvec3()) {
+            let normal = || pose.rotation.apply(nearest.normal.as_vec3());
+            return manifold.fill(ball::above(centre, radius, normal, nearest.distance as f32, margin));
+        }
+        let own_pose = Pose { position: centre, rotation: Quaternion::IDENTITY };
+        let sizes = [radius, shape.size()];
+        search([&Convex::Ball { radius }, shape], [&own_pose, pose], sizes, margin, Wanted::Deepest, manifold);
+        manifold.points[0].id = 0; // As the closed forms name it.
+    }
+
+    #[inline(always)]
+    fn rest(shape: &Convex<D3>, floor: &mut Floor<D3>, wanted: Wanted) {
+        floor::rest(shape, floor, wanted);
+    }
+
+    #[inline(always)]
+    fn general(
+        shapes: [&Convex<D3>; 2],
+        poses: [&Pose<D3>; 2],
+        margin: f32,
+        wanted: Wanted,
+        manifold: &mut Manifold<D3>,
+    ) {
+        // The smaller shape goes first, as the likelier to lie wholly over a face of the other.
+        let sizes = [shapes[0].size(), shapes[1].size()];
+        let first = usize::from(sizes[0] > sizes[1]);
+        let second = 1 - first;
+        let sizes = [sizes[first], sizes[second]];
+        search([shapes[first], shapes[second]], [poses[first], poses[second]], sizes, margin, wanted, manifold);
+        if first == 1 {
+            manifold.flip();
+        }
+    }
+}
+
+fn search(
+    shapes: [&Convex<D3>; 2],
+    poses: [&Pose<D3>; 2],
+    sizes: [f32; 2],
+    margin: f32,
+    wanted: Wanted,
+    manifold: &mut Manifold<D3>,
+) {
+    let to_world = poses[1].rotation.matrix().as_dmat3();
+    let pair = Pair::new(shapes, poses, &to_world, sizes, wanted);
+    let (margin, radii) = (f64::from(margin), shapes[0].rounding() + shapes[1].rounding());
+    let Some(Closest { normal, distance, first }) = pair.closest(margin + radii + pair.rounding) else { return };
+    let (deepest, depth) = (first - normal * shapes[0].rounding(), radii - distance);
+
+    let world_normal = to_world * normal;
+    manifold.normal = world_normal.as_vec3();
+    let mut add = |first: DVec3, depth: f64, mut id: u32| {
+        let (first, depth) =
+            (poses[0].position.as_dvec3() + to_world * (first - pair.origin), max(depth, 0.0 - margin));
+        while manifold.points().iter().any(|point| point.id == id) {
+            id = id.wrapping_add(1); // The names of a large hull's features can clash.
+        }
+        let second = (first + world_normal * depth).as_vec3();
+        manifold.push(Point { first: first.as_vec3(), second, depth: depth as f32, id });
+    };
+    let is_tiptoe = |shape: &Convex<D3>, lean: f64| {
+        matches!(*shape, Convex::Capsule { half_height, .. }
+            if lean.abs() > TIPTOE && 2.0 * f64::from(half_height) * lean.abs() > depth + margin)
+    };
+    if wanted == Wanted::Deepest || is_tiptoe(shapes[0], normal.dot(pair.axes.y_axis)) || is_tiptoe(shapes[1], normal.y)
+    {
+        return add(deepest, depth, LONE);
+    }
+
+    let (across, along) = normal.any_orthonormal_pair();
+    let from_contact = DMat3::from_cols(across, along, normal);
+    let to_contact = from_contact.transpose();
+    let (mut first, mut second, mut spots) = (Feature::new(), Feature::new(), Spots::new());
+    first.find(shapes[0], &(to_contact * pair.axes), to_contact * (pair.origin - deepest), -1.0);
+    second.find(shapes[1], &to_contact, to_contact * -deepest, 1.0);
+    patch::overlap(&mut first, &mut second, -margin - pair.tolerance, pair.slack, &mut spots);
+    let lone = Spot { first: DVec3::ZERO, depth, id: LONE };
+    reduce(&spots, lone, pair.slack, |spot| add(deepest + from_contact * spot.first, spot.depth, spot.id));
+}

@@ -1,0 +1,133 @@
+//! The separating-axis test, after Gottschalk, Lin and Manocha, "OBBTree" (1996).
+
+use crate::collision::wide::Solid;
+use crate::math::{D3, Linear, Vec3s};
+use crate::simd::{Lanes, Record, record, select};
+
+/// The error of a cosine between two axes. Added to each, it keeps parallel edges from making an axis of noise.
+/// The price: edges within a degree of parallel can lose to an axis nearly as good, whose point is then a thousandth of
+/// the boxes' size or so from the true one.
+const COSINE_ERROR: f32 = 1e-6;
+
+/// Edges are parallel when the square of the sine between them is below this.
+const PARALLEL: f32 = 1e-10;
+
+record! {
+    /// One of the three directions of a box.
+    pub struct Extent<F> {
+        /// Of unit length, in the outer frame.
+        pub axis: Vec3s<F>,
+        /// Half the box's length along it.
+        pub half: F,
+    }
+}
+
+/// A box about its centre.
+pub type Block<F> = [Extent<F>; 3];
+
+/// The same box with its axes in the same cyclic order, starting at number `axis`.
+#[inline(always)]
+pub fn starting_at<F: Lanes>(axis: F, [x, y, z]: Block<F>) -> Block<F> {
+    select(axis.equals(F::zero()), [x, y, z], select(axis.equals(F::splat(1.0)), [y, z, x], [z, x, y]))
+}
+
+/// A vector in a box's frame.
+#[inline(always)]
+pub fn seen_from<F: Lanes>([x, y, z]: &Block<F>, vector: Vec3s<F>) -> Vec3s<F> {
+    Vec3s { x: x.axis.dot(vector), y: y.axis.dot(vector), z: z.axis.dot(vector) }
+}
+
+record! {
+    /// The best of some axes.
+    pub struct Best<F> {
+        /// How far apart the boxes are along it.
+        pub gap: F,
+        /// Its number.
+        pub axis: F,
+    }
+}
+
+impl<F: Lanes> Best<F> {
+    #[inline(always)]
+    fn none() -> Self {
+        Self { gap: F::splat(f32::MIN), axis: F::zero() }
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, gap: F, axis: usize) {
+        self.axis = F::select(gap.above(self.gap), F::splat(axis as f32), self.axis);
+        self.gap = gap.greater(self.gap);
+    }
+}
+
+/// Two boxes, and how each lies in the other's frame.
+pub struct Pair<F: Lanes> {
+    /// The first and the second.
+    pub blocks: [Block<F>; 2],
+    /// From the second's centre to the first's.
+    pub offset: Vec3s<F>,
+    /// The offset along each box's axes.
+    pub along: [Vec3s<F>; 2],
+    /// The cosine between axis `i` of the first and axis `j` of the second, at `[i][j]`.
+    pub cosines: [[F; 3]; 3],
+}
+
+impl<F: Lanes> Pair<F> {
+    /// Relates two boxes.
+    #[inline(always)]
+    pub fn new(first: &Solid<D3, F>, second: &Solid<D3, F>) -> Self {
+        let (a, b, offset) = (block(first), block(second), first.position - second.position);
+        let mut cosines = [[F::zero(); 3]; 3];
+        for i in 0..3 {
+            let Vec3s { x, y, z } = seen_from(&b, a[i].axis);
+            cosines[i] = [x, y, z];
+        }
+        Self { blocks: [a, b], offset, along: [seen_from(&a, offset), seen_from(&b, offset)], cosines }
+    }
+
+    /// For each box, the axis of the face that the other is furthest beyond.
+    #[inline(always)]
+    pub fn best_faces(&self) -> [Best<F>; 2] {
+        let ([a, b], c) = (&self.blocks, &self.cosines);
+        let mut best = [Best::none(); 2];
+        for k in 0..3 {
+            let reach = b[0].half * c[k][0].abs() + b[1].half * c[k][1].abs() + b[2].half * c[k][2].abs();
+            best[0].offer(self.along[0].numbers()[k].abs() - a[k].half - reach, k);
+            let reach = a[0].half * c[0][k].abs() + a[1].half * c[1][k].abs() + a[2].half * c[2][k].abs();
+            best[1].offer(self.along[1].numbers()[k].abs() - b[k].half - reach, k);
+        }
+        best
+    }
+
+    /// The edges that part the boxes best. Those along axis `i` of the first and `j` of the second are number `3i + j`.
+    #[inline(always)]
+    pub fn best_edges(&self) -> Best<F> {
+        let mut best = Best::none();
+        self.offer_edges::<0>(&mut best);
+        self.offer_edges::<1>(&mut best);
+        self.offer_edges::<2>(&mut best);
+        Best { gap: best.gap.abs().sqrt().copysign(best.gap), axis: best.axis }
+    }
+
+    /// Offers the square of each gap, with its sign, which saves a root for each.
+    #[inline(always)]
+    fn offer_edges<const I: usize>(&self, best: &mut Best<F>) {
+        let ([a, b], c, along) = (&self.blocks, &self.cosines, self.along[0].numbers());
+        let (i1, i2) = ((I + 1) % 3, (I + 2) % 3);
+        for j in 0..3 {
+            let (j1, j2) = ((j + 1) % 3, (j + 2) % 3);
+            let first = a[i1].half * (c[i2][j].abs() + COSINE_ERROR) + a[i2].half * (c[i1][j].abs() + COSINE_ERROR);
+            let second = b[j1].half * (c[I][j2].abs() + COSINE_ERROR) + b[j2].half * (c[I][j1].abs() + COSINE_ERROR);
+            let gap = (along[i2] * c[i1][j] - along[i1] * c[i2][j]).abs() - (first + second);
+            let sine_squared = c[i1][j] * c[i1][j] + c[i2][j] * c[i2][j];
+            let squared = gap * gap.abs() / sine_squared;
+            best.offer(F::select(sine_squared.above(F::splat(PARALLEL)), squared, F::splat(f32::MIN)), 3 * I + j);
+        }
+    }
+}
+
+#[inline(always)]
+fn block<F: Lanes>(solid: &Solid<D3, F>) -> Block<F> {
+    let ([x, y, z], half) = (solid.rotation.axes(), solid.half);
+    [Extent { axis: x, half: half.x }, Extent { axis: y, half: half.y }, Extent { axis: z, half: half.z }]
+}

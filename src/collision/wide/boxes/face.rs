@@ -1,0 +1,135 @@
+//! A face of one box against the face of the other that looks at it.
+
+use super::Single;
+use super::axes::{Best, Block, Extent, Pair, seen_from, starting_at};
+use super::clip::{Corner, Overlap, Parallelogram};
+use crate::collision::wide::balls::within;
+use crate::collision::wide::tolerance::Tolerance;
+use crate::collision::wide::{Contacts, Touch};
+use crate::math::{D3, Linear, Vec2s, Vec3s};
+use crate::simd::{Lanes, Lookahead, select};
+
+/// How many ids the faces take: 12 reference faces, 6 incident ones and 8 sides.
+pub const IDS: f32 = 576.0;
+
+/// The better of two faces, and what the other box lays on it.
+pub struct Face<F: Lanes> {
+    plane: Plane<F>,
+    overlap: Overlap<F>,
+    lowest: Vec2s<F>,
+    /// The contact at the lowest corner of the overlap.
+    pub deepest: Single<F>,
+    /// Where there is an overlap at all.
+    pub overlaps: F::Mask,
+}
+
+impl<F: Lanes> Face<F> {
+    #[inline(always)]
+    pub fn new(pair: &Pair<F>, [first, second]: [Best<F>; 2], tolerance: &Tolerance<F>, ahead: &mut Lookahead) -> Self {
+        let on_second = second.gap.above(first.gap + tolerance.preference);
+        let axis = F::select(on_second, second.axis, first.axis);
+        let toward = select(on_second, pair.offset, -pair.offset);
+        let mut reference = starting_at(axis, select(on_second, pair.blocks[1], pair.blocks[0]));
+        let sign = F::splat(1.0).copysign(reference[0].axis.dot(toward));
+        reference[0].axis = reference[0].axis * sign;
+        let incident = Incident::new(&reference, select(on_second, pair.blocks[0], pair.blocks[1]), toward);
+        let number = face_number(axis, sign) + F::select(on_second, F::splat(6.0), F::splat(0.0));
+        let first_id = (number * 6.0 + incident.number) * 8.0;
+        let plane = Plane { reference, incident, on_second, offset: pair.offset, first_id };
+
+        ahead.advance::<F>();
+        let overlap = Overlap::new(&plane.incident.outline, plane.half(), tolerance.rounding);
+        let (lowest, overlaps) = overlap.lowest(plane.incident.slope);
+        let (normal, (touch, id)) = (select(on_second, reference[0].axis, -reference[0].axis), plane.point(lowest));
+        Self { plane, overlap, lowest: lowest.place, deepest: Single { normal, touch, id }, overlaps }
+    }
+
+    /// Adds the other points that are within `limit`, in the `lanes` whose contact is [`Self::deepest`].
+    #[inline(always)]
+    pub fn spread(&self, contacts: &mut Contacts<D3, F>, lanes: F::Mask, limit: F, tolerance: &Tolerance<F>) {
+        let rise = limit - self.deepest.touch.gap;
+        self.overlap.fan(self.lowest, self.plane.incident.slope, rise).span(
+            lanes,
+            tolerance.merging(),
+            #[inline(always)]
+            |k, corner, present| {
+                let (touch, id) = self.plane.point(corner);
+                contacts.add(k, present, touch, id);
+            },
+        );
+    }
+}
+
+/// From 0 to 5.
+#[inline(always)]
+fn face_number<F: Lanes>(axis: F, sign: F) -> F {
+    axis + sign * 1.5 + 1.5
+}
+
+/// The other box's face, as the reference face sees it.
+struct Incident<F: Lanes> {
+    /// Its shadow on the reference face.
+    outline: Parallelogram<F>,
+    /// The height of its centre.
+    height: F,
+    /// How its height grows along the reference face.
+    slope: Vec2s<F>,
+    number: F,
+}
+
+impl<F: Lanes> Incident<F> {
+    /// The face of `block`, whose centre is at `offset`, that looks most nearly against the first axis of `reference`.
+    #[inline(always)]
+    fn new(reference: &Block<F>, block: Block<F>, offset: Vec3s<F>) -> Self {
+        let leans = seen_from(&block, reference[0].axis);
+        let (x, y, z) = (leans.x.abs(), leans.y.abs(), leans.z.abs());
+        let axis = F::select(z.above(x.greater(y)), F::splat(2.0), F::select(y.above(x), F::splat(1.0), F::splat(0.0)));
+        let [across, along, beside] = starting_at(axis, block);
+        let normal = seen_from(reference, across.axis);
+        let sign = F::splat(1.0).copysign(normal.x);
+        let centre = seen_from(reference, offset) - normal * (sign * across.half);
+        let (u, v) = (shadow(reference, along), shadow(reference, beside));
+        Self {
+            outline: Parallelogram {
+                centre: Vec2s { x: centre.y, y: centre.z },
+                u,
+                v: v * F::splat(1.0).copysign(u.cross(v)),
+                half: Vec2s { x: along.half, y: beside.half },
+            },
+            height: centre.x - reference[0].half,
+            slope: Vec2s { x: normal.y, y: normal.z } * (F::splat(-1.0) / normal.x),
+            number: face_number(axis, sign),
+        }
+    }
+}
+
+#[inline(always)]
+fn shadow<F: Lanes>([_, x, y]: &Block<F>, extent: Extent<F>) -> Vec2s<F> {
+    Vec2s { x: x.axis.dot(extent.axis), y: y.axis.dot(extent.axis) }
+}
+
+/// What turns a corner on the reference face into a point of contact.
+struct Plane<F: Lanes> {
+    reference: Block<F>,
+    incident: Incident<F>,
+    on_second: F::Mask,
+    offset: Vec3s<F>,
+    first_id: F,
+}
+
+impl<F: Lanes> Plane<F> {
+    #[inline(always)]
+    fn half(&self) -> Vec2s<F> {
+        Vec2s { x: self.reference[1].half, y: self.reference[2].half }
+    }
+
+    /// The point, and its id.
+    #[inline(always)]
+    fn point(&self, corner: Corner<F>) -> (Touch<D3, F>, F) {
+        let ([outward, x, y], place) = (self.reference, within(corner.place, self.half()));
+        let gap = self.incident.height + self.incident.slope.dot(place - self.incident.outline.centre);
+        let height = F::select(self.on_second, outward.half + gap, outward.half);
+        let arm = outward.axis * height + x.axis * place.x + y.axis * place.y;
+        (Touch { arm: select(self.on_second, arm - self.offset, arm), gap }, self.first_id + corner.side)
+    }
+}

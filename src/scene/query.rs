@@ -1,0 +1,98 @@
+//! Ray casts, shape casts and overlap tests through the broad phase.
+
+use core::convert::Infallible;
+use core::ops::{ControlFlow, Range};
+
+use super::Scene;
+use crate::cast::{self, Hit, Motion, Ray};
+use crate::collision::collide;
+use crate::dynamics::Dynamic;
+use crate::math::{Bounds, Dimension, Vector};
+use crate::shape::PlacedShape;
+
+/// Lends a query the engine's bodies as they are now.
+pub trait Colliders<D: Dimension> {
+    /// How many bodies there are.
+    fn count(&self) -> usize;
+
+    /// A body's shape, unless it is gone or ignored, or has no valid shape and pose.
+    fn get(&self, index: u32) -> Option<PlacedShape<'_, D>>;
+}
+
+impl<D: Dynamic> Scene<D> {
+    /// The first hit of a ray, and the index of the body.
+    pub fn cast_ray(&self, bodies: &impl Colliders<D>, path: &Ray<D>) -> Option<(Hit<D>, u32)> {
+        let ray = Ray { origin: D::Vector::ZERO, ..*path };
+        let cast = |body: &PlacedShape<D>| cast::ray(&body.shape, &body.pose_from(path.origin), &ray);
+        self.first_hit(bodies, &Bounds::point(path.origin), path, &cast)
+    }
+
+    /// The first hit of a shape that moves at `velocity` for up to `limit`, and the index of the body.
+    pub fn cast_shape(
+        &self,
+        bodies: &impl Colliders<D>,
+        mover: &PlacedShape<D>,
+        velocity: D::Vector,
+        limit: f32,
+    ) -> Option<(Hit<D>, u32)> {
+        let motion = |placed: &PlacedShape<D>, velocity| Motion {
+            position: placed.position - mover.position,
+            pose: placed.pose,
+            velocity,
+            spin: D::Spin::default(),
+        };
+        let moving = motion(mover, velocity);
+        let cast = |body: &PlacedShape<D>| {
+            cast::sweep(&mover.shape, &moving, &body.shape, &motion(body, D::Vector::ZERO), limit)
+        };
+        let path = Ray { origin: mover.position, direction: velocity, limit };
+        self.first_hit(bodies, &mover.shape.bounds(&mover.pose_from(D::Vector::ZERO)), &path, &cast)
+    }
+
+    /// Visits the index of each body that touches a shape.
+    pub fn overlap(&self, bodies: &impl Colliders<D>, probe: &PlacedShape<D>, visit: &mut dyn FnMut(u32)) {
+        let mut test = |index| {
+            let Some(body) = bodies.get(index) else { return };
+            let mut touches = false;
+            collide(&probe.shape, &probe.pose, &body.shape, &body.pose_from(probe.position), 0.0, &mut |_| {
+                touches = true
+            });
+            if touches {
+                visit(index);
+            }
+        };
+        let aabb = probe.shape.bounds(&probe.pose_from(D::Vector::ZERO));
+        let ControlFlow::Continue(()) = self.broad.tree().overlapping::<Infallible>(&aabb, |leaf| {
+            test(leaf);
+            ControlFlow::Continue(())
+        });
+        self.appended(bodies).for_each(test);
+    }
+
+    /// The earliest of the hits that `cast` finds, relative to the path's origin, on what `aabb` meets on that path.
+    /// Of two at the same time the lower index wins, so the shape of the tree does not show.
+    fn first_hit(
+        &self,
+        bodies: &impl Colliders<D>,
+        aabb: &Bounds<D>,
+        path: &Ray<D>,
+        cast: &dyn Fn(&PlacedShape<D>) -> Option<Hit<D>>,
+    ) -> Option<(Hit<D>, u32)> {
+        let mut first: Option<(Hit<D>, u32)> = None;
+        let mut test = |index, limit| {
+            let Some(hit) = bodies.get(index).and_then(|body| cast(&body)) else { return limit };
+            if first.is_none_or(|(first, body)| (hit.t, index) < (first.t, body)) {
+                first = Some((hit, index));
+            }
+            hit.t
+        };
+        self.broad.tree().along(aabb, path.direction, path.limit, &mut test);
+        self.appended(bodies).for_each(|index| _ = test(index, path.limit));
+        first.map(|(hit, body)| (Hit { point: path.origin + hit.point, ..hit }, body))
+    }
+
+    /// The bodies that have been added to the end of the array since the tree was made.
+    fn appended(&self, bodies: &impl Colliders<D>) -> Range<u32> {
+        self.broad.tree().ids() as u32..bodies.count() as u32
+    }
+}

@@ -1,0 +1,98 @@
+//! Choosing the width at run time.
+
+use super::Lanes;
+
+/// Work that can be done at any width.
+pub trait Kernel {
+    /// Its result.
+    type Output;
+
+    /// Does the work. It must be `#[inline(always)]`.
+    fn run<F: Lanes>(self) -> Self::Output;
+}
+
+/// The number of lanes that [`dispatch`] uses.
+pub fn width() -> usize {
+    struct Width;
+
+    impl Kernel for Width {
+        type Output = usize;
+
+        #[inline(always)]
+        fn run<F: Lanes>(self) -> usize {
+            F::LEN
+        }
+    }
+    dispatch(Width)
+}
+
+/// Runs a kernel on as many lanes as the CPU has and `KOLARI_SIMD` allows.
+#[inline]
+pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return x86::dispatch(kernel);
+    #[cfg(target_arch = "aarch64")]
+    return baseline(kernel);
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+    return kernel.run::<f32>();
+}
+
+/// Runs a kernel on one lane, and then at each width that [`dispatch`] may use on this CPU.
+#[cfg(test)]
+pub fn at_every_width<K: Kernel + Copy>(kernel: K) -> Vec<K::Output> {
+    let mut outputs = vec![kernel.run::<f32>(), dispatch(kernel)];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    outputs.extend([baseline(kernel), x86::without_avx512(kernel)]);
+    outputs
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))]
+#[inline(never)]
+pub(super) fn baseline<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<super::portable::Wide<super::portable::Baseline>>()
+}
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod x86 {
+    use core::ffi::CStr;
+    use std::sync::LazyLock;
+
+    use fearless_simd::{Avx2, Level, Simd};
+
+    use super::super::avx512::Avx512;
+    use super::super::portable::Wide;
+    use super::{Kernel, baseline};
+
+    /// The wider instruction sets that may be used.
+    static ALLOWED: LazyLock<(Option<Avx512>, Option<Avx2>)> = LazyLock::new(|| {
+        let avx2 = Level::new().as_avx2().filter(|_| !is_capped_at(c"sse2"));
+        (Avx512::detect().filter(|_| !is_capped_at(c"sse2") && !is_capped_at(c"avx2")), avx2)
+    });
+
+    /// Rust's own way to read a variable would allocate, and not from the host.
+    fn is_capped_at(name: &CStr) -> bool {
+        let cap = unsafe { libc::getenv(c"KOLARI_SIMD".as_ptr()) };
+        !cap.is_null() && unsafe { CStr::from_ptr(cap) } == name
+    }
+
+    #[inline]
+    pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+        match ALLOWED.0 {
+            // A 32-bit program has only 8 of the 32 registers, which is not worth a third copy of every kernel.
+            Some(avx512) if cfg!(target_arch = "x86_64") => avx512.run(kernel),
+            _ => without_avx512(kernel),
+        }
+    }
+
+    #[inline]
+    pub fn without_avx512<K: Kernel>(kernel: K) -> K::Output {
+        match ALLOWED.1 {
+            // With a second copy, the 32-bit DLL would pass 1.5 MB.
+            Some(avx2) if !cfg!(all(windows, target_arch = "x86")) => avx2.vectorize(
+                #[inline(always)]
+                || kernel.run::<Wide<Avx2>>(),
+            ),
+            _ => baseline(kernel),
+        }
+    }
+}

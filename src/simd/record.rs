@@ -1,0 +1,205 @@
+//! Structs of numbers, and moving them between memory and lanes.
+//!
+//! One generic struct serves for both: `Thing<f32>` is one thing in an array, and `Thing<F>` is a thing in each lane.
+
+use core::slice;
+
+use bytemuck::{Pod, Zeroable, must_cast_slice, must_cast_slice_mut};
+
+use super::{Lanes, MOST_LANES, Row};
+use crate::error::Result;
+use crate::memory::Buffer;
+
+/// A struct that is laid out as an array of numbers. Declare one with [`record`].
+pub trait Record: Pod {
+    /// The type of its numbers.
+    type Number: Lanes;
+
+    /// The same struct with another type of number.
+    type In<G: Lanes>: Record<Number = G>;
+
+    /// How many numbers it has.
+    const COUNT: usize = size_of::<Self>() / size_of::<Self::Number>();
+
+    /// The record whose numbers are all zero.
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::zeroed()
+    }
+
+    /// Its numbers, in the order of its fields.
+    #[inline(always)]
+    fn numbers(&self) -> &[Self::Number] {
+        bytemuck::cast_slice(slice::from_ref(self))
+    }
+
+    /// Its numbers, to change.
+    #[inline(always)]
+    fn numbers_mut(&mut self) -> &mut [Self::Number] {
+        bytemuck::cast_slice_mut(slice::from_mut(self))
+    }
+}
+
+impl Record for f32 {
+    type Number = Self;
+    type In<G: Lanes> = G;
+}
+
+impl<R: Record, const N: usize> Record for [R; N] {
+    type Number = R::Number;
+    type In<G: Lanes> = [R::In<G>; N];
+}
+
+/// Declares a struct that is a [`Record`]. Its last type parameter is the number, and each field must be a record.
+macro_rules! record {
+    ($(#[$about:meta])* $visible:vis struct $name:ident<F> $fields:tt) => {
+        $crate::simd::record!($(#[$about])* $visible struct $name [] $fields);
+    };
+    ($(#[$about:meta])* $visible:vis struct $name:ident<D: $bound:path, F> $fields:tt) => {
+        $crate::simd::record!($(#[$about])* $visible struct $name [D: $bound] $fields);
+    };
+    ($(#[$about:meta])* $visible:vis struct $name:ident [$($other:ident: $bound:path)?] {
+        $($(#[$field_about:meta])* $field_visible:vis $field:ident: $type:ty,)*
+    }) => {
+        $(#[$about])*
+        #[derive(Clone, Copy)]
+        #[repr(C)]
+        $visible struct $name<$($other: $bound,)? F: $crate::simd::Lanes = f32> {
+            $($(#[$field_about])* $field_visible $field: $type,)*
+        }
+
+        // SAFETY: The fields are all records of one type of number, as `zero` proves, so there is no padding.
+        #[allow(unsafe_code)]
+        unsafe impl<$($other: $bound,)? F: $crate::simd::Lanes> bytemuck::Pod for $name<$($other,)? F> {}
+        // SAFETY: Likewise.
+        #[allow(unsafe_code)]
+        unsafe impl<$($other: $bound,)? F: $crate::simd::Lanes> bytemuck::Zeroable for $name<$($other,)? F> {}
+
+        impl<$($other: $bound,)? F: $crate::simd::Lanes> $crate::simd::Record
+            for $name<$($other,)? F>
+        {
+            type Number = F;
+            type In<G: $crate::simd::Lanes> = $name<$($other,)? G>;
+
+            #[inline(always)]
+            fn zero() -> Self {
+                #[inline(always)]
+                fn field<F, R: $crate::simd::Record<Number = F>>() -> R {
+                    R::zero()
+                }
+                Self { $($field: field::<F, $type>(),)* }
+            }
+        }
+    };
+}
+pub(crate) use record;
+
+/// All the floats of some records.
+#[inline(always)]
+pub fn floats<R: Record>(records: &[R]) -> &[f32] {
+    must_cast_slice(records)
+}
+
+/// All the floats of some records, to change.
+#[inline(always)]
+pub fn floats_mut<R: Record>(records: &mut [R]) -> &mut [f32] {
+    must_cast_slice_mut(records)
+}
+
+/// `yes` in the lanes where the mask says yes, and `no` in the others.
+#[inline(always)]
+pub fn select<R: Record>(mask: <R::Number as Lanes>::Mask, yes: R, mut no: R) -> R {
+    // This is inlined hundreds of times, and a range's iterator would add much to the time that a build takes.
+    let (from, to, mut k) = (yes.numbers(), no.numbers_mut(), 0);
+    while k < R::COUNT {
+        to[k] = Lanes::select(mask, from[k], to[k]);
+        k += 1;
+    }
+    no
+}
+
+/// The same record in every lane.
+#[inline(always)]
+pub fn spread<R: Record>(one: &R::In<f32>) -> R {
+    let mut all = R::zero();
+    for k in 0..one.numbers().len() {
+        all.numbers_mut()[k] = Lanes::splat(one.numbers()[k]);
+    }
+    all
+}
+
+/// Runs `$body` for the start of each row of a record, unrolled so that its numbers can stay in registers. When the
+/// length is no multiple of four, the last row overlaps the one before.
+macro_rules! each_row {
+    ($record:ty, |$start:ident| $body:block) => {
+        let length = const {
+            let length = size_of::<$record>() / size_of::<f32>();
+            assert!(4 <= length && length <= 40, "a record that goes through lanes has 4 to 40 numbers");
+            length
+        };
+        each_row!($record, length, $start, $body, 0 4 8 12 16 20 24 28 32 36);
+    };
+    ($record:ty, $length:ident, $start:ident, $body:block, $($row:literal)*) => {$(
+        if const { $row < size_of::<$record>() / size_of::<f32>() } {
+            let $start: usize = if $row + 4 <= $length { $row } else { $length - 4 };
+            $body
+        }
+    )*};
+}
+
+/// Brings the record `source(lane)` into each lane.
+#[inline(always)]
+pub fn gather<'a, R: Record<In<f32>: 'a>>(source: impl Fn(usize) -> &'a R::In<f32>) -> R {
+    let mut all = R::zero();
+    each_row!(R::In<f32>, |start| {
+        let columns = R::Number::from_rows(
+            #[inline(always)]
+            |lane| *source(lane).numbers()[start..].first_chunk().expect("the row is within the record"),
+        );
+        all.numbers_mut()[start..start + 4].copy_from_slice(&columns);
+    });
+    all
+}
+
+/// Writes each lane's record to `place(target, lane)`. If lanes share a place, any of them may win.
+#[inline(always)]
+pub fn scatter<R: Record, T: ?Sized>(all: R, target: &mut T, place: impl Fn(&mut T, usize) -> &mut R::In<f32>) {
+    scatter_rows(
+        all,
+        #[inline(always)]
+        |lane, start, row| place(target, lane).numbers_mut()[start..start + 4].copy_from_slice(&row),
+    );
+}
+
+/// Gives `put` each row of each lane's record, with the lane and the index of the row's first number.
+#[inline(always)]
+pub fn scatter_rows<R: Record>(all: R, mut put: impl FnMut(usize, usize, Row)) {
+    each_row!(R::In<f32>, |start| {
+        R::Number::to_rows(
+            *all.numbers()[start..].first_chunk().expect("the row is within the record"),
+            #[inline(always)]
+            |lane, row| put(lane, start, row),
+        );
+    });
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Line([f32; MOST_LANES]);
+
+/// Memory for records in lanes, which can be kept by code that does not know the width.
+#[derive(Default)]
+pub struct Arena(Buffer<Line>);
+
+impl Arena {
+    /// Room for `count` records. They hold whatever was last put there.
+    #[inline(always)]
+    pub fn records<R: Record>(&mut self, count: usize) -> Result<&mut [R]> {
+        const { assert!(align_of::<R>() <= align_of::<Line>()) };
+        let lines = count.saturating_mul(size_of::<R>()).div_ceil(size_of::<Line>());
+        if lines > self.0.len() {
+            self.0.resize(lines, Line([0.0; MOST_LANES]))?;
+        }
+        Ok(bytemuck::cast_slice_mut(&mut must_cast_slice_mut::<_, u8>(&mut self.0)[..count * size_of::<R>()]))
+    }
+}

@@ -1,0 +1,107 @@
+//! The C structs of 2D.
+
+use core::mem::offset_of;
+
+use libc::c_int;
+
+use super::*;
+use crate::cast::Hit;
+use crate::collision::wide::Solid;
+use crate::collision::{Manifold, Point};
+use crate::error::{Error, Result, require};
+use crate::math::{Complexes, D2, Vec2, Vec2s, WIDEST_ANGLE, is_sound, wide};
+use crate::simd::{Lanes, Row};
+use crate::sync::member::BodyStruct;
+use crate::sync::wide::{Column, Rows};
+
+impl Abi for D2 {
+    type OrientationArgument = f32;
+    type Shape = KlShape2D;
+    type Body = KlBody2D;
+    type Manifold = KlManifold2D;
+    type Hit = KlHit2D;
+    type Contact = KlContact2D;
+
+    fn missing_shape() -> KlShape2D {
+        KlShape2D { kind: KL_HULL, ..Default::default() }
+    }
+
+    #[inline(always)]
+    fn shape_fields(shape: &KlShape2D) -> ShapeFields<D2> {
+        ShapeFields {
+            kind: shape.kind,
+            size: shape.size.into(),
+            offset: shape.offset.into(),
+            rotation: (shape.rotation != 0.0).then_some(shape.rotation),
+            reserved: shape.reserved | shape.reserved2,
+            geometry: shape.geometry.cast(),
+        }
+    }
+
+    fn set_offset(shape: &mut KlShape2D, offset: Vec2) {
+        shape.offset = offset.into();
+    }
+
+    #[inline(always)]
+    fn set_manifold(out: &mut KlManifold2D, found: &Manifold<D2>, origin: Vec2) {
+        (out.normal, out.count) = (found.normal.into(), found.count as c_int);
+        (out.child, out.triangle) = (found.child.map(u32::cast_signed), found.triangle.map(u32::cast_signed));
+        for (out, &Point { first, second, depth, id }) in out.points.iter_mut().zip(found.points()) {
+            *out = KlPoint2D { p1: (first + origin).into(), p2: (second + origin).into(), depth, id };
+        }
+    }
+
+    #[inline(always)]
+    fn hit(hit: &Hit<D2>, body: c_int) -> KlHit2D {
+        let (point, normal, startedInside) = (hit.point.into(), hit.normal.into(), hit.started_inside.into());
+        let (child, triangle) = (hit.child.cast_signed(), hit.triangle.cast_signed());
+        KlHit2D { t: hit.t, point, normal, startedInside, body, child, triangle, reserved: 0 }
+    }
+
+    fn contact(&ContactFields { bodies, ids, ref manifold, flags, reserved }: &ContactFields<D2>) -> KlContact2D {
+        let manifold = Self::manifold(manifold, Vec2::ZERO);
+        KlContact2D { bodies, ids, manifold, flags, reserved, ..Default::default() }
+    }
+
+    fn contact_fields(&KlContact2D { bodies, ids, manifold, flags, reserved, .. }: &KlContact2D) -> ContactFields<D2> {
+        let points =
+            manifold.points.map(|at| Point { first: at.p1.into(), second: at.p2.into(), depth: at.depth, id: at.id });
+        let manifold = Manifold {
+            normal: manifold.normal.into(),
+            count: manifold.count as usize,
+            points: [points[0], points[1], Point::default(), Point::default()],
+            child: manifold.child.map(c_int::cast_unsigned),
+            triangle: manifold.triangle.map(c_int::cast_unsigned),
+        };
+        ContactFields { bodies, ids, manifold, flags, reserved }
+    }
+
+    fn set_impulses(contact: &mut KlContact2D, normal: [f32; 4], friction: Vec2) {
+        (contact.impulses, contact.friction) = ([normal[0], normal[1]], friction.into());
+    }
+
+    #[inline(always)]
+    unsafe fn read_orientation(angle: f32) -> Result<f32> {
+        Ok(angle)
+    }
+
+    #[inline]
+    fn checked_inertia(inverse: f32) -> Result<f32> {
+        require(is_sound(inverse), Error::NotFinite)?;
+        require(inverse >= 0.0, Error::Range).map(|()| inverse)
+    }
+
+    #[inline(always)]
+    unsafe fn column<F: Lanes>(bodies: impl Fn(usize) -> *const KlBody2D + Copy) -> Column<D2, F> {
+        // SAFETY: The caller vouches for the bodies.
+        let rows = unsafe { Rows::new(bodies) };
+        let [x, y, ..] = rows.at::<F>(offset_of!(KlBody2D, position));
+        let [angle, ..] = rows.at::<F>(offset_of!(KlBody2D, orientation));
+        let [kind, width, height, offset_x] = rows.at::<F>(offset_of!(KlBody2D, shape.kind));
+        let [offset_y, turn, reserved, more] = rows.at::<F>(Self::Body::POSE_AND_SHAPE - size_of::<Row>());
+        let ((sin, cos), half) = (wide::sin_cos(angle), Vec2s { x: width, y: height });
+        let solid = Solid { position: Vec2s { x, y }, rotation: Complexes { cos, sin }, half };
+        let zeros = [offset_x, offset_y, turn, reserved.integer_value(), more.integer_value()];
+        Column::new(solid, kind.integer_value(), angle.abs().at_most(F::splat(WIDEST_ANGLE)), &zeros)
+    }
+}

@@ -1,0 +1,135 @@
+//! The C structs of 3D.
+
+use core::mem::offset_of;
+
+use glam::DMat3;
+use libc::c_int;
+
+use super::*;
+use crate::cast::Hit;
+use crate::collision::wide::Solid;
+use crate::collision::{Manifold, Point};
+use crate::error::{Error, Result, require};
+use crate::math::{D3, Mat3, Quaternion, Quaternions, Vec3, Vec3s, Vector, wide};
+use crate::simd::{Lanes, Row};
+use crate::sync::member::BodyStruct;
+use crate::sync::wide::{Column, Rows};
+
+/// How far an inverse inertia may be from a true one, as a share of its trace. An engine that inverts and turns its
+/// matrix in floats stays well within this.
+const INERTIA_TOLERANCE: f64 = 1e-4;
+
+/// A quaternion whose squared length is within this factor of 1 can be scaled to unit length without care.
+const USUAL_SQUARE: f32 = 1e20;
+
+impl Abi for D3 {
+    type OrientationArgument = *const f32;
+    type Shape = KlShape3D;
+    type Body = KlBody3D;
+    type Manifold = KlManifold3D;
+    type Hit = KlHit3D;
+    type Contact = KlContact3D;
+
+    fn missing_shape() -> KlShape3D {
+        KlShape3D { kind: KL_HULL, ..Default::default() }
+    }
+
+    #[inline(always)]
+    fn shape_fields(shape: &KlShape3D) -> ShapeFields<D3> {
+        let is_rotated = shape.rotation.iter().fold(false, |any, &x| any | (x != 0.0));
+        ShapeFields {
+            kind: shape.kind,
+            size: shape.size.into(),
+            offset: shape.offset.into(),
+            rotation: is_rotated.then_some(Quaternion::from_array(shape.rotation)),
+            reserved: shape.reserved,
+            geometry: shape.geometry.cast(),
+        }
+    }
+
+    fn set_offset(shape: &mut KlShape3D, offset: Vec3) {
+        shape.offset = offset.into();
+    }
+
+    #[inline(always)]
+    fn set_manifold(out: &mut KlManifold3D, found: &Manifold<D3>, origin: Vec3) {
+        (out.normal, out.count) = (found.normal.into(), found.count as c_int);
+        (out.child, out.triangle) = (found.child.map(u32::cast_signed), found.triangle.map(u32::cast_signed));
+        for (out, &Point { first, second, depth, id }) in out.points.iter_mut().zip(found.points()) {
+            *out = KlPoint3D { p1: (first + origin).into(), p2: (second + origin).into(), depth, id };
+        }
+    }
+
+    #[inline(always)]
+    fn hit(hit: &Hit<D3>, body: c_int) -> KlHit3D {
+        let (point, normal, startedInside) = (hit.point.into(), hit.normal.into(), hit.started_inside.into());
+        let (child, triangle) = (hit.child.cast_signed(), hit.triangle.cast_signed());
+        KlHit3D { t: hit.t, point, normal, startedInside, body, child, triangle, reserved: 0 }
+    }
+
+    fn contact(&ContactFields { bodies, ids, ref manifold, flags, reserved }: &ContactFields<D3>) -> KlContact3D {
+        let manifold = Self::manifold(manifold, Vec3::ZERO);
+        KlContact3D { bodies, ids, manifold, flags, reserved, ..Default::default() }
+    }
+
+    fn contact_fields(&KlContact3D { bodies, ids, manifold, flags, reserved, .. }: &KlContact3D) -> ContactFields<D3> {
+        let points =
+            manifold.points.map(|at| Point { first: at.p1.into(), second: at.p2.into(), depth: at.depth, id: at.id });
+        let manifold = Manifold {
+            normal: manifold.normal.into(),
+            count: manifold.count as usize,
+            points,
+            child: manifold.child.map(c_int::cast_unsigned),
+            triangle: manifold.triangle.map(c_int::cast_unsigned),
+        };
+        ContactFields { bodies, ids, manifold, flags, reserved }
+    }
+
+    fn set_impulses(contact: &mut KlContact3D, normal: [f32; 4], friction: Vec3) {
+        (contact.impulses, contact.friction) = (normal, friction.into());
+    }
+
+    #[inline(always)]
+    unsafe fn read_orientation(pointer: *const f32) -> Result<Quaternion> {
+        // SAFETY: The caller vouches for the pointer.
+        unsafe { pointer.cast::<Quaternion>().as_ref() }.copied().ok_or(Error::Null)
+    }
+
+    #[inline]
+    fn checked_inertia(inverse: Mat3) -> Result<Mat3> {
+        require(inverse.x_axis.is_sound() & inverse.y_axis.is_sound() & inverse.z_axis.is_sound(), Error::NotFinite)?;
+        let symmetric = (inverse + inverse.transpose()) * 0.5;
+        let wide = symmetric.as_dmat3();
+        let diagonal = wide.diagonal();
+        let slack = INERTIA_TOLERANCE * diagonal.element_sum();
+        let is_close = wide.abs_diff_eq(inverse.as_dmat3(), slack);
+        // Sylvester's criterion. The slack lets in a matrix that is singular because it locks an axis.
+        let lifted = wide + DMat3::IDENTITY * slack;
+        let minor = lifted.x_axis.x * lifted.y_axis.y - lifted.x_axis.y * lifted.x_axis.y;
+        let is_positive = slack > 0.0 && minor > 0.0 && lifted.determinant() > 0.0;
+        let is_right = diagonal.min_element() >= 0.0 && is_close && (is_positive || symmetric == Mat3::ZERO);
+        require(is_right, Error::Range).map(|()| symmetric)
+    }
+
+    #[inline(always)]
+    unsafe fn column<F: Lanes>(bodies: impl Fn(usize) -> *const KlBody3D + Copy) -> Column<D3, F> {
+        // SAFETY: The caller vouches for the bodies.
+        let rows = unsafe { Rows::new(bodies) };
+        let [x, y, z, _] = rows.at::<F>(offset_of!(KlBody3D, position));
+        let position = Vec3s { x, y, z };
+        let [w, x, y, z] = rows.at::<F>(offset_of!(KlBody3D, orientation));
+        let orientation = Quaternions { w, v: Vec3s { x, y, z } };
+        let [kind, x, y, z] = rows.at::<F>(offset_of!(KlBody3D, shape.kind));
+        let solid = Solid { position, rotation: orientation.normalized(), half: Vec3s { x, y, z } };
+        let [x, y, z, w] = rows.at::<F>(offset_of!(KlBody3D, shape.offset));
+        let [i, j, k, reserved] = rows.at::<F>(Self::Body::POSE_AND_SHAPE - size_of::<Row>());
+        let squared = orientation.length_squared();
+        let is_usual = squared.above(F::splat(1.0 / USUAL_SQUARE)) & squared.below(F::splat(USUAL_SQUARE));
+        Column::new(
+            solid,
+            kind.integer_value(),
+            is_usual & wide::is_sound(&w),
+            &[x, y, z, i, j, k, reserved.integer_value()],
+        )
+    }
+}

@@ -1,0 +1,95 @@
+//! The C types of each dimension, so that the body of an export is written once.
+
+use libc::{c_int, c_uint};
+
+use super::Words;
+use crate::cast::Hit;
+use crate::collision::Manifold;
+use crate::dynamics::Dynamic;
+use crate::error::Result;
+use crate::math::Dimension;
+use crate::shape::Geometry;
+use crate::simd::Lanes;
+use crate::sync::member::BodyStruct;
+use crate::sync::wide::Column;
+
+/// What a `KlShape2D` or `KlShape3D` says, unchecked.
+pub struct ShapeFields<D: Dimension> {
+    pub kind: c_int,
+    pub size: D::Vector,
+    pub offset: D::Vector,
+    /// `None` when it is all zero.
+    pub rotation: Option<D::Orientation>,
+    pub reserved: u32,
+    pub geometry: *const Geometry<D>,
+}
+
+/// What a `KlContact2D` or `KlContact3D` says, unchecked. The manifold's count may be past its points.
+pub struct ContactFields<D: Dimension> {
+    pub bodies: [c_int; 2],
+    pub ids: [c_uint; 2],
+    pub manifold: Manifold<D>,
+    pub flags: c_uint,
+    pub reserved: [c_uint; 4],
+}
+
+/// A dimension as C sees it.
+pub trait Abi: Dynamic {
+    /// An orientation as an argument: an angle, or a pointer to a quaternion.
+    type OrientationArgument: Copy;
+    /// `KlShape2D` or `KlShape3D`, and so on.
+    type Shape: Words + Default + PartialEq;
+    type Body: BodyStruct<Shape = Self::Shape>;
+    type Manifold: Copy + Default;
+    type Hit: Copy + Default;
+    type Contact: Copy;
+
+    /// Stands for the shape behind a null pointer. Checking it gives [`crate::error::Error::Null`].
+    fn missing_shape() -> Self::Shape;
+
+    /// The members of a shape.
+    fn shape_fields(shape: &Self::Shape) -> ShapeFields<Self>;
+
+    /// Moves a shape within its body.
+    fn set_offset(shape: &mut Self::Shape, offset: Self::Vector);
+
+    /// Fills a manifold that is all zero, from one whose points are measured from `origin`.
+    fn set_manifold(out: &mut Self::Manifold, found: &Manifold<Self>, origin: Self::Vector);
+
+    /// The same as a value.
+    #[inline(always)]
+    fn manifold(found: &Manifold<Self>, origin: Self::Vector) -> Self::Manifold {
+        let mut manifold = Self::Manifold::default();
+        Self::set_manifold(&mut manifold, found, origin);
+        manifold
+    }
+
+    /// A hit on the body with this index.
+    fn hit(hit: &Hit<Self>, body: c_int) -> Self::Hit;
+
+    /// A contact that has no impulses.
+    fn contact(fields: &ContactFields<Self>) -> Self::Contact;
+
+    /// The members of a contact.
+    fn contact_fields(contact: &Self::Contact) -> ContactFields<Self>;
+
+    /// Gives a contact its impulses: along the normal at each point, and across it.
+    fn set_impulses(contact: &mut Self::Contact, normal: [f32; 4], friction: Self::Vector);
+
+    /// Copies an orientation in, whatever its numbers are.
+    ///
+    /// # Safety
+    ///
+    /// A pointer must be null or valid.
+    unsafe fn read_orientation(argument: Self::OrientationArgument) -> Result<Self::Orientation>;
+
+    /// Refuses an inverse inertia that could add energy, and makes any other exactly symmetric.
+    fn checked_inertia(inverse: Self::Inertia) -> Result<Self::Inertia>;
+
+    /// Reads a body's pose and shape into each lane.
+    ///
+    /// # Safety
+    ///
+    /// The pointers must be valid.
+    unsafe fn column<F: Lanes>(bodies: impl Fn(usize) -> *const Self::Body + Copy) -> Column<Self, F>;
+}

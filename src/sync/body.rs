@@ -1,0 +1,102 @@
+//! Checks a body, and puts it in the core's terms.
+
+use bytemuck::must_cast_slice;
+
+use super::abi::*;
+use super::member::*;
+use super::shape::checked_shape;
+use crate::error::{Error, Result, require};
+use crate::math::{Pose, Vector, checked_size, is_sound, wide};
+use crate::scene::{Body, State};
+use crate::shape::Shape;
+
+/// Checks every member.
+///
+/// # Safety
+///
+/// The body's geometry must be null, or outlive `'a`.
+#[inline]
+pub unsafe fn checked_body<'a, D: Abi>(body: &D::Body) -> Result<Body<'a, D>> {
+    // SAFETY: The caller vouches for the geometry.
+    let (shape, place) = unsafe { checked_shape::<D>(body.shape()) }?;
+    let is_valid =
+        |member| must_cast_slice(&body.words()[D::Body::span(member)]).iter().fold(true, |all, &x| all & is_sound(x));
+    require(
+        is_valid(POSITION) & is_valid(VELOCITY) & is_valid(ANGULAR_VELOCITY) & is_valid(FORCE) & is_valid(TORQUE),
+        Error::NotFinite,
+    )?;
+    D::check_orientation(body.get(ORIENTATION))?;
+    let flags: u32 = body.get(FLAGS);
+    let unknown_flags = flags & !(KL_SENSOR | KL_ENGINE_MOVES);
+    require(body.reserved().iter().fold(unknown_flags, |any, word| any | word) == 0, Error::Reserved)?;
+    require(checked_size(body.get(RESTITUTION))? <= 1.0, Error::Range)?;
+    let (inverse_mass, inverse_inertia) =
+        (checked_size(body.get(INVERSE_MASS))?, D::checked_inertia(body.get(INVERSE_INERTIA))?);
+    if inverse_mass > 0.0 || inverse_inertia != D::NO_INERTIA {
+        check_dynamic(&shape)?;
+    }
+    Ok(Body {
+        state: State {
+            position: body.get(POSITION),
+            orientation: body.get(ORIENTATION),
+            velocity: body.get(VELOCITY),
+            spin: body.get(ANGULAR_VELOCITY),
+        },
+        inverse_mass,
+        inverse_inertia,
+        shape,
+        place,
+        force: body.get(FORCE),
+        torque: body.get(TORQUE),
+        friction: checked_size(body.get(FRICTION))?,
+        restitution: body.get(RESTITUTION),
+        category: body.get(CATEGORY),
+        ignore: body.get(IGNORE),
+        sensor: flags & KL_SENSOR != 0,
+        engine_moves: flags & KL_ENGINE_MOVES != 0,
+    })
+}
+
+/// A body at rest at the origin, with the mass of `density` about its position.
+///
+/// # Safety
+///
+/// The shape's geometry must be null or valid.
+pub unsafe fn new_body<D: Abi>(given: D::Shape, density: f32) -> Result<D::Body> {
+    // SAFETY: The caller vouches for the geometry.
+    let (shape, local) = unsafe { checked_shape::<D>(&given) }?;
+    let mut body = D::Body::massless(given);
+    if checked_size(density)? > 0.0 {
+        check_dynamic(&shape)?;
+        let bulk = shape.bulk()?.placed(&Pose { position: D::Vector::ZERO, ..local });
+        require(bulk.volume > 0.0, Error::Degenerate)?;
+        let inverse_mass = 1.0 / bulk.mass(density)?.mass;
+        require(is_sound(inverse_mass), Error::Range)?;
+        let inverse_inertia = D::checked_inertia(D::inverse_inertia(bulk.gyration, inverse_mass));
+        body.set(INVERSE_MASS, inverse_mass);
+        body.set(INVERSE_INERTIA, inverse_inertia.or(Err(Error::Range))?);
+        D::set_offset(body.shape_mut(), D::Vector::ZERO - bulk.centre);
+    }
+    Ok(body)
+}
+
+/// Changes a body's velocities by an impulse at a point, both in the world. An error leaves it as it was.
+pub fn apply_impulse<D: Abi>(body: &mut D::Body, impulse: D::Vector, point: D::Vector) -> Result<()> {
+    let rotation = D::rotation(body.get(ORIENTATION))?;
+    let (inverse_mass, inverse_inertia) = (checked_size(body.get(INVERSE_MASS))?, body.get(INVERSE_INERTIA));
+    let mut diagonal = body.words()[D::Body::span(INVERSE_INERTIA)].iter().step_by(D::AXES + 1);
+    require(!diagonal.any(|&word| f32::from_bits(word) < 0.0), Error::Range)?;
+    let moment: D::Spin = D::moments::<f32>((point - body.get(POSITION)).into(), impulse.into()).into();
+    let velocity = body.get::<D::Vector>(VELOCITY) + impulse * inverse_mass;
+    let spin = body.get::<D::Spin>(ANGULAR_VELOCITY) + D::turn_inertia(rotation, inverse_inertia) * moment;
+    require(velocity.is_sound() && wide::is_sound(&D::spins(spin)), Error::NotFinite)?;
+    body.set(VELOCITY, velocity);
+    body.set(ANGULAR_VELOCITY, spin);
+    Ok(())
+}
+
+/// Refuses the kinds of shape that a dynamic body cannot have.
+fn check_dynamic<D: Abi>(shape: &Shape<D>) -> Result<()> {
+    require(!matches!(shape, Shape::Mesh(_)), Error::MovingMesh)?;
+    require(!matches!(shape, Shape::Plane), Error::Unsupported)
+}

@@ -1,0 +1,25 @@
+//! The engine's structs: reading them through a layout, noticing what has changed, and writing results back.
+
+pub mod abi;
+mod array;
+mod batch;
+mod body;
+mod cache;
+mod contact;
+mod group;
+mod ids;
+mod layout;
+mod member;
+mod query;
+mod shape;
+mod wide;
+
+pub use abi::*;
+pub use array::Array;
+pub use batch::collide_pairs;
+pub use body::{apply_impulse, new_body};
+pub use cache::Mirror;
+pub use contact::{checked_contact, export_contact};
+pub use layout::Layout;
+pub use query::Filtered;
+pub use shape::{checked_shape, is_plain, placed_shape};

@@ -1,0 +1,38 @@
+//! The engine's bodies as a scene query sees them.
+
+use super::abi::{Abi, KL_SENSOR, KlIgnore};
+use super::array::Array;
+use super::member::*;
+use super::shape::placed_shape;
+use crate::error::{Error, Result, require};
+use crate::scene::Colliders;
+use crate::shape::PlacedShape;
+
+/// The bodies as they are now, less those that a query ignores.
+pub struct Filtered<'a, D> {
+    array: Array<'a, D>,
+    ignore: KlIgnore,
+}
+
+impl<'a, D: Abi> Filtered<'a, D> {
+    pub fn new(array: Array<'a, D>, ignore: KlIgnore) -> Result<Self> {
+        require(ignore.flags & !KL_SENSOR == 0 && ignore.reserved == [0; 4], Error::Reserved)?;
+        Ok(Self { array, ignore })
+    }
+}
+
+impl<D: Abi> Colliders<D> for Filtered<'_, D> {
+    fn count(&self) -> usize {
+        self.array.len()
+    }
+
+    #[inline(never)]
+    fn get(&self, index: u32) -> Option<PlacedShape<'_, D>> {
+        let (index, ignore) = (index as usize, &self.ignore);
+        let is_there = index < self.array.len() && self.array.address(index) != ignore.body;
+        let body = is_there.then(|| self.array.read(index))?;
+        let is_wanted = body.get::<u32>(CATEGORY) & ignore.category | body.get::<u32>(FLAGS) & ignore.flags == 0;
+        // SAFETY: The engine keeps its bodies' geometry for the length of the call.
+        is_wanted.then(|| unsafe { placed_shape(body.shape(), body.get(POSITION), body.get(ORIENTATION)) }.ok())?
+    }
+}
