@@ -3,53 +3,53 @@
 //! A leaf's id is its index in the slice of bounds that the tree was made from. Bounds must be finite; those that are
 //! [`Bounds::empty`] are left out. Queries allocate nothing, and their order depends on the bounds alone.
 
-mod layout;
+mod build;
 mod morton;
 mod node;
 mod pairs;
-mod surface_area;
+mod query;
+mod sah;
 #[cfg(test)]
 mod tests;
-mod walk;
 
 use crate::error::{Error, Result, require};
-use crate::math::{Bounds, Dimension};
+use crate::math::{Aabb, Dimension};
 use crate::memory::Buffer;
 use node::{Child, Node};
 
 /// The most leaves that a tree can hold.
-pub const MOST_LEAVES: usize = 1 << 28;
+pub const MAX_LEAVES: usize = 1 << 28;
 
 /// The most nodes on the way from the root to a leaf, whatever the input.
-const MOST_LEVELS: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 /// The tree, and the working memory that lets it be made again without allocating.
 #[derive(Debug, Default)]
-pub struct Tree<D: Dimension> {
+pub struct Bvh<D: Dimension> {
     /// The root comes first, and every node before its children.
     nodes: Buffer<Node<D>>,
     /// The bounds of each node as a whole. No child is the root, so vacant children find their bounds in its place.
-    totals: Buffer<Bounds<D>>,
+    node_aabbs: Buffer<Aabb<D>>,
     curve: morton::Curve,
     ids: usize,
 }
 
-impl<D: Dimension> Tree<D> {
+impl<D: Dimension> Bvh<D> {
     /// The tree that is quickest to query, for leaves that stay put, in no more memory than its nodes need.
-    pub fn fixed(leaves: &[Bounds<D>]) -> Result<Self> {
+    pub fn build_sah(leaves: &[Aabb<D>]) -> Result<Self> {
         let mut tree = Self::default();
-        tree.make(leaves, |tree| layout::lay_out(&mut tree.nodes, &mut surface_area::Row::new(leaves)?))?;
+        tree.make(leaves, |tree| build::lay_out(&mut tree.nodes, &mut sah::Row::new(leaves)?))?;
         Ok(Self { nodes: tree.nodes.try_clone()?, ids: tree.ids, ..Self::default() })
     }
 
     /// Makes the tree several times faster than [`Self::fixed`], for leaves that move. An error leaves it empty.
-    pub fn rebuild(&mut self, leaves: &[Bounds<D>]) -> Result<()> {
-        self.make(leaves, |tree| layout::lay_out(&mut tree.nodes, &mut tree.curve.load(leaves)?))
+    pub fn rebuild(&mut self, leaves: &[Aabb<D>]) -> Result<()> {
+        self.make(leaves, |tree| build::lay_out(&mut tree.nodes, &mut tree.curve.load(leaves)?))
     }
 
-    fn make(&mut self, leaves: &[Bounds<D>], lay_out: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    fn make(&mut self, leaves: &[Aabb<D>], lay_out: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.clear();
-        require(leaves.len() <= MOST_LEAVES, Error::Limit)?;
+        require(leaves.len() <= MAX_LEAVES, Error::Limit)?;
         self.ids = leaves.len();
         lay_out(self).and_then(|()| self.refit(leaves)).inspect_err(|_| self.clear())
     }
@@ -58,14 +58,14 @@ impl<D: Dimension> Tree<D> {
     ///
     /// There must be as many as the tree was made from, and one that was left out stays out. Only the first refit of a
     /// [`Self::fixed`] tree can fail.
-    pub fn refit(&mut self, leaves: &[Bounds<D>]) -> Result<()> {
-        self.totals.resize(self.nodes.len(), node::nowhere())?;
-        let totals = &mut self.totals[..];
+    pub fn refit(&mut self, leaves: &[Aabb<D>]) -> Result<()> {
+        self.node_aabbs.resize(self.nodes.len(), node::inverted_aabb())?;
+        let node_aabbs = &mut self.node_aabbs[..];
         for (index, node) in self.nodes.iter_mut().enumerate().rev() {
-            let source = |child: Child| if child.is_leaf() { leaves } else { &*totals };
-            node.set_bounds(node.children.map(|child| &source(child)[child.index()]));
+            let source = |child: Child| if child.is_leaf() { leaves } else { &*node_aabbs };
+            node.set_aabbs(node.children.map(|child| &source(child)[child.index()]));
             if index > 0 {
-                totals[index] = node.total();
+                node_aabbs[index] = node.union();
             }
         }
         Ok(())
@@ -88,13 +88,13 @@ impl<D: Dimension> Tree<D> {
     }
 
     /// The bounds of all the leaves.
-    pub fn bounds(&self) -> Bounds<D> {
-        self.nodes.first().map_or(Bounds::empty(), Node::total)
+    pub fn aabb(&self) -> Aabb<D> {
+        self.nodes.first().map_or(Aabb::empty(), Node::union)
     }
 }
 
 /// Whether a leaf belongs in the tree.
 #[inline(always)]
-fn is_present<D: Dimension>(leaf: &Bounds<D>) -> bool {
+fn is_present<D: Dimension>(leaf: &Aabb<D>) -> bool {
     leaf.lower[0] <= leaf.upper[0]
 }

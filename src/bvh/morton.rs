@@ -5,10 +5,10 @@
 
 use core::ops::Range;
 
+use super::build::Splitter;
 use super::is_present;
-use super::layout::Splitter;
 use crate::error::Result;
-use crate::math::{Bounds, Dimension, Vector, min};
+use crate::math::{Aabb, Dimension, Vector, min};
 use crate::memory::Buffer;
 
 /// The bits of a code that give a leaf's place on the curve.
@@ -35,7 +35,7 @@ pub struct Curve {
 
 impl Curve {
     /// Lines the leaves up. All have the same code until the first split.
-    pub fn load<'a, D: Dimension>(&'a mut self, leaves: &'a [Bounds<D>]) -> Result<impl Splitter + 'a> {
+    pub fn load<'a, D: Dimension>(&'a mut self, leaves: &'a [Aabb<D>]) -> Result<impl Splitter + 'a> {
         self.keys.resize(leaves.len(), 0)?;
         self.spare.resize(leaves.len(), 0)?;
         let mut count = 0;
@@ -50,7 +50,7 @@ impl Curve {
 struct Row<'a, D: Dimension> {
     keys: &'a mut [u64],
     spare: &'a mut [u64],
-    leaves: &'a [Bounds<D>],
+    leaves: &'a [Aabb<D>],
 }
 
 impl<D: Dimension> Splitter for Row<'_, D> {
@@ -80,16 +80,16 @@ impl<D: Dimension> Splitter for Row<'_, D> {
 
 /// Gives each key the code of its leaf's centre, on a grid of square cells that just covers the centres.
 #[inline(never)]
-fn encode<D: Dimension>(keys: &mut [u64], leaves: &[Bounds<D>]) {
+fn encode<D: Dimension>(keys: &mut [u64], leaves: &[Aabb<D>]) {
     let leaf = |key: u64| &leaves[key as u32 as usize];
     // A float's bits are close to its logarithm.
-    let log_width = |leaf: &Bounds<D>| u64::from((leaf.upper - leaf.lower).greatest().abs().to_bits());
+    let log_width = |leaf: &Aabb<D>| u64::from((leaf.upper - leaf.lower).max_component().abs().to_bits());
     let outsize = keys.iter().map(|&key| log_width(leaf(key))).sum::<u64>() / keys.len() as u64 + OUTSIZE_STEP;
 
     let ordinary = keys.iter().map(|&key| leaf(key)).filter(|leaf| log_width(leaf) < outsize);
-    let grid = ordinary.fold(Bounds::<D>::empty(), |grid, leaf| grid.join(&Bounds::point(leaf.centre())));
+    let grid = ordinary.fold(Aabb::<D>::empty(), |grid, leaf| grid.union(&Aabb::point(leaf.centre())));
     let last_cell = ((1 << (CURVE_BITS / D::AXES)) - 1) as f32;
-    let scale = min(last_cell / (grid.upper - grid.lower).greatest(), f32::MAX);
+    let scale = min(last_cell / (grid.upper - grid.lower).max_component(), f32::MAX);
 
     for key in keys {
         let leaf = leaf(*key);

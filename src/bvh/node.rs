@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use crate::math::{Bounds, Dimension, Vector};
+use crate::math::{Aabb, Dimension, Vector};
 use crate::simd::prefetch;
 
 /// A leaf's id or a node's index.
@@ -15,7 +15,7 @@ impl Child {
     /// Where every walk starts.
     pub const ROOT: Self = Self(0);
     /// Fills a node that has fewer than four children. Its bounds are [`nowhere`].
-    pub const VACANT: Self = Self(0);
+    pub const EMPTY: Self = Self(0);
 
     #[inline(always)]
     pub fn leaf(id: u32) -> Self {
@@ -44,8 +44,8 @@ impl Child {
 }
 
 /// Bounds that no finite bounds meet.
-pub fn nowhere<D: Dimension>() -> Bounds<D> {
-    Bounds { lower: D::Vector::splat(f32::INFINITY), upper: D::Vector::splat(f32::NEG_INFINITY) }
+pub fn inverted_aabb<D: Dimension>() -> Aabb<D> {
+    Aabb { lower: D::Vector::splat(f32::INFINITY), upper: D::Vector::splat(f32::NEG_INFINITY) }
 }
 
 /// Up to four children and their bounds, one a lane.
@@ -64,7 +64,7 @@ impl<D: Dimension> Node<D> {
     }
 
     #[inline(always)]
-    pub fn set_bounds(&mut self, [a, b, c, d]: [&Bounds<D>; 4]) {
+    pub fn set_aabbs(&mut self, [a, b, c, d]: [&Aabb<D>; 4]) {
         for k in 0..D::AXES {
             self.lower[k] = Vec4::new(a.lower[k], b.lower[k], c.lower[k], d.lower[k]);
             self.upper[k] = Vec4::new(a.upper[k], b.upper[k], c.upper[k], d.upper[k]);
@@ -73,8 +73,8 @@ impl<D: Dimension> Node<D> {
 
     /// The bounds of one child.
     #[inline(always)]
-    pub fn bounds(&self, lane: usize) -> Bounds<D> {
-        Bounds {
+    pub fn aabb(&self, lane: usize) -> Aabb<D> {
+        Aabb {
             lower: D::Vector::from_fn(|k| self.lower[k].as_ref()[lane]),
             upper: D::Vector::from_fn(|k| self.upper[k].as_ref()[lane]),
         }
@@ -82,8 +82,8 @@ impl<D: Dimension> Node<D> {
 
     /// The bounds of all the children.
     #[inline(always)]
-    pub fn total(&self) -> Bounds<D> {
-        self.bounds(0).join(&self.bounds(1)).join(&self.bounds(2).join(&self.bounds(3)))
+    pub fn union(&self) -> Aabb<D> {
+        self.aabb(0).union(&self.aabb(1)).union(&self.aabb(2).union(&self.aabb(3)))
     }
 
     /// Starts to fetch the node that `child` is. For a leaf it names the root, which costs nothing.
@@ -97,9 +97,9 @@ impl<D: Dimension> Node<D> {
 
     /// One bit for each child that meets `bounds`.
     #[inline(always)]
-    pub fn meeting(&self, bounds: &Bounds<D>) -> u32 {
+    pub fn overlap_mask(&self, aabb: &Aabb<D>) -> u32 {
         let along =
-            |k| self.lower[k].cmple(Vec4::splat(bounds.upper[k])) & Vec4::splat(bounds.lower[k]).cmple(self.upper[k]);
+            |k| self.lower[k].cmple(Vec4::splat(aabb.upper[k])) & Vec4::splat(aabb.lower[k]).cmple(self.upper[k]);
         (1..D::AXES).fold(along(0), |all, k| all & along(k)).bitmask()
     }
 }

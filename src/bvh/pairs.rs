@@ -7,7 +7,7 @@ use core::ops::ControlFlow;
 
 use glam::{Vec4, Vec4Swizzles};
 
-use super::Tree;
+use super::Bvh;
 use super::node::{Child, Node};
 use crate::math::Dimension;
 use crate::simd::set_bits;
@@ -18,18 +18,18 @@ const BATCH: usize = 64;
 /// The bits of [`meeting`] that name each two children of one node once.
 const DISTINCT: u32 = 0b0011_1111_0000;
 
-impl<D: Dimension> Tree<D> {
+impl<D: Dimension> Bvh<D> {
     /// Visits each pair of leaves that meet, once and in either order, until `visit` breaks.
     pub fn pairs<B>(&self, mut visit: impl FnMut(u32, u32) -> ControlFlow<B>) -> ControlFlow<B> {
         let nodes = &self.nodes[..];
-        let mut walk = Walk { nodes, visit: &mut visit };
-        walk.descend(nodes.iter().zip(0..).map(|(node, index)| ([index, index], meeting(node, node) & DISTINCT)))
+        let mut walk = Traversal { nodes, visit: &mut visit };
+        walk.descend(nodes.iter().zip(0..).map(|(node, index)| ([index, index], overlap_mask(node, node) & DISTINCT)))
     }
 }
 
 /// Bit `4 * turn + i` tells whether child `i` of `first` meets child `(i + turn) % 4` of `second`.
 #[inline(always)]
-fn meeting<D: Dimension>(first: &Node<D>, second: &Node<D>) -> u32 {
+fn overlap_mask<D: Dimension>(first: &Node<D>, second: &Node<D>) -> u32 {
     #[inline(always)]
     fn turned<D: Dimension>(first: &Node<D>, second: &Node<D>, turn: impl Fn(Vec4) -> Vec4) -> u32 {
         let along =
@@ -66,12 +66,12 @@ impl Batch {
     }
 }
 
-struct Walk<'a, D: Dimension, V> {
+struct Traversal<'a, D: Dimension, V> {
     nodes: &'a [Node<D>],
     visit: &'a mut V,
 }
 
-impl<'a, D: Dimension, B, V: FnMut(u32, u32) -> ControlFlow<B>> Walk<'a, D, V> {
+impl<'a, D: Dimension, B, V: FnMut(u32, u32) -> ControlFlow<B>> Traversal<'a, D, V> {
     /// Follows up pairs of nodes, each with the mask of its children that meet.
     #[inline(always)]
     fn descend(&mut self, tested: impl Iterator<Item = ([u32; 2], u32)>) -> ControlFlow<B> {
@@ -111,7 +111,7 @@ impl<'a, D: Dimension, B, V: FnMut(u32, u32) -> ControlFlow<B>> Walk<'a, D, V> {
         let (mut tested, mut count) = ([([0; 2], 0); BATCH], 0);
         for &[a, b] in pairs {
             let (a, b) = (self.child(a), self.child(b));
-            let mask = meeting(&self.nodes[a.index()], &self.nodes[b.index()]);
+            let mask = overlap_mask(&self.nodes[a.index()], &self.nodes[b.index()]);
             tested[count % BATCH] = ([a.id(), b.id()], mask);
             count += usize::from(mask != 0);
         }
@@ -124,10 +124,10 @@ impl<'a, D: Dimension, B, V: FnMut(u32, u32) -> ControlFlow<B>> Walk<'a, D, V> {
         let (side, other) = (side % 2, 1 - side % 2);
         let (mut deeper, mut found) = (Batch::EMPTY, Batch::EMPTY);
         for &(mut pair) in pairs {
-            let leaf = self.nodes[pair[side] as usize / 4].bounds(pair[side] as usize % 4);
+            let leaf = self.nodes[pair[side] as usize / 4].aabb(pair[side] as usize % 4);
             let child = self.child(pair[other]);
             let node = &self.nodes[child.index()];
-            let mask = node.meeting(&leaf);
+            let mask = node.overlap_mask(&leaf);
             for lane in 0..4 {
                 let slot = 4 * child.id() + lane as u32;
                 pair = if side == 0 { [pair[0], slot] } else { [slot, pair[1]] };

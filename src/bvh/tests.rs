@@ -20,22 +20,22 @@ impl Dice {
         V::from_fn(|_| (self.0.next_u32() % (2 * reach + 1)) as f32 - reach as f32)
     }
 
-    fn bounds<D: Dimension>(&mut self, reach: u32, size: u32) -> Bounds<D> {
-        Bounds::around(self.vector(reach), self.vector::<D::Vector>(size).abs())
+    fn bounds<D: Dimension>(&mut self, reach: u32, size: u32) -> Aabb<D> {
+        Aabb::from_centre(self.vector(reach), self.vector::<D::Vector>(size).abs())
     }
 }
 
-fn sets<D: Dimension>() -> Vec<Vec<Bounds<D>>> {
+fn sets<D: Dimension>() -> Vec<Vec<Aabb<D>>> {
     let mut dice = Dice::new();
     let mut scatter = |count| (0..count).map(|_| dice.bounds::<D>(40, 3)).collect::<Vec<_>>();
-    let cube = |centre: f32, half: f32| Bounds::<D>::around(D::Vector::splat(centre), D::Vector::splat(half));
+    let cube = |centre: f32, half: f32| Aabb::<D>::from_centre(D::Vector::splat(centre), D::Vector::splat(half));
     let doubling = (0..180).map(|k| cube(libm::exp2f(k as f32 - 120.0), 0.0));
     let mut sets: Vec<_> = (0..20).chain([100, 1000]).map(&mut scatter).collect();
     sets.extend([
         vec![cube(1.0, 1.0); 450],
-        vec![Bounds::empty(); 9],
+        vec![Aabb::empty(); 9],
         [scatter(500), vec![cube(0.0, 1e18), cube(-5e17, 5e17), cube(1e18, 0.0), cube(3.0, 50.0)]].concat(),
-        [scatter(30), vec![Bounds::empty(); 5], scatter(30), vec![cube(0.0, f32::MAX)]].concat(),
+        [scatter(30), vec![Aabb::empty(); 5], scatter(30), vec![cube(0.0, f32::MAX)]].concat(),
         doubling.flat_map(|leaf| [leaf; 3]).collect(),
         (0..180).map(|k| cube(0.0, libm::exp2f(k as f32 - 120.0))).collect(),
     ]);
@@ -43,10 +43,10 @@ fn sets<D: Dimension>() -> Vec<Vec<Bounds<D>>> {
 }
 
 /// Calls `check` with each set and its tree, made in each of the three ways in memory that earlier sets have used.
-fn each_tree<D: Dimension>(mut check: impl FnMut(&Tree<D>, &[Bounds<D>])) {
-    let mut tree = Tree::default();
+fn each_tree<D: Dimension>(mut check: impl FnMut(&Bvh<D>, &[Aabb<D>])) {
+    let mut tree = Bvh::default();
     for mut leaves in sets::<D>() {
-        check(&Tree::fixed(&leaves).unwrap(), &leaves);
+        check(&Bvh::build_sah(&leaves).unwrap(), &leaves);
         tree.rebuild(&leaves).unwrap();
         check(&tree, &leaves);
         let mut dice = Dice::new();
@@ -56,7 +56,7 @@ fn each_tree<D: Dimension>(mut check: impl FnMut(&Tree<D>, &[Bounds<D>])) {
     }
 }
 
-fn ids<D: Dimension>(leaves: &[Bounds<D>], accept: impl Fn(&Bounds<D>) -> bool) -> Vec<u32> {
+fn ids<D: Dimension>(leaves: &[Aabb<D>], accept: impl Fn(&Aabb<D>) -> bool) -> Vec<u32> {
     (0..).zip(leaves).filter(|(_, leaf)| is_present(leaf) && accept(leaf)).map(|(id, _)| id).collect()
 }
 
@@ -71,20 +71,20 @@ fn gathered<T: Ord>(walk: impl FnOnce(&mut dyn FnMut(T) -> ControlFlow<()>) -> C
     all
 }
 
-fn meeting_pairs<D: Dimension>(leaves: &[Bounds<D>]) -> Vec<(u32, u32)> {
-    let partners = |a: u32| ids(leaves, |leaf| leaf.meets(&leaves[a as usize])).into_iter().map(move |b| (a, b));
+fn meeting_pairs<D: Dimension>(leaves: &[Aabb<D>]) -> Vec<(u32, u32)> {
+    let partners = |a: u32| ids(leaves, |leaf| leaf.overlaps(&leaves[a as usize])).into_iter().map(move |b| (a, b));
     ids(leaves, |_| true).into_iter().flat_map(partners).filter(|(a, b)| a < b).collect()
 }
 
 #[test]
 fn overlapping_finds_exactly_the_leaves_that_meet() {
-    fn check<D: Dimension>(tree: &Tree<D>, leaves: &[Bounds<D>]) {
+    fn check<D: Dimension>(tree: &Bvh<D>, leaves: &[Aabb<D>]) {
         let mut dice = Dice::new();
-        let everything = Bounds::around(D::Vector::ZERO, D::Vector::splat(f32::INFINITY));
+        let everything = Aabb::from_centre(D::Vector::ZERO, D::Vector::splat(f32::INFINITY));
         for query in (0..30).map(|_| dice.bounds(40, 12)).chain([everything]) {
-            assert_eq!(gathered(|visit| tree.overlapping(&query, visit)), ids(leaves, |leaf| leaf.meets(&query)));
+            assert_eq!(gathered(|visit| tree.overlapping(&query, visit)), ids(leaves, |leaf| leaf.overlaps(&query)));
         }
-        assert_eq!(tree.bounds(), leaves.iter().fold(Bounds::empty(), |all, leaf| all.join(leaf)));
+        assert_eq!(tree.aabb(), leaves.iter().fold(Aabb::empty(), |all, leaf| all.union(leaf)));
     }
     each_tree(check::<D2>);
     each_tree(check::<D3>);
@@ -92,7 +92,7 @@ fn overlapping_finds_exactly_the_leaves_that_meet() {
 
 #[test]
 fn each_pair_that_meets_is_found_once() {
-    fn check<D: Dimension>(tree: &Tree<D>, leaves: &[Bounds<D>]) {
+    fn check<D: Dimension>(tree: &Bvh<D>, leaves: &[Aabb<D>]) {
         assert_eq!(gathered(|visit| tree.pairs(|a, b| visit((a.min(b), a.max(b))))), meeting_pairs(leaves));
     }
     each_tree(check::<D2>);
@@ -100,7 +100,7 @@ fn each_pair_that_meets_is_found_once() {
 }
 
 /// When `moving` first meets `leaf`.
-fn arrival<D: Dimension>(moving: &Bounds<D>, direction: D::Vector, leaf: &Bounds<D>) -> f32 {
+fn arrival<D: Dimension>(moving: &Aabb<D>, direction: D::Vector, leaf: &Aabb<D>) -> f32 {
     let (mut enter, mut leave) = (0.0, f32::INFINITY);
     for k in 0..D::AXES {
         let (low, high) = (leaf.lower[k] - moving.upper[k], leaf.upper[k] - moving.lower[k]);
@@ -116,8 +116,8 @@ fn arrival<D: Dimension>(moving: &Bounds<D>, direction: D::Vector, leaf: &Bounds
 
 /// Checks that a walk misses nothing within a fixed limit, and finds the least score under a shrinking one.
 fn check_ordered<D: Dimension>(
-    leaves: &[Bounds<D>],
-    score: impl Fn(&Bounds<D>) -> f32,
+    leaves: &[Aabb<D>],
+    score: impl Fn(&Aabb<D>) -> f32,
     walk: impl Fn(f32, &mut dyn FnMut(u32, f32) -> f32),
 ) {
     let mut seen = Vec::new();
@@ -138,15 +138,15 @@ fn check_ordered<D: Dimension>(
 
 #[test]
 fn ordered_walks_miss_nothing_and_find_the_first() {
-    fn check<D: Dimension>(tree: &Tree<D>, leaves: &[Bounds<D>]) {
+    fn check<D: Dimension>(tree: &Bvh<D>, leaves: &[Aabb<D>]) {
         let mut dice = Dice::new();
         for round in 0..40 {
             let (query, direction) = (dice.bounds::<D>(40, round % 3), -dice.vector::<D::Vector>(3));
-            let gap = |leaf: &Bounds<D>| (leaf.lower - query.upper).upper(query.lower - leaf.upper);
-            let distance = |leaf: &Bounds<D>| gap(leaf).upper(D::Vector::ZERO).length();
+            let gap = |leaf: &Aabb<D>| (leaf.lower - query.upper).component_max(query.lower - leaf.upper);
+            let distance = |leaf: &Aabb<D>| gap(leaf).component_max(D::Vector::ZERO).length();
             check_ordered(leaves, distance, |limit, visit| tree.nearest(&query, limit, visit));
-            let time = |leaf: &Bounds<D>| arrival(&query, direction, leaf);
-            check_ordered(leaves, time, |limit, visit| tree.along(&query, direction, limit, visit));
+            let time = |leaf: &Aabb<D>| arrival(&query, direction, leaf);
+            check_ordered(leaves, time, |limit, visit| tree.cast(&query, direction, limit, visit));
         }
     }
     each_tree(check::<D2>);
@@ -155,8 +155,8 @@ fn ordered_walks_miss_nothing_and_find_the_first() {
 
 #[test]
 fn a_visitor_can_end_any_walk() {
-    let leaf = Bounds::<D3>::around(Vector::ZERO, Vector::splat(1.0));
-    let tree = Tree::fixed(&[leaf; 100]).unwrap();
+    let leaf = Aabb::<D3>::from_centre(Vector::ZERO, Vector::splat(1.0));
+    let tree = Bvh::build_sah(&[leaf; 100]).unwrap();
     let visits = core::cell::Cell::new(0);
     let stop = || Break(visits.replace(visits.get() + 1));
     assert_eq!(tree.overlapping(&leaf, |_| stop()), Break(0));
@@ -167,10 +167,10 @@ fn a_visitor_can_end_any_walk() {
 
 #[test]
 fn no_input_makes_a_deep_tree() {
-    fn levels<D: Dimension>(tree: &Tree<D>, index: usize) -> usize {
-        let below = tree.nodes[index].children.into_iter().filter(|&child| !child.is_leaf() && child != Child::VACANT);
+    fn levels<D: Dimension>(tree: &Bvh<D>, index: usize) -> usize {
+        let below = tree.nodes[index].children.into_iter().filter(|&child| !child.is_leaf() && child != Child::EMPTY);
         1 + below.map(|child| levels(tree, child.index())).max().unwrap_or(0)
     }
-    each_tree::<D2>(|tree, _| assert!(tree.is_empty() || levels(tree, 0) <= MOST_LEVELS));
-    each_tree::<D3>(|tree, _| assert!(tree.is_empty() || levels(tree, 0) <= MOST_LEVELS));
+    each_tree::<D2>(|tree, _| assert!(tree.is_empty() || levels(tree, 0) <= MAX_DEPTH));
+    each_tree::<D3>(|tree, _| assert!(tree.is_empty() || levels(tree, 0) <= MAX_DEPTH));
 }

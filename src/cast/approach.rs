@@ -9,8 +9,8 @@ use glam::DVec3;
 
 use super::Hit;
 use super::motion::Mover;
-use crate::collision::{Narrowphase, distance_convex};
-use crate::math::{LARGEST, Pose, Rotation, Vector, max, min};
+use crate::collision::{NarrowPhase, distance_convex};
+use crate::math::{MAX_MAGNITUDE, Pose, Rotation, Vector, max, min};
 
 /// Gaps under this share of the lengths that went into them are rounding: some eight units in the last place.
 pub const TOUCHING: f64 = 1e-6;
@@ -28,7 +28,7 @@ const GOOD_STEP: f64 = 0.9;
 const MOST_POINTS_TRIED: usize = 4;
 
 /// The pair, with everything as seen from the position of the larger piece's body.
-pub struct Approach<'a, D: Narrowphase> {
+pub struct Approach<'a, D: NarrowPhase> {
     pub small: Mover<'a, D>,
     pub large: Mover<'a, D>,
     /// Whether the larger piece is the caller's first.
@@ -41,7 +41,7 @@ pub struct Approach<'a, D: Narrowphase> {
 
 /// The pair at one time.
 #[derive(Clone, Copy)]
-pub struct Moment<D: Narrowphase> {
+pub struct Moment<D: NarrowPhase> {
     pub t: f64,
     /// Negative in overlap.
     pub distance: f64,
@@ -57,13 +57,13 @@ pub struct Moment<D: Narrowphase> {
     drift: DVec3,
 }
 
-impl<'a, D: Narrowphase> Approach<'a, D> {
+impl<'a, D: NarrowPhase> Approach<'a, D> {
     #[inline(always)]
     pub fn new(first: Mover<'a, D>, second: Mover<'a, D>) -> Self {
         let swapped = first.outer_ball().1 > second.outer_ball().1;
         let (small, large) = if swapped { (second, first) } else { (first, second) };
-        let start = small.motion.position.widened() - large.motion.position.widened();
-        let velocity = small.motion.velocity.widened() - large.motion.velocity.widened();
+        let start = small.motion.position.to_dvec3() - large.motion.position.to_dvec3();
+        let velocity = small.motion.velocity.to_dvec3() - large.motion.velocity.to_dvec3();
         Self { small, large, swapped, start, velocity }
     }
 
@@ -89,12 +89,12 @@ impl<'a, D: Narrowphase> Approach<'a, D> {
     /// The pair at time `t`. `None` for two planes, and once they are further apart than a float can say.
     pub fn at(&self, t: f64) -> Option<Moment<D>> {
         let (place, pose, large_pose) = (self.place_at(t), self.small.pose_at(t), self.large.pose_at(t));
-        if !place.abs().cmple(DVec3::splat(8.0 * f64::from(LARGEST))).all() {
+        if !place.abs().cmple(DVec3::splat(8.0 * f64::from(MAX_MAGNITUDE))).all() {
             return None;
         }
-        let small_pose = Pose { position: D::Vector::narrowed(place + pose.position.widened()), ..pose };
+        let small_pose = Pose { position: D::Vector::from_dvec3(place + pose.position.to_dvec3()), ..pose };
         let found = distance_convex(self.small.piece, &small_pose, self.large.piece, &large_pose, f32::INFINITY)?;
-        let (distance, normal, point) = (f64::from(found.distance), found.normal.widened(), found.second.widened());
+        let (distance, normal, point) = (f64::from(found.distance), found.normal.to_dvec3(), found.second.to_dvec3());
         let tolerance = self.tolerance(normal, point, distance);
         Some(Moment { t, distance, tolerance, normal, point, poses: [pose, large_pose], drift: DVec3::ZERO })
     }
@@ -106,7 +106,7 @@ impl<'a, D: Narrowphase> Approach<'a, D> {
         let Pose { position, rotation } = self.large.motion.pose;
         let unturned = rotation == D::Rotation::IDENTITY && !self.large.turns();
         let arm = if unturned { point.abs().dot(normal.abs()) } else { point.length() };
-        let lengths = self.small.outer_ball().1 + arm + position.widened().abs().element_sum() + distance.abs();
+        let lengths = self.small.outer_ball().1 + arm + position.to_dvec3().abs().element_sum() + distance.abs();
         TOUCHING * lengths + RESOLUTION * (self.start.abs() + point.abs()).element_sum()
     }
 
@@ -123,8 +123,8 @@ impl<'a, D: Narrowphase> Approach<'a, D> {
     /// How much deeper than it seems a moment may be, from the rounding of the positions that the caller gave.
     #[inline(always)]
     pub fn input_rounding(&self, now: &Moment<D>) -> f64 {
-        let positions = self.small.motion.position.abs().upper(self.large.motion.position.abs());
-        f64::from(f32::EPSILON) * positions.widened().dot(now.normal.abs())
+        let positions = self.small.motion.position.abs().component_max(self.large.motion.position.abs());
+        f64::from(f32::EPSILON) * positions.to_dvec3().dot(now.normal.abs())
     }
 
     /// How fast the nearest points close along the normal, and a bound on the speeds that went into that.

@@ -2,14 +2,14 @@
 
 use super::triangle::Sight;
 use super::{Hit, Ray, ray};
-use crate::math::{Bounds, Dimension, Vector};
+use crate::math::{Aabb, Dimension, Vector};
 use crate::shape::{Compound, Mesh};
 
 /// The first triangle in the way, or with `fronts_only` the first that faces the ray. The normal is that of the side that is hit.
 #[inline(never)]
 pub fn mesh<D: Dimension>(mesh: &Mesh<D>, ray: &Ray<D>, fronts_only: bool) -> Option<Hit<D>> {
     let (sight, mut first) = (Sight::new(ray)?, None);
-    mesh.tree().along(&Bounds::point(ray.origin), ray.direction, ray.limit, |index, limit| {
+    mesh.bvh().cast(&Aabb::point(ray.origin), ray.direction, ray.limit, |index, limit| {
         let Some(t) = sight.crossing(mesh.triangle(index)).filter(|t| (0.0..=limit).contains(t)) else { return limit };
         if fronts_only && mesh.triangle(index).normal().dot(ray.direction) >= 0.0 {
             return limit;
@@ -27,7 +27,7 @@ pub fn mesh<D: Dimension>(mesh: &Mesh<D>, ray: &Ray<D>, fronts_only: bool) -> Op
 #[inline(never)]
 pub fn compound<D: Dimension>(compound: &Compound<D>, path: &Ray<D>) -> Option<Hit<D>> {
     let mut first = None;
-    compound.tree().along(&Bounds::point(path.origin), path.direction, path.limit, |child, limit| {
+    compound.bvh().cast(&Aabb::point(path.origin), path.direction, path.limit, |child, limit| {
         let (shape, place) = compound.child(child);
         let Some(hit) = ray(&shape, place, &Ray { limit, ..*path }) else { return limit };
         first = Some(Hit { child, ..hit });

@@ -33,11 +33,11 @@ impl<D: Dimension> Hit<D> {
     /// A hit at `arm` from where a moving body is at time `t`. The time is rounded down, so that it is never late.
     #[inline(always)]
     pub(super) fn on_body(body: &Motion<D>, t: f64, arm: DVec3, normal: DVec3) -> Self {
-        let point = body.position.widened() + body.velocity.widened() * t + arm;
+        let point = body.position.to_dvec3() + body.velocity.to_dvec3() * t + arm;
         let point = point.map(|x| clamp(x, f32::MIN.into(), f32::MAX.into()));
         let nearest = t as f32;
         let t = f32::from_bits(nearest.to_bits() - u32::from(f64::from(nearest) > t));
-        Self::new(t, Vector::narrowed(point), Vector::narrowed(normal))
+        Self::new(t, Vector::from_dvec3(point), Vector::from_dvec3(normal))
     }
 
     /// The hit of a ray whose origin is in a convex shape.

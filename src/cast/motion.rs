@@ -21,7 +21,7 @@ pub struct Motion<D: Dimension> {
     /// Of `position`.
     pub velocity: D::Vector,
     /// The angular velocity, in world axes.
-    pub spin: D::Spin,
+    pub spin: D::Angular,
 }
 
 /// A convex piece in motion. Its core is the point of a ball, the segment of a capsule, or all of any other.
@@ -42,17 +42,18 @@ impl<'a, D: Dimension> Mover<'a, D> {
         let (reach, rounding) = match *piece {
             Convex::Ball { radius } => (0.0, radius),
             Convex::Capsule { radius, half_height } => (half_height.into(), radius),
-            Convex::Box { half } => (half.wide_dot(half).sqrt(), 0.0),
+            Convex::Box { half } => (half.dot_f64(half).sqrt(), 0.0),
             Convex::Cylinder { radius, half_height } | Convex::Cone { radius, half_height } => {
                 (DVec3::new(radius.into(), half_height.into(), 0.0).length(), 0.0)
             }
             Convex::Plane => (f64::INFINITY, 0.0),
-            Convex::Hull(hull) => (hull.reach().into(), 0.0),
+            Convex::Hull(hull) => (hull.bounding_radius().into(), 0.0),
             Convex::Triangle(corners) => {
-                ((0..D::AXES).map(|k| corners[k].wide_dot(corners[k])).fold(0.0, max).sqrt(), 0.0)
+                ((0..D::AXES).map(|k| corners[k].dot_f64(corners[k])).fold(0.0, max).sqrt(), 0.0)
             }
         };
-        let mut mover = Self { piece, motion, spin: D::widened_spin(motion.spin), rounding: rounding.into(), reach };
+        let mut mover =
+            Self { piece, motion, spin: D::angular_to_dvec3(motion.spin), rounding: rounding.into(), reach };
         if mover.turns() && mover.is_symmetric_about_spin() {
             mover.spin = DVec3::ZERO;
         }
@@ -66,7 +67,7 @@ impl<'a, D: Dimension> Mover<'a, D> {
 
     fn is_symmetric_about_spin(&self) -> bool {
         let aligned = |vector: D::Vector| {
-            let (vector, spin) = (vector.widened(), self.spin);
+            let (vector, spin) = (vector.to_dvec3(), self.spin);
             vector.cross(spin).length_squared() <= ALIGNED * ALIGNED * vector.length_squared() * spin.length_squared()
         };
         let Pose { position, rotation } = self.motion.pose;
@@ -83,7 +84,7 @@ impl<'a, D: Dimension> Mover<'a, D> {
     /// No point of the core is further than this from the body's position.
     #[inline(always)]
     pub fn longest_arm(&self) -> f64 {
-        self.motion.pose.position.widened().length() + self.reach
+        self.motion.pose.position.to_dvec3().length() + self.reach
     }
 
     /// A ball that holds the piece at all times: its centre as seen from the body's position, and its radius.
@@ -92,7 +93,7 @@ impl<'a, D: Dimension> Mover<'a, D> {
         if self.turns() {
             (DVec3::ZERO, self.longest_arm() + self.rounding)
         } else {
-            (self.motion.pose.position.widened(), self.reach + self.rounding)
+            (self.motion.pose.position.to_dvec3(), self.reach + self.rounding)
         }
     }
 
@@ -106,7 +107,7 @@ impl<'a, D: Dimension> Mover<'a, D> {
         // Whole turns come off first, so that the angle is as fine after a thousand as after one.
         let rate = self.spin.length();
         let angle = if rate * t > PI { (rate * t + PI) % TAU - PI } else { rate * t };
-        let rotation = D::turn(D::narrowed_spin(self.spin * (angle / rate)));
+        let rotation = D::rotation_from_vector(D::angular_from_dvec3(self.spin * (angle / rate)));
         Pose { position: D::Vector::ZERO, rotation } * self.motion.pose
     }
 
@@ -140,6 +141,9 @@ impl<'a, D: Dimension> Mover<'a, D> {
 
     /// The point of the core at `pose` that is furthest along `direction`.
     pub fn support(&self, pose: &Pose<D>, direction: DVec3) -> DVec3 {
-        pose.apply(self.own_support(pose.rotation.unapply(Vector::narrowed(direction.normalize_or_zero())))).widened()
+        pose.transform_point(
+            self.own_support(pose.rotation.inverse_rotate(Vector::from_dvec3(direction.normalize_or_zero()))),
+        )
+        .to_dvec3()
     }
 }

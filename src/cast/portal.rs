@@ -9,7 +9,7 @@ use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 use super::approach::{Approach, TOUCHING};
 use super::motion::Mover;
 use super::straight::Verdict;
-use crate::collision::Narrowphase;
+use crate::collision::NarrowPhase;
 use crate::math::{Rotation, Vector, min};
 
 /// Flat shapes take a handful of steps, and curved ones some twenty.
@@ -26,7 +26,7 @@ struct Vertex {
     large: DVec3,
 }
 
-struct Difference<'a, D: Narrowphase> {
+struct Difference<'a, D: NarrowPhase> {
     approach: &'a Approach<'a, D>,
     /// Takes a vector from the world to the ray's frame.
     to_ray: DMat3,
@@ -41,7 +41,7 @@ struct Difference<'a, D: Narrowphase> {
 }
 
 /// Sweeps two bounded pieces that have no rounding.
-pub fn sweep<D: Narrowphase>(approach: &Approach<D>, limit: f64) -> Verdict<D> {
+pub fn sweep<D: NarrowPhase>(approach: &Approach<D>, limit: f64) -> Verdict<D> {
     let (Approach { small, large, .. }, speed) = (approach, approach.velocity.length());
     let size = small.outer_ball().1 + large.outer_ball().1;
     if speed == 0.0 || size == 0.0 {
@@ -51,7 +51,7 @@ pub fn sweep<D: Narrowphase>(approach: &Approach<D>, limit: f64) -> Verdict<D> {
     let (x, y) = if D::AXES == 2 { (DVec3::Z.cross(ahead), DVec3::Z) } else { ahead.any_orthonormal_pair() };
     let to_ray = DMat3::from_cols(x, y, ahead).transpose();
     let axes = [small, large].map(|mover| {
-        let axis = |k| if k < D::AXES { to_ray * mover.motion.pose.rotation.axis(k).widened() } else { DVec3::ZERO };
+        let axis = |k| if k < D::AXES { to_ray * mover.motion.pose.rotation.axis(k).to_dvec3() } else { DVec3::ZERO };
         DMat3::from_cols(axis(0), axis(1), axis(2))
     });
     let apart = to_ray * (large.outer_ball().0 - small.outer_ball().0 - approach.place_at(0.0));
@@ -64,7 +64,7 @@ pub fn sweep<D: Narrowphase>(approach: &Approach<D>, limit: f64) -> Verdict<D> {
 /// What the search goes on with, or the verdict that ends it.
 type Search<T, D> = Result<T, Verdict<D>>;
 
-impl<D: Narrowphase> Difference<'_, D> {
+impl<D: NarrowPhase> Difference<'_, D> {
     /// The vertex that is furthest along a direction whose length a float can hold.
     fn support(&self, direction: DVec3) -> Vertex {
         let of = |mover: &Mover<D>, axes: &DMat3, direction: DVec3| {

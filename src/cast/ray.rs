@@ -25,7 +25,11 @@ impl<D: Dimension> Ray<D> {
     /// The same ray in the inner frame of `pose`.
     #[inline(always)]
     pub fn seen_from(&self, pose: &Pose<D>) -> Self {
-        Self { origin: pose.unapply(self.origin), direction: pose.rotation.unapply(self.direction), limit: self.limit }
+        Self {
+            origin: pose.inverse_transform_point(self.origin),
+            direction: pose.rotation.inverse_rotate(self.direction),
+            limit: self.limit,
+        }
     }
 }
 
@@ -87,14 +91,14 @@ fn turned<D: Dimension>(
 ) -> Option<Entry<D::Vector>> {
     Some(match enter(&ray.seen_from(pose))? {
         Entry::Within => Entry::Within,
-        Entry::At(t, normal) => Entry::At(t, pose.rotation.apply(normal)),
+        Entry::At(t, normal) => Entry::At(t, pose.rotation.rotate(normal)),
     })
 }
 
 /// Takes a hit of `ray` from the inner frame of `pose` to the outer.
 #[inline(always)]
 fn placed<D: Dimension>(hit: Hit<D>, pose: &Pose<D>, ray: &Ray<D>) -> Hit<D> {
-    Hit { point: ray.at(hit.t), normal: pose.rotation.apply(hit.normal), ..hit }
+    Hit { point: ray.at(hit.t), normal: pose.rotation.rotate(hit.normal), ..hit }
 }
 
 #[inline(always)]

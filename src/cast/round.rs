@@ -26,7 +26,7 @@ struct Span {
 impl Line {
     #[inline(always)]
     fn of<D: Dimension>(ray: &Ray<D>) -> Self {
-        Self { origin: ray.origin.widened(), direction: ray.direction.widened() }
+        Self { origin: ray.origin.to_dvec3(), direction: ray.direction.to_dvec3() }
     }
 
     #[inline(always)]
@@ -84,7 +84,7 @@ fn entry<V: Vector>(line: &Line, t: f64, outward: DVec3) -> Entry<V> {
         return Entry::Within;
     }
     let outward = if outward.length_squared() > 0.0 { outward } else { -line.direction };
-    Entry::At(t as f32, V::narrowed(outward * (1.0 / outward.length())))
+    Entry::At(t as f32, V::from_dvec3(outward * (1.0 / outward.length())))
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::approach::{Approach, TOUCHING, meeting};
 use super::{Hit, Motion, portal};
-use crate::collision::{Convex, Narrowphase};
+use crate::collision::{Convex, NarrowPhase};
 use crate::math::{Dimension, Rotation, Vector};
 use crate::shape::UP;
 
@@ -22,8 +22,8 @@ pub enum Verdict<D: Dimension> {
 /// Two balls, each at the position of its body.
 #[inline(always)]
 pub fn balls<D: Dimension>(radii: [f32; 2], first: &Motion<D>, second: &Motion<D>, limit: f64) -> Verdict<D> {
-    let apart = first.position.widened() - second.position.widened();
-    let velocity = first.velocity.widened() - second.velocity.widened();
+    let apart = first.position.to_dvec3() - second.position.to_dvec3();
+    let velocity = first.velocity.to_dvec3() - second.velocity.to_dvec3();
     let reach = (f64::from(radii[0]) + f64::from(radii[1])) * (1.0 + 0.5 * TOUCHING);
     let Some([t, _]) = meeting(apart, velocity, reach, limit) else { return Verdict::Miss };
     let normal = (apart + velocity * t) * (1.0 / reach);
@@ -38,7 +38,7 @@ pub fn balls<D: Dimension>(radii: [f32; 2], first: &Motion<D>, second: &Motion<D
 
 /// Any pair that does not turn.
 #[inline(always)]
-pub fn sweep<D: Narrowphase>(approach: &Approach<D>, limit: f64) -> Verdict<D> {
+pub fn sweep<D: NarrowPhase>(approach: &Approach<D>, limit: f64) -> Verdict<D> {
     match (approach.small.piece, approach.large.piece) {
         (Convex::Plane, _) => Verdict::Miss,
         (_, Convex::Plane) => onto_plane(approach, limit),
@@ -49,19 +49,19 @@ pub fn sweep<D: Narrowphase>(approach: &Approach<D>, limit: f64) -> Verdict<D> {
 }
 
 #[inline(always)]
-fn onto_plane<D: Narrowphase>(approach: &Approach<D>, limit: f64) -> Verdict<D> {
+fn onto_plane<D: NarrowPhase>(approach: &Approach<D>, limit: f64) -> Verdict<D> {
     let (small, plane) = (&approach.small, &approach.large.motion.pose);
     let (pose, up) = (&small.motion.pose, plane.rotation.axis(UP));
-    let (lowest, normal) = (pose.apply(small.own_support(pose.rotation.unapply(-up))), up.widened());
-    let lowest = approach.place_at(0.0) + lowest.widened() - normal * small.rounding;
-    let (gap, closing) = (normal.dot(lowest - plane.position.widened()), -normal.dot(approach.velocity));
+    let (lowest, normal) = (pose.transform_point(small.own_support(pose.rotation.inverse_rotate(-up))), up.to_dvec3());
+    let lowest = approach.place_at(0.0) + lowest.to_dvec3() - normal * small.rounding;
+    let (gap, closing) = (normal.dot(lowest - plane.position.to_dvec3()), -normal.dot(approach.velocity));
     if gap > 0.0 && closing <= 0.0 {
         return Verdict::Miss;
     }
     approach.arrival(gap, normal, lowest + approach.velocity * (gap / closing), limit)
 }
 
-impl<D: Narrowphase> Approach<'_, D> {
+impl<D: NarrowPhase> Approach<'_, D> {
     /// The verdict on pieces that will meet at `point` of the larger, once a gap along the normal there has closed.
     #[inline(always)]
     pub fn arrival(&self, gap: f64, normal: DVec3, point: DVec3, limit: f64) -> Verdict<D> {

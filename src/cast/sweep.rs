@@ -8,7 +8,7 @@ use super::composite_sweep::composite;
 use super::motion::Mover;
 use super::straight::{self, Verdict};
 use super::{Hit, Motion};
-use crate::collision::{Convex, Narrowphase};
+use crate::collision::{Convex, NarrowPhase};
 use crate::math::{Vector, max, min};
 use crate::shape::Shape;
 
@@ -20,7 +20,7 @@ const MOST_STEPS_BACK: usize = 32;
 
 /// When `first` runs into `second`, up to time `limit`. Two planes never do, nor two meshes.
 #[inline(always)]
-pub fn sweep<D: Narrowphase>(
+pub fn sweep<D: NarrowPhase>(
     first: &Shape<D>,
     first_motion: &Motion<D>,
     second: &Shape<D>,
@@ -43,7 +43,7 @@ pub fn sweep<D: Narrowphase>(
 }
 
 /// [`sweep`] for convex pieces. The time is never late: they are then apart by rounding, or if the steps ran out, more.
-pub fn sweep_convex<D: Narrowphase>(
+pub fn sweep_convex<D: NarrowPhase>(
     first: &Convex<D>,
     first_motion: &Motion<D>,
     second: &Convex<D>,
@@ -60,7 +60,7 @@ pub fn sweep_convex<D: Narrowphase>(
 
 /// Steps forward through time, each step as long as is sure to be safe.
 #[inline(never)]
-fn advance<D: Narrowphase>(approach: &Approach<D>, limit: f64) -> Option<Hit<D>> {
+fn advance<D: NarrowPhase>(approach: &Approach<D>, limit: f64) -> Option<Hit<D>> {
     let [start, end] = approach.window(limit)?;
     let mut now = approach.at(start)?;
     if start == 0.0 && now.distance < -now.tolerance - approach.input_rounding(&now) {
@@ -102,7 +102,7 @@ fn advance<D: Narrowphase>(approach: &Approach<D>, limit: f64) -> Option<Hit<D>>
 
 /// Whether pieces that press together at `angle` need no look for sinking: they plainly will, or are too thin to.
 #[inline(always)]
-fn is_plain_hit<D: Narrowphase>(approach: &Approach<D>, now: &Moment<D>, angle: f64) -> bool {
+fn is_plain_hit<D: NarrowPhase>(approach: &Approach<D>, now: &Moment<D>, angle: f64) -> bool {
     let (Approach { small, large, .. }, depth) = (approach, 4.0 * now.tolerance);
     if matches!(large.piece, Convex::Plane) {
         return !approach.turns();
@@ -113,7 +113,7 @@ fn is_plain_hit<D: Narrowphase>(approach: &Approach<D>, now: &Moment<D>, angle: 
 }
 
 /// The moment in touch before the one that has sunk. With turning, they may have parted and met again in between.
-fn before_sinking<D: Narrowphase>(approach: &Approach<D>, touching: Moment<D>, mut sunk: Moment<D>) -> Moment<D> {
+fn before_sinking<D: NarrowPhase>(approach: &Approach<D>, touching: Moment<D>, mut sunk: Moment<D>) -> Moment<D> {
     let (mut clear, surface) = (touching, min(touching.distance, 0.0));
     for _ in 0..MOST_STEPS_BACK {
         let (closing, _) = approach.closing(&sunk);

@@ -54,7 +54,8 @@ impl<D: Dimension> Sight<D> {
             (1..D::AXES).fold(weights[0] * seen[0].ahead, |sum, k| sum + weights[k] * seen[k].ahead) / total
         } else {
             let span = (0..D::AXES).fold(0.0, |span, k| max(span, seen[k].aside.abs().element_sum()));
-            let crack = f64::from(ROUNDING) * (f64::from(self.origin.abs().greatest()) + seen[0].ahead.abs() + span);
+            let crack =
+                f64::from(ROUNDING) * (f64::from(self.origin.abs().max_component()) + seen[0].ahead.abs() + span);
             // A weight is the ray's distance from an edge, times that edge's length.
             if min(-least, greatest) > if D::AXES == 2 { crack } else { 2.0 * span * crack } {
                 return None;

@@ -33,10 +33,10 @@ pub fn capsule<D: Dimension>(
     pose: &Pose<D>,
     margin: f32,
 ) -> Option<Manifold<D>> {
-    let mut offset = pose.unapply(centre);
+    let mut offset = pose.inverse_transform_point(centre);
     offset[UP] -= clamp(offset[UP], -half_height, half_height);
     let (direction, distance) = offset.direction_and_length().unwrap_or((D::Vector::unit(0), 0.0));
-    above(centre, radius, || pose.rotation.apply(direction), distance - capsule_radius, margin)
+    above(centre, radius, || pose.rotation.rotate(direction), distance - capsule_radius, margin)
 }
 
 /// A ball against a plane.

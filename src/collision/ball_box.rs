@@ -16,17 +16,17 @@ pub fn ball_box<D: Dimension>(
     pose: &Pose<D>,
     margin: f32,
 ) -> Option<Touch<D>> {
-    let local = pose.unapply(centre);
-    let outside = local - local.upper(-half).lower(half);
-    touch(centre, radius, [local, outside, half], |direction| pose.rotation.apply(direction), margin)
+    let local = pose.inverse_transform_point(centre);
+    let outside = local - local.component_max(-half).component_min(half);
+    touch(centre, radius, [local, outside, half], |direction| pose.rotation.rotate(direction), margin)
 }
 
 /// The same in space, for a box in triples. Its quaternion need not be normalised, which saves a square root.
 #[inline(always)]
 pub fn ball_cuboid(centre: Vec4, radius: f32, cuboid: &Cuboid, margin: f32) -> Option<Touch<D3>> {
-    let local = cuboid.turn.unapply(centre - cuboid.centre);
-    let seen = [local.truncate(), (local - local.within(cuboid.half)).truncate(), cuboid.half.truncate()];
-    touch(centre.truncate(), radius, seen, |direction| cuboid.turn.apply(Vec4::triple(direction)).truncate(), margin)
+    let local = cuboid.turn.inverse_rotate(centre - cuboid.centre);
+    let seen = [local.truncate(), (local - local.clamp_abs(cuboid.half)).truncate(), cuboid.half.truncate()];
+    touch(centre.truncate(), radius, seen, |direction| cuboid.turn.rotate(Vec4::triple(direction)).truncate(), margin)
 }
 
 /// In the box's frame, the ball's centre is at `local`, which is `outside` away from the nearest point of the box.
@@ -53,7 +53,7 @@ fn touch<D: Dimension>(
 #[inline(always)]
 fn nearest_face<V: Vector>(point: V, half: V) -> (V, f32) {
     let heights = point.abs() - half;
-    let height = heights.greatest();
+    let height = heights.max_component();
     let axis = if heights[0] == height {
         0
     } else if heights[1] == height {

@@ -1,6 +1,6 @@
 //! Any shape against any other.
 
-use super::{Convex, Manifold, Narrowphase, Separation, Wanted, composite, distance_convex, touch};
+use super::{Convex, Manifold, NarrowPhase, Separation, Wanted, composite, distance_convex, touch};
 use crate::math::{Pose, Vector};
 use crate::shape::Shape;
 
@@ -8,7 +8,7 @@ use crate::shape::Shape;
 ///
 /// Points are in the frame that the poses are given in, so poses taken from a nearby origin give the finest.
 #[inline]
-pub fn collide<D: Narrowphase>(
+pub fn collide<D: NarrowPhase>(
     first: &Shape<D>,
     first_pose: &Pose<D>,
     second: &Shape<D>,
@@ -16,7 +16,7 @@ pub fn collide<D: Narrowphase>(
     margin: f32,
     found: &mut dyn FnMut(&Manifold<D>),
 ) {
-    collide_ahead(first, first_pose, second, second_pose, margin, D::Vector::ZERO, found);
+    collide_speculative(first, first_pose, second, second_pose, margin, D::Vector::ZERO, found);
 }
 
 /// [`collide`] for a first shape that is about to move by `travel`, relative to the second.
@@ -24,7 +24,7 @@ pub fn collide<D: Narrowphase>(
 /// It also gives the faces of a mesh that the shape is not yet over but will land on, such as a ramp ahead, even
 /// beyond `margin`. Their points are on the face's plane, which may be beyond its edge.
 #[inline]
-pub fn collide_ahead<D: Narrowphase>(
+pub fn collide_speculative<D: NarrowPhase>(
     first: &Shape<D>,
     first_pose: &Pose<D>,
     second: &Shape<D>,
@@ -45,7 +45,7 @@ pub fn collide_ahead<D: Narrowphase>(
 
 /// The separation of two shapes. `None` for two planes or two meshes.
 #[inline(always)]
-pub fn distance<D: Narrowphase>(
+pub fn distance<D: NarrowPhase>(
     first: &Shape<D>,
     first_pose: &Pose<D>,
     second: &Shape<D>,

@@ -5,7 +5,7 @@ use core::ops::ControlFlow::Continue;
 use arrayvec::ArrayVec;
 
 use super::mesh::{self, NEAR_NORMAL, Probe, SAME_NORMAL, flush};
-use super::{Convex, Manifold, Narrowphase, Separation, collide_ahead, distance_convex};
+use super::{Convex, Manifold, NarrowPhase, Separation, collide_speculative, distance_convex};
 use crate::math::{Dimension, Pose, Rotation, Vector, max, min};
 use crate::shape::{Compound, ROUNDING, Shape};
 
@@ -24,7 +24,7 @@ pub fn opens_first<D: Dimension>(first: &Shape<D>, second: &Shape<D>) -> bool {
 
 /// [`collide_ahead`], when one shape at least is a mesh or a compound.
 #[inline(never)]
-pub fn collide<D: Narrowphase>(
+pub fn collide<D: NarrowPhase>(
     first: Posed<D>,
     second: Posed<D>,
     margin: f32,
@@ -41,7 +41,7 @@ pub fn collide<D: Narrowphase>(
         (Shape::Mesh(mesh), Some(convex)) => {
             let frame = Pose::<D> { position: first.1.position, rotation: second.1.rotation };
             let probe = Probe::new(first.0, first.1, mesh, second.1);
-            mesh::collide(&probe, &convex, margin, frame.rotation.unapply(travel), &mut |mut manifold| {
+            mesh::collide(&probe, &convex, margin, frame.rotation.inverse_rotate(travel), &mut |mut manifold| {
                 manifold.place(&frame);
                 found(&manifold);
             });
@@ -61,7 +61,7 @@ pub fn collide<D: Narrowphase>(
     }
 }
 
-fn collide_children<D: Narrowphase>(
+fn collide_children<D: NarrowPhase>(
     (other, other_pose): Posed<D>,
     compound: &Compound<D>,
     pose: &Pose<D>,
@@ -69,11 +69,11 @@ fn collide_children<D: Narrowphase>(
     travel: D::Vector,
     found: &mut dyn FnMut(&Manifold<D>),
 ) {
-    let local = other_pose.seen_from(pose);
-    let rounding = 4.0 * ROUNDING * (compound.reach() + local.position.abs().greatest());
-    let _ = compound.tree().overlapping::<()>(&other.bounds(&local).grown(margin + rounding), |index| {
+    let local = other_pose.relative_to(pose);
+    let rounding = 4.0 * ROUNDING * (compound.bounding_radius() + local.position.abs().max_component());
+    let _ = compound.bvh().overlapping::<()>(&other.aabb(&local).expanded(margin + rounding), |index| {
         let (child, place) = compound.child(index);
-        collide_ahead(other, other_pose, &child, &(*pose * *place), margin, travel, &mut |manifold| {
+        collide_speculative(other, other_pose, &child, &(*pose * *place), margin, travel, &mut |manifold| {
             found(&Manifold { child: [manifold.child[0], index], ..*manifold });
         });
         Continue(())
@@ -124,18 +124,18 @@ impl<D: Dimension> Seams<'_, D> {
 
     /// Whether the child of `contact` reaches just as far along the normal of `floor` as the child of `floor` does.
     fn is_flush(&self, contact: &Manifold<D>, floor: &Manifold<D>) -> bool {
-        let normal = self.pose.rotation.unapply(floor.normal);
+        let normal = self.pose.rotation.inverse_rotate(floor.normal);
         let top = |contact: &Manifold<D>| {
             let (child, place) = self.compound.child(contact.child[1]);
-            (place.apply(child.support(place.rotation.unapply(normal))).dot(normal), flush(&child))
+            (place.transform_point(child.support(place.rotation.inverse_rotate(normal))).dot(normal), flush(&child))
         };
         let ((top, fine), (floor_top, _)) = (top(contact), top(floor));
-        (top - floor_top).abs() <= min(fine, flush(self.other)) + ROUNDING * self.compound.reach()
+        (top - floor_top).abs() <= min(fine, flush(self.other)) + ROUNDING * self.compound.bounding_radius()
     }
 }
 
 /// The least separation of any two convex pieces, unless it is more than `limit`. `None` also for two meshes.
-pub fn distance<D: Narrowphase>(first: Posed<D>, second: Posed<D>, limit: f32) -> Option<Separation<D>> {
+pub fn distance<D: NarrowPhase>(first: Posed<D>, second: Posed<D>, limit: f32) -> Option<Separation<D>> {
     if opens_first(first.0, second.0) {
         return distance(second, first, limit).map(Separation::flipped);
     }
@@ -147,7 +147,7 @@ pub fn distance<D: Narrowphase>(first: Posed<D>, second: Posed<D>, limit: f32) -
     };
     match second.0 {
         Shape::Compound(compound) => {
-            compound.tree().nearest(&first.0.bounds(&first.1.seen_from(second.1)), limit, |index, limit| {
+            compound.bvh().nearest(&first.0.aabb(&first.1.relative_to(second.1)), limit, |index, limit| {
                 let (child, place) = compound.child(index);
                 let separation = distance(first, (&child, &(*second.1 * *place)), limit);
                 offer(separation.map(|found| Separation { child: [found.child[0], index], ..found }), limit)
@@ -156,15 +156,15 @@ pub fn distance<D: Narrowphase>(first: Posed<D>, second: Posed<D>, limit: f32) -
         }
         Shape::Mesh(mesh) => {
             let (convex, probe) = (Convex::of(first.0)?, Probe::new(first.0, first.1, mesh, second.1));
-            mesh.tree().nearest(&probe.bounds(), limit, |index, limit| {
+            mesh.bvh().nearest(&probe.bounds(), limit, |index, limit| {
                 let triangle = Convex::Triangle(&probe.triangle(index).corners);
                 let separation = distance_convex(&convex, &probe.pose, &triangle, &Pose::IDENTITY, limit);
                 offer(separation.map(|found| Separation { triangle: [found.triangle[0], index], ..found }), limit)
             });
             let frame = Pose::<D> { position: first.1.position, rotation: second.1.rotation };
             least.map(|least| {
-                let [first, second] = [least.first, least.second].map(|point| frame.apply(point));
-                Separation { normal: frame.rotation.apply(least.normal), first, second, ..least }
+                let [first, second] = [least.first, least.second].map(|point| frame.transform_point(point));
+                Separation { normal: frame.rotation.rotate(least.normal), first, second, ..least }
             })
         }
         _ => distance_convex(&Convex::of(first.0)?, first.1, &Convex::of(second.0)?, second.1, limit),

@@ -2,7 +2,7 @@
 
 use super::capsule::{Crossing, crossing};
 use super::plane::Floor;
-use super::wide::{Contacts, Solid};
+use super::wide::{ManifoldW, PrimitiveW};
 use super::{Manifold, ball, ball_ball, ball_box};
 use crate::math::{Dimension, Pose, Vector, max, min};
 use crate::shape::{Hull, Shape};
@@ -70,13 +70,18 @@ impl<'a, D: Dimension> Convex<'a, D> {
     pub(super) fn size(&self) -> f32 {
         match *self {
             Self::Ball { radius } => radius,
-            Self::Box { half } => half.greatest(),
+            Self::Box { half } => half.max_component(),
             Self::Capsule { radius, half_height } => radius + half_height,
             Self::Cylinder { radius, half_height } | Self::Cone { radius, half_height } => max(radius, half_height),
             Self::Plane => f32::INFINITY,
-            Self::Hull(hull) => max(hull.reach() - hull.inner_ball().centre.length(), hull.inner_ball().radius),
+            Self::Hull(hull) => {
+                max(hull.bounding_radius() - hull.inner_ball().centre.length(), hull.inner_ball().radius)
+            }
             Self::Triangle(corners) => {
-                0.5 * (corners[1] - corners[0]).abs().upper((corners[D::AXES - 1] - corners[0]).abs()).greatest()
+                0.5 * (corners[1] - corners[0])
+                    .abs()
+                    .component_max((corners[D::AXES - 1] - corners[0]).abs())
+                    .max_component()
             }
         }
     }
@@ -102,7 +107,7 @@ pub enum Wanted {
 
 /// The contact geometry that differs between the dimensions. A method that is given a manifold finds it empty, and leaves it
 /// so when the shapes are further apart than the margin.
-pub trait Narrowphase: Dimension {
+pub trait NarrowPhase: Dimension {
     /// Two boxes, by their half extents. Returns the least overlap along a separating axis, unless that is a gap wider
     /// than `margin`. Across a gap it finds only points that face each other along that axis.
     fn boxes(
@@ -114,11 +119,11 @@ pub trait Narrowphase: Dimension {
 
     /// Two boxes in each lane, while some of what is `ahead` is prefetched. See [`super::wide`].
     fn boxes_wide<F: Lanes>(
-        first: &Solid<Self, F>,
-        second: &Solid<Self, F>,
+        first: &PrimitiveW<Self, F>,
+        second: &PrimitiveW<Self, F>,
         margin: F,
         ahead: &mut Lookahead,
-    ) -> Contacts<Self, F>;
+    ) -> ManifoldW<Self, F>;
 
     /// Gives `corner` the place and a lasting name of up to 32 corners, in order round it, of the face or line of a box,
     /// hull, cylinder or cone that looks most nearly along the unit vector `toward`.
@@ -179,7 +184,7 @@ impl<D: Dimension> Separation<D> {
 
 /// The contact of two convex pieces. `None` when they are further apart than `margin`, and for two planes.
 #[inline(always)]
-pub fn collide_convex<D: Narrowphase>(
+pub fn collide_convex<D: NarrowPhase>(
     first: &Convex<D>,
     first_pose: &Pose<D>,
     second: &Convex<D>,
@@ -193,7 +198,7 @@ pub fn collide_convex<D: Narrowphase>(
 
 /// The separation of two convex pieces. `None` when it is more than `limit`, which may be infinite, and for two planes.
 #[inline(always)]
-pub fn distance_convex<D: Narrowphase>(
+pub fn distance_convex<D: NarrowPhase>(
     first: &Convex<D>,
     first_pose: &Pose<D>,
     second: &Convex<D>,
@@ -210,7 +215,7 @@ pub fn distance_convex<D: Narrowphase>(
 /// Fills an empty manifold, unless the pieces are further apart than `margin` or are both planes. It is filled in place
 /// because a copy costs as much as a test of two balls.
 #[inline(always)]
-pub fn touch<D: Narrowphase>(
+pub fn touch<D: NarrowPhase>(
     [first, second]: [&Convex<D>; 2],
     [first_pose, second_pose]: [&Pose<D>; 2],
     margin: f32,
@@ -233,7 +238,7 @@ pub fn touch<D: Narrowphase>(
 }
 
 #[inline(never)]
-fn with_ball<D: Narrowphase>(
+fn with_ball<D: NarrowPhase>(
     centre: D::Vector,
     radius: f32,
     shape: &Convex<D>,
@@ -257,7 +262,7 @@ fn with_ball<D: Narrowphase>(
 }
 
 #[inline(never)]
-fn on_plane<D: Narrowphase>(
+fn on_plane<D: NarrowPhase>(
     shape: &Convex<D>,
     pose: &Pose<D>,
     plane: &Pose<D>,
@@ -272,7 +277,7 @@ fn on_plane<D: Narrowphase>(
 
 /// Neither piece is a ball or a plane.
 #[inline(never)]
-fn between<D: Narrowphase>(
+fn between<D: NarrowPhase>(
     first: &Convex<D>,
     first_pose: &Pose<D>,
     second: &Convex<D>,
@@ -285,7 +290,7 @@ fn between<D: Narrowphase>(
     match (*first, *second) {
         (Convex::Box { half }, Convex::Box { half: other })
             if wanted == Wanted::All
-                && (first_pose.position - second_pose.position).abs().greatest() <= BOX_RANGE * smaller() =>
+                && (first_pose.position - second_pose.position).abs().max_component() <= BOX_RANGE * smaller() =>
         {
             let Some(depth) = D::boxes([half, other], [first_pose, second_pose], margin, manifold) else { return };
             // Across a gap, the nearest points may be corners or edges that no separating axis joins.

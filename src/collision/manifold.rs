@@ -94,9 +94,9 @@ impl<D: Dimension> Manifold<D> {
     /// Takes the manifold from the inner frame of `pose` to the outer.
     #[inline(always)]
     pub fn place(&mut self, pose: &Pose<D>) {
-        self.normal = pose.rotation.apply(self.normal);
+        self.normal = pose.rotation.rotate(self.normal);
         for point in &mut self.points[..self.count] {
-            point.first = pose.apply(point.first);
+            point.first = pose.transform_point(point.first);
             point.second = point.first + self.normal * point.depth;
         }
     }

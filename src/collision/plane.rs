@@ -24,7 +24,7 @@ impl<'a, D: Dimension> Floor<'a, D> {
     pub fn new(pose: &'a Pose<D>, size: f32, plane: &Pose<D>, margin: f32, manifold: &'a mut Manifold<D>) -> Self {
         let normal = plane.rotation.axis(UP);
         manifold.normal = normal;
-        let (down, sunk) = (-pose.rotation.unapply(normal), normal.dot(plane.position - pose.position));
+        let (down, sunk) = (-pose.rotation.inverse_rotate(normal), normal.dot(plane.position - pose.position));
         Self { down, sunk, least_depth: -margin - ROUNDING as f32 * size, margin, pose, manifold }
     }
 
@@ -44,7 +44,7 @@ impl<'a, D: Dimension> Floor<'a, D> {
     #[inline(always)]
     pub fn offer(&mut self, point: D::Vector, id: u32) {
         if self.is_near(point) {
-            let (first, depth) = (self.pose.apply(point), max(self.depth(point), 0.0 - self.margin));
+            let (first, depth) = (self.pose.transform_point(point), max(self.depth(point), 0.0 - self.margin));
             self.manifold.push(Point { first, second: first + self.manifold.normal * depth, depth, id });
         }
     }

@@ -62,7 +62,7 @@ impl RectRect {
         if depths.cmplt(Vec4::splat(-margin)).any() {
             return None;
         }
-        Some(Self { centres, halves, turns, offsets, cos, sin, margin, depths, axis: depths.least_lane() })
+        Some(Self { centres, halves, turns, offsets, cos, sin, margin, depths, axis: depths.min_lane() })
     }
 
     /// The least overlap along any axis. It is negative across a gap, which may be wider than it says.
@@ -86,7 +86,8 @@ impl RectRect {
         let reaches = [self.halves.wzyx() * cos, self.halves.zwxy() * sin];
         let corner = (self.offsets.yxwz() * sense + (reaches[0] - reaches[1])) * flip;
         let far_end = corner - Vec4::select(cos.cmpge(sin), reaches[0], reaches[1]) * 2.0;
-        let (places, slope) = ([corner.lower(limit), far_end.upper(-limit)], cos.lower(sin) / cos.upper(sin));
+        let (places, slope) =
+            ([corner.simd_min(limit), far_end.simd_max(-limit)], cos.simd_min(sin) / cos.simd_max(sin));
         let depths = [self.depths - (corner - places[0]) * slope, self.depths - (corner - places[1]) * slope];
         Stretch { downhill: sense * flip, places, depths, exists: places[0].cmpge(places[1]) }
     }
@@ -98,7 +99,7 @@ impl RectRect {
         let Stretch { downhill, places, depths, exists } = self.stretch();
         let (span, floor) = (places[0] - places[1], Vec4::splat(-self.margin));
         let deeper = self.depths.cmpge(Vec4::ZERO) | (exists & depths[0].cmpge(floor));
-        let shallower = deeper & span.cmpgt(Vec4::ZERO) & depths[1].cmpge(depths[0].lower(floor) - span * FLUSH);
+        let shallower = deeper & span.cmpgt(Vec4::ZERO) & depths[1].cmpge(depths[0].simd_min(floor) - span * FLUSH);
         let count = (deeper.bitmask() >> self.axis & 1) + (shallower.bitmask() >> self.axis & 1);
 
         // From here on the lanes are x and y of the deeper end, then those of the other.

@@ -2,23 +2,23 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use crate::math::{Quad, Turn};
+use crate::math::{PackedQuaternion, Quad};
 
 /// The size of the impulse that leaves two bodies parting at `restitution` times their closing speed. `mobility` is
 /// the change in that speed that a unit impulse makes.
 #[inline(always)]
-pub fn bounce(closing_speed: f32, restitution: f32, mobility: f32) -> f32 {
+pub fn restitution_impulse(closing_speed: f32, restitution: f32, inverse_effective_mass: f32) -> f32 {
     let change = (1.0 + restitution) * closing_speed;
-    if mobility > 0.0 {
-        return change / mobility;
+    if inverse_effective_mass > 0.0 {
+        return change / inverse_effective_mass;
     }
     crate::error::cold_path();
-    change * mobility * 0.0 // Both bodies are immovable. A NaN is passed on.
+    change * inverse_effective_mass * 0.0 // Both bodies are immovable. A NaN is passed on.
 }
 
 /// How a body in the plane answers an impulse.
 #[derive(Clone, Copy, Debug)]
-pub struct Response2 {
+pub struct InverseMass2 {
     /// The centre of mass.
     pub centre: Vec2,
     /// Zero for a body that cannot be moved.
@@ -27,17 +27,17 @@ pub struct Response2 {
     pub inverse_inertia: f32,
 }
 
-impl Response2 {
+impl InverseMass2 {
     /// The change in the speed of `point` along `normal` that a unit impulse there makes.
     #[inline(always)]
-    pub fn mobility(&self, point: Vec2, normal: Vec2) -> f32 {
+    pub fn inverse_effective_mass(&self, point: Vec2, normal: Vec2) -> f32 {
         let moment = (point - self.centre).perp_dot(normal);
         self.inverse_mass + self.inverse_inertia * moment * moment
     }
 
     /// The changes in velocity and in angular velocity that an impulse at `point` makes.
     #[inline(always)]
-    pub fn kick(&self, point: Vec2, impulse: Vec2) -> (Vec2, f32) {
+    pub fn velocity_change(&self, point: Vec2, impulse: Vec2) -> (Vec2, f32) {
         (impulse * self.inverse_mass, self.inverse_inertia * (point - self.centre).perp_dot(impulse))
     }
 }
@@ -45,21 +45,21 @@ impl Response2 {
 /// How a body in space answers an impulse, in triples. Moments are turned into the body's frame, which costs far less
 /// than turning its inertia out of it.
 #[derive(Clone, Copy, Debug)]
-pub struct Response3<'a> {
+pub struct InverseMass3<'a> {
     /// The centre of mass.
     pub centre: Vec4,
     /// The orientation.
-    pub turn: Turn,
+    pub turn: PackedQuaternion,
     /// Zero for a body that cannot be moved.
     pub inverse_mass: f32,
     /// In the body's axes, row by row.
     pub inverse_inertia: &'a [f32; 9],
 }
 
-impl Response3<'_> {
+impl InverseMass3<'_> {
     /// The change in the speed of `point` along `normal` that a unit impulse there makes.
     #[inline(always)]
-    pub fn mobility(&self, point: Vec4, normal: Vec4) -> f32 {
+    pub fn inverse_effective_mass(&self, point: Vec4, normal: Vec4) -> f32 {
         let moment = self.moment(point, normal);
         // This multiplies by the transpose, which gives the same sum and lets each row be loaded as it lies.
         let from =
@@ -70,15 +70,15 @@ impl Response3<'_> {
 
     /// The changes in velocity and in angular velocity that an impulse at `point` makes.
     #[inline(always)]
-    pub fn kick(&self, point: Vec4, impulse: Vec4) -> (Vec4, Vec4) {
+    pub fn velocity_change(&self, point: Vec4, impulse: Vec4) -> (Vec4, Vec4) {
         let (moment, matrix) = (self.moment(point, impulse), self.inverse_inertia);
         let column = |k: usize| Vec4::new(matrix[k], matrix[k + 3], matrix[k + 6], matrix[k + 6]);
         let spin = column(0) * moment.xxxx() + column(1) * moment.yyyy() + column(2) * moment.zzzz();
-        (impulse * self.inverse_mass, self.turn.apply(spin))
+        (impulse * self.inverse_mass, self.turn.rotate(spin))
     }
 
     #[inline(always)]
     fn moment(&self, point: Vec4, impulse: Vec4) -> Vec4 {
-        self.turn.unapply((point - self.centre).cross3(impulse))
+        self.turn.inverse_rotate((point - self.centre).cross3(impulse))
     }
 }

@@ -8,9 +8,9 @@ mod solver;
 mod touching;
 mod tumble;
 
-pub use dimension::Dynamic;
-pub use impulse::{Response2, Response3, bounce};
+pub use dimension::Dynamics;
+pub use impulse::{InverseMass2, InverseMass3, restitution_impulse};
 pub use integrator::Integrate;
-pub use rigid::{Build, Mobility, Progress, Rigid, Stance, Substance, Twist};
-pub use solver::{Effort, Link, Problem, Seat, Solver};
-pub use touching::{Load, Touching};
+pub use rigid::{InverseMass, MassProperties, Material, Motion, RigidBody, Transform, Velocity};
+pub use solver::{Effort, Link, Problem, Solver, SolverIndex};
+pub use touching::{Load, PersistentManifold};

@@ -6,10 +6,10 @@
 
 use glam::Mat3;
 
-use super::dimension::Turning;
-use super::rigid::Build;
+use super::dimension::AngularState;
+use super::rigid::MassProperties;
 use crate::math::wide::sin_cos;
-use crate::math::{D3, Dimension, Linear, Quaternions, Vec3s};
+use crate::math::{D3, Dimension, Linear, QuaternionW, Vec3W};
 use crate::simd::{Lanes, Mask, select};
 
 /// The most that a body turns in one application of the rule, in radians. The iteration gains two bits a round at this.
@@ -33,17 +33,22 @@ pub fn inertia_of(inverse: Mat3) -> Mat3 {
 
 /// See [`super::Dynamic::advance`].
 #[inline(always)]
-pub fn tumble<F: Lanes>(now: Turning<D3, F>, turn: Vec3s<F>, build: &Build<D3, F>, dt: F) -> Turning<D3, F> {
+pub fn tumble<F: Lanes>(
+    now: AngularState<D3, F>,
+    turn: Vec3W<F>,
+    build: &MassProperties<D3, F>,
+    dt: F,
+) -> AngularState<D3, F> {
     let speed = now.spin.length();
-    let tumbles = build.inertia.diagonal.x.above(F::zero()) & speed.above(F::zero());
-    let (mut rotation, mut own_spin, mut left) = (now.rotation, D3::unturned(now.rotation, now.spin), dt);
-    let longest = F::splat(WIDEST_STRIDE).over(speed);
+    let tumbles = build.inertia.diagonal.x.simd_gt(F::zero()) & speed.simd_gt(F::zero());
+    let (mut rotation, mut own_spin, mut left) = (now.rotation, D3::inverse_rotate_w(now.rotation, now.spin), dt);
+    let longest = F::splat(WIDEST_STRIDE).div_or_zero(speed);
     for _ in 0..MOST_STRIDES {
-        let striding = tumbles & left.above(F::zero());
+        let striding = tumbles & left.simd_gt(F::zero());
         if !striding.any() {
             break;
         }
-        let time = left.lesser(longest);
+        let time = left.simd_min(longest);
         let (own_turn, spin) = stride(own_spin, build, time, speed);
         (rotation, own_spin) = (select(striding, rotation * own_turn, rotation), select(striding, spin, own_spin));
         left = select(striding, left - time, left);
@@ -53,24 +58,25 @@ pub fn tumble<F: Lanes>(now: Turning<D3, F>, turn: Vec3s<F>, build: &Build<D3, F
     let rest = turn - now.spin * (dt - left);
     let angle = rest.length();
     let (sin, cos) = sin_cos(angle * 0.5);
-    let rotation = (Quaternions { w: cos, v: rest * sin.over(angle) } * rotation).normalized();
-    Turning { rotation, angle: [], spin: select(tumbles, D3::turned(rotation, own_spin), now.spin) }
+    let rotation = (QuaternionW { w: cos, v: rest * sin.div_or_zero(angle) } * rotation).normalized();
+    AngularState { rotation, angle: [], spin: select(tumbles, D3::rotate_w(rotation, own_spin), now.spin) }
 }
 
 /// The turn, not of unit length, and the spin after `time`, both in the body's axes.
 #[inline(always)]
-fn stride<F: Lanes>(spin: Vec3s<F>, build: &Build<D3, F>, time: F, speed: F) -> (Quaternions<F>, Vec3s<F>) {
+fn stride<F: Lanes>(spin: Vec3W<F>, build: &MassProperties<D3, F>, time: F, speed: F) -> (QuaternionW<F>, Vec3W<F>) {
     // A Cayley rotation turns by twice the arctangent. Stretching time by the series for tan(x) / x undoes that.
     let x = speed * time * 0.5;
     let half_time = time * 0.5 * (x * x * (x * x * (2.0 / 15.0) + 1.0 / 3.0) + 1.0);
     let mut middle = spin;
     for _ in 0..3 {
-        let torque = D3::weighed(build.inertia, middle).cross(middle);
-        middle = spin + D3::weighed(build.inverse_inertia, torque) * half_time;
+        let torque = D3::mul_inertia_w(build.inertia, middle).cross(middle);
+        middle = spin + D3::mul_inertia_w(build.inverse_inertia, torque) * half_time;
     }
     // The iteration stops short of its limit, so put the energy right.
     let end = middle + middle - spin;
-    let (before, after) = (D3::weighed(build.inertia, spin).dot(spin), D3::weighed(build.inertia, end).dot(end));
-    let kept = select(after.above(F::zero()), end * (before.abs() / after).sqrt(), spin);
-    (Quaternions { w: F::splat(1.0), v: middle * half_time }, kept)
+    let (before, after) =
+        (D3::mul_inertia_w(build.inertia, spin).dot(spin), D3::mul_inertia_w(build.inertia, end).dot(end));
+    let kept = select(after.simd_gt(F::zero()), end * (before.abs() / after).sqrt(), spin);
+    (QuaternionW { w: F::splat(1.0), v: middle * half_time }, kept)
 }

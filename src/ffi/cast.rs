@@ -81,7 +81,7 @@ unsafe fn moving<'a, D: Abi>(
     position: *const f32,
     turn: D::OrientationArgument,
     velocity: *const f32,
-    spin: D::Spin,
+    spin: D::Angular,
 ) -> Result<(Shape<'a, D>, Motion<D>)> {
     let PlacedShape { shape, position, pose } = unsafe { placed::<D>(shape, position, turn) }?;
     Ok((shape, Motion { position, pose, velocity: unsafe { vector(velocity) }?, spin }))

@@ -3,14 +3,14 @@
 use libc::c_int;
 
 use super::entry::answer;
-use super::geometry::hand_over;
+use super::geometry::into_handle;
 use super::pointer::{Out, items, length};
 use super::{KlGeometry2D, KlGeometry3D, KlShape2D, KlShape3D};
-use crate::bvh::MOST_LEAVES;
+use crate::bvh::MAX_LEAVES;
 use crate::error::{Error, Result, require};
-use crate::math::{D2, D3, Dimension, Vector, is_sound};
+use crate::math::{D2, D3, Dimension, Vector, is_valid};
 use crate::memory::Buffer;
-use crate::shape::{Compound, Form, Mesh};
+use crate::shape::{Compound, GeometryData, Mesh};
 use crate::sync::{Abi, checked_shape};
 
 /// Borrows `count` rows of one item an axis.
@@ -27,14 +27,14 @@ unsafe fn create_mesh<D: Dimension, Handle>(
     triangles: c_int,
 ) -> c_int {
     answer(|| {
-        require(length(triangles)? <= MOST_LEAVES, Error::Limit)?;
+        require(length(triangles)? <= MAX_LEAVES, Error::Limit)?;
         let (out, points, indices) =
             unsafe { (Out::new(out)?, rows::<D, _>(points, count)?, rows::<D, _>(indices, triangles)?) };
-        require(points.iter().all(|&x| is_sound(x)), Error::NotFinite)?;
+        require(points.iter().all(|&x| is_valid(x)), Error::NotFinite)?;
         require(indices.iter().all(|index| (0..count).contains(index)), Error::Index)?;
         let point = |index: c_int| D::Vector::from_fn(|axis| points[D::AXES * index as usize + axis]);
         let mesh = Mesh::<D>::new(length(triangles)?, |triangle, k| point(indices[D::AXES * triangle + k]))?;
-        hand_over(Form::Mesh(mesh), out)
+        into_handle(GeometryData::Mesh(mesh), out)
     })
 }
 
@@ -73,11 +73,11 @@ pub unsafe extern "C" fn klMeshCreate2D(
 
 unsafe fn create_compound<D: Abi, Handle>(out: *mut *mut Handle, shapes: *const D::Shape, count: c_int) -> c_int {
     answer(|| {
-        require(length(count)? <= MOST_LEAVES, Error::Limit)?;
+        require(length(count)? <= MAX_LEAVES, Error::Limit)?;
         let (out, shapes) = unsafe { (Out::new(out)?, items(shapes, length(count)?)?) };
         let mut children = Buffer::with_capacity(shapes.len())?;
         shapes.iter().try_for_each(|shape| children.push(unsafe { checked_shape::<D>(shape) }?))?;
-        hand_over(Form::Compound(Compound::new(&children)?), out)
+        into_handle(GeometryData::Compound(Compound::new(&children)?), out)
     })
 }
 

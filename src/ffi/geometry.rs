@@ -7,15 +7,15 @@ use super::pointer::{Out, OutList, items, length};
 use crate::error::{Error, Result, require};
 use crate::math::{D2, D3, Dimension, Vector};
 use crate::memory::{Boxed, Host, boxed};
-use crate::shape::{Form, Geometry, Hull, MOST_HULL_POINTS, Shape};
+use crate::shape::{Geometry, GeometryData, Hull, MAX_HULL_POINTS, Shape};
 use crate::sync::{KlGeometry2D, KlGeometry3D};
 
 /// The most points that klHullCreate takes.
 pub const KL_MAX_HULL_POINTS: c_int = 250_000;
-const _: () = assert!(KL_MAX_HULL_POINTS as usize == MOST_HULL_POINTS);
+const _: () = assert!(KL_MAX_HULL_POINTS as usize == MAX_HULL_POINTS);
 
 /// Moves new geometry to the heap and hands it to the caller. A handle is the address of a `Geometry<D>`.
-pub(super) fn hand_over<D: Dimension, Handle>(form: Form<D>, out: Out<*mut Handle>) -> Result<c_int> {
+pub(super) fn into_handle<D: Dimension, Handle>(form: GeometryData<D>, out: Out<*mut Handle>) -> Result<c_int> {
     out.write(Boxed::into_raw_with_allocator(boxed(Geometry::new(form))?).0.cast());
     Ok(0)
 }
@@ -23,10 +23,10 @@ pub(super) fn hand_over<D: Dimension, Handle>(form: Form<D>, out: Out<*mut Handl
 unsafe fn create_hull<D: Dimension, Handle>(out: *mut *mut Handle, points: *const f32, count: c_int) -> c_int {
     answer(|| {
         let (out, count) = (unsafe { Out::new(out) }?, length(count)?);
-        require(count <= MOST_HULL_POINTS, Error::Limit)?;
+        require(count <= MAX_HULL_POINTS, Error::Limit)?;
         let numbers = unsafe { items(points, count * D::AXES) }?;
         let hull = Hull::<D>::new(count, &|i| D::Vector::from_fn(|k| numbers[i * D::AXES + k]))?;
-        hand_over(Form::Hull(hull), out)
+        into_handle(GeometryData::Hull(hull), out)
     })
 }
 

@@ -33,7 +33,7 @@ pub unsafe fn raw_vector<V: Vector>(pointer: *const f32) -> Result<V> {
 #[inline(always)]
 pub unsafe fn vector<V: Vector>(pointer: *const f32) -> Result<V> {
     let vector: V = unsafe { raw_vector(pointer) }?;
-    require(vector.is_sound(), Error::NotFinite).map(|()| vector)
+    require(vector.is_valid(), Error::NotFinite).map(|()| vector)
 }
 
 /// Reads the three arguments that give a shape in the world. Its geometry must outlive `'a`.

@@ -7,7 +7,7 @@ use super::pointer::{Out, placed, read};
 use super::{KlShape2D, KlShape3D};
 use crate::error::Result;
 use crate::math::{D2, D3, Vector, checked_size};
-use crate::shape::Mass;
+use crate::shape::MassProperties;
 use crate::sync::{Abi, checked_shape};
 
 /// What a shape weighs, and how it resists turning.
@@ -31,7 +31,7 @@ pub struct KlMass2D {
     pub inertia: f32,
 }
 
-unsafe fn weigh<D: Abi>(shape: *const D::Shape, density: f32) -> Result<Mass<D>> {
+unsafe fn mass_properties<D: Abi>(shape: *const D::Shape, density: f32) -> Result<MassProperties<D>> {
     let (shape, place) = unsafe { checked_shape::<D>(&read(shape)?) }?;
     shape.mass(&place, checked_size(density)?)
 }
@@ -43,7 +43,8 @@ unsafe fn weigh<D: Abi>(shape: *const D::Shape, density: f32) -> Result<Mass<D>>
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klMass3D(shape: *const KlShape3D, density: f32, mass: *mut KlMass3D) -> c_int {
     answer(|| {
-        let (out, Mass { mass, centre, inertia }) = unsafe { (Out::new(mass)?, weigh::<D3>(shape, density)?) };
+        let (out, MassProperties { mass, centre, inertia }) =
+            unsafe { (Out::new(mass)?, mass_properties::<D3>(shape, density)?) };
         let symmetric = inertia * 0.5 + inertia.transpose() * 0.5;
         out.write(KlMass3D { mass, center: centre.into(), inertia: symmetric.to_cols_array() });
         Ok(0)
@@ -54,13 +55,14 @@ pub unsafe extern "C" fn klMass3D(shape: *const KlShape3D, density: f32, mass: *
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klMass2D(shape: *const KlShape2D, density: f32, mass: *mut KlMass2D) -> c_int {
     answer(|| {
-        let (out, Mass { mass, centre, inertia }) = unsafe { (Out::new(mass)?, weigh::<D2>(shape, density)?) };
+        let (out, MassProperties { mass, centre, inertia }) =
+            unsafe { (Out::new(mass)?, mass_properties::<D2>(shape, density)?) };
         out.write(KlMass2D { mass, center: centre.into(), inertia });
         Ok(0)
     })
 }
 
-unsafe fn bound<D: Abi>(
+unsafe fn write_aabb<D: Abi>(
     s: *const D::Shape,
     p: *const f32,
     q: D::OrientationArgument,
@@ -69,7 +71,7 @@ unsafe fn bound<D: Abi>(
 ) -> c_int {
     answer(|| {
         let (placed, lower, upper) = unsafe { (placed::<D>(s, p, q)?, Out::new(lower)?, Out::new(upper)?) };
-        let bounds = placed.shape.bounds(&placed.pose_from(D::Vector::ZERO));
+        let bounds = placed.shape.aabb(&placed.pose_from(D::Vector::ZERO));
         lower.write_vector(bounds.lower);
         upper.write_vector(bounds.upper);
         Ok(0)
@@ -88,7 +90,7 @@ pub unsafe extern "C" fn klBounds3D(
     lower: *mut f32,
     upper: *mut f32,
 ) -> c_int {
-    unsafe { bound::<D3>(s, p, q, lower, upper) }
+    unsafe { write_aabb::<D3>(s, p, q, lower, upper) }
 }
 
 /// The 2D twin of klBounds3D.
@@ -102,5 +104,5 @@ pub unsafe extern "C" fn klBounds2D(
     lower: *mut f32,
     upper: *mut f32,
 ) -> c_int {
-    unsafe { bound::<D2>(s, p, angle, lower, upper) }
+    unsafe { write_aabb::<D2>(s, p, angle, lower, upper) }
 }

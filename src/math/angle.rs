@@ -12,7 +12,7 @@ use super::{max, min};
 const PI_TERMS: [f32; 2] = [3217.0 / 1024.0, (PI - 3217.0 / 1024.0) as f32];
 
 /// Up to this angle, the count of half turns fits in the other 12 bits.
-const WIDEST: f32 = 8192.0;
+const MAX_ANGLE: f32 = 8192.0;
 
 /// 1.5 × 2²³. A sum with it has no bits for a fraction, so it rounds to a whole number, whose units are the last bit.
 const ROUNDER: f32 = 12_582_912.0;
@@ -26,10 +26,10 @@ const COSINE: [f32; 5] = [-0.5, 4.166666e-2, -1.3888649e-3, 2.4774366e-5, -2.629
 #[inline(always)]
 pub fn cos_sin_pair(first: f32, second: f32) -> Vec4 {
     let mut angles = Vec4::new(first, first, second, second);
-    let narrow = angles.abs().cmple(Vec4::splat(WIDEST));
+    let narrow = angles.abs().cmple(Vec4::splat(MAX_ANGLE));
     if !narrow.all() {
         crate::error::cold_path();
-        let (first, second) = (unwind(first), unwind(second));
+        let (first, second) = (reduce_angle(first), reduce_angle(second));
         angles = Vec4::select(narrow, angles, Vec4::new(first, first, second, second));
     }
     let rounded = angles * FRAC_1_PI + ROUNDER;
@@ -55,10 +55,10 @@ pub fn sin_cos(angle: f32) -> (f32, f32) {
 
 /// Takes whole turns off a wide angle, in double precision. What is left is never wide.
 #[inline(always)]
-fn unwind(angle: f32) -> f32 {
+fn reduce_angle(angle: f32) -> f32 {
     const ROUNDER: f64 = (3u64 << 51) as f64;
     let turns = (f64::from(angle) / TAU + ROUNDER) - ROUNDER;
-    min(WIDEST, max(-WIDEST, (f64::from(angle) - turns * TAU) as f32))
+    min(MAX_ANGLE, max(-MAX_ANGLE, (f64::from(angle) - turns * TAU) as f32))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use core::fmt::Debug;
 
 use glam::{DVec3, Mat3, Vec2};
 
-use super::{Complex, Complexes, Dimension, Vec2s, cos_sin_pair, is_sound};
+use super::{Complex, ComplexW, Dimension, Vec2W, cos_sin_pair, is_valid};
 use crate::error::{Error, Result, require};
 use crate::simd::{Lanes, Record};
 
@@ -16,11 +16,11 @@ impl Dimension for D2 {
     type Vector = Vec2;
     type Rotation = Complex;
     type Orientation = f32;
-    type Spin = f32;
+    type Angular = f32;
     type Inertia = f32;
     type PerAxis<T: Copy + Debug> = [T; 2];
 
-    const NO_INERTIA: f32 = 0.0;
+    const ZERO_INERTIA: f32 = 0.0;
 
     #[inline(always)]
     fn per_axis<T: Copy + Debug>(item: impl FnMut(usize) -> T) -> [T; 2] {
@@ -29,13 +29,13 @@ impl Dimension for D2 {
 
     #[inline(always)]
     fn rotation(angle: f32) -> Result<Complex> {
-        require(is_sound(angle), Error::NotFinite)?;
+        require(is_valid(angle), Error::NotFinite)?;
         Ok(Complex::from_angle(angle))
     }
 
     #[inline(always)]
     fn is_ordinary(angle: f32) -> bool {
-        is_sound(angle)
+        is_valid(angle)
     }
 
     #[inline(always)]
@@ -49,32 +49,32 @@ impl Dimension for D2 {
     }
 
     #[inline(always)]
-    fn turn(spin: f32) -> Complex {
+    fn rotation_from_vector(spin: f32) -> Complex {
         Complex::from_angle(spin)
     }
 
     #[inline(always)]
-    fn swing(spin: f32, arm: Vec2) -> Vec2 {
+    fn cross_angular(spin: f32, arm: Vec2) -> Vec2 {
         arm.perp() * spin
     }
 
     #[inline(always)]
-    fn widened_spin(spin: f32) -> DVec3 {
+    fn angular_to_dvec3(spin: f32) -> DVec3 {
         DVec3::new(0.0, 0.0, spin.into())
     }
 
     #[inline(always)]
-    fn narrowed_spin(wide: DVec3) -> f32 {
+    fn angular_from_dvec3(wide: DVec3) -> f32 {
         wide.z as f32
     }
 
     #[inline(always)]
-    fn spin_dot(a: f32, b: f32) -> f32 {
+    fn angular_dot(a: f32, b: f32) -> f32 {
         a * b
     }
 
     #[inline(always)]
-    fn turn_inertia(_: Complex, inertia: f32) -> f32 {
+    fn rotate_inertia(_: Complex, inertia: f32) -> f32 {
         inertia
     }
 
@@ -86,66 +86,66 @@ impl Dimension for D2 {
         inertia.is_finite()
     }
 
-    type Vectors<F: Lanes> = Vec2s<F>;
-    type Spins<F: Lanes> = F;
-    type Rotations<F: Lanes> = Complexes<F>;
-    type Inertias<F: Lanes> = F;
+    type VectorW<F: Lanes> = Vec2W<F>;
+    type AngularW<F: Lanes> = F;
+    type RotationW<F: Lanes> = ComplexW<F>;
+    type InertiaW<F: Lanes> = F;
     type PerPoint<R: Record> = [R; 2];
 
-    const POINTS: usize = 2;
+    const MAX_POINTS: usize = 2;
 
     #[inline(always)]
-    fn spins(spin: f32) -> f32 {
+    fn angular_w(spin: f32) -> f32 {
         spin
     }
 
     #[inline(always)]
-    fn rotations(Complex { cos, sin }: Complex) -> Complexes {
-        Complexes { cos, sin }
+    fn rotation_w(Complex { cos, sin }: Complex) -> ComplexW {
+        ComplexW { cos, sin }
     }
 
     #[inline(always)]
-    fn single_rotation(Complexes { cos, sin }: Complexes) -> Complex {
+    fn rotation_from_w(ComplexW { cos, sin }: ComplexW) -> Complex {
         Complex { cos, sin }
     }
 
     #[inline(always)]
-    fn inertias(inertia: f32) -> f32 {
+    fn inertia_w(inertia: f32) -> f32 {
         inertia
     }
 
     #[inline(always)]
-    fn moments<F: Lanes>(arm: Vec2s<F>, force: Vec2s<F>) -> F {
+    fn cross_w<F: Lanes>(arm: Vec2W<F>, force: Vec2W<F>) -> F {
         arm.cross(force)
     }
 
     #[inline(always)]
-    fn swings<F: Lanes>(spin: F, arm: Vec2s<F>) -> Vec2s<F> {
+    fn cross_angular_w<F: Lanes>(spin: F, arm: Vec2W<F>) -> Vec2W<F> {
         arm.perp() * spin
     }
 
     #[inline(always)]
-    fn turned<F: Lanes>(rotation: Complexes<F>, vector: Vec2s<F>) -> Vec2s<F> {
+    fn rotate_w<F: Lanes>(rotation: ComplexW<F>, vector: Vec2W<F>) -> Vec2W<F> {
         rotation.rotate(vector)
     }
 
     #[inline(always)]
-    fn unturned<F: Lanes>(rotation: Complexes<F>, vector: Vec2s<F>) -> Vec2s<F> {
-        Self::turned(rotation.inverse(), vector)
+    fn inverse_rotate_w<F: Lanes>(rotation: ComplexW<F>, vector: Vec2W<F>) -> Vec2W<F> {
+        Self::rotate_w(rotation.inverse(), vector)
     }
 
     #[inline(always)]
-    fn reaches<F: Lanes>(rotation: Complexes<F>, half: Vec2s<F>) -> Vec2s<F> {
-        half * rotation.cos.abs() + Vec2s { x: half.y, y: half.x } * rotation.sin.abs()
+    fn rotate_extents_w<F: Lanes>(rotation: ComplexW<F>, half: Vec2W<F>) -> Vec2W<F> {
+        half * rotation.cos.abs() + Vec2W { x: half.y, y: half.x } * rotation.sin.abs()
     }
 
     #[inline(always)]
-    fn turned_inertias<F: Lanes>(_: Complexes<F>, inertia: F) -> F {
+    fn rotate_inertia_w<F: Lanes>(_: ComplexW<F>, inertia: F) -> F {
         inertia
     }
 
     #[inline(always)]
-    fn weighed<F: Lanes>(inertia: F, spin: F) -> F {
+    fn mul_inertia_w<F: Lanes>(inertia: F, spin: F) -> F {
         inertia * spin
     }
 }

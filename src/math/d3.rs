@@ -4,7 +4,7 @@ use core::fmt::Debug;
 
 use glam::{DVec3, Mat3, Vec3};
 
-use super::{Dimension, Linear, Quaternion, Quaternions, Symmetric, Vec3s};
+use super::{Dimension, Linear, Quaternion, QuaternionW, SymmetricW, Vec3W};
 use crate::error::{Error, Result, require};
 use crate::simd::{Lanes, Record};
 
@@ -16,11 +16,11 @@ impl Dimension for D3 {
     type Vector = Vec3;
     type Rotation = Quaternion;
     type Orientation = Quaternion;
-    type Spin = Vec3;
+    type Angular = Vec3;
     type Inertia = Mat3;
     type PerAxis<T: Copy + Debug> = [T; 3];
 
-    const NO_INERTIA: Mat3 = Mat3::ZERO;
+    const ZERO_INERTIA: Mat3 = Mat3::ZERO;
 
     #[inline(always)]
     fn per_axis<T: Copy + Debug>(item: impl FnMut(usize) -> T) -> [T; 3] {
@@ -29,7 +29,7 @@ impl Dimension for D3 {
 
     #[inline(always)]
     fn rotation(quaternion: Quaternion) -> Result<Quaternion> {
-        require(quaternion.is_ordinary() || quaternion.is_sound(), Error::NotFinite)?;
+        require(quaternion.is_ordinary() || quaternion.is_valid(), Error::NotFinite)?;
         quaternion.normalized().ok_or(Error::Range)
     }
 
@@ -48,32 +48,32 @@ impl Dimension for D3 {
     }
 
     #[inline(always)]
-    fn turn(spin: Vec3) -> Quaternion {
+    fn rotation_from_vector(spin: Vec3) -> Quaternion {
         Quaternion::from_scaled_axis(spin)
     }
 
     #[inline(always)]
-    fn swing(spin: Vec3, arm: Vec3) -> Vec3 {
+    fn cross_angular(spin: Vec3, arm: Vec3) -> Vec3 {
         spin.cross(arm)
     }
 
     #[inline(always)]
-    fn widened_spin(spin: Vec3) -> DVec3 {
+    fn angular_to_dvec3(spin: Vec3) -> DVec3 {
         spin.as_dvec3()
     }
 
     #[inline(always)]
-    fn narrowed_spin(wide: DVec3) -> Vec3 {
+    fn angular_from_dvec3(wide: DVec3) -> Vec3 {
         wide.as_vec3()
     }
 
     #[inline(always)]
-    fn spin_dot(a: Vec3, b: Vec3) -> f32 {
+    fn angular_dot(a: Vec3, b: Vec3) -> f32 {
         a.dot(b)
     }
 
     #[inline(always)]
-    fn turn_inertia(rotation: Quaternion, inertia: Mat3) -> Mat3 {
+    fn rotate_inertia(rotation: Quaternion, inertia: Mat3) -> Mat3 {
         let axes = rotation.matrix();
         axes * inertia * axes.transpose()
     }
@@ -87,74 +87,78 @@ impl Dimension for D3 {
         inertia.is_finite()
     }
 
-    type Vectors<F: Lanes> = Vec3s<F>;
-    type Spins<F: Lanes> = Vec3s<F>;
-    type Rotations<F: Lanes> = Quaternions<F>;
-    type Inertias<F: Lanes> = Symmetric<F>;
+    type VectorW<F: Lanes> = Vec3W<F>;
+    type AngularW<F: Lanes> = Vec3W<F>;
+    type RotationW<F: Lanes> = QuaternionW<F>;
+    type InertiaW<F: Lanes> = SymmetricW<F>;
     type PerPoint<R: Record> = [R; 4];
 
-    const POINTS: usize = 4;
+    const MAX_POINTS: usize = 4;
 
     #[inline(always)]
-    fn spins(spin: Self::Spin) -> Vec3s {
+    fn angular_w(spin: Self::Angular) -> Vec3W {
         spin.into()
     }
 
     #[inline(always)]
-    fn rotations(Quaternion { w, v }: Quaternion) -> Quaternions {
-        Quaternions { w, v: v.into() }
+    fn rotation_w(Quaternion { w, v }: Quaternion) -> QuaternionW {
+        QuaternionW { w, v: v.into() }
     }
 
     #[inline(always)]
-    fn single_rotation(Quaternions { w, v }: Quaternions) -> Quaternion {
+    fn rotation_from_w(QuaternionW { w, v }: QuaternionW) -> Quaternion {
         Quaternion { w, v: v.into() }
     }
 
     #[inline(always)]
-    fn inertias(Mat3 { x_axis: a, y_axis: b, z_axis: c }: Mat3) -> Symmetric {
-        let across = Vec3s { x: b.z + c.y, y: c.x + a.z, z: a.y + b.x } * 0.5;
-        Symmetric { diagonal: Vec3s { x: a.x, y: b.y, z: c.z }, across }
+    fn inertia_w(Mat3 { x_axis: a, y_axis: b, z_axis: c }: Mat3) -> SymmetricW {
+        let across = Vec3W { x: b.z + c.y, y: c.x + a.z, z: a.y + b.x } * 0.5;
+        SymmetricW { diagonal: Vec3W { x: a.x, y: b.y, z: c.z }, off_diagonal: across }
     }
 
     #[inline(always)]
-    fn moments<F: Lanes>(arm: Vec3s<F>, force: Vec3s<F>) -> Vec3s<F> {
+    fn cross_w<F: Lanes>(arm: Vec3W<F>, force: Vec3W<F>) -> Vec3W<F> {
         arm.cross(force)
     }
 
     #[inline(always)]
-    fn swings<F: Lanes>(spin: Vec3s<F>, arm: Vec3s<F>) -> Vec3s<F> {
+    fn cross_angular_w<F: Lanes>(spin: Vec3W<F>, arm: Vec3W<F>) -> Vec3W<F> {
         spin.cross(arm)
     }
 
     #[inline(always)]
-    fn turned<F: Lanes>(rotation: Quaternions<F>, vector: Vec3s<F>) -> Vec3s<F> {
+    fn rotate_w<F: Lanes>(rotation: QuaternionW<F>, vector: Vec3W<F>) -> Vec3W<F> {
         let twice = rotation.v.cross(vector + vector);
         vector + twice * rotation.w + rotation.v.cross(twice)
     }
 
     #[inline(always)]
-    fn unturned<F: Lanes>(rotation: Quaternions<F>, vector: Vec3s<F>) -> Vec3s<F> {
-        Self::turned(rotation.inverse(), vector)
+    fn inverse_rotate_w<F: Lanes>(rotation: QuaternionW<F>, vector: Vec3W<F>) -> Vec3W<F> {
+        Self::rotate_w(rotation.inverse(), vector)
     }
 
     #[inline(always)]
-    fn reaches<F: Lanes>(rotation: Quaternions<F>, half: Vec3s<F>) -> Vec3s<F> {
+    fn rotate_extents_w<F: Lanes>(rotation: QuaternionW<F>, half: Vec3W<F>) -> Vec3W<F> {
         let [x, y, z] = rotation.axes();
         x.map(F::abs) * half.x + y.map(F::abs) * half.y + z.map(F::abs) * half.z
     }
 
     #[inline(always)]
-    fn turned_inertias<F: Lanes>(rotation: Quaternions<F>, inertia: Symmetric<F>) -> Symmetric<F> {
+    fn rotate_inertia_w<F: Lanes>(rotation: QuaternionW<F>, inertia: SymmetricW<F>) -> SymmetricW<F> {
         let [x, y, z] = rotation.inverse().axes();
-        let (a, b, c) = (Self::weighed(inertia, x), Self::weighed(inertia, y), Self::weighed(inertia, z));
-        Symmetric {
-            diagonal: Vec3s { x: x.dot(a), y: y.dot(b), z: z.dot(c) },
-            across: Vec3s { x: y.dot(c), y: z.dot(a), z: x.dot(b) },
+        let (a, b, c) =
+            (Self::mul_inertia_w(inertia, x), Self::mul_inertia_w(inertia, y), Self::mul_inertia_w(inertia, z));
+        SymmetricW {
+            diagonal: Vec3W { x: x.dot(a), y: y.dot(b), z: z.dot(c) },
+            off_diagonal: Vec3W { x: y.dot(c), y: z.dot(a), z: x.dot(b) },
         }
     }
 
     #[inline(always)]
-    fn weighed<F: Lanes>(Symmetric { diagonal: d, across: a }: Symmetric<F>, Vec3s { x, y, z }: Vec3s<F>) -> Vec3s<F> {
-        Vec3s { x: d.x * x + a.z * y + a.y * z, y: a.z * x + d.y * y + a.x * z, z: a.y * x + a.x * y + d.z * z }
+    fn mul_inertia_w<F: Lanes>(
+        SymmetricW { diagonal: d, off_diagonal: a }: SymmetricW<F>,
+        Vec3W { x, y, z }: Vec3W<F>,
+    ) -> Vec3W<F> {
+        Vec3W { x: d.x * x + a.z * y + a.y * z, y: a.z * x + d.y * y + a.x * z, z: a.y * x + a.x * y + d.z * z }
     }
 }

@@ -16,21 +16,21 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
     const AXES: usize = Self::Vector::AXES;
 
     /// A point or direction.
-    type Vector: Vector + From<Self::Vectors<f32>>;
+    type Vector: Vector + From<Self::VectorW<f32>>;
     /// A turn, ready to apply.
     type Rotation: Rotation<Vector = Self::Vector>;
     /// A turn as the caller holds it: an angle, or a quaternion of any length.
     type Orientation: Pod + Debug + PartialEq;
     /// An angular velocity, torque or angular impulse.
-    type Spin: Pod
-        + From<Self::Spins<f32>>
+    type Angular: Pod
+        + From<Self::AngularW<f32>>
         + Debug
         + Default
         + PartialEq
-        + Add<Output = Self::Spin>
-        + Sub<Output = Self::Spin>
-        + Neg<Output = Self::Spin>
-        + Mul<f32, Output = Self::Spin>
+        + Add<Output = Self::Angular>
+        + Sub<Output = Self::Angular>
+        + Neg<Output = Self::Angular>
+        + Mul<f32, Output = Self::Angular>
         + AddAssign
         + SubAssign;
     /// A moment of inertia, or its inverse.
@@ -39,12 +39,12 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
         + PartialEq
         + Add<Output = Self::Inertia>
         + Mul<f32, Output = Self::Inertia>
-        + Mul<Self::Spin, Output = Self::Spin>;
+        + Mul<Self::Angular, Output = Self::Angular>;
     /// An array of one item an axis.
     type PerAxis<T: Copy + Debug>: Copy + Debug + IndexMut<usize, Output = T>;
 
     /// The inertia of nothing, and the inverse inertia of what cannot turn.
-    const NO_INERTIA: Self::Inertia;
+    const ZERO_INERTIA: Self::Inertia;
 
     /// The array of `item(axis)`.
     fn per_axis<T: Copy + Debug>(item: impl FnMut(usize) -> T) -> Self::PerAxis<T>;
@@ -68,29 +68,29 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
     fn inverse_inertia(inertia: Self::Inertia, scale: f32) -> Self::Inertia;
 
     /// The turn that `spin` makes in unit time.
-    fn turn(spin: Self::Spin) -> Self::Rotation;
+    fn rotation_from_vector(spin: Self::Angular) -> Self::Rotation;
 
     /// `spin` × `arm`: the velocity that turning gives the end of the arm.
-    fn swing(spin: Self::Spin, arm: Self::Vector) -> Self::Vector;
+    fn cross_angular(spin: Self::Angular, arm: Self::Vector) -> Self::Vector;
 
     /// A spin as a vector in space, in double precision. In 2D it lies along z.
-    fn widened_spin(spin: Self::Spin) -> DVec3;
+    fn angular_to_dvec3(spin: Self::Angular) -> DVec3;
 
     /// Undoes [`Self::widened_spin`].
-    fn narrowed_spin(wide: DVec3) -> Self::Spin;
+    fn angular_from_dvec3(wide: DVec3) -> Self::Angular;
 
     /// The dot product of two spins.
-    fn spin_dot(a: Self::Spin, b: Self::Spin) -> f32;
+    fn angular_dot(a: Self::Angular, b: Self::Angular) -> f32;
 
     /// Takes an inertia from a turned frame to the outer one.
-    fn turn_inertia(rotation: Self::Rotation, inertia: Self::Inertia) -> Self::Inertia;
+    fn rotate_inertia(rotation: Self::Rotation, inertia: Self::Inertia) -> Self::Inertia;
 
     /// The inertia of unit mass, from the mean product of each two coordinates.
     fn inertia(moments: Mat3) -> Self::Inertia;
 
     /// The inertia of unit mass at the end of `arm`.
     fn point_inertia(arm: Self::Vector) -> Self::Inertia {
-        let arm = arm.widened().as_vec3();
+        let arm = arm.to_dvec3().as_vec3();
         Self::inertia(Mat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z))
     }
 
@@ -100,49 +100,49 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
     // The same with one value in each lane. With one lane, the wide types convert to and from the plain ones.
 
     /// A vector in each lane.
-    type Vectors<F: Lanes>: Linear<F> + From<Self::Vector>;
+    type VectorW<F: Lanes>: Linear<F> + From<Self::Vector>;
     /// A spin in each lane.
-    type Spins<F: Lanes>: Linear<F>;
+    type AngularW<F: Lanes>: Linear<F>;
     /// A rotation in each lane.
-    type Rotations<F: Lanes>: Record<Number = F> + Mul<Output = Self::Rotations<F>>;
+    type RotationW<F: Lanes>: Record<Number = F> + Mul<Output = Self::RotationW<F>>;
     /// An inertia, or its inverse, in each lane.
-    type Inertias<F: Lanes>: Record<Number = F>;
+    type InertiaW<F: Lanes>: Record<Number = F>;
     /// An array of [`Self::POINTS`] records.
     type PerPoint<R: Record>: Record<Number = R::Number> + IndexMut<usize, Output = R>;
 
     /// The most points that a contact needs to rest on.
-    const POINTS: usize;
+    const MAX_POINTS: usize;
 
     /// A spin as one lane.
-    fn spins(spin: Self::Spin) -> Self::Spins<f32>;
+    fn angular_w(spin: Self::Angular) -> Self::AngularW<f32>;
 
     /// A rotation as one lane.
-    fn rotations(rotation: Self::Rotation) -> Self::Rotations<f32>;
+    fn rotation_w(rotation: Self::Rotation) -> Self::RotationW<f32>;
 
     /// One lane as a rotation.
-    fn single_rotation(rotation: Self::Rotations<f32>) -> Self::Rotation;
+    fn rotation_from_w(rotation: Self::RotationW<f32>) -> Self::Rotation;
 
     /// An inertia as one lane.
-    fn inertias(inertia: Self::Inertia) -> Self::Inertias<f32>;
+    fn inertia_w(inertia: Self::Inertia) -> Self::InertiaW<f32>;
 
     /// `arm` × `force`.
-    fn moments<F: Lanes>(arm: Self::Vectors<F>, force: Self::Vectors<F>) -> Self::Spins<F>;
+    fn cross_w<F: Lanes>(arm: Self::VectorW<F>, force: Self::VectorW<F>) -> Self::AngularW<F>;
 
     /// `spin` × `arm`.
-    fn swings<F: Lanes>(spin: Self::Spins<F>, arm: Self::Vectors<F>) -> Self::Vectors<F>;
+    fn cross_angular_w<F: Lanes>(spin: Self::AngularW<F>, arm: Self::VectorW<F>) -> Self::VectorW<F>;
 
     /// Takes vectors from turned frames to the outer one.
-    fn turned<F: Lanes>(rotation: Self::Rotations<F>, vector: Self::Vectors<F>) -> Self::Vectors<F>;
+    fn rotate_w<F: Lanes>(rotation: Self::RotationW<F>, vector: Self::VectorW<F>) -> Self::VectorW<F>;
 
     /// Takes vectors from the outer frame to turned ones.
-    fn unturned<F: Lanes>(rotation: Self::Rotations<F>, vector: Self::Vectors<F>) -> Self::Vectors<F>;
+    fn inverse_rotate_w<F: Lanes>(rotation: Self::RotationW<F>, vector: Self::VectorW<F>) -> Self::VectorW<F>;
 
     /// How far turned boxes with these half extents reach along each outer axis.
-    fn reaches<F: Lanes>(rotation: Self::Rotations<F>, half: Self::Vectors<F>) -> Self::Vectors<F>;
+    fn rotate_extents_w<F: Lanes>(rotation: Self::RotationW<F>, half: Self::VectorW<F>) -> Self::VectorW<F>;
 
     /// Takes inertias from turned frames to the outer one.
-    fn turned_inertias<F: Lanes>(rotation: Self::Rotations<F>, inertia: Self::Inertias<F>) -> Self::Inertias<F>;
+    fn rotate_inertia_w<F: Lanes>(rotation: Self::RotationW<F>, inertia: Self::InertiaW<F>) -> Self::InertiaW<F>;
 
     /// `inertia` × `spin`.
-    fn weighed<F: Lanes>(inertia: Self::Inertias<F>, spin: Self::Spins<F>) -> Self::Spins<F>;
+    fn mul_inertia_w<F: Lanes>(inertia: Self::InertiaW<F>, spin: Self::AngularW<F>) -> Self::AngularW<F>;
 }

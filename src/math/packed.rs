@@ -9,13 +9,13 @@ const MODERATE: [f32; 2] = [1.0 / 256.0, 256.0];
 
 /// A quaternion of moderate length, which stands for its rotation.
 #[derive(Clone, Copy, Debug)]
-pub struct Turn {
+pub struct PackedQuaternion {
     wxyz: Vec4,
     /// In every lane.
     length_squared: Vec4,
 }
 
-impl Turn {
+impl PackedQuaternion {
     /// From w, x, y, z. The result is of use only if it [`is_moderate`](Self::is_moderate).
     #[inline(always)]
     pub fn new(wxyz: Vec4) -> Self {
@@ -39,35 +39,38 @@ impl Turn {
 
     /// Takes a triple from the turned frame to the outer one.
     #[inline(always)]
-    pub fn apply(self, triple: Vec4) -> Vec4 {
-        triple + Frame::change(self.parts()).apply(triple) * (2.0 / self.length_squared)
+    pub fn rotate(self, triple: Vec4) -> Vec4 {
+        triple + PackedMatrix::change(self.parts()).rotate(triple) * (2.0 / self.length_squared)
     }
 
     /// Takes a triple from the outer frame to the turned one. The answer comes sooner than through the matrix, whose
     /// every entry waits for the division.
     #[inline(always)]
-    pub fn unapply(self, triple: Vec4) -> Vec4 {
-        triple + Frame::change(self.parts()).unapply(triple) * (2.0 / self.length_squared)
+    pub fn inverse_rotate(self, triple: Vec4) -> Vec4 {
+        triple + PackedMatrix::change(self.parts()).inverse_rotate(triple) * (2.0 / self.length_squared)
     }
 
     /// The rotation's matrix.
     #[inline(always)]
-    pub fn frame(self) -> Frame {
-        Frame::new(self.parts(), self.length_squared)
+    pub fn matrix(self) -> PackedMatrix {
+        PackedMatrix::new(self.parts(), self.length_squared)
     }
 
     /// The matrix of this turn as seen from `other`. Equal turns give exactly the identity.
     #[inline(always)]
-    pub fn seen_from(self, other: Self) -> Frame {
+    pub fn relative_to(self, other: Self) -> PackedMatrix {
         let ((other_w, a), (own_w, b)) = (other.parts(), self.parts());
         let v = (other_w * b[0] - own_w * a[0]) - (a[1] * b[2] - a[2] * b[1]);
         let products = self.wxyz * other.wxyz;
         let pairs = products + products.yxwz();
-        Frame::new((pairs + pairs.zwxy(), [v, v.next(), v.previous()]), self.length_squared * other.length_squared)
+        PackedMatrix::new(
+            (pairs + pairs.zwxy(), [v, v.next(), v.previous()]),
+            self.length_squared * other.length_squared,
+        )
     }
 }
 
-impl From<Quaternion> for Turn {
+impl From<Quaternion> for PackedQuaternion {
     #[inline(always)]
     fn from(rotation: Quaternion) -> Self {
         Self::new(Vec4::from_array(rotation.to_array()))
@@ -76,7 +79,7 @@ impl From<Quaternion> for Turn {
 
 /// A rotation matrix, held by its wrapped diagonals. Unlike rows or columns, these serve its transpose as well.
 #[derive(Clone, Copy, Debug)]
-pub struct Frame {
+pub struct PackedMatrix {
     /// Lane `i` is at row `i`, column `i`.
     pub diagonal: Vec4,
     /// Lane `i` is in row `i`, one and two places to the right of the diagonal.
@@ -85,7 +88,7 @@ pub struct Frame {
     pub down: [Vec4; 2],
 }
 
-impl Frame {
+impl PackedMatrix {
     #[inline(always)]
     fn new(parts: (Vec4, [Vec4; 3]), length_squared: Vec4) -> Self {
         let (Self { diagonal, across, down }, scale) = (Self::change(parts), 2.0 / length_squared);
@@ -111,14 +114,14 @@ impl Frame {
 
     /// Takes a triple from the turned frame to the outer one.
     #[inline(always)]
-    pub fn apply(self, triple: Vec4) -> Vec4 {
+    pub fn rotate(self, triple: Vec4) -> Vec4 {
         self.diagonal * triple + self.across[0] * triple.next() + self.across[1] * triple.previous()
     }
 
     /// Takes a triple from the outer frame to the turned one.
     #[inline(always)]
-    pub fn unapply(self, triple: Vec4) -> Vec4 {
-        self.inverse().apply(triple)
+    pub fn inverse_rotate(self, triple: Vec4) -> Vec4 {
+        self.inverse().rotate(triple)
     }
 
     /// An axis of the turned frame and the two after it, seen from the outer frame.
@@ -133,7 +136,7 @@ impl Frame {
 
     /// How far a turned box with these half extents reaches along each outer axis.
     #[inline(always)]
-    pub fn reach(self, half: Vec4) -> Vec4 {
+    pub fn rotate_extents(self, half: Vec4) -> Vec4 {
         self.diagonal.abs() * half + self.across[0].abs() * half.next() + self.across[1].abs() * half.previous()
     }
 }

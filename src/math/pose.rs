@@ -19,20 +19,23 @@ impl<D: Dimension> Pose<D> {
 
     /// Takes a point from the inner frame to the outer.
     #[inline(always)]
-    pub fn apply(&self, point: D::Vector) -> D::Vector {
-        self.position + self.rotation.apply(point)
+    pub fn transform_point(&self, point: D::Vector) -> D::Vector {
+        self.position + self.rotation.rotate(point)
     }
 
     /// Takes a point from the outer frame to the inner.
     #[inline(always)]
-    pub fn unapply(&self, point: D::Vector) -> D::Vector {
-        self.rotation.unapply(point - self.position)
+    pub fn inverse_transform_point(&self, point: D::Vector) -> D::Vector {
+        self.rotation.inverse_rotate(point - self.position)
     }
 
     /// This pose as seen from `frame`. Positions are subtracted first, so distance from the origin costs no precision.
     #[inline(always)]
-    pub fn seen_from(&self, frame: &Self) -> Self {
-        Self { position: frame.unapply(self.position), rotation: frame.rotation.inverse() * self.rotation }
+    pub fn relative_to(&self, frame: &Self) -> Self {
+        Self {
+            position: frame.inverse_transform_point(self.position),
+            rotation: frame.rotation.inverse() * self.rotation,
+        }
     }
 }
 
@@ -41,6 +44,6 @@ impl<D: Dimension> Mul for Pose<D> {
 
     #[inline(always)]
     fn mul(self, inner: Self) -> Self {
-        Self { position: self.apply(inner.position), rotation: self.rotation * inner.rotation }
+        Self { position: self.transform_point(inner.position), rotation: self.rotation * inner.rotation }
     }
 }

@@ -7,7 +7,7 @@
 
 use glam::{BVec4A, Vec3, Vec4, Vec4Swizzles};
 
-use super::LARGEST;
+use super::MAX_MAGNITUDE;
 
 /// The operations on a `Vec4` that glam lacks, or that differ there from target to target.
 pub trait Quad: Copy {
@@ -21,28 +21,28 @@ pub trait Quad: Copy {
     fn cycle(self, axis: usize) -> [Self; 3];
 
     /// The lesser of each pair of lanes. Gives `other` on a tie or a NaN.
-    fn lower(self, other: Self) -> Self;
+    fn simd_min(self, other: Self) -> Self;
 
     /// The greater of each pair of lanes. Gives `other` on a tie or a NaN.
-    fn upper(self, other: Self) -> Self;
+    fn simd_max(self, other: Self) -> Self;
 
     /// Each lane held between `-limit` and `limit`.
-    fn within(self, limit: Self) -> Self;
+    fn clamp_abs(self, limit: Self) -> Self;
 
     /// The least lane, in every lane.
-    fn least(self) -> Self;
+    fn reduce_min(self) -> Self;
 
     /// The index of the least lane, or of the first of those that tie.
-    fn least_lane(self) -> usize;
+    fn min_lane(self) -> usize;
 
     /// The greatest lane, in every lane.
-    fn greatest(self) -> Self;
+    fn reduce_max(self) -> Self;
 
     /// 1 or -1, by the sign bit of each lane.
     fn sign(self) -> Self;
 
     /// Which lanes hold a number that the library accepts.
-    fn sound(self) -> BVec4A;
+    fn valid_lanes(self) -> BVec4A;
 
     /// The triple y, z, x.
     fn next(self) -> Self;
@@ -79,37 +79,37 @@ impl Quad for Vec4 {
 
     #[inline(always)]
     #[allow(clippy::disallowed_methods)] // With SSE2 it is exactly this, in one instruction.
-    fn lower(self, other: Self) -> Self {
+    fn simd_min(self, other: Self) -> Self {
         if cfg!(target_feature = "sse2") { self.min(other) } else { Self::select(self.cmplt(other), self, other) }
     }
 
     #[inline(always)]
     #[allow(clippy::disallowed_methods)] // Likewise.
-    fn upper(self, other: Self) -> Self {
+    fn simd_max(self, other: Self) -> Self {
         if cfg!(target_feature = "sse2") { self.max(other) } else { Self::select(self.cmpgt(other), self, other) }
     }
 
     #[inline(always)]
-    fn within(self, limit: Self) -> Self {
-        self.upper(-limit).lower(limit)
+    fn clamp_abs(self, limit: Self) -> Self {
+        self.simd_max(-limit).simd_min(limit)
     }
 
     #[inline(always)]
-    fn least(self) -> Self {
-        let halves = self.lower(self.zwxy());
-        halves.lower(halves.yxwz())
+    fn reduce_min(self) -> Self {
+        let halves = self.simd_min(self.zwxy());
+        halves.simd_min(halves.yxwz())
     }
 
     #[inline(always)]
-    fn least_lane(self) -> usize {
+    fn min_lane(self) -> usize {
         let least = self.cmple(self.yzwx()) & self.cmple(self.zwxy()) & self.cmple(self.wxyz());
         (least.bitmask() | 0b1000).trailing_zeros() as usize
     }
 
     #[inline(always)]
-    fn greatest(self) -> Self {
-        let halves = self.upper(self.zwxy());
-        halves.upper(halves.yxwz())
+    fn reduce_max(self) -> Self {
+        let halves = self.simd_max(self.zwxy());
+        halves.simd_max(halves.yxwz())
     }
 
     #[inline(always)]
@@ -118,8 +118,8 @@ impl Quad for Vec4 {
     }
 
     #[inline(always)]
-    fn sound(self) -> BVec4A {
-        self.abs().cmple(Self::splat(LARGEST))
+    fn valid_lanes(self) -> BVec4A {
+        self.abs().cmple(Self::splat(MAX_MAGNITUDE))
     }
 
     #[inline(always)]

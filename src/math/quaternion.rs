@@ -5,8 +5,8 @@ use core::ops::Mul;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Vec3};
 
-use super::vector::SMALLEST_SQUARE;
-use super::{Rotation, Vector, is_sound, max, sin_cos};
+use super::vector::MIN_LENGTH_SQUARED;
+use super::{Rotation, Vector, is_valid, max, sin_cos};
 
 /// A quaternion. As a [`Rotation`] it has unit length; as a caller's orientation it may have any.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -47,21 +47,21 @@ impl Quaternion {
 
     /// Whether every component is a number that the library accepts.
     #[inline(always)]
-    pub fn is_sound(self) -> bool {
-        is_sound(self.w) & self.v.is_sound()
+    pub fn is_valid(self) -> bool {
+        is_valid(self.w) & self.v.is_valid()
     }
 
     /// Whether it is neither very short nor very long. That is a quick proof that it is sound and not zero.
     #[inline(always)]
     pub fn is_ordinary(self) -> bool {
-        (SMALLEST_SQUARE..=1.0 / SMALLEST_SQUARE).contains(&self.length_squared())
+        (MIN_LENGTH_SQUARED..=1.0 / MIN_LENGTH_SQUARED).contains(&self.length_squared())
     }
 
     /// The rotation that a sound quaternion means, however short it is. `None` for zero.
     #[inline(always)]
     pub fn normalized(self) -> Option<Self> {
         let squared = self.length_squared();
-        if squared >= SMALLEST_SQUARE {
+        if squared >= MIN_LENGTH_SQUARED {
             let scale = 1.0 / squared.sqrt();
             return Some(Self { w: self.w * scale, v: self.v * scale });
         }
@@ -70,8 +70,8 @@ impl Quaternion {
 
     #[cold]
     fn normalized_short(self) -> Option<Self> {
-        let scale = max(self.w.abs(), self.v.abs().greatest());
-        (scale > 0.0 && self.is_sound()).then(|| Self { w: self.w / scale, v: self.v / scale })?.normalized()
+        let scale = max(self.w.abs(), self.v.abs().max_component());
+        (scale > 0.0 && self.is_valid()).then(|| Self { w: self.w / scale, v: self.v / scale })?.normalized()
     }
 
     /// The matrix whose columns are the turned axes.
@@ -110,7 +110,7 @@ impl Rotation for Quaternion {
     }
 
     #[inline(always)]
-    fn apply(self, vector: Vec3) -> Vec3 {
+    fn rotate(self, vector: Vec3) -> Vec3 {
         let twice = self.v.cross(vector) * 2.0;
         vector + twice * self.w + self.v.cross(twice)
     }

@@ -19,20 +19,20 @@ pub trait Rotation: Copy + Debug + PartialEq + Mul<Output = Self> {
     fn inverse(self) -> Self;
 
     /// Takes a vector from the turned frame to the outer one.
-    fn apply(self, vector: Self::Vector) -> Self::Vector;
+    fn rotate(self, vector: Self::Vector) -> Self::Vector;
 
     /// An axis of the turned frame, seen from the outer one.
     fn axis(self, axis: usize) -> Self::Vector;
 
     /// Takes a vector from the outer frame to the turned one.
     #[inline(always)]
-    fn unapply(self, vector: Self::Vector) -> Self::Vector {
-        self.inverse().apply(vector)
+    fn inverse_rotate(self, vector: Self::Vector) -> Self::Vector {
+        self.inverse().rotate(vector)
     }
 
     /// How far a turned box with these half extents reaches along each outer axis.
     #[inline(always)]
-    fn reach(self, half: Self::Vector) -> Self::Vector {
+    fn rotate_extents(self, half: Self::Vector) -> Self::Vector {
         (1..Self::Vector::AXES).fold(self.axis(0).abs() * half[0], |sum, k| sum + self.axis(k).abs() * half[k])
     }
 }
@@ -60,7 +60,7 @@ impl Mul for Complex {
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        let turned = self.apply(other.axis(0));
+        let turned = self.rotate(other.axis(0));
         Self { cos: turned.x, sin: turned.y }
     }
 }
@@ -76,7 +76,7 @@ impl Rotation for Complex {
     }
 
     #[inline(always)]
-    fn apply(self, vector: Vec2) -> Vec2 {
+    fn rotate(self, vector: Vec2) -> Vec2 {
         self.axis(0) * vector.x + self.axis(1) * vector.y
     }
 

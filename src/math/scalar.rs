@@ -3,12 +3,12 @@
 use crate::error::{Error, Result, require};
 
 /// The greatest magnitude that an input may have. A sum of a few squares of such numbers still fits in a float.
-pub const LARGEST: f32 = 1e18;
+pub const MAX_MAGNITUDE: f32 = 1e18;
 
 /// Whether `x` is a number that the library accepts: not NaN, and within [`LARGEST`].
 #[inline(always)]
-pub fn is_sound(x: f32) -> bool {
-    x.abs() <= LARGEST
+pub fn is_valid(x: f32) -> bool {
+    x.abs() <= MAX_MAGNITUDE
 }
 
 /// The lesser number. Gives `b` on a tie or a NaN, as one SSE instruction does.
@@ -32,7 +32,7 @@ pub fn clamp<T: PartialOrd>(x: T, low: T, high: T) -> T {
 /// A number that the library accepts.
 #[inline(always)]
 pub fn checked_number(x: f32) -> Result<f32> {
-    require(is_sound(x), Error::NotFinite).map(|()| x)
+    require(is_valid(x), Error::NotFinite).map(|()| x)
 }
 
 /// A number that is not negative, such as a radius or a margin.

@@ -6,7 +6,7 @@ use core::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, MulAssign, Neg, Sub, 
 use bytemuck::Pod;
 use glam::{DVec3, Vec2, Vec3};
 
-use super::{is_sound, max, min};
+use super::{is_valid, max, min};
 
 /// A point or direction. Products of two vectors are taken component by component.
 pub trait Vector:
@@ -51,19 +51,19 @@ pub trait Vector:
 
     /// The vector in double precision and in space: in 2D, z is zero.
     #[inline(always)]
-    fn widened(self) -> DVec3 {
+    fn to_dvec3(self) -> DVec3 {
         DVec3::from_array(core::array::from_fn(|k| if k < Self::AXES { self[k].into() } else { 0.0 }))
     }
 
     /// Undoes [`Self::widened`].
     #[inline(always)]
-    fn narrowed(wide: DVec3) -> Self {
+    fn from_dvec3(wide: DVec3) -> Self {
         Self::from_fn(|k| wide[k] as f32)
     }
 
     /// The dot product in double precision, where each product is exact.
     #[inline(always)]
-    fn wide_dot(self, other: Self) -> f64 {
+    fn dot_f64(self, other: Self) -> f64 {
         let product = |k: usize| f64::from(self[k]) * f64::from(other[k]);
         (1..Self::AXES).fold(product(0), |sum, k| sum + product(k))
     }
@@ -88,25 +88,25 @@ pub trait Vector:
 
     /// The lesser of each pair of components.
     #[inline(always)]
-    fn lower(self, other: Self) -> Self {
+    fn component_min(self, other: Self) -> Self {
         Self::from_fn(|k| min(self[k], other[k]))
     }
 
     /// The greater of each pair of components.
     #[inline(always)]
-    fn upper(self, other: Self) -> Self {
+    fn component_max(self, other: Self) -> Self {
         Self::from_fn(|k| max(self[k], other[k]))
     }
 
     /// The least component.
     #[inline(always)]
-    fn least(self) -> f32 {
+    fn min_component(self) -> f32 {
         (1..Self::AXES).fold(self[0], |least, k| min(self[k], least))
     }
 
     /// The greatest component.
     #[inline(always)]
-    fn greatest(self) -> f32 {
+    fn max_component(self) -> f32 {
         (1..Self::AXES).fold(self[0], |greatest, k| max(self[k], greatest))
     }
 
@@ -118,19 +118,19 @@ pub trait Vector:
 
     /// Whether every component is a number that the library accepts.
     #[inline(always)]
-    fn is_sound(self) -> bool {
-        self.all(is_sound)
+    fn is_valid(self) -> bool {
+        self.all(is_valid)
     }
 
     /// The unit vector and the length, however short the vector is. `None` for zero.
     #[inline(always)]
     fn direction_and_length(self) -> Option<(Self, f32)> {
         let squared = self.length_squared();
-        if squared >= SMALLEST_SQUARE {
+        if squared >= MIN_LENGTH_SQUARED {
             let length = squared.sqrt();
             return Some((self * (1.0 / length), length));
         }
-        let scale = self.abs().greatest();
+        let scale = self.abs().max_component();
         (scale > 0.0).then(|| {
             let length = (self / scale).length();
             (self / scale / length, length * scale)
@@ -139,7 +139,7 @@ pub trait Vector:
 }
 
 /// Below this, a sum of squares has lost bits to underflow.
-pub(super) const SMALLEST_SQUARE: f32 = 1e-30;
+pub(super) const MIN_LENGTH_SQUARED: f32 = 1e-30;
 
 impl Vector for Vec2 {
     const AXES: usize = 2;

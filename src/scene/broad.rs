@@ -5,10 +5,10 @@
 
 use core::ops::ControlFlow;
 
-use super::shuffle::Shuffle;
-use crate::bvh::Tree;
+use super::shuffle::Permutation;
+use crate::bvh::Bvh;
 use crate::error::{Error, Result};
-use crate::math::{Bounds, Dimension};
+use crate::math::{Aabb, Dimension};
 use crate::memory::Buffer;
 
 /// A search gives up after this many meetings for each pair that is allowed, as bodies that ignore each other meet too.
@@ -45,31 +45,31 @@ enum Need {
 
 /// The tree of rooms.
 #[derive(Default)]
-pub struct Broad<D: Dimension> {
-    tree: Tree<D>,
+pub struct BroadPhase<D: Dimension> {
+    tree: Bvh<D>,
     need: Need,
     /// How many rooms have changed since the tree was built.
     wear: usize,
-    rooms: Buffer<Bounds<D>>,
+    fat_aabbs: Buffer<Aabb<D>>,
     filters: Buffer<Filter>,
     /// Each room and filter at the last search.
-    searched: Buffer<(Bounds<D>, Filter)>,
+    searched: Buffer<(Aabb<D>, Filter)>,
     /// The bodies whose room or filter has changed since. It has capacity for them all.
     moved: Buffer<u32>,
     has_moved: Buffer<bool>,
 }
 
-impl<D: Dimension> Broad<D> {
-    pub fn tree(&self) -> &Tree<D> {
+impl<D: Dimension> BroadPhase<D> {
+    pub fn tree(&self) -> &Bvh<D> {
         &self.tree
     }
 
     /// Gives a body new room. Empty bounds take it out.
     #[inline]
-    pub fn place(&mut self, body: u32, room: Bounds<D>) {
-        let old = core::mem::replace(&mut self.rooms[body as usize], room);
-        if old != room {
-            let comes_or_goes = old == Bounds::empty() || room == Bounds::empty();
+    pub fn place(&mut self, body: u32, fat_aabb: Aabb<D>) {
+        let old = core::mem::replace(&mut self.fat_aabbs[body as usize], fat_aabb);
+        if old != fat_aabb {
+            let comes_or_goes = old == Aabb::empty() || fat_aabb == Aabb::empty();
             self.need = if comes_or_goes || self.need == Need::Rebuild { Need::Rebuild } else { Need::Refit };
             self.wear += 1;
             self.note(body);
@@ -90,13 +90,13 @@ impl<D: Dimension> Broad<D> {
     }
 
     /// Follows a new order of the bodies.
-    pub fn shuffle(&mut self, shuffle: &Shuffle) -> Result<()> {
-        shuffle.apply(&mut self.rooms, Bounds::empty())?;
+    pub fn shuffle(&mut self, shuffle: &Permutation) -> Result<()> {
+        shuffle.apply(&mut self.fat_aabbs, Aabb::empty())?;
         shuffle.apply(&mut self.filters, Filter::default())?;
-        shuffle.apply(&mut self.searched, (Bounds::empty(), Filter::default()))?;
+        shuffle.apply(&mut self.searched, (Aabb::empty(), Filter::default()))?;
         shuffle.apply(&mut self.has_moved, false)?;
         self.moved.clear();
-        self.moved.reserve(self.rooms.len())?;
+        self.moved.reserve(self.fat_aabbs.len())?;
         self.need = Need::Rebuild;
         self.moved.extend((0..).zip(self.has_moved.iter()).filter_map(|(body, &moved)| moved.then_some(body)))
     }
@@ -104,11 +104,11 @@ impl<D: Dimension> Broad<D> {
     /// Makes the tree agree with the rooms.
     pub fn update_tree(&mut self) -> Result<()> {
         // By the time that every body could have moved once, a new tree pays for itself.
-        if self.need == Need::Rebuild || self.wear > self.rooms.len() {
-            self.tree.rebuild(&self.rooms)?;
+        if self.need == Need::Rebuild || self.wear > self.fat_aabbs.len() {
+            self.tree.rebuild(&self.fat_aabbs)?;
             self.wear = 0;
         } else if self.need == Need::Refit {
-            self.tree.refit(&self.rooms)?;
+            self.tree.refit(&self.fat_aabbs)?;
         }
         self.need = Need::Nothing;
         Ok(())
@@ -122,7 +122,7 @@ impl<D: Dimension> Broad<D> {
     /// Whether a pair from the last search is one still.
     #[inline(always)]
     pub fn keeps(&self, [a, b]: [u32; 2]) -> bool {
-        self.rooms[a as usize].meets(&self.rooms[b as usize]) & self.admits([a, b])
+        self.fat_aabbs[a as usize].overlaps(&self.fat_aabbs[b as usize]) & self.admits([a, b])
     }
 
     /// Whether the filters let two bodies pair.
@@ -133,19 +133,19 @@ impl<D: Dimension> Broad<D> {
 
     /// Gives `found` each pair that is new since the last search. The tree must be up to date.
     pub fn search(&mut self, mut found: impl FnMut([u32; 2]) -> Result<()>) -> Result<()> {
-        let mut meetings = Meetings::among(self.rooms.len());
+        let mut meetings = Meetings::among(self.fat_aabbs.len());
         let mut meet = |a: u32, b: u32| {
             meetings.count()?;
             let (first, second) = (&self.searched[a as usize], &self.searched[b as usize]);
-            let known = first.0.meets(&second.0) & first.1.admits(&second.1);
+            let known = first.0.overlaps(&second.0) & first.1.admits(&second.1);
             if !known && self.admits([a, b]) { flow(found([a.min(b), a.max(b)])) } else { ControlFlow::Continue(()) }
         };
         // A search for one body costs about as much as four bodies' share of a search for all.
-        let outcome = if 4 * self.moved.len() > self.rooms.len() {
+        let outcome = if 4 * self.moved.len() > self.fat_aabbs.len() {
             self.tree.pairs(meet)
         } else {
             self.moved.iter().try_for_each(|&body| {
-                self.tree.overlapping(&self.rooms[body as usize], |other| {
+                self.tree.overlapping(&self.fat_aabbs[body as usize], |other| {
                     let is_for_other = other <= body && self.has_moved[other as usize];
                     if is_for_other { ControlFlow::Continue(()) } else { meet(body, other) }
                 })
@@ -153,7 +153,7 @@ impl<D: Dimension> Broad<D> {
         };
         for &body in self.moved.iter() {
             let body = body as usize;
-            (self.searched[body], self.has_moved[body]) = ((self.rooms[body], self.filters[body]), false);
+            (self.searched[body], self.has_moved[body]) = ((self.fat_aabbs[body], self.filters[body]), false);
         }
         self.moved.clear();
         outcome.break_value().map_or(Ok(()), Err)
@@ -163,7 +163,7 @@ impl<D: Dimension> Broad<D> {
     pub fn clear(&mut self) {
         self.tree.clear();
         (self.need, self.wear) = (Need::Nothing, 0);
-        self.rooms.clear();
+        self.fat_aabbs.clear();
         self.filters.clear();
         self.searched.clear();
         self.moved.clear();

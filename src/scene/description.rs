@@ -38,7 +38,7 @@ pub struct State<D: Dimension> {
     /// Of the centre of mass.
     pub velocity: D::Vector,
     /// In world axes.
-    pub spin: D::Spin,
+    pub spin: D::Angular,
 }
 
 /// A body whose numbers have all been checked.
@@ -57,7 +57,7 @@ pub struct Body<'a, D: Dimension> {
     /// A steady force on the centre of mass, in world axes.
     pub force: D::Vector,
     /// A steady torque, in world axes.
-    pub torque: D::Spin,
+    pub torque: D::Angular,
     /// A pair takes the geometric mean.
     pub friction: f32,
     /// A pair takes the greater.

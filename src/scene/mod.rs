@@ -18,36 +18,36 @@ mod sleep;
 mod stages;
 mod step;
 
-use broad::Broad;
+use broad::BroadPhase;
 pub use description::{Body, Contact, Event, NOBODY, Settings, Shapes, State};
 use narrow::Narrow;
 use pairs::Pairs;
 pub use query::Colliders;
-use roster::{Role, Roster};
-use shuffle::Shuffle;
-use sleep::Patrol;
+use roster::{BodySet, Role};
+use shuffle::Permutation;
+use sleep::Islands;
 use stages::Stages;
 
-use crate::dynamics::{Dynamic, Effort, Solver};
+use crate::dynamics::{Dynamics, Effort, Solver};
 use crate::memory::Buffer;
 
 /// The most bodies in a scene.
-pub const MOST_BODIES: usize = 1 << 24;
+pub const MAX_BODIES: usize = 1 << 24;
 
 /// The step that bodies are placed in the tree for, until one has been taken.
 const FIRST_DT: f32 = 1.0 / 60.0;
 
 /// All that is kept from one call to the next.
-pub struct Scene<D: Dynamic> {
+pub struct Scene<D: Dynamics> {
     settings: Settings<D>,
-    roster: Roster<D>,
-    broad: Broad<D>,
+    roster: BodySet<D>,
+    broad: BroadPhase<D>,
     pairs: Pairs<D>,
     narrow: Narrow<D>,
     solver: Solver<D>,
-    patrol: Patrol,
+    patrol: Islands,
     stages: Stages<D>,
-    shuffle: Shuffle,
+    shuffle: Permutation,
     scratch: Buffer<u32>,
     /// The movers whose last result was not sound.
     failed: Buffer<u32>,
@@ -67,19 +67,19 @@ pub struct Scene<D: Dynamic> {
     jumped: bool,
 }
 
-impl<D: Dynamic> Scene<D> {
+impl<D: Dynamics> Scene<D> {
     /// A scene of no bodies, which owns no memory.
     pub fn new(settings: Settings<D>) -> Self {
         Self {
             settings,
-            roster: Roster::default(),
-            broad: Broad::default(),
+            roster: BodySet::default(),
+            broad: BroadPhase::default(),
             pairs: Pairs::default(),
             narrow: Narrow::default(),
             solver: Solver::default(),
-            patrol: Patrol::default(),
+            patrol: Islands::default(),
             stages: Stages::default(),
-            shuffle: Shuffle::default(),
+            shuffle: Permutation::default(),
             scratch: Buffer::new(),
             failed: Buffer::new(),
             events: Buffer::new(),
@@ -95,7 +95,7 @@ impl<D: Dynamic> Scene<D> {
     /// Changes the settings. If they differ, every body wakes.
     pub fn configure(&mut self, settings: Settings<D>) {
         if core::mem::replace(&mut self.settings, settings) != settings {
-            (self.pairs.ledger.alarm.general, self.outdated) = (true, true);
+            (self.pairs.graph.alarm.general, self.outdated) = (true, true);
         }
     }
 
@@ -131,7 +131,7 @@ impl<D: Dynamic> Scene<D> {
         let mut failed = self.failed.iter().peekable();
         self.roster.movers.iter().map(move |body| {
             let rigid = &self.roster.rigids[*body as usize];
-            let (solid, progress) = (&rigid.stance.solid, &rigid.progress);
+            let (solid, progress) = (&rigid.transform.solid, &rigid.motion);
             let state = State {
                 position: solid.position.into(),
                 orientation: D::orientation(solid.rotation, progress.angle),
@@ -144,9 +144,9 @@ impl<D: Dynamic> Scene<D> {
 
     /// Visits the contacts of the bodies that touched in the last step, as they were when it began.
     pub fn contacts(&self, visit: &mut dyn FnMut(&Contact<D>)) {
-        let pool = &self.pairs.ledger.pool;
+        let pool = &self.pairs.graph.pool;
         for pair in self.pairs.list.iter().filter(|pair| pair.touching) {
-            let centres = pair.bodies.map(|body| self.roster.rigids[body as usize].progress.before.into());
+            let centres = pair.bodies.map(|body| self.roster.rigids[body as usize].motion.before.into());
             // A contact that was found ahead lies where the bodies meet, which is clearest from one that stays put.
             let side = usize::from(self.roster.tags[pair.bodies[0] as usize].is_movable());
             for contact in pool.chain(pair.chain).map(|place| &pool.contacts[place as usize]) {

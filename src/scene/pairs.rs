@@ -1,12 +1,12 @@
 //! The pairs of bodies that are near each other, their contacts, and the news of those.
 
-use super::broad::{Broad, most_pairs};
+use super::broad::{BroadPhase, most_pairs};
 use super::description::{Event, NOBODY};
 use super::pool::{NO_CONTACT, Pool};
-use super::roster::{Form, Roster, Tag};
-use super::shuffle::Shuffle;
-use super::sleep::Alarm;
-use crate::dynamics::{Dynamic, Touching};
+use super::roster::{BodySet, Form, Tag};
+use super::shuffle::Permutation;
+use super::sleep::WakeQueue;
+use crate::dynamics::{Dynamics, PersistentManifold};
 use crate::error::{Error, Result, require};
 use crate::memory::Buffer;
 use crate::simd::Record;
@@ -58,14 +58,14 @@ impl Pair {
 
 /// What follows from contacts coming and going.
 #[derive(Default)]
-pub struct Ledger<D: Dynamic> {
+pub struct ContactGraph<D: Dynamics> {
     pub pool: Pool<D>,
-    pub alarm: Alarm,
+    pub alarm: WakeQueue,
     /// The events that the next step will report.
-    pub news: Buffer<Event>,
+    pub events: Buffer<Event>,
 }
 
-impl<D: Dynamic> Ledger<D> {
+impl<D: Dynamics> ContactGraph<D> {
     /// Ends a pair's contacts. Whoever rested on them wakes.
     pub fn part(&mut self, pair: &mut Pair, tags: &[Tag]) -> Result<()> {
         if pair.chain != NO_CONTACT && !pair.sensor {
@@ -83,23 +83,23 @@ impl<D: Dynamic> Ledger<D> {
         }
         pair.touching = touching;
         let Pair { bodies, sensor, .. } = *pair;
-        self.news.push(Event { began: touching, sensor, bodies, ids: bodies.map(|body| tags[body as usize].id) })
+        self.events.push(Event { began: touching, sensor, bodies, ids: bodies.map(|body| tags[body as usize].id) })
     }
 }
 
 /// Every pair.
 #[derive(Default)]
-pub struct Pairs<D: Dynamic> {
+pub struct Pairs<D: Dynamics> {
     pub list: Buffer<Pair>,
-    pub ledger: Ledger<D>,
+    pub graph: ContactGraph<D>,
 }
 
-impl<D: Dynamic> Pairs<D> {
+impl<D: Dynamics> Pairs<D> {
     /// Drops the pairs whose rooms have parted, and adds those whose rooms have met.
     #[inline(never)]
-    pub fn update(&mut self, broad: &mut Broad<D>, tags: &[Tag]) -> Result<()> {
+    pub fn update(&mut self, broad: &mut BroadPhase<D>, tags: &[Tag]) -> Result<()> {
         let most = most_pairs(tags.len());
-        self.ledger.pool.open(most)?;
+        self.graph.pool.open(most)?;
         if !broad.has_changed() {
             return Ok(());
         }
@@ -111,15 +111,15 @@ impl<D: Dynamic> Pairs<D> {
     }
 
     /// Starts afresh the pairs of bodies that have jumped. Whether they touch is found out in the step.
-    pub fn renew(&mut self, roster: &Roster<D>) -> Result<()> {
-        let Self { list, ledger } = self;
+    pub fn renew(&mut self, roster: &BodySet<D>) -> Result<()> {
+        let Self { list, graph } = self;
         for pair in list.iter_mut().filter(|pair| pair.bodies.iter().any(|&body| roster.tags[body as usize].jumped)) {
             let mut fresh = Pair::new(pair.bodies, &roster.tags);
             if fresh.sensor != pair.sensor {
-                ledger.part(pair, &roster.tags)?;
+                graph.part(pair, &roster.tags)?;
             } else if pair.chain != NO_CONTACT {
-                ledger.pool.release(&mut pair.chain);
-                ledger.pool.add(&mut fresh.chain, Touching::zero())?;
+                graph.pool.release(&mut pair.chain);
+                graph.pool.add(&mut fresh.chain, PersistentManifold::zero())?;
             }
             *pair = Pair { touching: pair.touching, ..fresh };
         }
@@ -127,11 +127,11 @@ impl<D: Dynamic> Pairs<D> {
     }
 
     /// Follows a new order of the bodies, whose `tags` are still in the old one.
-    pub fn shuffle(&mut self, shuffle: &Shuffle, tags: &[Tag]) -> Result<()> {
+    pub fn shuffle(&mut self, shuffle: &Permutation, tags: &[Tag]) -> Result<()> {
         let follow = |body: u32| shuffle.destinations.get(body as usize).copied().unwrap_or(NOBODY);
         self.retain(tags, |pair| !pair.bodies.map(follow).contains(&NOBODY))?;
         self.list.iter_mut().for_each(|pair| pair.bodies = pair.bodies.map(follow));
-        self.ledger.news.iter_mut().for_each(|event| event.bodies = event.bodies.map(follow));
+        self.graph.events.iter_mut().for_each(|event| event.bodies = event.bodies.map(follow));
         Ok(())
     }
 
@@ -143,7 +143,7 @@ impl<D: Dynamic> Pairs<D> {
             list[kept] = pair;
             kept += usize::from(stays);
             if !stays & (pair.chain != NO_CONTACT) {
-                self.ledger.part(&mut pair, tags)?;
+                self.graph.part(&mut pair, tags)?;
             }
         }
         self.list.truncate(kept);
@@ -153,8 +153,8 @@ impl<D: Dynamic> Pairs<D> {
     /// Forgets every pair, and keeps the memory.
     pub fn clear(&mut self) {
         self.list.clear();
-        self.ledger.pool.clear();
-        self.ledger.alarm.clear();
-        self.ledger.news.clear();
+        self.graph.pool.clear();
+        self.graph.alarm.clear();
+        self.graph.events.clear();
     }
 }

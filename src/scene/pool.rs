@@ -1,6 +1,6 @@
 //! Keeps the contacts, each in a place that does not change while it lasts.
 
-use crate::dynamics::{Dynamic, Touching};
+use crate::dynamics::{Dynamics, PersistentManifold};
 use crate::error::{Error, Result, require};
 use crate::memory::Buffer;
 use crate::simd::Record;
@@ -12,24 +12,24 @@ pub const SCRAP: u32 = 1;
 
 /// The contacts. Those of one pair of bodies form a chain, and so do the free places.
 #[derive(Default)]
-pub struct Pool<D: Dynamic> {
-    pub contacts: Buffer<Touching<D>>,
+pub struct Pool<D: Dynamics> {
+    pub contacts: Buffer<PersistentManifold<D>>,
     next: Buffer<u32>,
     free: u32,
     most: usize,
 }
 
-impl<D: Dynamic> Pool<D> {
+impl<D: Dynamics> Pool<D> {
     /// Readies the pool to hold up to `most` contacts.
     pub fn open(&mut self, most: usize) -> Result<()> {
         self.most = most;
         let length = self.next.len().max(SCRAP as usize + 1);
-        self.contacts.resize(length, Touching::zero())?;
+        self.contacts.resize(length, PersistentManifold::zero())?;
         self.next.resize(length, NO_CONTACT)
     }
 
     /// Puts a contact at the head of `chain`.
-    pub fn add(&mut self, chain: &mut u32, contact: Touching<D>) -> Result<()> {
+    pub fn add(&mut self, chain: &mut u32, contact: PersistentManifold<D>) -> Result<()> {
         if self.free == NO_CONTACT {
             require(self.next.len() < self.most, Error::Limit)?;
             self.contacts.push(contact)?;
@@ -61,7 +61,7 @@ impl<D: Dynamic> Pool<D> {
     }
 
     /// Applies `change` to each contact of a chain.
-    pub fn change_chain(&mut self, mut place: u32, change: impl Fn(&mut Touching<D>)) {
+    pub fn change_chain(&mut self, mut place: u32, change: impl Fn(&mut PersistentManifold<D>)) {
         while place != NO_CONTACT {
             change(&mut self.contacts[place as usize]);
             place = self.next[place as usize];

@@ -6,8 +6,8 @@ use core::ops::{ControlFlow, Range};
 use super::Scene;
 use crate::cast::{self, Hit, Motion, Ray};
 use crate::collision::collide;
-use crate::dynamics::Dynamic;
-use crate::math::{Bounds, Dimension, Vector};
+use crate::dynamics::Dynamics;
+use crate::math::{Aabb, Dimension, Vector};
 use crate::shape::PlacedShape;
 
 /// Lends a query the engine's bodies as they are now.
@@ -19,12 +19,12 @@ pub trait Colliders<D: Dimension> {
     fn get(&self, index: u32) -> Option<PlacedShape<'_, D>>;
 }
 
-impl<D: Dynamic> Scene<D> {
+impl<D: Dynamics> Scene<D> {
     /// The first hit of a ray, and the index of the body.
     pub fn cast_ray(&self, bodies: &impl Colliders<D>, path: &Ray<D>) -> Option<(Hit<D>, u32)> {
         let ray = Ray { origin: D::Vector::ZERO, ..*path };
         let cast = |body: &PlacedShape<D>| cast::ray(&body.shape, &body.pose_from(path.origin), &ray);
-        self.first_hit(bodies, &Bounds::point(path.origin), path, &cast)
+        self.first_hit(bodies, &Aabb::point(path.origin), path, &cast)
     }
 
     /// The first hit of a shape that moves at `velocity` for up to `limit`, and the index of the body.
@@ -39,14 +39,14 @@ impl<D: Dynamic> Scene<D> {
             position: placed.position - mover.position,
             pose: placed.pose,
             velocity,
-            spin: D::Spin::default(),
+            spin: D::Angular::default(),
         };
         let moving = motion(mover, velocity);
         let cast = |body: &PlacedShape<D>| {
             cast::sweep(&mover.shape, &moving, &body.shape, &motion(body, D::Vector::ZERO), limit)
         };
         let path = Ray { origin: mover.position, direction: velocity, limit };
-        self.first_hit(bodies, &mover.shape.bounds(&mover.pose_from(D::Vector::ZERO)), &path, &cast)
+        self.first_hit(bodies, &mover.shape.aabb(&mover.pose_from(D::Vector::ZERO)), &path, &cast)
     }
 
     /// Visits the index of each body that touches a shape.
@@ -61,7 +61,7 @@ impl<D: Dynamic> Scene<D> {
                 visit(index);
             }
         };
-        let aabb = probe.shape.bounds(&probe.pose_from(D::Vector::ZERO));
+        let aabb = probe.shape.aabb(&probe.pose_from(D::Vector::ZERO));
         let ControlFlow::Continue(()) = self.broad.tree().overlapping::<Infallible>(&aabb, |leaf| {
             test(leaf);
             ControlFlow::Continue(())
@@ -74,7 +74,7 @@ impl<D: Dynamic> Scene<D> {
     fn first_hit(
         &self,
         bodies: &impl Colliders<D>,
-        aabb: &Bounds<D>,
+        aabb: &Aabb<D>,
         path: &Ray<D>,
         cast: &dyn Fn(&PlacedShape<D>) -> Option<Hit<D>>,
     ) -> Option<(Hit<D>, u32)> {
@@ -86,7 +86,7 @@ impl<D: Dynamic> Scene<D> {
             }
             hit.t
         };
-        self.broad.tree().along(aabb, path.direction, path.limit, &mut test);
+        self.broad.tree().cast(aabb, path.direction, path.limit, &mut test);
         self.appended(bodies).for_each(|index| _ = test(index, path.limit));
         first.map(|(hit, body)| (Hit { point: path.origin + hit.point, ..hit }, body))
     }

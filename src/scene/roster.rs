@@ -1,7 +1,7 @@
 //! The scene's picture of each body, by the engine's index.
 
-use super::forecast::Envelope;
-use crate::dynamics::{Dynamic, Rigid, Seat};
+use super::forecast::Proxy;
+use crate::dynamics::{Dynamics, RigidBody, SolverIndex};
 use crate::error::Result;
 use crate::math::Pose;
 use crate::memory::Buffer;
@@ -13,9 +13,9 @@ pub enum Role {
     #[default]
     Absent,
     /// It is immovable and at rest.
-    Fixed,
+    Static,
     /// It is immovable, and has a velocity.
-    Platform,
+    Kinematic,
     Awake,
     Asleep,
 }
@@ -54,19 +54,19 @@ impl Tag {
     }
 
     pub fn moves(&self) -> bool {
-        matches!(self.role, Role::Awake | Role::Platform)
+        matches!(self.role, Role::Awake | Role::Kinematic)
     }
 }
 
 /// The bodies.
 #[derive(Default)]
-pub struct Roster<D: Dynamic> {
+pub struct BodySet<D: Dynamics> {
     pub tags: Buffer<Tag>,
-    pub rigids: Buffer<Rigid<D>>,
-    pub envelopes: Buffer<Envelope<D>>,
+    pub rigids: Buffer<RigidBody<D>>,
+    pub proxies: Buffer<Proxy<D>>,
     /// The bodies that move, in order. This and the next three are as of the last [`Self::muster`].
     pub movers: Buffer<u32>,
-    pub seats: Buffer<Seat>,
+    pub seats: Buffer<SolverIndex>,
     /// Whether each body moves or was edited, so that its contacts must be found again.
     pub stirring: Buffer<bool>,
     pub sleepers: usize,
@@ -74,19 +74,19 @@ pub struct Roster<D: Dynamic> {
     pub changed: bool,
 }
 
-impl<D: Dynamic> Roster<D> {
+impl<D: Dynamics> BodySet<D> {
     /// Lists the movers, if any tag has changed.
-    pub fn muster(&mut self) -> Result<()> {
+    pub fn list_awake(&mut self) -> Result<()> {
         if !self.changed {
             return Ok(());
         }
-        self.seats.refill(self.tags.len(), Seat::FIXED)?;
+        self.seats.refill(self.tags.len(), SolverIndex::FIXED)?;
         self.stirring.resize(self.tags.len(), false)?;
         self.movers.clear();
         self.sleepers = 0;
         for (index, tag) in self.tags.iter().enumerate() {
             if tag.moves() {
-                self.seats[index] = Seat::mover(self.movers.len(), tag.is_movable());
+                self.seats[index] = SolverIndex::mover(self.movers.len(), tag.is_movable());
                 self.movers.push(index as u32)?;
             }
             self.stirring[index] = tag.moves() | tag.edited;
@@ -98,8 +98,8 @@ impl<D: Dynamic> Roster<D> {
 
     /// The pose of a body's centre of mass.
     pub fn pose(&self, index: u32) -> Pose<D> {
-        let solid = &self.rigids[index as usize].stance.solid;
-        Pose { position: solid.position.into(), rotation: D::single_rotation(solid.rotation) }
+        let solid = &self.rigids[index as usize].transform.solid;
+        Pose { position: solid.position.into(), rotation: D::rotation_from_w(solid.rotation) }
     }
 
     /// Whether either body is a sensor.
@@ -111,7 +111,7 @@ impl<D: Dynamic> Roster<D> {
     pub fn clear(&mut self) {
         self.tags.clear();
         self.rigids.clear();
-        self.envelopes.clear();
+        self.proxies.clear();
         self.movers.clear();
         self.changed = true;
     }

@@ -6,7 +6,7 @@ use crate::memory::Buffer;
 
 /// A new order for an array, as the moves that bring it about.
 #[derive(Default)]
-pub struct Shuffle {
+pub struct Permutation {
     /// For each old index, the new one or [`NOBODY`].
     pub destinations: Buffer<u32>,
     swaps: Buffer<[u32; 2]>,
@@ -16,7 +16,7 @@ pub struct Shuffle {
     length: usize,
 }
 
-impl Shuffle {
+impl Permutation {
     /// Plans for an array of `before` items to have, at each index, the item from `origins[index]`.
     #[inline(never)]
     pub fn plan(&mut self, before: usize, origins: &[u32]) -> Result<()> {
@@ -65,7 +65,7 @@ mod tests {
         #[test]
         fn each_item_arrives_from_its_origin(order in Just((0..24).collect::<Vec<u32>>()).prop_shuffle(), before in 0..24_u32, after in 0..24_usize) {
             let origins: Vec<u32> = order[..after].iter().map(|&origin| if origin < before { origin } else { NOBODY }).collect();
-            let (mut shuffle, mut items) = (Shuffle::default(), Buffer::collect(0..before).unwrap());
+            let (mut shuffle, mut items) = (Permutation::default(), Buffer::collect(0..before).unwrap());
             shuffle.plan(items.len(), &origins).unwrap();
             shuffle.apply(&mut items, NOBODY).unwrap();
             prop_assert_eq!(&items[..], &origins[..]);

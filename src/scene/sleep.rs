@@ -1,7 +1,7 @@
 //! Bodies that touch fall asleep together, as an island, and wake together.
 
-use super::roster::{Role, Roster, Tag};
-use crate::dynamics::{Dynamic, Link, Solver};
+use super::roster::{BodySet, Role, Tag};
+use crate::dynamics::{Dynamics, Link, Solver};
 use crate::error::Result;
 use crate::memory::Buffer;
 use crate::simd::Record;
@@ -15,14 +15,14 @@ const PATROL_TIME: f32 = 0.125;
 
 /// The islands that are to wake.
 #[derive(Default)]
-pub struct Alarm {
+pub struct WakeQueue {
     /// As wide as the tree's keys, so that both share one copy of the sort.
     islands: Buffer<u64>,
     /// Every island is to wake.
     pub general: bool,
 }
 
-impl Alarm {
+impl WakeQueue {
     /// Calls a body's island, if it is asleep.
     #[inline]
     pub fn call(&mut self, tag: &Tag) -> Result<()> {
@@ -37,14 +37,14 @@ impl Alarm {
     }
 
     /// Wakes the islands that have been called, and says whether there were any.
-    pub fn ring<D: Dynamic>(&mut self, roster: &mut Roster<D>) -> bool {
+    pub fn wake<D: Dynamics>(&mut self, roster: &mut BodySet<D>) -> bool {
         if self.islands.is_empty() && !self.general {
             return false;
         }
         self.islands.sort_unstable();
         for (tag, rigid) in roster.tags.iter_mut().zip(roster.rigids.iter_mut()) {
             if tag.role == Role::Asleep && (self.general || self.islands.binary_search(&tag.island.into()).is_ok()) {
-                (tag.role, rigid.progress.calm, roster.changed) = (Role::Awake, 0.0, true);
+                (tag.role, rigid.motion.sleep_time, roster.changed) = (Role::Awake, 0.0, true);
             }
         }
         self.clear();
@@ -59,7 +59,7 @@ impl Alarm {
 
 /// Finds the islands that can sleep.
 #[derive(Default)]
-pub struct Patrol {
+pub struct Islands {
     /// The time since the last look.
     waited: f32,
     /// The number for the next island.
@@ -69,11 +69,11 @@ pub struct Patrol {
     restless: Buffer<bool>,
 }
 
-impl Patrol {
+impl Islands {
     /// Puts to sleep the islands that have been calm for long enough, after a step of `dt` that solved `links`.
-    pub fn look<D: Dynamic>(
+    pub fn look<D: Dynamics>(
         &mut self,
-        roster: &mut Roster<D>,
+        roster: &mut BodySet<D>,
         links: &[Link],
         solver: &Solver<D>,
         dt: f32,
@@ -85,10 +85,10 @@ impl Patrol {
         self.waited = 0.0;
         self.restless.clear();
         self.restless.extend(roster.movers.iter().enumerate().map(|(place, &body)| {
-            let progress = &roster.rigids[body as usize].progress;
+            let progress = &roster.rigids[body as usize].motion;
             // With nothing to stop it, the slowest drift goes on.
             let drifts = !solver.holds(place) && progress.velocity.numbers().iter().any(|&speed| speed != 0.0);
-            roster.tags[body as usize].role != Role::Awake || progress.calm < CALM_TIME || drifts
+            roster.tags[body as usize].role != Role::Awake || progress.sleep_time < CALM_TIME || drifts
         }))?;
         if !self.restless.contains(&false) {
             return Ok(());
@@ -108,7 +108,7 @@ impl Patrol {
             if !self.restless[root] {
                 let tag = &mut roster.tags[body as usize];
                 (tag.role, tag.island) = (Role::Asleep, self.islands.wrapping_add(root as u32));
-                roster.rigids[body as usize].progress.velocity = Record::zero();
+                roster.rigids[body as usize].motion.velocity = Record::zero();
                 roster.changed = true;
             }
         }

@@ -7,12 +7,12 @@ use super::broad::{Meetings, flow, most_pairs};
 use super::description::{Contact, Shapes};
 use super::narrow::Placed;
 use super::roster::Role;
-use crate::bvh::Tree;
+use crate::bvh::Bvh;
 use crate::collision::collide;
-use crate::dynamics::{Dynamic, Link, Problem, Touching};
+use crate::dynamics::{Dynamics, Link, PersistentManifold, Problem};
 use crate::error::{Error, Result, require};
-use crate::math::wide::is_sound;
-use crate::math::{Bounds, Pose, Rotation, Vector};
+use crate::math::wide::is_valid;
+use crate::math::{Aabb, Pose, Rotation, Vector};
 use crate::memory::Buffer;
 use crate::simd::Record;
 
@@ -21,24 +21,24 @@ type Name = [[u32; 2]; 3];
 
 /// The contacts of one call of [`Scene::resolve`].
 #[derive(Default)]
-struct Round<D: Dynamic> {
+struct Round<D: Dynamics> {
     /// The first has no points. The others are in the order of the scene's links.
-    contacts: Buffer<Touching<D>>,
+    contacts: Buffer<PersistentManifold<D>>,
     /// Each one's name and index, sorted.
     names: Buffer<(Name, u32)>,
 }
 
 /// What the stages keep.
 #[derive(Default)]
-pub struct Stages<D: Dynamic> {
-    bounds: Buffer<Bounds<D>>,
-    tree: Tree<D>,
+pub struct Stages<D: Dynamics> {
+    bounds: Buffer<Aabb<D>>,
+    tree: Bvh<D>,
     pairs: Buffer<[u32; 2]>,
     this: Round<D>,
     last: Round<D>,
 }
 
-impl<D: Dynamic> Stages<D> {
+impl<D: Dynamics> Stages<D> {
     pub fn clear(&mut self) {
         self.this.names.clear();
     }
@@ -56,7 +56,7 @@ impl<D: Dynamic> Stages<D> {
     }
 }
 
-impl<D: Dynamic> Scene<D> {
+impl<D: Dynamics> Scene<D> {
     /// Visits each pair of bodies that may collide and whose bounds are within `margin`, the lower index first.
     pub fn find_pairs(&mut self, margin: f32, visit: &mut dyn FnMut([u32; 2])) -> Result<()> {
         self.survey(margin)?;
@@ -87,11 +87,11 @@ impl<D: Dynamic> Scene<D> {
     fn survey(&mut self, margin: f32) -> Result<()> {
         let Self { roster, stages: Stages { bounds, tree, pairs, .. }, broad, .. } = self;
         bounds.clear();
-        bounds.extend(roster.tags.iter().zip(roster.rigids.iter().zip(roster.envelopes.iter())).map(
+        bounds.extend(roster.tags.iter().zip(roster.rigids.iter().zip(roster.proxies.iter())).map(
             |(tag, (rigid, envelope))| match tag.role {
-                Role::Absent => Bounds::empty(),
-                Role::Fixed => envelope.swept.bounds().grown(0.5 * margin),
-                _ => envelope.outline.span(&rigid.stance.solid).bounds().grown(0.5 * margin),
+                Role::Absent => Aabb::empty(),
+                Role::Static => envelope.swept.bounds().expanded(0.5 * margin),
+                _ => envelope.outline.span(&rigid.transform.solid).bounds().expanded(0.5 * margin),
             },
         ))?;
         tree.rebuild(bounds)?;
@@ -115,7 +115,7 @@ impl<D: Dynamic> Scene<D> {
         let Self { roster, stages, narrow, scratch, .. } = self;
         let links = &mut narrow.found.links;
         core::mem::swap(&mut stages.this, &mut stages.last);
-        stages.this.contacts.refill(1, Touching::zero())?;
+        stages.this.contacts.refill(1, PersistentManifold::zero())?;
         stages.this.names.clear();
         links.clear();
         scratch.clear();
@@ -124,8 +124,11 @@ impl<D: Dynamic> Scene<D> {
             let tags = bodies.map(|body| roster.tags[body as usize]);
             let solid = !contact.sensor && tags.iter().all(|tag| tag.role != Role::Absent && !tag.sensor);
             if solid && tags.iter().any(|tag| tag.is_movable()) && bodies[0] != bodies[1] && manifold.count > 0 {
-                let (place, points) = (stages.this.contacts.len() as u32, manifold.count.min(D::POINTS) as u32);
-                stages.this.contacts.push(Touching::new(manifold, bodies.map(|body| roster.pose(body).position)))?;
+                let (place, points) = (stages.this.contacts.len() as u32, manifold.count.min(D::MAX_POINTS) as u32);
+                stages
+                    .this
+                    .contacts
+                    .push(PersistentManifold::new(manifold, bodies.map(|body| roster.pose(body).position)))?;
                 stages.this.names.push(([tags.map(|tag| tag.life), manifold.child, manifold.triangle], place))?;
                 links.push(Link { contact: place, bodies: *bodies, points })?;
                 scratch.push(index)?;
@@ -147,8 +150,8 @@ impl<D: Dynamic> Scene<D> {
 
         self.outdated = true;
         for (&body, velocity) in roster.movers.iter().zip(self.solver.velocities()) {
-            if is_sound(velocity) {
-                roster.rigids[body as usize].progress.velocity = velocity.flushed();
+            if is_valid(velocity) {
+                roster.rigids[body as usize].motion.velocity = velocity.flushed();
             } else {
                 self.failed.push(body)?;
             }
@@ -171,7 +174,7 @@ impl<D: Dynamic> Scene<D> {
 
     fn wake_all(&mut self) -> Result<()> {
         self.failed.clear();
-        self.pairs.ledger.alarm.general = true;
+        self.pairs.graph.alarm.general = true;
         self.update()
     }
 }

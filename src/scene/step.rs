@@ -2,19 +2,19 @@
 
 use super::Scene;
 use super::description::Shapes;
-use super::forecast::Forecast;
+use super::forecast::UpdateAabbs;
 use super::guard::guard;
 use super::pairs::{BEGINS_TOUCHING, CEASES_TOUCHING};
 use super::pool::NO_CONTACT;
 use super::sleep::CALM_SPEED;
-use crate::dynamics::{Dynamic, Integrate, Problem};
+use crate::dynamics::{Dynamics, Integrate, Problem};
 use crate::error::Result;
 use crate::simd::dispatch;
 
 /// Bodies at rest are in contact within this distance, in metres, so that a little jitter does not lose their forces.
 const MARGIN: f32 = 0.02;
 
-impl<D: Dynamic> Scene<D> {
+impl<D: Dynamics> Scene<D> {
     /// Moves the scene on by `dt`, which is positive. After an error it must be reset.
     pub fn step(&mut self, dt: f32, shapes: &dyn Shapes<D>) -> Result<()> {
         self.failed.clear();
@@ -22,7 +22,7 @@ impl<D: Dynamic> Scene<D> {
         if self.edited || !self.roster.movers.is_empty() {
             self.find(shapes)?;
             let (roster, effort) = (&self.roster, self.effort());
-            let contacts = &mut self.pairs.ledger.pool.contacts;
+            let contacts = &mut self.pairs.graph.pool.contacts;
             let mut problem = Problem {
                 bodies: &roster.rigids,
                 movers: &roster.movers,
@@ -39,8 +39,8 @@ impl<D: Dynamic> Scene<D> {
             }
             self.forecast_movers(dt)?;
         }
-        core::mem::swap(&mut self.events, &mut self.pairs.ledger.news);
-        self.pairs.ledger.news.clear();
+        core::mem::swap(&mut self.events, &mut self.pairs.graph.events);
+        self.pairs.graph.events.clear();
         Ok(())
     }
 
@@ -51,8 +51,8 @@ impl<D: Dynamic> Scene<D> {
 
     /// Wakes whoever has been disturbed, and readies every moving body for a step of `dt`.
     pub(super) fn ready(&mut self, dt: f32) -> Result<()> {
-        self.pairs.ledger.alarm.ring(&mut self.roster);
-        self.roster.muster()?;
+        self.pairs.graph.alarm.wake(&mut self.roster);
+        self.roster.list_awake()?;
         if self.outdated || dt != self.forecast_dt {
             return self.forecast_movers(dt);
         }
@@ -60,27 +60,27 @@ impl<D: Dynamic> Scene<D> {
             let Self { roster, scratch, .. } = self;
             scratch.clear();
             scratch.extend(roster.movers.iter().copied().filter(|&body| roster.tags[body as usize].edited))?;
-            self.forecast(false, dt);
+            self.update_aabbs(false, dt);
         }
         self.broad.update_tree()
     }
 
     /// Readies the movers for a step of `dt`, and has the tree hold them where they are now.
     pub(super) fn forecast_movers(&mut self, dt: f32) -> Result<()> {
-        self.forecast(true, dt);
+        self.update_aabbs(true, dt);
         (self.forecast_dt, self.outdated) = (dt, false);
         self.broad.update_tree()
     }
 
     /// Forecasts for every mover, or else for the bodies in `scratch`.
-    fn forecast(&mut self, all: bool, dt: f32) {
+    fn update_aabbs(&mut self, all: bool, dt: f32) {
         let substeps = self.settings.substeps as f32;
         self.unplaced = false;
-        dispatch(Forecast {
+        dispatch(UpdateAabbs {
             margin: 0.5 * self.margin(),
             bodies: if all { &self.roster.movers } else { &self.scratch },
             rigids: &mut self.roster.rigids,
-            envelopes: &mut self.roster.envelopes,
+            proxies: &mut self.roster.proxies,
             broad: &mut self.broad,
             gravity: self.settings.gravity,
             dt,
@@ -103,9 +103,9 @@ impl<D: Dynamic> Scene<D> {
         narrow.find(pairs, roster, shapes, margin)?;
 
         if roster.sleepers > 0 {
-            narrow.found.links.iter().try_for_each(|link| pairs.ledger.alarm.disturb(link.bodies, &roster.tags))?;
+            narrow.found.links.iter().try_for_each(|link| pairs.graph.alarm.disturb(link.bodies, &roster.tags))?;
         }
-        if pairs.ledger.alarm.ring(roster) {
+        if pairs.graph.alarm.wake(roster) {
             // Those who wake have not moved, so the contacts that they slept with are good for this step.
             let stirred = |body: u32| roster.stirring[body as usize];
             let moves = |body: u32| roster.tags[body as usize].moves();
@@ -114,7 +114,7 @@ impl<D: Dynamic> Scene<D> {
                     && !pair.bodies.into_iter().any(stirred)
                     && pair.bodies.into_iter().any(moves)
                 {
-                    narrow.found.add(index, pair, &pairs.ledger.pool)?;
+                    narrow.found.add(index, pair, &pairs.graph.pool)?;
                 }
             }
         }
@@ -122,17 +122,17 @@ impl<D: Dynamic> Scene<D> {
             roster.tags.iter_mut().for_each(|tag| (tag.edited, tag.jumped) = (false, false));
             roster.changed = true;
         }
-        roster.muster()
+        roster.list_awake()
     }
 
     /// Notes which pairs have begun or ceased to touch.
     fn note_touches(&mut self) -> Result<()> {
         let within = [BEGINS_TOUCHING, CEASES_TOUCHING].map(|share| share * self.margin());
         for &index in self.narrow.found.unsure.iter() {
-            let (pair, pool) = (&mut self.pairs.list[index as usize], &self.pairs.ledger.pool);
+            let (pair, pool) = (&mut self.pairs.list[index as usize], &self.pairs.graph.pool);
             let within = within[usize::from(pair.touching)];
             let touching = pool.chain(pair.chain).any(|contact| pool.contacts[contact as usize].touches(within));
-            self.pairs.ledger.set_touching(pair, touching, &self.roster.tags)?;
+            self.pairs.graph.set_touching(pair, touching, &self.roster.tags)?;
         }
         Ok(())
     }

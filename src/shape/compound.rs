@@ -1,9 +1,9 @@
 //! Several convex shapes that move as one.
 
-use super::{Bulk, Hull, InnerBall, Shape};
-use crate::bvh::{MOST_LEAVES, Tree};
+use super::{Hull, InnerBall, Shape, UnitMass};
+use crate::bvh::{Bvh, MAX_LEAVES};
 use crate::error::{Error, Result, require};
-use crate::math::{Bounds, Dimension, Pose, Rotation, Vector, max};
+use crate::math::{Aabb, Dimension, Pose, Rotation, Vector, max};
 use crate::memory::Buffer;
 
 /// Up to this many children, bounds are joined from theirs. Beyond it they are the tree's, turned: looser, but as
@@ -22,9 +22,9 @@ enum Solid<D: Dimension> {
 pub struct Compound<D: Dimension> {
     children: Buffer<(Solid<D>, Pose<D>)>,
     hulls: Buffer<Hull<D>>,
-    tree: Tree<D>,
-    bulk: Bulk<D>,
-    reach: f32,
+    bvh: Bvh<D>,
+    bulk: UnitMass<D>,
+    bounding_radius: f32,
     inner_ball: InnerBall<D>,
 }
 
@@ -32,7 +32,7 @@ impl<D: Dimension> Compound<D> {
     /// Copies the children, and each hull once however many of them share it. They must be convex and bounded.
     pub fn new(children: &[(Shape<'_, D>, Pose<D>)]) -> Result<Self> {
         require(!children.is_empty(), Error::Degenerate)?;
-        require(children.len() <= MOST_LEAVES, Error::Limit)?;
+        require(children.len() <= MAX_LEAVES, Error::Limit)?;
         let mut originals = Buffer::collect(children.iter().filter_map(|(shape, _)| match shape {
             Shape::Hull(hull) => Some(*hull),
             _ => None,
@@ -48,9 +48,12 @@ impl<D: Dimension> Compound<D> {
         Ok(Self {
             children: own,
             hulls,
-            tree: Tree::fixed(&Buffer::collect(children.iter().map(|(shape, place)| shape.bounds(place)))?)?,
+            bvh: Bvh::build_sah(&Buffer::collect(children.iter().map(|(shape, place)| shape.aabb(place)))?)?,
             bulk: total_bulk(children)?,
-            reach: children.iter().map(|(shape, place)| place.position.length() + shape.reach()).fold(0.0, max),
+            bounding_radius: children
+                .iter()
+                .map(|(shape, place)| place.position.length() + shape.bounding_radius())
+                .fold(0.0, max),
             inner_ball: largest_inner_ball(children),
         })
     }
@@ -72,20 +75,20 @@ impl<D: Dimension> Compound<D> {
 
     /// Holds the children.
     #[inline(always)]
-    pub fn tree(&self) -> &Tree<D> {
-        &self.tree
+    pub fn bvh(&self) -> &Bvh<D> {
+        &self.bvh
     }
 
     /// The sum of the children's: where they overlap, both count.
     #[inline(always)]
-    pub fn bulk(&self) -> Bulk<D> {
+    pub fn bulk(&self) -> UnitMass<D> {
         self.bulk
     }
 
     /// No point is further than this from the origin.
     #[inline(always)]
-    pub fn reach(&self) -> f32 {
-        self.reach
+    pub fn bounding_radius(&self) -> f32 {
+        self.bounding_radius
     }
 
     /// The largest of the children's.
@@ -95,17 +98,18 @@ impl<D: Dimension> Compound<D> {
     }
 
     /// Bounds that hold the compound at `pose`.
-    pub fn bounds(&self, pose: &Pose<D>) -> Bounds<D> {
+    pub fn aabb(&self, pose: &Pose<D>) -> Aabb<D> {
         if self.children.len() > FEW_CHILDREN {
-            return self.tree.bounds().placed(pose);
+            return self.bvh.aabb().transformed(pose);
         }
-        self.children().fold(Bounds::empty(), |all, (shape, place)| all.join(&shape.bounds(&(*pose * *place))))
+        self.children().fold(Aabb::empty(), |all, (shape, place)| all.union(&shape.aabb(&(*pose * *place))))
     }
 
     /// A point that is furthest along `direction`. It looks at every child.
     pub fn support(&self, direction: D::Vector) -> D::Vector {
-        let points =
-            self.children().map(|(shape, place)| place.apply(shape.support(place.rotation.unapply(direction))));
+        let points = self
+            .children()
+            .map(|(shape, place)| place.transform_point(shape.support(place.rotation.inverse_rotate(direction))));
         points.reduce(|best, point| if (point - best).dot(direction) > 0.0 { point } else { best }).unwrap_or_default()
     }
 }
@@ -128,31 +132,33 @@ fn solid<D: Dimension>(shape: Shape<'_, D>, hulls: &[&Hull<D>]) -> Result<Solid<
 }
 
 /// Adds the children up by the parallel axis theorem.
-fn total_bulk<D: Dimension>(children: &[(Shape<'_, D>, Pose<D>)]) -> Result<Bulk<D>> {
+fn total_bulk<D: Dimension>(children: &[(Shape<'_, D>, Pose<D>)]) -> Result<UnitMass<D>> {
     let mut bulks = Buffer::with_capacity(children.len())?;
-    children.iter().try_for_each(|(shape, place)| bulks.push(shape.bulk()?.placed(place)))?;
+    children.iter().try_for_each(|(shape, place)| bulks.push(shape.unit_mass()?.transformed(place)))?;
     Ok(sum(&bulks))
 }
 
 /// Summing by halves keeps the rounding small, however many there are.
-fn sum<D: Dimension>(bulks: &[Bulk<D>]) -> Bulk<D> {
+fn sum<D: Dimension>(bulks: &[UnitMass<D>]) -> UnitMass<D> {
     if let [only] = bulks {
         return *only;
     }
     let (first, second) = bulks.split_at(bulks.len() / 2);
     let (first, second) = (sum(first), sum(second));
     let volume = first.volume + second.volume;
-    let share = |part: &Bulk<D>| if volume > 0.0 { (part.volume / volume) as f32 } else { 0.5 };
+    let share = |part: &UnitMass<D>| if volume > 0.0 { (part.volume / volume) as f32 } else { 0.5 };
     let arm = second.centre - first.centre;
-    let own = first.gyration * share(&first) + second.gyration * share(&second);
+    let own = first.unit_inertia * share(&first) + second.unit_inertia * share(&second);
     let gyration = own + D::point_inertia(arm) * (share(&first) * share(&second));
-    Bulk { volume, centre: first.centre + arm * share(&second), gyration }
+    UnitMass { volume, centre: first.centre + arm * share(&second), unit_inertia: gyration }
 }
 
 fn largest_inner_ball<D: Dimension>(children: &[(Shape<'_, D>, Pose<D>)]) -> InnerBall<D> {
     let none = InnerBall { centre: D::Vector::ZERO, radius: -1.0 };
     children.iter().fold(none, |largest, (shape, place)| match shape.inner_ball() {
-        InnerBall { centre, radius } if radius > largest.radius => InnerBall { centre: place.apply(centre), radius },
+        InnerBall { centre, radius } if radius > largest.radius => {
+            InnerBall { centre: place.transform_point(centre), radius }
+        }
         _ => largest,
     })
 }

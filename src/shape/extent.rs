@@ -1,7 +1,7 @@
 //! How far a shape extends: support points, bounds, and the balls that hold it and that it holds.
 
 use super::{Shape, UP};
-use crate::math::{Bounds, Dimension, LARGEST, Pose, Rotation, Vector, max, min};
+use crate::math::{Aabb, Dimension, MAX_MAGNITUDE, Pose, Rotation, Vector, max, min};
 
 /// A ball that lies within a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,38 +56,38 @@ impl<D: Dimension> Shape<'_, D> {
 
     /// Bounds of the shape at `pose`, the least if it is convex. A plane's reach to [`LARGEST`] wherever it has no end.
     #[inline(never)]
-    pub fn bounds(&self, pose: &Pose<D>) -> Bounds<D> {
+    pub fn aabb(&self, pose: &Pose<D>) -> Aabb<D> {
         let (centre, axis) = (pose.position, || pose.rotation.axis(UP));
         match *self {
-            Self::Ball { radius } => Bounds::point(centre).grown(radius),
-            Self::Box { half } => Bounds::around(centre, pose.rotation.reach(half)),
+            Self::Ball { radius } => Aabb::point(centre).expanded(radius),
+            Self::Box { half } => Aabb::from_centre(centre, pose.rotation.rotate_extents(half)),
             Self::Capsule { radius, half_height } => {
-                Bounds::around(centre, axis().abs() * half_height + D::Vector::splat(radius))
+                Aabb::from_centre(centre, axis().abs() * half_height + D::Vector::splat(radius))
             }
             Self::Cylinder { radius, half_height } => {
-                Bounds::around(centre, axis().abs() * half_height + disc_reach(axis()) * radius)
+                Aabb::from_centre(centre, axis().abs() * half_height + disc_reach(axis()) * radius)
             }
             Self::Cone { radius, half_height } => {
                 let tip = axis() * half_height;
-                Bounds::around(centre - tip, disc_reach(axis()) * radius).join(&Bounds::point(centre + tip))
+                Aabb::from_centre(centre - tip, disc_reach(axis()) * radius).union(&Aabb::point(centre + tip))
             }
             Self::Plane => {
                 let (normal, slope) = (axis(), disc_reach(axis()));
                 let end = |k: usize, side: f32| {
                     let is_surface = slope[k] == 0.0 && normal[k] * side > 0.0;
-                    if is_surface { centre[k] } else { side * max(LARGEST, side * centre[k]) }
+                    if is_surface { centre[k] } else { side * max(MAX_MAGNITUDE, side * centre[k]) }
                 };
-                Bounds { lower: D::Vector::from_fn(|k| end(k, -1.0)), upper: D::Vector::from_fn(|k| end(k, 1.0)) }
+                Aabb { lower: D::Vector::from_fn(|k| end(k, -1.0)), upper: D::Vector::from_fn(|k| end(k, 1.0)) }
             }
-            Self::Hull(hull) => hull.bounds(pose),
-            Self::Mesh(mesh) => mesh.tree().bounds().placed(pose),
-            Self::Compound(compound) => compound.bounds(pose),
+            Self::Hull(hull) => hull.aabb(pose),
+            Self::Mesh(mesh) => mesh.bvh().aabb().transformed(pose),
+            Self::Compound(compound) => compound.aabb(pose),
         }
     }
 
     /// The distance from the shape's origin to its furthest point. A plane gives [`LARGEST`].
     #[inline]
-    pub fn reach(&self) -> f32 {
+    pub fn bounding_radius(&self) -> f32 {
         match *self {
             Self::Ball { radius } => radius,
             Self::Box { half } => half.length(),
@@ -95,10 +95,10 @@ impl<D: Dimension> Shape<'_, D> {
             Self::Cylinder { radius, half_height } | Self::Cone { radius, half_height } => {
                 (radius * radius + half_height * half_height).sqrt()
             }
-            Self::Plane => LARGEST,
-            Self::Hull(hull) => hull.reach(),
-            Self::Mesh(mesh) => mesh.reach(),
-            Self::Compound(compound) => compound.reach(),
+            Self::Plane => MAX_MAGNITUDE,
+            Self::Hull(hull) => hull.bounding_radius(),
+            Self::Mesh(mesh) => mesh.bounding_radius(),
+            Self::Compound(compound) => compound.bounding_radius(),
         }
     }
 
@@ -108,7 +108,7 @@ impl<D: Dimension> Shape<'_, D> {
         let central = |radius| InnerBall { centre: D::Vector::ZERO, radius };
         match *self {
             Self::Ball { radius } | Self::Capsule { radius, .. } => central(radius),
-            Self::Box { half } => central(half.least()),
+            Self::Box { half } => central(half.min_component()),
             Self::Cylinder { radius, half_height } => central(min(radius, half_height)),
             Self::Cone { radius, half_height } => {
                 let slant = max((radius * radius + 4.0 * half_height * half_height).sqrt(), f32::MIN_POSITIVE);

@@ -10,7 +10,7 @@ static LAST_SERIAL: Mutex<u64> = Mutex::new(0);
 
 /// What a [`Geometry`] holds.
 #[derive(Debug)]
-pub enum Form<D: Dimension> {
+pub enum GeometryData<D: Dimension> {
     /// A convex polyhedron or polygon.
     Hull(Hull<D>),
     /// A surface of triangles or segments.
@@ -23,15 +23,15 @@ pub enum Form<D: Dimension> {
 #[derive(Debug)]
 pub struct Geometry<D: Dimension> {
     serial: u64,
-    form: Form<D>,
+    data: GeometryData<D>,
 }
 
 impl<D: Dimension> Geometry<D> {
     /// Gives `form` the next serial.
-    pub fn new(form: Form<D>) -> Self {
+    pub fn new(data: GeometryData<D>) -> Self {
         let mut last = LAST_SERIAL.lock().unwrap_or_else(PoisonError::into_inner);
         *last += 1;
-        Self { serial: *last, form }
+        Self { serial: *last, data }
     }
 
     /// Never zero, and never that of other geometry, even one that had the same address. Compare it for equality only.
@@ -43,10 +43,10 @@ impl<D: Dimension> Geometry<D> {
     /// The shape that this is the data of.
     #[inline(always)]
     pub fn shape(&self) -> Shape<'_, D> {
-        match &self.form {
-            Form::Hull(hull) => Shape::Hull(hull),
-            Form::Mesh(mesh) => Shape::Mesh(mesh),
-            Form::Compound(compound) => Shape::Compound(compound),
+        match &self.data {
+            GeometryData::Hull(hull) => Shape::Hull(hull),
+            GeometryData::Mesh(mesh) => Shape::Mesh(mesh),
+            GeometryData::Compound(compound) => Shape::Compound(compound),
         }
     }
 }

@@ -10,18 +10,18 @@ use crate::math::{Dimension, Mat3, Pose, Vector};
 
 /// How a shape's volume is spread, whatever its density. No size that the library accepts overflows this form.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bulk<D: Dimension> {
+pub struct UnitMass<D: Dimension> {
     /// The area, in 2D.
     pub volume: f64,
     /// The centre of mass.
     pub centre: D::Vector,
     /// The inertia of unit mass, about the centre.
-    pub gyration: D::Inertia,
+    pub unit_inertia: D::Inertia,
 }
 
 /// What a solid weighs, and how it resists turning.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mass<D: Dimension> {
+pub struct MassProperties<D: Dimension> {
     /// The whole mass.
     pub mass: f32,
     /// The centre of mass.
@@ -30,25 +30,25 @@ pub struct Mass<D: Dimension> {
     pub inertia: D::Inertia,
 }
 
-impl<D: Dimension> Bulk<D> {
+impl<D: Dimension> UnitMass<D> {
     /// Takes the bulk from the inner frame of `pose` to the outer.
-    pub fn placed(&self, pose: &Pose<D>) -> Self {
-        let gyration = D::turn_inertia(pose.rotation, self.gyration);
-        Self { volume: self.volume, centre: pose.apply(self.centre), gyration }
+    pub fn transformed(&self, pose: &Pose<D>) -> Self {
+        let unit_inertia = D::rotate_inertia(pose.rotation, self.unit_inertia);
+        Self { volume: self.volume, centre: pose.transform_point(self.centre), unit_inertia }
     }
 
     /// The mass at a density that is not negative. It is out of range if a float cannot hold the answer.
-    pub fn mass(&self, density: f32) -> Result<Mass<D>> {
+    pub fn mass(&self, density: f32) -> Result<MassProperties<D>> {
         let mass = (self.volume * f64::from(density)) as f32;
-        let inertia = self.gyration * mass;
+        let inertia = self.unit_inertia * mass;
         require(mass.is_finite() && D::inertia_is_finite(inertia), Error::Range)?;
-        Ok(Mass { mass, centre: self.centre, inertia })
+        Ok(MassProperties { mass, centre: self.centre, inertia })
     }
 
     /// A solid that is symmetric about y, from the mean squares of a coordinate across that axis and along it.
     fn upright(volume: f64, across: f64, along: f64) -> Self {
         let squares = DVec3::new(across, along, across).as_vec3();
-        Self { volume, centre: D::Vector::ZERO, gyration: D::inertia(Mat3::from_diagonal(squares)) }
+        Self { volume, centre: D::Vector::ZERO, unit_inertia: D::inertia(Mat3::from_diagonal(squares)) }
     }
 
     /// A ball cut in two, with a cylinder (in 2D, a rectangle) between the halves.
@@ -70,23 +70,23 @@ impl<D: Dimension> Bulk<D> {
 
 impl<D: Dimension> Shape<'_, D> {
     /// The bulk in the shape's frame. A plane or mesh has none.
-    pub fn bulk(&self) -> Result<Bulk<D>> {
+    pub fn unit_mass(&self) -> Result<UnitMass<D>> {
         Ok(match *self {
-            Self::Ball { radius } => Bulk::capsule(radius.into(), 0.0),
-            Self::Box { half } => Bulk {
+            Self::Ball { radius } => UnitMass::capsule(radius.into(), 0.0),
+            Self::Box { half } => UnitMass {
                 volume: (0..D::AXES).map(|k| 2.0 * f64::from(half[k])).product(),
                 centre: D::Vector::ZERO,
-                gyration: D::inertia(Mat3::from_diagonal((half * half / 3.0).widened().as_vec3())),
+                unit_inertia: D::inertia(Mat3::from_diagonal((half * half / 3.0).to_dvec3().as_vec3())),
             },
-            Self::Capsule { radius, half_height } => Bulk::capsule(radius.into(), half_height.into()),
+            Self::Capsule { radius, half_height } => UnitMass::capsule(radius.into(), half_height.into()),
             Self::Cylinder { radius, half_height } => {
                 let (r, h) = (f64::from(radius), f64::from(half_height));
-                Bulk::upright(2.0 * PI * r * r * h, r * r / 4.0, h * h / 3.0)
+                UnitMass::upright(2.0 * PI * r * r * h, r * r / 4.0, h * h / 3.0)
             }
             Self::Cone { radius, half_height } => {
                 let (r, h) = (f64::from(radius), f64::from(half_height));
-                let centred = Bulk::upright(2.0 / 3.0 * PI * r * r * h, 0.15 * r * r, 0.15 * h * h);
-                Bulk { centre: D::Vector::unit(UP) * (-0.5 * half_height), ..centred }
+                let centred = UnitMass::upright(2.0 / 3.0 * PI * r * r * h, 0.15 * r * r, 0.15 * h * h);
+                UnitMass { centre: D::Vector::unit(UP) * (-0.5 * half_height), ..centred }
             }
             Self::Plane => return Err(Error::Unsupported),
             Self::Hull(hull) => hull.bulk(),
@@ -96,7 +96,7 @@ impl<D: Dimension> Shape<'_, D> {
     }
 
     /// The mass at a density that is not negative, with the shape at `place` in a body's frame.
-    pub fn mass(&self, place: &Pose<D>, density: f32) -> Result<Mass<D>> {
-        self.bulk()?.placed(place).mass(density)
+    pub fn mass(&self, place: &Pose<D>, density: f32) -> Result<MassProperties<D>> {
+        self.unit_mass()?.transformed(place).mass(density)
     }
 }

@@ -6,9 +6,9 @@
 use glam::DVec3;
 
 use super::Triangle;
-use crate::bvh::{MOST_LEAVES, Tree};
+use crate::bvh::{Bvh, MAX_LEAVES};
 use crate::error::{Error, Result, require};
-use crate::math::{Bounds, Dimension, Vector, max};
+use crate::math::{Aabb, Dimension, Vector, max};
 use crate::memory::Buffer;
 
 /// How far rounding may have moved a vertex, as a share of its greatest coordinate: the width of a crack.
@@ -19,19 +19,19 @@ pub const ROUNDING: f32 = 2.0 * f32::EPSILON;
 pub struct Mesh<D: Dimension> {
     /// In the caller's order. Each has its own corners, so that a query follows no indices.
     triangles: Buffer<Triangle<D>>,
-    tree: Tree<D>,
-    reach: f32,
+    bvh: Bvh<D>,
+    bounding_radius: f32,
 }
 
 impl<D: Dimension> Mesh<D> {
     /// Makes a mesh of `count` triangles from `corner(triangle, k)`, which must be sound. One at least must have area.
     pub fn new(count: usize, corner: impl Fn(usize, usize) -> D::Vector) -> Result<Self> {
-        require(count <= MOST_LEAVES, Error::Limit)?;
+        require(count <= MAX_LEAVES, Error::Limit)?;
         let triangles = Buffer::collect((0..count).map(|index| Triangle::<D>::from_fn(|k| corner(index, k))))?;
-        let tree = Tree::fixed(&Buffer::collect(triangles.iter().map(leaf))?)?;
-        require(!tree.is_empty(), Error::Degenerate)?;
-        let mut mesh = Self { triangles, tree, reach: 0.0 };
-        mesh.reach = mesh.corners().map(Vector::length_squared).fold(0.0, max).sqrt();
+        let bvh = Bvh::build_sah(&Buffer::collect(triangles.iter().map(leaf))?)?;
+        require(!bvh.is_empty(), Error::Degenerate)?;
+        let mut mesh = Self { triangles, bvh, bounding_radius: 0.0 };
+        mesh.bounding_radius = mesh.corners().map(Vector::length_squared).fold(0.0, max).sqrt();
         Ok(mesh)
     }
 
@@ -43,14 +43,14 @@ impl<D: Dimension> Mesh<D> {
 
     /// Holds the triangles that have area.
     #[inline(always)]
-    pub fn tree(&self) -> &Tree<D> {
-        &self.tree
+    pub fn bvh(&self) -> &Bvh<D> {
+        &self.bvh
     }
 
     /// The distance from the origin to the furthest corner.
     #[inline(always)]
-    pub fn reach(&self) -> f32 {
-        self.reach
+    pub fn bounding_radius(&self) -> f32 {
+        self.bounding_radius
     }
 
     /// A corner that is furthest along `direction`. It looks at them all.
@@ -70,8 +70,8 @@ fn has_area<D: Dimension>(triangle: &Triangle<D>) -> bool {
 }
 
 /// A triangle's bounds in the tree, wide enough to close any crack beside it.
-fn leaf<D: Dimension>(triangle: &Triangle<D>) -> Bounds<D> {
-    let Bounds { lower, upper } = triangle.bounds();
-    let crack = lower.abs().upper(upper.abs()) * ROUNDING;
-    if has_area(triangle) { Bounds { lower: lower - crack, upper: upper + crack } } else { Bounds::empty() }
+fn leaf<D: Dimension>(triangle: &Triangle<D>) -> Aabb<D> {
+    let Aabb { lower, upper } = triangle.aabb();
+    let crack = lower.abs().component_max(upper.abs()) * ROUNDING;
+    if has_area(triangle) { Aabb { lower: lower - crack, upper: upper + crack } } else { Aabb::empty() }
 }

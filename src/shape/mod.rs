@@ -12,10 +12,10 @@ mod triangle;
 
 pub use compound::Compound;
 pub use extent::InnerBall;
-pub use geometry::{Form, Geometry};
-pub use hull::{Face, Hull, MOST_HULL_POINTS};
+pub use geometry::{Geometry, GeometryData};
+pub use hull::{Face, Hull, MAX_HULL_POINTS};
 pub use kind::{Shape, UP};
-pub use mass::{Bulk, Mass};
+pub use mass::{MassProperties, UnitMass};
 pub use mesh::{Mesh, ROUNDING};
 pub use placed::PlacedShape;
 pub use triangle::Triangle;

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::math::{Bounds, Dimension, Vector, clamp, max};
+use crate::math::{Aabb, Dimension, Vector, clamp, max};
 
 /// As many corners as there are axes. They run anticlockwise seen from the front; in 2D, the front is on the right.
 #[derive(Clone, Copy, Debug)]
@@ -20,14 +20,14 @@ impl<D: Dimension> Triangle<D> {
 
     /// The same triangle, as seen from `origin`.
     #[inline(always)]
-    pub fn seen_from(&self, origin: D::Vector) -> Self {
+    pub fn relative_to(&self, origin: D::Vector) -> Self {
         Self::from_fn(|k| self.corners[k] - origin)
     }
 
     /// The least bounds.
     #[inline(always)]
-    pub fn bounds(&self) -> Bounds<D> {
-        (1..D::AXES).fold(Bounds::point(self.corners[0]), |bounds, k| bounds.join(&Bounds::point(self.corners[k])))
+    pub fn aabb(&self) -> Aabb<D> {
+        (1..D::AXES).fold(Aabb::point(self.corners[0]), |aabb, k| aabb.union(&Aabb::point(self.corners[k])))
     }
 
     /// The greatest dot product of a corner with `direction`.
@@ -45,7 +45,7 @@ impl<D: Dimension> Triangle<D> {
     /// The front normal, as long as twice the area; in 2D, as the segment. Doubles keep a sliver's from cancelling.
     #[inline(always)]
     pub fn area_vector(&self) -> DVec3 {
-        let corner = |k: usize| self.corners[k].widened();
+        let corner = |k: usize| self.corners[k].to_dvec3();
         let across = if D::AXES == 2 { DVec3::Z } else { corner(2) - corner(0) };
         (corner(1) - corner(0)).cross(across)
     }
@@ -54,7 +54,7 @@ impl<D: Dimension> Triangle<D> {
     #[inline(always)]
     pub fn normal(&self) -> D::Vector {
         let area = self.area_vector();
-        D::Vector::narrowed(area * (1.0 / area.length()))
+        D::Vector::from_dvec3(area * (1.0 / area.length()))
     }
 
     /// Points out of the triangle's shadow along `up`, square to the border that passes through corner `k`. `up` is a

@@ -31,7 +31,7 @@ impl Avx512 {
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         #[target_feature(enable = "avx512f,avx512dq,avx512vl")]
         fn run<K: Kernel>(kernel: K) -> K::Output {
-            kernel.run::<Sixteen>()
+            kernel.run::<F32x16>()
         }
         unsafe { run(kernel) }
     }
@@ -39,25 +39,25 @@ impl Avx512 {
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-struct Sixteen(__m512);
+struct F32x16(__m512);
 
 // SAFETY: It is sixteen floats.
-unsafe impl bytemuck::Pod for Sixteen {}
+unsafe impl bytemuck::Pod for F32x16 {}
 // SAFETY: Likewise.
-unsafe impl bytemuck::Zeroable for Sixteen {}
+unsafe impl bytemuck::Zeroable for F32x16 {}
 
-impl Record for Sixteen {
+impl Record for F32x16 {
     type Number = Self;
     type In<G: Lanes> = G;
 }
 
-operator!([] Sixteen, Add::add, |a, b| unsafe { _mm512_add_ps(a, b) });
-operator!([] Sixteen, Sub::sub, |a, b| unsafe { _mm512_sub_ps(a, b) });
-operator!([] Sixteen, Mul::mul, |a, b| unsafe { _mm512_mul_ps(a, b) });
-operator!([] Sixteen, Div::div, |a, b| unsafe { _mm512_div_ps(a, b) });
-with_numbers!([] Sixteen);
+operator!([] F32x16, Add::add, |a, b| unsafe { _mm512_add_ps(a, b) });
+operator!([] F32x16, Sub::sub, |a, b| unsafe { _mm512_sub_ps(a, b) });
+operator!([] F32x16, Mul::mul, |a, b| unsafe { _mm512_mul_ps(a, b) });
+operator!([] F32x16, Div::div, |a, b| unsafe { _mm512_div_ps(a, b) });
+with_numbers!([] F32x16);
 
-impl Neg for Sixteen {
+impl Neg for F32x16 {
     type Output = Self;
 
     #[inline(always)]
@@ -116,7 +116,7 @@ fn split(put: &mut impl FnMut(usize, Row), lane: usize, rows: __m512) {
     }
 }
 
-impl Lanes for Sixteen {
+impl Lanes for F32x16 {
     const LEN: usize = 16;
 
     type Mask = __mmask16;
@@ -152,17 +152,17 @@ impl Lanes for Sixteen {
     }
 
     #[inline(always)]
-    fn below(self, other: Self) -> __mmask16 {
+    fn simd_lt(self, other: Self) -> __mmask16 {
         unsafe { _mm512_cmp_ps_mask::<_CMP_LT_OQ>(self.0, other.0) }
     }
 
     #[inline(always)]
-    fn at_most(self, other: Self) -> __mmask16 {
+    fn simd_le(self, other: Self) -> __mmask16 {
         unsafe { _mm512_cmp_ps_mask::<_CMP_LE_OQ>(self.0, other.0) }
     }
 
     #[inline(always)]
-    fn equals(self, other: Self) -> __mmask16 {
+    fn simd_eq(self, other: Self) -> __mmask16 {
         unsafe { _mm512_cmp_ps_mask::<_CMP_EQ_OQ>(self.0, other.0) }
     }
 
@@ -201,12 +201,12 @@ impl Lanes for Sixteen {
     }
 
     #[inline(always)]
-    fn lesser(self, other: Self) -> Self {
+    fn simd_min(self, other: Self) -> Self {
         Self(unsafe { _mm512_min_ps(self.0, other.0) })
     }
 
     #[inline(always)]
-    fn greater(self, other: Self) -> Self {
+    fn simd_max(self, other: Self) -> Self {
         Self(unsafe { _mm512_max_ps(self.0, other.0) })
     }
 }

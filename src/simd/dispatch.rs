@@ -87,8 +87,7 @@ mod x86 {
     #[inline]
     pub fn without_avx512<K: Kernel>(kernel: K) -> K::Output {
         match ALLOWED.1 {
-            // With a second copy, the 32-bit DLL would pass 1.5 MB.
-            Some(avx2) if !cfg!(all(windows, target_arch = "x86")) => avx2.vectorize(
+            Some(avx2) => avx2.vectorize(
                 #[inline(always)]
                 || kernel.run::<Wide<Avx2>>(),
             ),

@@ -5,12 +5,12 @@
 
 use core::mem::MaybeUninit;
 
-use super::{Lanes, MOST_LANES, Record, Row, gather, scatter};
+use super::{Lanes, MAX_LANES, Record, Row, gather_with, scatter_with};
 
 /// The indices of up to one item a lane, with the last repeated to fill the lanes.
 #[inline(always)]
-pub fn padded<F: Lanes>(indices: &[u32]) -> [u32; MOST_LANES] {
-    let mut all = [indices[indices.len() - 1]; MOST_LANES];
+pub fn padded<F: Lanes>(indices: &[u32]) -> [u32; MAX_LANES] {
+    let mut all = [indices[indices.len() - 1]; MAX_LANES];
     if indices.len() == F::LEN {
         all[..F::LEN].copy_from_slice(indices);
     } else {
@@ -21,33 +21,33 @@ pub fn padded<F: Lanes>(indices: &[u32]) -> [u32; MOST_LANES] {
 
 /// Brings `part` of the item at `at[lane]` into each lane.
 #[inline(always)]
-pub fn fetch<R: Record, T: Record<Number = f32>>(items: &[T], at: &[u32], part: impl Fn(&T) -> &R::In<f32>) -> R {
+pub fn gather<R: Record, T: Record<Number = f32>>(items: &[T], at: &[u32], part: impl Fn(&T) -> &R::In<f32>) -> R {
     let mut all = MaybeUninit::<R>::uninit();
-    let (places, length) = (Places::of(items, at, part), size_of::<R>() / size_of::<R::Number>());
+    let (addresses, length) = (Addresses::of(items, at, part), size_of::<R>() / size_of::<R::Number>());
     // A record is an array of its numbers, and all of them are written.
     unsafe {
-        transpose_in::<R::Number>(items.as_ptr().cast(), places, all.as_mut_ptr().cast(), length);
+        transpose_in::<R::Number>(items.as_ptr().cast(), addresses, all.as_mut_ptr().cast(), length);
         all.assume_init()
     }
 }
 
 /// Writes each lane to `part` of the item at `at[lane]`. If lanes share an index, any of them may win.
 #[inline(always)]
-pub fn deposit<R: Record, T: Record<Number = f32>>(
+pub fn scatter<R: Record, T: Record<Number = f32>>(
     all: &R,
     items: &mut [T],
     at: &[u32],
     part: impl Fn(&T) -> &R::In<f32>,
 ) {
-    let places = Places::of(items, at, part);
-    unsafe { transpose_out(items.as_mut_ptr().cast(), places, all.numbers()) };
+    let addresses = Addresses::of(items, at, part);
+    unsafe { transpose_out(items.as_mut_ptr().cast(), addresses, all.numbers()) };
 }
 
 /// [`fetch`] for whole items, unrolled in place: for the innermost loops.
 #[inline(always)]
-pub fn fetch_here<R: Record>(items: &[R::In<f32>], at: &[u32]) -> R {
+pub fn gather_inline<R: Record>(items: &[R::In<f32>], at: &[u32]) -> R {
     let at = checked::<R::Number>(at, items.len());
-    gather(
+    gather_with(
         #[inline(always)]
         |lane| unsafe { items.get_unchecked(at[lane] as usize) },
     )
@@ -55,9 +55,9 @@ pub fn fetch_here<R: Record>(items: &[R::In<f32>], at: &[u32]) -> R {
 
 /// [`deposit`] for whole items, unrolled in place.
 #[inline(always)]
-pub fn deposit_here<R: Record>(all: R, items: &mut [R::In<f32>], at: &[u32]) {
+pub fn scatter_inline<R: Record>(all: R, items: &mut [R::In<f32>], at: &[u32]) {
     let at = checked::<R::Number>(at, items.len());
-    scatter(
+    scatter_with(
         all,
         items,
         #[inline(always)]
@@ -79,14 +79,14 @@ fn checked<F: Lanes>(at: &[u32], length: usize) -> &[u32] {
 
 /// Where each lane's numbers are, among the floats of an array.
 #[derive(Clone, Copy)]
-struct Places<'a> {
+struct Addresses<'a> {
     at: &'a [u32],
     items: usize,
     stride: usize,
     offset: usize,
 }
 
-impl<'a> Places<'a> {
+impl<'a> Addresses<'a> {
     #[inline(always)]
     fn of<T: Record, P>(items: &[T], at: &'a [u32], part: impl Fn(&T) -> &P) -> Self {
         const { assert!(size_of::<P>() >= size_of::<Row>(), "a record that goes through lanes fills a row") };
@@ -98,8 +98,8 @@ impl<'a> Places<'a> {
 
     /// The first float of each lane's item. Indices were often just written one by one, so a wide read would stall.
     #[inline(always)]
-    fn starts<F: Lanes>(&self) -> [usize; MOST_LANES] {
-        let mut starts = [0; MOST_LANES];
+    fn starts<F: Lanes>(&self) -> [usize; MAX_LANES] {
+        let mut starts = [0; MAX_LANES];
         for (start, &index) in starts.iter_mut().zip(&self.at[..F::LEN]) {
             assert!((index as usize) < self.items, "each index names an item");
             *start = index as usize * self.stride;
@@ -116,13 +116,13 @@ fn rows(length: usize) -> impl Iterator<Item = usize> {
 
 /// `places` must have been made for the array at `floats` and a part of `length` numbers, for which `columns` has room.
 #[inline(always)]
-unsafe fn transpose_in<F: Lanes>(floats: *const f32, places: Places, columns: *mut F, length: usize) {
+unsafe fn transpose_in<F: Lanes>(floats: *const f32, addresses: Addresses, columns: *mut F, length: usize) {
     F::out_of_line(
         #[inline(always)]
         move || {
-            let starts = places.starts::<F>();
+            let starts = addresses.starts::<F>();
             for start in rows(length) {
-                let first = floats.wrapping_add(places.offset + start);
+                let first = floats.wrapping_add(addresses.offset + start);
                 let row = F::from_rows(
                     #[inline(always)]
                     |lane| unsafe { first.add(starts[lane]).cast::<Row>().read() },
@@ -135,13 +135,13 @@ unsafe fn transpose_in<F: Lanes>(floats: *const f32, places: Places, columns: *m
 
 /// `places` must have been made for the array at `floats` and a part as long as `columns`.
 #[inline(always)]
-unsafe fn transpose_out<F: Lanes>(floats: *mut f32, places: Places, columns: &[F]) {
+unsafe fn transpose_out<F: Lanes>(floats: *mut f32, addresses: Addresses, columns: &[F]) {
     F::out_of_line(
         #[inline(always)]
         move || {
-            let starts = places.starts::<F>();
+            let starts = addresses.starts::<F>();
             for start in rows(columns.len()) {
-                let first = floats.wrapping_add(places.offset + start);
+                let first = floats.wrapping_add(addresses.offset + start);
                 let row = unsafe { columns.as_ptr().add(start).cast::<[F; 4]>().read() };
                 F::to_rows(
                     row,

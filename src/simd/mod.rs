@@ -22,13 +22,13 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 #[cfg(test)]
 pub use dispatch::at_every_width;
 pub use dispatch::{Kernel, dispatch, width};
-pub use gather::{deposit, deposit_here, fetch, fetch_here, padded};
+pub use gather::{gather, gather_inline, padded, scatter, scatter_inline};
 pub use prefetch::{Lookahead, prefetch};
 pub(crate) use record::record;
-pub use record::{Arena, Record, floats, floats_mut, gather, scatter, scatter_rows, select, spread};
+pub use record::{Arena, Record, broadcast, floats, floats_mut, gather_with, scatter_rows, scatter_with, select};
 
 /// The most lanes that any CPU gives.
-pub const MOST_LANES: usize = 16;
+pub const MAX_LANES: usize = 16;
 
 /// Four numbers that lie side by side in memory: the unit in which records go into lanes and out of them.
 pub type Row = [f32; 4];
@@ -96,13 +96,13 @@ pub trait Lanes:
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
 
     /// `self < other`.
-    fn below(self, other: Self) -> Self::Mask;
+    fn simd_lt(self, other: Self) -> Self::Mask;
 
     /// `self <= other`.
-    fn at_most(self, other: Self) -> Self::Mask;
+    fn simd_le(self, other: Self) -> Self::Mask;
 
     /// `self == other`.
-    fn equals(self, other: Self) -> Self::Mask;
+    fn simd_eq(self, other: Self) -> Self::Mask;
 
     /// The magnitude.
     fn abs(self) -> Self;
@@ -125,26 +125,26 @@ pub trait Lanes:
 
     /// `self > other`.
     #[inline(always)]
-    fn above(self, other: Self) -> Self::Mask {
-        other.below(self)
+    fn simd_gt(self, other: Self) -> Self::Mask {
+        other.simd_lt(self)
     }
 
     /// The lesser number, or `other` on a tie or a NaN.
     #[inline(always)]
-    fn lesser(self, other: Self) -> Self {
-        Self::select(self.below(other), self, other)
+    fn simd_min(self, other: Self) -> Self {
+        Self::select(self.simd_lt(other), self, other)
     }
 
     /// The greater number, or `other` on a tie or a NaN.
     #[inline(always)]
-    fn greater(self, other: Self) -> Self {
-        Self::select(self.above(other), self, other)
+    fn simd_max(self, other: Self) -> Self {
+        Self::select(self.simd_gt(other), self, other)
     }
 
     /// `self / divisor` where the divisor is positive, and zero elsewhere.
     #[inline(always)]
-    fn over(self, divisor: Self) -> Self {
-        Self::select(divisor.above(Self::zero()), self / divisor, Self::zero())
+    fn div_or_zero(self, divisor: Self) -> Self {
+        Self::select(divisor.simd_gt(Self::zero()), self / divisor, Self::zero())
     }
 
     /// The number in one lane.
@@ -156,7 +156,7 @@ pub trait Lanes:
     /// The lanes whose numbers are `value(lane)`.
     #[inline(always)]
     fn from_fn(mut value: impl FnMut(usize) -> f32) -> Self {
-        let mut values = [0.0; MOST_LANES];
+        let mut values = [0.0; MAX_LANES];
         for (lane, place) in values[..Self::LEN].iter_mut().enumerate() {
             *place = value(lane);
         }

@@ -15,9 +15,9 @@ use fearless_simd::{Simd, f32x4};
 use super::{Lanes, Mask, Record, Row, operator, with_numbers};
 
 /// An instruction set.
-pub trait Instructions: Simd {
+pub trait InstructionSet: Simd {
     /// The proof that the CPU has it.
-    fn proof() -> Self;
+    fn assume_token() -> Self;
 
     /// See [`Lanes::from_rows`].
     fn from_rows(row: impl Fn(usize) -> Row) -> [Self::f32s; 4];
@@ -33,15 +33,15 @@ pub type Baseline = fearless_simd::Sse2;
 pub type Baseline = fearless_simd::Neon;
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))]
-impl Instructions for Baseline {
+impl InstructionSet for Baseline {
     #[inline(always)]
-    fn proof() -> Self {
+    fn assume_token() -> Self {
         unsafe { Self::assume_supported() }
     }
 
     #[inline(always)]
     fn from_rows(row: impl Fn(usize) -> Row) -> [f32x4<Self>; 4] {
-        let token = Self::proof();
+        let token = Self::assume_token();
         transpose([row(0).simd_into(token), row(1).simd_into(token), row(2).simd_into(token), row(3).simd_into(token)])
     }
 
@@ -63,9 +63,9 @@ fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
 
 // fearless_simd shuffles across the whole register. Two 4 × 4 transposes, one in each half, take half the time.
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-impl Instructions for fearless_simd::Avx2 {
+impl InstructionSet for fearless_simd::Avx2 {
     #[inline(always)]
-    fn proof() -> Self {
+    fn assume_token() -> Self {
         unsafe { Self::assume_supported() }
     }
 
@@ -76,7 +76,7 @@ impl Instructions for fearless_simd::Avx2 {
             unsafe { _mm256_loadu2_m128(row(lane + 4).as_ptr(), row(lane).as_ptr()) }
         }
         let [a, b, c, d] = transpose_halves([pair(&row, 0), pair(&row, 1), pair(&row, 2), pair(&row, 3)]);
-        let token = Self::proof();
+        let token = Self::assume_token();
         [a.simd_into(token), b.simd_into(token), c.simd_into(token), d.simd_into(token)]
     }
 
@@ -110,31 +110,31 @@ fn transpose_halves([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
 /// As many numbers as one register of `S` holds.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Wide<S: Instructions>(S::f32s);
+pub struct Wide<S: InstructionSet>(S::f32s);
 
 /// The mask of [`Wide`].
 #[derive(Clone, Copy)]
-pub struct WideMask<S: Instructions>(S::mask32s);
+pub struct WideMask<S: InstructionSet>(S::mask32s);
 
 // SAFETY: A vector of fearless_simd is its floats, and a token of no size for a CPU that `dispatch` has checked.
-unsafe impl<S: Instructions> bytemuck::Pod for Wide<S> {}
+unsafe impl<S: InstructionSet> bytemuck::Pod for Wide<S> {}
 // SAFETY: Likewise.
-unsafe impl<S: Instructions> bytemuck::Zeroable for Wide<S> {}
+unsafe impl<S: InstructionSet> bytemuck::Zeroable for Wide<S> {}
 
-impl<S: Instructions> Record for Wide<S> {
+impl<S: InstructionSet> Record for Wide<S> {
     type Number = Self;
     type In<G: Lanes> = G;
 }
 
-operator!([S: Instructions] Wide<S>, Add::add, |a, b| a + b);
-operator!([S: Instructions] Wide<S>, Sub::sub, |a, b| a - b);
-operator!([S: Instructions] Wide<S>, Mul::mul, |a, b| a * b);
-operator!([S: Instructions] Wide<S>, Div::div, |a, b| a / b);
-operator!([S: Instructions] WideMask<S>, BitAnd::bitand, |a, b| a & b);
-operator!([S: Instructions] WideMask<S>, BitOr::bitor, |a, b| a | b);
-with_numbers!([S: Instructions] Wide<S>);
+operator!([S: InstructionSet] Wide<S>, Add::add, |a, b| a + b);
+operator!([S: InstructionSet] Wide<S>, Sub::sub, |a, b| a - b);
+operator!([S: InstructionSet] Wide<S>, Mul::mul, |a, b| a * b);
+operator!([S: InstructionSet] Wide<S>, Div::div, |a, b| a / b);
+operator!([S: InstructionSet] WideMask<S>, BitAnd::bitand, |a, b| a & b);
+operator!([S: InstructionSet] WideMask<S>, BitOr::bitor, |a, b| a | b);
+with_numbers!([S: InstructionSet] Wide<S>);
 
-impl<S: Instructions> Neg for Wide<S> {
+impl<S: InstructionSet> Neg for Wide<S> {
     type Output = Self;
 
     #[inline(always)]
@@ -143,7 +143,7 @@ impl<S: Instructions> Neg for Wide<S> {
     }
 }
 
-impl<S: Instructions> Not for WideMask<S> {
+impl<S: InstructionSet> Not for WideMask<S> {
     type Output = Self;
 
     #[inline(always)]
@@ -152,26 +152,26 @@ impl<S: Instructions> Not for WideMask<S> {
     }
 }
 
-impl<S: Instructions> Mask for WideMask<S> {
+impl<S: InstructionSet> Mask for WideMask<S> {
     #[inline(always)]
     fn bits(self) -> u32 {
         self.0.to_bitmask() as u32
     }
 }
 
-impl<S: Instructions> Lanes for Wide<S> {
+impl<S: InstructionSet> Lanes for Wide<S> {
     const LEN: usize = size_of::<Self>() / size_of::<f32>();
 
     type Mask = WideMask<S>;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
-        Self(S::f32s::splat(S::proof(), value))
+        Self(S::f32s::splat(S::assume_token(), value))
     }
 
     #[inline(always)]
     fn load(values: &[f32]) -> Self {
-        Self(S::f32s::from_slice(S::proof(), &values[..Self::LEN]))
+        Self(S::f32s::from_slice(S::assume_token(), &values[..Self::LEN]))
     }
 
     #[inline(always)]
@@ -193,28 +193,28 @@ impl<S: Instructions> Lanes for Wide<S> {
     // On x86, these instructions treat ties and NaN as the trait does. NEON's do not.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     #[inline(always)]
-    fn lesser(self, other: Self) -> Self {
+    fn simd_min(self, other: Self) -> Self {
         Self(self.0.min(other.0))
     }
 
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     #[inline(always)]
-    fn greater(self, other: Self) -> Self {
+    fn simd_max(self, other: Self) -> Self {
         Self(self.0.max(other.0))
     }
 
     #[inline(always)]
-    fn below(self, other: Self) -> WideMask<S> {
+    fn simd_lt(self, other: Self) -> WideMask<S> {
         WideMask(self.0.simd_lt(other.0))
     }
 
     #[inline(always)]
-    fn at_most(self, other: Self) -> WideMask<S> {
+    fn simd_le(self, other: Self) -> WideMask<S> {
         WideMask(self.0.simd_le(other.0))
     }
 
     #[inline(always)]
-    fn equals(self, other: Self) -> WideMask<S> {
+    fn simd_eq(self, other: Self) -> WideMask<S> {
         WideMask(self.0.simd_eq(other.0))
     }
 
@@ -245,6 +245,6 @@ impl<S: Instructions> Lanes for Wide<S> {
 
     #[inline(never)]
     fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
-        S::proof().vectorize(work)
+        S::assume_token().vectorize(work)
     }
 }

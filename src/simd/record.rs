@@ -6,7 +6,7 @@ use core::slice;
 
 use bytemuck::{Pod, Zeroable, must_cast_slice, must_cast_slice_mut};
 
-use super::{Lanes, MOST_LANES, Row};
+use super::{Lanes, MAX_LANES, Row};
 use crate::error::Result;
 use crate::memory::Buffer;
 
@@ -120,7 +120,7 @@ pub fn select<R: Record>(mask: <R::Number as Lanes>::Mask, yes: R, mut no: R) ->
 
 /// The same record in every lane.
 #[inline(always)]
-pub fn spread<R: Record>(one: &R::In<f32>) -> R {
+pub fn broadcast<R: Record>(one: &R::In<f32>) -> R {
     let mut all = R::zero();
     for k in 0..one.numbers().len() {
         all.numbers_mut()[k] = Lanes::splat(one.numbers()[k]);
@@ -149,7 +149,7 @@ macro_rules! each_row {
 
 /// Brings the record `source(lane)` into each lane.
 #[inline(always)]
-pub fn gather<'a, R: Record<In<f32>: 'a>>(source: impl Fn(usize) -> &'a R::In<f32>) -> R {
+pub fn gather_with<'a, R: Record<In<f32>: 'a>>(source: impl Fn(usize) -> &'a R::In<f32>) -> R {
     let mut all = R::zero();
     each_row!(R::In<f32>, |start| {
         let columns = R::Number::from_rows(
@@ -163,7 +163,7 @@ pub fn gather<'a, R: Record<In<f32>: 'a>>(source: impl Fn(usize) -> &'a R::In<f3
 
 /// Writes each lane's record to `place(target, lane)`. If lanes share a place, any of them may win.
 #[inline(always)]
-pub fn scatter<R: Record, T: ?Sized>(all: R, target: &mut T, place: impl Fn(&mut T, usize) -> &mut R::In<f32>) {
+pub fn scatter_with<R: Record, T: ?Sized>(all: R, target: &mut T, place: impl Fn(&mut T, usize) -> &mut R::In<f32>) {
     scatter_rows(
         all,
         #[inline(always)]
@@ -185,7 +185,7 @@ pub fn scatter_rows<R: Record>(all: R, mut put: impl FnMut(usize, usize, Row)) {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Line([f32; MOST_LANES]);
+struct Line([f32; MAX_LANES]);
 
 /// Memory for records in lanes, which can be kept by code that does not know the width.
 #[derive(Default)]
@@ -198,7 +198,7 @@ impl Arena {
         const { assert!(align_of::<R>() <= align_of::<Line>()) };
         let lines = count.saturating_mul(size_of::<R>()).div_ceil(size_of::<Line>());
         if lines > self.0.len() {
-            self.0.resize(lines, Line([0.0; MOST_LANES]))?;
+            self.0.resize(lines, Line([0.0; MAX_LANES]))?;
         }
         Ok(bytemuck::cast_slice_mut(&mut must_cast_slice_mut::<_, u8>(&mut self.0)[..count * size_of::<R>()]))
     }

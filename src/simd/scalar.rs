@@ -40,17 +40,17 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
-    fn below(self, other: Self) -> bool {
+    fn simd_lt(self, other: Self) -> bool {
         self < other
     }
 
     #[inline(always)]
-    fn at_most(self, other: Self) -> bool {
+    fn simd_le(self, other: Self) -> bool {
         self <= other
     }
 
     #[inline(always)]
-    fn equals(self, other: Self) -> bool {
+    fn simd_eq(self, other: Self) -> bool {
         self == other
     }
 

@@ -11,18 +11,18 @@ const AWKWARD: [f32; 9] = [0.0, -0.0, 1.5, -1.5, 1e-40, 3e38, f32::NEG_INFINITY,
 
 #[inline(always)]
 fn every_operation<F: Lanes>(a: F, b: F) -> [F; 10] {
-    let mask = (a.below(b) | a.equals(b)) & !b.at_most(-a);
+    let mask = (a.simd_lt(b) | a.simd_eq(b)) & !b.simd_le(-a);
     [
         a + b,
         a * b - 0.3,
-        a.over(b),
+        a.div_or_zero(b),
         a.abs().sqrt(),
         a.copysign(b),
-        a.lesser(b),
-        a.greater(b),
+        a.simd_min(b),
+        a.simd_max(b),
         select(mask, a, b),
         a.integer_value(),
-        a.lesser(F::splat(7.0)).greater(F::splat(-1.0)).integer_bits(),
+        a.simd_min(F::splat(7.0)).simd_max(F::splat(-1.0)).integer_bits(),
     ]
 }
 
@@ -38,7 +38,7 @@ fn every_lane_has_the_bits_of_a_single_float() {
             for shift in 0..AWKWARD.len() * AWKWARD.len() {
                 let (a, b) = (|lane| AWKWARD[(lane + shift) % 9], |lane| AWKWARD[(lane + shift) / 9 % 9]);
                 let all = every_operation(F::from_fn(a), F::from_fn(b));
-                let below = F::from_fn(a).below(F::from_fn(b)).bits();
+                let below = F::from_fn(a).simd_lt(F::from_fn(b)).bits();
                 for lane in 0..F::LEN {
                     assert_eq!(below >> lane & 1 == 1, a(lane) < b(lane));
                     for (wide, single) in all.iter().zip(every_operation(a(lane), b(lane))) {
@@ -61,10 +61,10 @@ fn records_go_into_lanes_and_come_out_whole() {
 
         #[inline(always)]
         fn run<F: Lanes>(self) {
-            let mut records = [Seven::<f32>::zero(); MOST_LANES];
+            let mut records = [Seven::<f32>::zero(); MAX_LANES];
             floats_mut(&mut records).iter_mut().zip(0..).for_each(|(float, k)| *float = k as f32);
-            let all: Seven<F> = gather(|lane| &records[lane]);
-            scatter(all, &mut records, |records, lane| &mut records[F::LEN - 1 - lane]);
+            let all: Seven<F> = gather_with(|lane| &records[lane]);
+            scatter_with(all, &mut records, |records, lane| &mut records[F::LEN - 1 - lane]);
             for lane in 0..F::LEN {
                 assert_eq!(all.last.lane(lane), (7 * lane + 6) as f32);
                 let expected: Vec<f32> = (7 * lane..7 * lane + 7).map(|k| k as f32).collect();

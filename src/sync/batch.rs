@@ -12,7 +12,7 @@ use super::member::BodyStruct;
 use crate::collision::{Manifold, collide};
 use crate::error::{Error, Result, require};
 use crate::math::Vector;
-use crate::simd::{Kernel, Lanes, Lookahead, MOST_LANES, dispatch, set_bits};
+use crate::simd::{Kernel, Lanes, Lookahead, MAX_LANES, dispatch, set_bits};
 
 /// Prefetching runs this many pairs ahead, which is more time than memory takes to answer.
 const AHEAD: usize = 16;
@@ -28,10 +28,10 @@ struct Batch<'a, D: Abi> {
 
 /// Copies of a group's bodies, for an engine's own structs or a group that is not full.
 struct Copies<D: Abi> {
-    bodies: ArrayVec<D::Body, { 2 * MOST_LANES }>,
+    bodies: ArrayVec<D::Body, { 2 * MAX_LANES }>,
     /// Spare lanes repeat the last pair.
-    pairs: [[u32; 2]; MOST_LANES],
-    manifolds: [MaybeUninit<D::Manifold>; MOST_LANES],
+    pairs: [[u32; 2]; MAX_LANES],
+    manifolds: [MaybeUninit<D::Manifold>; MAX_LANES],
 }
 
 impl<D: Abi> Copies<D> {
@@ -40,7 +40,7 @@ impl<D: Abi> Copies<D> {
         let copies = place.get_or_insert_with(|| Self {
             bodies: ArrayVec::new(),
             pairs: Default::default(),
-            manifolds: [MaybeUninit::uninit(); MOST_LANES],
+            manifolds: [MaybeUninit::uninit(); MAX_LANES],
         });
         copies.bodies.clear();
         copies.bodies.extend(pairs.as_flattened().iter().map(|&index| array.read(index as usize)));

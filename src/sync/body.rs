@@ -6,7 +6,7 @@ use super::abi::*;
 use super::member::*;
 use super::shape::checked_shape;
 use crate::error::{Error, Result, require};
-use crate::math::{Pose, Vector, checked_size, is_sound, wide};
+use crate::math::{Pose, Vector, checked_size, is_valid, wide};
 use crate::scene::{Body, State};
 use crate::shape::Shape;
 
@@ -20,7 +20,7 @@ pub unsafe fn checked_body<'a, D: Abi>(body: &D::Body) -> Result<Body<'a, D>> {
     // SAFETY: The caller vouches for the geometry.
     let (shape, place) = unsafe { checked_shape::<D>(body.shape()) }?;
     let is_valid =
-        |member| must_cast_slice(&body.words()[D::Body::span(member)]).iter().fold(true, |all, &x| all & is_sound(x));
+        |member| must_cast_slice(&body.words()[D::Body::span(member)]).iter().fold(true, |all, &x| all & is_valid(x));
     require(
         is_valid(POSITION) & is_valid(VELOCITY) & is_valid(ANGULAR_VELOCITY) & is_valid(FORCE) & is_valid(TORQUE),
         Error::NotFinite,
@@ -32,7 +32,7 @@ pub unsafe fn checked_body<'a, D: Abi>(body: &D::Body) -> Result<Body<'a, D>> {
     require(checked_size(body.get(RESTITUTION))? <= 1.0, Error::Range)?;
     let (inverse_mass, inverse_inertia) =
         (checked_size(body.get(INVERSE_MASS))?, D::checked_inertia(body.get(INVERSE_INERTIA))?);
-    if inverse_mass > 0.0 || inverse_inertia != D::NO_INERTIA {
+    if inverse_mass > 0.0 || inverse_inertia != D::ZERO_INERTIA {
         check_dynamic(&shape)?;
     }
     Ok(Body {
@@ -68,11 +68,11 @@ pub unsafe fn new_body<D: Abi>(given: D::Shape, density: f32) -> Result<D::Body>
     let mut body = D::Body::massless(given);
     if checked_size(density)? > 0.0 {
         check_dynamic(&shape)?;
-        let bulk = shape.bulk()?.placed(&Pose { position: D::Vector::ZERO, ..local });
+        let bulk = shape.unit_mass()?.transformed(&Pose { position: D::Vector::ZERO, ..local });
         require(bulk.volume > 0.0, Error::Degenerate)?;
         let inverse_mass = 1.0 / bulk.mass(density)?.mass;
-        require(is_sound(inverse_mass), Error::Range)?;
-        let inverse_inertia = D::checked_inertia(D::inverse_inertia(bulk.gyration, inverse_mass));
+        require(is_valid(inverse_mass), Error::Range)?;
+        let inverse_inertia = D::checked_inertia(D::inverse_inertia(bulk.unit_inertia, inverse_mass));
         body.set(INVERSE_MASS, inverse_mass);
         body.set(INVERSE_INERTIA, inverse_inertia.or(Err(Error::Range))?);
         D::set_offset(body.shape_mut(), D::Vector::ZERO - bulk.centre);
@@ -86,10 +86,10 @@ pub fn apply_impulse<D: Abi>(body: &mut D::Body, impulse: D::Vector, point: D::V
     let (inverse_mass, inverse_inertia) = (checked_size(body.get(INVERSE_MASS))?, body.get(INVERSE_INERTIA));
     let mut diagonal = body.words()[D::Body::span(INVERSE_INERTIA)].iter().step_by(D::AXES + 1);
     require(!diagonal.any(|&word| f32::from_bits(word) < 0.0), Error::Range)?;
-    let moment: D::Spin = D::moments::<f32>((point - body.get(POSITION)).into(), impulse.into()).into();
+    let moment: D::Angular = D::cross_w::<f32>((point - body.get(POSITION)).into(), impulse.into()).into();
     let velocity = body.get::<D::Vector>(VELOCITY) + impulse * inverse_mass;
-    let spin = body.get::<D::Spin>(ANGULAR_VELOCITY) + D::turn_inertia(rotation, inverse_inertia) * moment;
-    require(velocity.is_sound() && wide::is_sound(&D::spins(spin)), Error::NotFinite)?;
+    let spin = body.get::<D::Angular>(ANGULAR_VELOCITY) + D::rotate_inertia(rotation, inverse_inertia) * moment;
+    require(velocity.is_valid() && wide::is_valid(&D::angular_w(spin)), Error::NotFinite)?;
     body.set(VELOCITY, velocity);
     body.set(ANGULAR_VELOCITY, spin);
     Ok(())

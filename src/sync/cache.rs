@@ -14,7 +14,7 @@ use crate::shape::Shape;
 
 /// A body as the last call left it.
 #[derive(Clone, Copy)]
-struct Known<D: Abi> {
+struct CachedBody<D: Abi> {
     body: D::Body,
     /// Tells geometry from other geometry that was later given its address.
     serial: u64,
@@ -24,8 +24,8 @@ struct Known<D: Abi> {
     stale: bool,
 }
 
-impl<D: Abi> Known<D> {
-    fn stranger() -> Self {
+impl<D: Abi> CachedBody<D> {
+    fn unknown() -> Self {
         Self { body: D::Body::massless(D::missing_shape()), serial: 0, fault: None, stale: true }
     }
 
@@ -43,24 +43,24 @@ impl<D: Abi> Known<D> {
 
 /// The copies, in the order of the engine's array.
 #[derive(Default)]
-pub struct Mirror<D: Abi> {
-    known: Buffer<Known<D>>,
+pub struct BodyCache<D: Abi> {
+    bodies: Buffer<CachedBody<D>>,
     faults: usize,
     /// The indices whose body is not the copy.
     changed: Buffer<u32>,
     renumbering: Renumbering,
-    in_transit: Buffer<Known<D>>,
+    in_transit: Buffer<CachedBody<D>>,
 }
 
-impl<D: Abi> Mirror<D> {
+impl<D: Abi> BodyCache<D> {
     pub fn forget(&mut self) {
-        self.known.clear();
+        self.bodies.clear();
         self.faults = 0;
     }
 
     /// Has every body read again, as a new layout needs.
-    pub fn doubt(&mut self) {
-        self.known.iter_mut().for_each(|known| known.stale = true);
+    pub fn invalidate(&mut self) {
+        self.bodies.iter_mut().for_each(|known| known.stale = true);
     }
 
     /// How many bodies took no part in the last call.
@@ -70,7 +70,7 @@ impl<D: Abi> Mirror<D> {
 
     /// Their indices and the reasons.
     pub fn faults(&self) -> impl Iterator<Item = (usize, Error)> {
-        self.known.iter().enumerate().filter_map(|(index, known)| Some((index, known.fault?))).take(self.faults)
+        self.bodies.iter().enumerate().filter_map(|(index, known)| Some((index, known.fault?))).take(self.faults)
     }
 
     /// Brings the copies and the core up to date with the engine's array. A duplicate id leaves both as they were.
@@ -78,10 +78,10 @@ impl<D: Abi> Mirror<D> {
         self.find_changes(array)?;
         self.find_moves(array)?;
         if !self.renumbering.is_empty() {
-            self.renumbering.solve(array.len(), |index| self.known[index].id())?;
+            self.renumbering.solve(array.len(), |index| self.bodies[index].id())?;
             scene.renumber(self.renumbering.origins())?;
             self.renumber(array.len())?;
-            self.changed.retain(|&mut index| !self.known[index as usize].is_current(array, index as usize));
+            self.changed.retain(|&mut index| !self.bodies[index as usize].is_current(array, index as usize));
         }
         for place in 0..self.changed.len() {
             let index = self.changed[place] as usize;
@@ -95,35 +95,35 @@ impl<D: Abi> Mirror<D> {
         self.changed.clear();
         // Room for all now, so that a later step in which the engine edits more does not allocate.
         self.changed.reserve(array.len())?;
-        for (index, known) in self.known.iter().enumerate().take(array.len()) {
+        for (index, known) in self.bodies.iter().enumerate().take(array.len()) {
             if !known.is_current(array, index) {
                 self.changed.push(index as u32)?;
             }
         }
-        self.changed.extend(self.known.len() as u32..array.len() as u32)
+        self.changed.extend(self.bodies.len() as u32..array.len() as u32)
     }
 
     fn find_moves(&mut self, array: &Array<D>) -> Result<()> {
         self.renumbering.clear();
         for index in self.changed.iter().map(|&index| index as usize) {
-            let (old, new) = (self.known.get(index).map(Known::id), array.read(index).get(ID));
+            let (old, new) = (self.bodies.get(index).map(CachedBody::id), array.read(index).get(ID));
             if old != Some(new) {
                 self.renumbering.arrive(new, index)?;
                 old.map_or(Ok(()), |old| self.renumbering.depart(old, index))?;
             }
         }
-        (array.len()..self.known.len()).try_for_each(|index| self.renumbering.depart(self.known[index].id(), index))
+        (array.len()..self.bodies.len()).try_for_each(|index| self.renumbering.depart(self.bodies[index].id(), index))
     }
 
     fn renumber(&mut self, count: usize) -> Result<()> {
         let movers = || self.renumbering.moves().filter(|&(_, origin)| origin != NOBODY);
         self.in_transit.clear();
-        self.in_transit.extend(movers().map(|(_, origin)| self.known[origin as usize]))?;
-        self.known.resize(count, Known::stranger())?;
-        self.renumbering.moves().for_each(|(index, _)| self.known[index] = Known::stranger());
-        movers().zip(self.in_transit.iter()).for_each(|((index, _), mover)| self.known[index] = *mover);
+        self.in_transit.extend(movers().map(|(_, origin)| self.bodies[origin as usize]))?;
+        self.bodies.resize(count, CachedBody::unknown())?;
+        self.renumbering.moves().for_each(|(index, _)| self.bodies[index] = CachedBody::unknown());
+        movers().zip(self.in_transit.iter()).for_each(|((index, _), mover)| self.bodies[index] = *mover);
         if self.faults > 0 {
-            self.faults = self.known.iter().filter(|known| known.fault.is_some()).count();
+            self.faults = self.bodies.iter().filter(|known| known.fault.is_some()).count();
         }
         Ok(())
     }
@@ -131,17 +131,17 @@ impl<D: Abi> Mirror<D> {
     #[inline(never)]
     fn put(&mut self, index: usize, body: &D::Body, scene: &mut Scene<D>) {
         let (checked, serial) = unsafe { (checked_body::<D>(body), serial::<D>(body.shape())) };
-        let known = &mut self.known[index];
+        let known = &mut self.bodies[index];
         let same_shape = known.serial == serial && same_bits(known.body.shape(), body.shape());
         scene.put(index, body.get(ID), checked.as_ref().ok(), !same_shape || known.fault.is_some());
         self.faults = self.faults + usize::from(checked.is_err()) - usize::from(known.fault.is_some());
-        *known = Known { body: *body, serial, fault: checked.err(), stale: false };
+        *known = CachedBody { body: *body, serial, fault: checked.err(), stale: false };
     }
 
     /// Writes the core's results to the copies and to the engine's array, which must be writable.
     pub unsafe fn store(&mut self, array: &Array<D>, scene: &Scene<D>, with_poses: bool) {
         for (index, state) in scene.results() {
-            let known = &mut self.known[index];
+            let known = &mut self.bodies[index];
             let Some(state) = state else {
                 self.faults += usize::from(known.fault.is_none());
                 (known.fault, known.stale) = (Some(Error::NotFinite), true);
@@ -160,11 +160,11 @@ impl<D: Abi> Mirror<D> {
 
     /// The shapes of the valid bodies. Use it only within the call that has just loaded them.
     pub unsafe fn shapes(&self) -> impl Shapes<D> {
-        Loaded(&self.known)
+        Loaded(&self.bodies)
     }
 }
 
-struct Loaded<'a, D: Abi>(&'a [Known<D>]);
+struct Loaded<'a, D: Abi>(&'a [CachedBody<D>]);
 
 impl<D: Abi> Shapes<D> for Loaded<'_, D> {
     fn get(&self, index: usize) -> (Shape<'_, D>, Pose<D>) {

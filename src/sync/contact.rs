@@ -24,14 +24,14 @@ pub fn export_contact<D: Abi>(scene: &Scene<D>, contact: &Contact<D>) -> D::Cont
 /// Checks one of the engine's contacts, among `count` bodies. One that has no points needs no normal.
 pub fn checked_contact<D: Abi>(contact: &D::Contact, count: usize) -> Result<Contact<D>> {
     let ContactFields { bodies, manifold: given, flags, reserved, .. } = D::contact_fields(contact);
-    require(given.count <= D::POINTS, Error::Range)?;
+    require(given.count <= D::MAX_POINTS, Error::Range)?;
     let mut manifold = Manifold { child: given.child, triangle: given.triangle, ..Manifold::new(D::Vector::unit(0)) };
     if given.count > 0 {
-        require(given.normal.is_sound(), Error::NotFinite)?;
+        require(given.normal.is_valid(), Error::NotFinite)?;
         manifold.normal = given.normal.direction_and_length().ok_or(Error::Range)?.0;
     }
     for point in given.points() {
-        require(point.first.is_sound() && point.second.is_sound(), Error::NotFinite)?;
+        require(point.first.is_valid() && point.second.is_valid(), Error::NotFinite)?;
         manifold.push(Point { depth: checked_number(point.depth)?, ..*point });
     }
     require(flags & !KL_SENSOR == 0 && reserved == [0; 4], Error::Reserved)?;

@@ -9,7 +9,7 @@ use core::mem::MaybeUninit;
 use super::abi::Abi;
 use super::wide::Column;
 use crate::collision::wide;
-use crate::collision::wide::{Contacts, Touch};
+use crate::collision::wide::{ManifoldW, PointW};
 use crate::simd::{Lanes, Lookahead, Mask, Record, Row, record, scatter_rows, select};
 
 /// A pair of bodies for each lane.
@@ -40,7 +40,7 @@ impl<D: Abi> Group<'_, D> {
         let contacts = collide(&first, &second, F::splat(margin), &mut ahead);
         ahead.advance::<F>();
         let answers = self.manifolds[..F::LEN].as_mut_ptr().cast::<Answer<D>>();
-        let (touching, answered) = (contacts.count.above(F::zero()), first.is_usual & second.is_usual);
+        let (touching, answered) = (contacts.count.simd_gt(F::zero()), first.is_usual & second.is_usual);
         if touching.any() {
             scatter_rows(
                 Answer::new(&contacts, first.solid.position),
@@ -63,14 +63,14 @@ fn collide<D: Abi, F: Lanes>(
     second: &Column<D, F>,
     margin: F,
     ahead: &mut Lookahead,
-) -> Contacts<D, F> {
+) -> ManifoldW<D, F> {
     let usual = first.is_usual & second.is_usual;
     let (boxes, balls) = (usual & first.is_box & second.is_box, usual & !first.is_box & !second.is_box);
     let mixed = usual & !boxes & !balls;
     // No lane of another family is near, so none keeps the kernel from its short cuts.
     let box_margin = F::select(boxes, margin, F::splat(f32::MIN));
     let mut contacts =
-        if boxes.any() { D::boxes_wide(&first.solid, &second.solid, box_margin, ahead) } else { Contacts::zero() };
+        if boxes.any() { D::boxes_wide(&first.solid, &second.solid, box_margin, ahead) } else { ManifoldW::zero() };
     // If it sees that lanes are stored where they came from, the compiler uses masked stores. AMD's are very slow.
     if balls.any() {
         contacts = select(balls, wide::ball_ball(&first.solid, &second.solid, margin), *black_box(&contacts));
@@ -86,8 +86,8 @@ fn collide<D: Abi, F: Lanes>(
 record! {
     /// A `KlPoint2D` or `KlPoint3D`.
     struct Point<D: Abi, F> {
-        on_first: D::Vectors<F>,
-        on_second: D::Vectors<F>,
+        on_first: D::VectorW<F>,
+        on_second: D::VectorW<F>,
         depth: F,
         id: F,
     }
@@ -96,7 +96,7 @@ record! {
 record! {
     /// A `KlManifold2D` or `KlManifold3D`.
     struct Answer<D: Abi, F> {
-        normal: D::Vectors<F>,
+        normal: D::VectorW<F>,
         count: F,
         parts: [F; 4],
         points: D::PerPoint<Point<D, F>>,
@@ -111,15 +111,15 @@ impl<D: Abi, F: Lanes> Answer<D, F> {
 
     /// The contacts of shapes of which the first is at `centre`.
     #[inline(always)]
-    fn new(Contacts { count, patch, ids }: &Contacts<D, F>, centre: D::Vectors<F>) -> Self {
+    fn new(ManifoldW { count, patch, ids }: &ManifoldW<D, F>, centre: D::VectorW<F>) -> Self {
         let mut answer = Self::none();
-        answer.normal = select(count.above(F::zero()), patch.normal, answer.normal);
+        answer.normal = select(count.simd_gt(F::zero()), patch.normal, answer.normal);
         answer.count = count.integer_bits();
-        for k in 0..D::POINTS {
-            let Touch { arm, gap } = patch.points[k];
+        for k in 0..D::MAX_POINTS {
+            let PointW { anchor: arm, separation: gap } = patch.points[k];
             let (on_first, on_second) = (centre + arm, centre + (arm - patch.normal * gap));
             let point = Point { on_first, on_second, depth: F::zero() - gap, id: ids[k].integer_bits() };
-            answer.points[k] = select(count.above(F::splat(k as f32)), point, Point::zero());
+            answer.points[k] = select(count.simd_gt(F::splat(k as f32)), point, Point::zero());
         }
         answer
     }

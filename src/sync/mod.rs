@@ -18,7 +18,7 @@ pub use abi::*;
 pub use array::Array;
 pub use batch::collide_pairs;
 pub use body::{apply_impulse, new_body};
-pub use cache::Mirror;
+pub use cache::BodyCache;
 pub use contact::{checked_contact, export_contact};
 pub use layout::Layout;
 pub use query::Filtered;

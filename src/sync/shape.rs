@@ -4,7 +4,7 @@
 
 use super::abi::*;
 use crate::error::{Error, Result, require};
-use crate::math::{Dimension, LARGEST, Pose, Rotation, Vector};
+use crate::math::{Dimension, MAX_MAGNITUDE, Pose, Rotation, Vector};
 use crate::shape::{PlacedShape, Shape};
 
 /// Whether a shape has valid sizes, and nothing but zero bits for its offset, rotation and reserved words.
@@ -13,14 +13,14 @@ pub fn is_plain<D: Abi>(shape: &D::Shape) -> bool {
     let words = shape.words();
     let (sizes, rest) = words[1..words.len() - size_of::<usize>() / 4].split_at(D::AXES);
     // The bits of the floats from +0 up are the least, and are in their order.
-    rest.iter().fold(0, |bits, word| bits | word) == 0 && sizes.iter().all(|&size| size <= LARGEST.to_bits())
+    rest.iter().fold(0, |bits, word| bits | word) == 0 && sizes.iter().all(|&size| size <= MAX_MAGNITUDE.to_bits())
 }
 
 /// Checks a shape. Gives it with its pose in the body's frame.
 #[inline(never)]
 pub unsafe fn checked_shape<'a, D: Abi>(shape: &D::Shape) -> Result<(Shape<'a, D>, Pose<D>)> {
     let fields = D::shape_fields(shape);
-    require(fields.size.is_sound() & fields.offset.is_sound(), Error::NotFinite)?;
+    require(fields.size.is_valid() & fields.offset.is_valid(), Error::NotFinite)?;
     require(fields.size.all(|size| size >= 0.0), Error::Range)?;
     require(fields.reserved == 0, Error::Reserved)?;
     // SAFETY: The caller vouches for the geometry.
@@ -43,7 +43,7 @@ pub unsafe fn placed_shape<'a, D: Abi>(
     let (fields, mut pose) = (D::shape_fields(shape), Pose::<D>::IDENTITY);
     // SAFETY: Likewise.
     let shape = unsafe { fields.of_kind() }?;
-    require(position.is_sound(), Error::NotFinite)?;
+    require(position.is_valid(), Error::NotFinite)?;
     if fields.kind != KL_SPHERE || !D::is_ordinary(orientation) {
         pose.rotation = D::rotation(orientation)?;
     }
@@ -60,9 +60,9 @@ unsafe fn offset_shape<'a, D: Abi>(
     let (is_rotated, mut pose) = (D::shape_fields(shape).rotation.is_some(), Pose::<D>::IDENTITY);
     // SAFETY: The caller vouches for the geometry.
     let (shape, local) = unsafe { checked_shape::<D>(shape) }?;
-    require(position.is_sound(), Error::NotFinite)?;
+    require(position.is_valid(), Error::NotFinite)?;
     pose.rotation = D::rotation(orientation)?;
-    pose.position = pose.rotation.apply(local.position);
+    pose.position = pose.rotation.rotate(local.position);
     if is_rotated {
         pose.rotation = pose.rotation * local.rotation;
     }

@@ -1,14 +1,14 @@
 //! The engine's bodies, read straight into lanes.
 
 use super::{KL_BOX, KL_SPHERE};
-use crate::collision::wide::Solid;
+use crate::collision::wide::PrimitiveW;
 use crate::math::Dimension;
-use crate::math::wide::is_sound;
+use crate::math::wide::is_valid;
 use crate::simd::{Lanes, Record, Row};
 
 /// A body in each lane.
 pub struct Column<D: Dimension, F: Lanes> {
-    pub solid: Solid<D, F>,
+    pub solid: PrimitiveW<D, F>,
     /// Where it is a ball or a box that has its body's own frame, and valid numbers that need no special care. In the
     /// other lanes, the rest means nothing.
     pub is_usual: F::Mask,
@@ -18,14 +18,14 @@ pub struct Column<D: Dimension, F: Lanes> {
 impl<D: Dimension, F: Lanes> Column<D, F> {
     /// The shape has its body's frame where all of `zeros` are zero.
     #[inline(always)]
-    pub fn new(solid: Solid<D, F>, kind: F, is_turn_usual: F::Mask, zeros: &[F]) -> Self {
-        let (is_ball, is_box) = (kind.equals(F::splat(KL_SPHERE as f32)), kind.equals(F::splat(KL_BOX as f32)));
-        let mut is_usual = (is_ball | is_box) & is_turn_usual & is_sound(&solid.position) & is_sound(&solid.half);
+    pub fn new(solid: PrimitiveW<D, F>, kind: F, is_turn_usual: F::Mask, zeros: &[F]) -> Self {
+        let (is_ball, is_box) = (kind.simd_eq(F::splat(KL_SPHERE as f32)), kind.simd_eq(F::splat(KL_BOX as f32)));
+        let mut is_usual = (is_ball | is_box) & is_turn_usual & is_valid(&solid.position) & is_valid(&solid.half);
         for &size in solid.half.numbers() {
-            is_usual = is_usual & F::zero().at_most(size);
+            is_usual = is_usual & F::zero().simd_le(size);
         }
         for &zero in zeros {
-            is_usual = is_usual & zero.equals(F::zero());
+            is_usual = is_usual & zero.simd_eq(F::zero());
         }
         Self { solid, is_usual, is_box }
     }

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use super::{Face, View, corner_bits, face_bit};
 use crate::collision::Point;
-use crate::math::{D3, Frame, Quad, clamp};
+use crate::math::{D3, PackedMatrix, Quad, clamp};
 
 /// Edges at a smaller sine than this are parallel: the face axes then err by no more than this share of the size.
 const LEAST_SINE: f32 = 1e-5;
@@ -16,7 +16,7 @@ const NEARLY_FLUSH: f32 = 0.99995;
 #[inline(always)]
 pub(super) fn edge_depths(view: &View) -> [Vec4; 3] {
     // The other box's edge has parts `a` and `b` along the own axes i + 1 and i + 2, so the axis is (0, -b, a).
-    let Frame { diagonal, across, down } = view.other_frame;
+    let PackedMatrix { diagonal, across, down } = view.other_frame;
     let a = [down[0], diagonal.next(), across[0].next()];
     let b = [down[1], down[0].next(), diagonal.previous()];
     // The parts of the other box's remaining edges along that axis. They equal entries of the matrix, but those would
@@ -58,7 +58,7 @@ impl EdgePair {
         let second_edge = view.other_frame.axes(axes[1])[0];
         let square = Vec4::units(first)[0].cross3(second_edge);
         let normal = square / square.dot3(square).sqrt().copysign(square.dot3(view.other_centre));
-        Self { axes, outward: [normal, -view.other_frame.unapply(normal)], second_edge, depth }
+        Self { axes, outward: [normal, -view.other_frame.inverse_rotate(normal)], second_edge, depth }
     }
 
     /// A face whose normal is almost this axis.
@@ -75,7 +75,7 @@ impl EdgePair {
         let units = [Vec4::units(self.axes[0])[0], Vec4::units(self.axes[1])[0]];
         let middle = |half: Vec4, side: usize| (half - half * units[side]).copysign(self.outward[side]);
         let first_middle = middle(view.half, 0);
-        let apart = view.other_centre + view.other_frame.apply(middle(view.other_half, 1)) - first_middle;
+        let apart = view.other_centre + view.other_frame.rotate(middle(view.other_half, 1)) - first_middle;
         let limits = [view.half.dot3(units[0]), view.other_half.dot3(units[1])];
 
         // The first edge meets the plane that holds the second edge and the axis.
@@ -89,7 +89,7 @@ impl EdgePair {
         }
         let place = clamp(apart.dot3(units[0]) + clamp(on_second, -limits[1], limits[1]) * cos, -limits[0], limits[0]);
 
-        let (first, normal) = (view.turn.apply(first_middle + units[0] * place), -view.turn.apply(self.outward[0]));
+        let (first, normal) = (view.turn.rotate(first_middle + units[0] * place), -view.turn.rotate(self.outward[0]));
         let (first, second) = (view.place(first), view.place(first + normal * self.depth));
         Some((normal.truncate(), Point { first, second, depth: self.depth, id: self.bits(0) | self.bits(1) << 8 }))
     }

@@ -14,7 +14,7 @@ use self::edges::{EdgePair, edge_depths};
 use self::patch::Patch;
 use super::solid::reduce::{Spot, reduce};
 use super::{Manifold, Point};
-use crate::math::{D3, Frame, Pose, Quad, Turn};
+use crate::math::{D3, PackedMatrix, PackedQuaternion, Pose, Quad};
 
 /// The most points that two boxes have in contact.
 pub const MOST_BOX_POINTS: usize = 8;
@@ -33,7 +33,7 @@ pub struct Cuboid {
     /// The half extents.
     pub half: Vec4,
     /// The orientation.
-    pub turn: Turn,
+    pub turn: PackedQuaternion,
 }
 
 /// Both boxes, as one of them sees them.
@@ -41,18 +41,18 @@ pub struct Cuboid {
 struct View {
     /// This box's centre and axes, in the outer frame.
     centre: Vec4,
-    turn: Turn,
+    turn: PackedQuaternion,
     half: Vec4,
     /// The other box's centre and axes, in this box's frame.
     other_centre: Vec4,
-    other_frame: Frame,
+    other_frame: PackedMatrix,
     other_half: Vec4,
 }
 
 impl View {
     #[inline(always)]
-    fn new(own: &Cuboid, other: &Cuboid, other_frame: Frame) -> Self {
-        let other_centre = own.turn.unapply(other.centre - own.centre);
+    fn new(own: &Cuboid, other: &Cuboid, other_frame: PackedMatrix) -> Self {
+        let other_centre = own.turn.inverse_rotate(other.centre - own.centre);
         Self { centre: own.centre, turn: own.turn, half: own.half, other_centre, other_frame, other_half: other.half }
     }
 
@@ -65,15 +65,18 @@ impl View {
     /// How far the other box's centre is behind the nearer face on each of this box's axes, and the converse.
     #[inline(always)]
     fn centre_depths(&self) -> [Vec4; 2] {
-        [self.half - self.other_centre.abs(), self.other_half - self.other_frame.unapply(self.other_centre).abs()]
+        [
+            self.half - self.other_centre.abs(),
+            self.other_half - self.other_frame.inverse_rotate(self.other_centre).abs(),
+        ]
     }
 
     /// The overlap along each of this box's axes, and along each of the other's.
     #[inline(always)]
     fn face_depths(&self) -> [Vec4; 2] {
-        let own = (self.half + self.other_frame.reach(self.other_half)) - self.other_centre.abs();
-        let other = self.other_half + self.other_frame.inverse().reach(self.half);
-        [own, other - self.other_frame.unapply(self.other_centre).abs()]
+        let own = (self.half + self.other_frame.rotate_extents(self.other_half)) - self.other_centre.abs();
+        let other = self.other_half + self.other_frame.inverse().rotate_extents(self.half);
+        [own, other - self.other_frame.inverse_rotate(self.other_centre).abs()]
     }
 }
 
@@ -123,20 +126,20 @@ impl BoxBox {
     /// The same, for boxes that are already in triples.
     #[inline(always)]
     pub fn from_cuboids(box1: &Cuboid, box2: &Cuboid, margin: f32) -> Option<Self> {
-        let first = View::new(box1, box2, box2.turn.seen_from(box1.turn));
+        let first = View::new(box1, box2, box2.turn.relative_to(box1.turn));
         let face_depths = first.face_depths();
-        let least = face_depths[0].lower(face_depths[1]);
+        let least = face_depths[0].simd_min(face_depths[1]);
         if least.cmplt(Vec4::splat(-margin)).any() {
             return None;
         }
 
         let edge_depths = edge_depths(&first);
-        let edge_depth = edge_depths[0].lower(edge_depths[1]).lower(edge_depths[2]).least().x;
-        let noise = ROUNDING * first.other_centre.abs().greatest().x;
+        let edge_depth = edge_depths[0].simd_min(edge_depths[1]).simd_min(edge_depths[2]).reduce_min().x;
+        let noise = ROUNDING * first.other_centre.abs().reduce_max().x;
         if edge_depth + noise < -margin {
             return None;
         }
-        let least = least.least();
+        let least = least.reduce_min();
         let face = Face::first([face_depths[0].cmpeq(least), face_depths[1].cmpeq(least)]);
         Some(Self { boxes: [*box1, *box2], first, margin, face, face_depth: least.x, edge_depths, edge_depth, noise })
     }
@@ -157,8 +160,8 @@ impl BoxBox {
         let view = self.view(self.face.owner);
         let reaches = view.other_frame.inverse().axes(self.face.axis)[0].abs() * view.other_half;
         // The corners lie at ±a ± b ± c from the centre. With a the greatest, the middle two are at ±(a - b - c).
-        let fifth_corner = (2.0 * reaches.greatest().x - reaches.dot3(Vec4::ONE)).abs();
-        let tie = 4.0 * ROUNDING * (view.half + view.other_half).greatest().x;
+        let fifth_corner = (2.0 * reaches.reduce_max().x - reaches.dot3(Vec4::ONE)).abs();
+        let tie = 4.0 * ROUNDING * (view.half + view.other_half).reduce_max().x;
         centre_depth > fifth_corner && self.face_depth <= self.edge_depth + tie
     }
 
@@ -193,7 +196,8 @@ impl BoxBox {
     fn view(&self, owner: usize) -> View {
         let (boxes, relative) = (self.boxes, self.first.other_frame);
         let sides = [relative.across, relative.down];
-        let other_frame = Frame { diagonal: relative.diagonal, across: sides[owner % 2], down: sides[1 - owner % 2] };
+        let other_frame =
+            PackedMatrix { diagonal: relative.diagonal, across: sides[owner % 2], down: sides[1 - owner % 2] };
         View::new(&boxes[owner % 2], &boxes[1 - owner % 2], other_frame)
     }
 

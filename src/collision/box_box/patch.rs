@@ -71,7 +71,7 @@ impl Incident {
             (axes, centre) = (shear(axes), shear(centre));
         }
 
-        let facing = (-axes.depth.abs()).least_lane();
+        let facing = (-axes.depth.abs()).min_lane();
         let [u, v, depth, half] =
             [axes.u.cycle(facing), axes.v.cycle(facing), axes.depth.cycle(facing), view.other_half.cycle(facing)];
         let direction = |k: usize| Places { u: u[k], v: v[k], depth: depth[k] };
@@ -143,7 +143,7 @@ impl Patch {
         let outward = lean.unwrap_or(view.other_centre).cycle(face.axis)[0].sign();
         let incident = Incident::new(view, face.axis, outward, lean);
         let [_, half_u, half_v] = view.half.cycle(face.axis);
-        let size = (half_u + half_v).lower(incident.half[0] + incident.half[1]);
+        let size = (half_u + half_v).simd_min(incident.half[0] + incident.half[1]);
         let noise = incident.scale * (2.0 * ROUNDING);
         let near = size * SNAP + noise;
 
@@ -152,8 +152,8 @@ impl Patch {
         let corners = Places { u: snap(corners.u, half_u), v: snap(corners.v, half_v), depth: corners.depth };
         let edges = corners.edges();
         let (by_u, by_v) = (cross_strip(corners.u, edges.u, half_u), cross_strip(corners.v, edges.v, half_v));
-        let enter = by_u[0].upper(by_v[0].upper(Vec4::ZERO));
-        let leave = by_u[1].lower(by_v[1].lower(Vec4::ONE));
+        let enter = by_u[0].simd_max(by_v[0].simd_max(Vec4::ZERO));
+        let leave = by_u[1].simd_min(by_v[1].simd_min(Vec4::ONE));
         let (entries, exits) = (corners.plus(edges, enter), corners.plus(edges, leave));
 
         // A corner of the reference stands in for any crossing that is near it, and has slack enough to be real then.
@@ -180,13 +180,13 @@ impl Patch {
     /// The mask of the candidates that are contacts. It is empty if the boxes overlap by `depth` and the patch does not.
     #[inline(always)]
     pub fn contacts(&self, depth: f32, margin: f32) -> u32 {
-        let deepest = self.depths[0].upper(self.depths[1]).upper(self.depths[2]).greatest();
+        let deepest = self.depths[0].simd_max(self.depths[1]).simd_max(self.depths[2]).reduce_max();
         let mut floor = Vec4::splat(-margin);
         if depth >= 0.0 {
             if deepest.x < depth * (1.0 - FACE_PREFERENCE) - self.noise {
                 return 0;
             }
-            floor = floor.lower(deepest);
+            floor = floor.simd_min(deepest);
         }
         let kept = |k: usize| self.depths[k].cmpge(floor - self.unevenness).bitmask();
         let mask = kept(0) | kept(1) << 4 | kept(2) << 8;
@@ -197,10 +197,10 @@ impl Patch {
     #[inline(always)]
     pub fn visit(&self, mut mask: u32, view: &View, mut visit: impl FnMut(Point<D3>)) -> Vec3 {
         let Face { owner, axis } = self.face;
-        let [face_axis, along_u, along_v] = view.turn.frame().axes(axis);
+        let [face_axis, along_u, along_v] = view.turn.matrix().axes(axis);
         let face_normal = face_axis * self.outward;
         let middle = face_normal * view.half.cycle(axis)[0];
-        let (normal, to_first) = facing(self.lean.map_or(face_normal, |lean| view.turn.apply(lean)), owner);
+        let (normal, to_first) = facing(self.lean.map_or(face_normal, |lean| view.turn.rotate(lean)), owner);
         let lanes = |quads: [Vec4; 3]| [quads[0].to_array(), quads[1].to_array(), quads[2].to_array()];
         let (us, vs, depths) = (lanes(self.u), lanes(self.v), lanes(self.depths));
         while mask != 0 {
@@ -266,10 +266,10 @@ fn thinned(mut mask: u32, [u, v, depths]: [[Vec4; 3]; 3]) -> u32 {
 pub(super) fn deepest_corner(view: &View, face: Face, depth: f32) -> (Vec3, Point<D3>) {
     let unit = Vec4::units(face.axis)[0];
     let outward = unit * view.other_centre.sign();
-    let inward = -view.other_frame.unapply(outward);
-    let corner = view.other_centre + view.other_frame.apply(view.other_half.copysign(inward));
-    let on_face = view.turn.apply(corner.within(view.half) * (1.0 - unit) + outward * view.half);
-    let direction = view.turn.apply(outward);
+    let inward = -view.other_frame.inverse_rotate(outward);
+    let corner = view.other_centre + view.other_frame.rotate(view.other_half.copysign(inward));
+    let on_face = view.turn.rotate(corner.clamp_abs(view.half) * (1.0 - unit) + outward * view.half);
+    let direction = view.turn.rotate(outward);
     let points = [view.place(on_face), view.place(on_face - direction * depth)];
     let id = join(face, face_bit(face.axis, outward.dot3(unit) < 0.0), corner_bits(inward));
     let point = Point { first: points[face.owner], second: points[1 - face.owner], depth, id };

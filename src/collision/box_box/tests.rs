@@ -14,7 +14,10 @@ fn cubes(first: Pose<D3>, margin: f32) -> Option<BoxBox> {
 /// Asserts that a point is on each face of a cube that the bits name, and returns how many those are.
 fn faces_under(point: Vec3, pose: &Pose<D3>, bits: u32) -> u32 {
     for face in (0..6).filter(|face| bits >> face & 1 != 0) {
-        assert!((pose.unapply(point)[face / 2] - [1.0, -1.0][face % 2]).abs() < 2e-4, "{point} {pose:?} {bits:b}");
+        assert!(
+            (pose.inverse_transform_point(point)[face / 2] - [1.0, -1.0][face % 2]).abs() < 2e-4,
+            "{point} {pose:?} {bits:b}"
+        );
     }
     bits.count_ones()
 }

@@ -10,12 +10,12 @@ use self::facing::Facing;
 use self::polygon::{Polygon, Store};
 use super::convex::ROUNDING;
 use super::plane::Floor;
-use super::wide::{Contacts, Solid, rectangles};
-use super::{Convex, Manifold, Narrowphase, RectRect, Wanted, ball};
+use super::wide::{ManifoldW, PrimitiveW, rectangles};
+use super::{Convex, Manifold, NarrowPhase, RectRect, Wanted, ball};
 use crate::math::{Complex, D2, Pose, Rotation, Vec2, max, min};
 use crate::simd::{Lanes, Lookahead};
 
-impl Narrowphase for D2 {
+impl NarrowPhase for D2 {
     #[inline(always)]
     fn boxes(halves: [Vec2; 2], poses: [&Pose<D2>; 2], margin: f32, manifold: &mut Manifold<D2>) -> Option<f32> {
         let boxes = RectRect::new(halves[0], poses[0], halves[1], poses[1], margin)?;
@@ -25,11 +25,11 @@ impl Narrowphase for D2 {
 
     #[inline(always)]
     fn boxes_wide<F: Lanes>(
-        first: &Solid<Self, F>,
-        second: &Solid<Self, F>,
+        first: &PrimitiveW<Self, F>,
+        second: &PrimitiveW<Self, F>,
         margin: F,
         ahead: &mut Lookahead,
-    ) -> Contacts<Self, F> {
+    ) -> ManifoldW<Self, F> {
         F::out_of_line(
             #[inline(always)]
             || rectangles::collide(first, second, margin, ahead),
@@ -38,19 +38,20 @@ impl Narrowphase for D2 {
 
     #[inline(always)]
     fn face(shape: &Convex<D2>, rotation: Complex, toward: Vec2, mut corner: impl FnMut(Vec2, u32)) {
-        let (mut store, toward) = (Store::EMPTY, rotation.unapply(toward));
+        let (mut store, toward) = (Store::EMPTY, rotation.inverse_rotate(toward));
         let polygon = Polygon::new(shape, &Pose::IDENTITY, &mut store);
         let side = polygon.highest(|face| face.normal.dot(toward)).index;
         for vertex in [side, polygon.after(side)] {
-            corner(rotation.apply(polygon.vertices[vertex]), vertex as u32);
+            corner(rotation.rotate(polygon.vertices[vertex]), vertex as u32);
         }
     }
 
     #[inline(always)]
     fn ball(centre: Vec2, radius: f32, shape: &Convex<D2>, pose: &Pose<D2>, margin: f32, manifold: &mut Manifold<D2>) {
         let mut store = Store::EMPTY;
-        let (direction, height) = Polygon::new(shape, pose, &mut store).nearest(pose.unapply(centre), shape.size());
-        manifold.fill(ball::above(centre, radius, || pose.rotation.apply(direction), height, margin));
+        let (direction, height) =
+            Polygon::new(shape, pose, &mut store).nearest(pose.inverse_transform_point(centre), shape.size());
+        manifold.fill(ball::above(centre, radius, || pose.rotation.rotate(direction), height, margin));
     }
 
     #[inline(always)]

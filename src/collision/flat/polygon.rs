@@ -89,7 +89,7 @@ impl<'a> Polygon<'a> {
     /// How far the core reaches from its origin along a direction in the world.
     #[inline]
     pub fn height_along(&self, direction: Vec2) -> f32 {
-        let direction = self.pose.rotation.unapply(direction);
+        let direction = self.pose.rotation.inverse_rotate(direction);
         self.vertices.iter().fold(f32::MIN, |height, vertex| max(vertex.dot(direction), height))
     }
 
@@ -108,8 +108,10 @@ impl<'a> Polygon<'a> {
     /// The side that separates `other` most, unless it does so by more than `limit`.
     #[inline]
     pub fn best_side(&self, other: &Self, limit: f32) -> Option<Side> {
-        let (turn, origin) =
-            (other.pose.rotation.inverse() * self.pose.rotation, self.pose.unapply(other.pose.position));
+        let (turn, origin) = (
+            other.pose.rotation.inverse() * self.pose.rotation,
+            self.pose.inverse_transform_point(other.pose.position),
+        );
         let best = match other.large {
             Some(hull) => self.walk(hull, turn, origin),
             None => self.scan(other.vertices, turn, origin),
@@ -130,10 +132,10 @@ impl<'a> Polygon<'a> {
                 Vec4::new(a.normal.y, b.normal.y, c.normal.y, d.normal.y),
             );
             let (up_x, up_y) = (x * turn.cos - y * turn.sin, x * turn.sin + y * turn.cos);
-            let lowest = vertices.iter().fold(Vec4::MAX, |lowest, at| (up_x * at.x + up_y * at.y).lower(lowest));
+            let lowest = vertices.iter().fold(Vec4::MAX, |lowest, at| (up_x * at.x + up_y * at.y).simd_min(lowest));
             let separations =
                 lowest + (x * origin.x + y * origin.y - Vec4::new(a.offset, b.offset, c.offset, d.offset));
-            let most = separations.greatest();
+            let most = separations.reduce_max();
             let index = 4 * block + separations.cmpeq(most).bitmask().trailing_zeros() as usize;
             best.index = select_unpredictable(most.x > best.separation, index, best.index);
             best.separation = max(most.x, best.separation);
@@ -145,9 +147,9 @@ impl<'a> Polygon<'a> {
     /// ended.
     #[inline(never)]
     fn walk(&self, hull: &Hull<D2>, turn: Complex, origin: Vec2) -> Side {
-        let mut lowest = hull.support_index(-turn.apply(self.faces[0].normal));
+        let mut lowest = hull.support_index(-turn.rotate(self.faces[0].normal));
         self.highest(|face| {
-            let up = turn.apply(face.normal);
+            let up = turn.rotate(face.normal);
             lowest = hull.climb(lowest, -up);
             up.dot(hull.vertices()[lowest]) + (face.normal.dot(origin) - face.offset)
         })

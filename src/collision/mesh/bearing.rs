@@ -5,7 +5,7 @@ use super::candidate::{Candidate, Candidates};
 use super::patch::{Patch, Spot};
 use super::probe::Probe;
 use super::sole::Sole;
-use crate::collision::{Convex, Narrowphase};
+use crate::collision::{Convex, NarrowPhase};
 use crate::math::Vector;
 
 /// A triangle whose normal has less than this cosine with the contact's casts too thin a shadow to clip to.
@@ -15,7 +15,7 @@ const STEEP: f32 = 0.3;
 const BEARING: f32 = 32.0;
 
 /// Takes the candidates that a sealing patch hides, and adds to it the points at which they bear the shape.
-pub fn absorb<D: Narrowphase>(
+pub fn absorb<D: NarrowPhase>(
     probe: &Probe<D>,
     convex: &Convex<D>,
     margin: f32,
@@ -65,7 +65,7 @@ pub fn absorb<D: Narrowphase>(
 
 /// Adds the corners of the sole that stand on the patch's plane. Once all do they are the whole patch, however many
 /// triangles lie between them.
-fn plant<D: Narrowphase>(patch: &mut Patch<D>, sole: &Sole<D>, bearers: &[Candidate<D>], margin: f32, slack: f32) {
+fn plant<D: NarrowPhase>(patch: &mut Patch<D>, sole: &Sole<D>, bearers: &[Candidate<D>], margin: f32, slack: f32) {
     let (normal, mut all) = (patch.normal, true);
     let level = || bearers.iter().filter(|bearer| bearer.normal.dot(normal) >= STEEP);
     for (bit, corner) in sole.corners.iter().enumerate() {

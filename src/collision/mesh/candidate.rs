@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::patch::Spot;
 use super::probe::Probe;
-use crate::collision::{Convex, Manifold, Narrowphase, ball, collide_convex};
+use crate::collision::{Convex, Manifold, NarrowPhase, ball, collide_convex};
 use crate::math::{Dimension, Pose, Vector, clamp, max};
 use crate::shape::Triangle;
 
@@ -28,7 +28,7 @@ pub struct Candidate<D: Dimension> {
     pub is_under: bool,
 }
 
-impl<D: Narrowphase> Candidate<D> {
+impl<D: NarrowPhase> Candidate<D> {
     #[inline(always)]
     pub fn new(probe: &Probe<D>, index: u32, margin: f32) -> Option<Self> {
         let (triangle, normal) = (probe.triangle(index), probe.mesh.triangle(index).normal());

@@ -24,7 +24,7 @@ use self::candidate::{BATCH, Candidate, Candidates};
 use self::patch::{Patch, Spot, TIE};
 pub use self::probe::{Probe, RISING, SAME_NORMAL, flush};
 use self::sole::Sole;
-use super::{Convex, Manifold, Narrowphase, collide_convex};
+use super::{Convex, Manifold, NarrowPhase, collide_convex};
 use crate::math::{Dimension, Pose, Vector, max};
 use crate::simd::prefetch;
 
@@ -42,7 +42,7 @@ const TOUCHING: f32 = 1e-3;
 
 /// Gives `found` the contacts of the probe's shape, which is `convex`, in the probe's frame and with the mesh second.
 /// `travel` is as for [`super::collide_ahead`].
-pub fn collide<D: Narrowphase>(
+pub fn collide<D: NarrowPhase>(
     probe: &Probe<D>,
     convex: &Convex<D>,
     margin: f32,
@@ -52,8 +52,8 @@ pub fn collide<D: Narrowphase>(
     let margin = margin + TOUCHING * probe.slack;
     let mut search = Search { probe, convex, margin, travel, patches: ArrayVec::new(), undercut: None };
     let mut batch = ArrayVec::<_, BATCH>::new();
-    let bounds = probe.bounds().grown(probe.slack);
-    let _ = probe.mesh.tree().overlapping::<()>(&bounds.grown(margin), |index| {
+    let bounds = probe.bounds().expanded(probe.slack);
+    let _ = probe.mesh.bvh().overlapping::<()>(&bounds.expanded(margin), |index| {
         (0..D::AXES).for_each(|k| prefetch(&probe.mesh.triangle(index).corners[k]));
         batch.push(index);
         if batch.is_full() {
@@ -65,7 +65,7 @@ pub fn collide<D: Narrowphase>(
     search.resolve(&batch);
     search.add_undercut();
     if travel.length_squared() > margin * margin && !matches!(convex, Convex::Plane) {
-        probe.mesh.tree().along(&bounds, travel, 1.0, |index, limit| {
+        probe.mesh.bvh().cast(&bounds, travel, 1.0, |index, limit| {
             search.meet_far(index);
             limit
         });
@@ -83,7 +83,7 @@ struct Search<'a, D: Dimension> {
     undercut: Option<Candidate<D>>,
 }
 
-impl<D: Narrowphase> Search<'_, D> {
+impl<D: NarrowPhase> Search<'_, D> {
     /// Turns a batch of triangles into points of patches.
     fn resolve(&mut self, batch: &[u32]) {
         if matches!(self.convex, Convex::Plane) {
@@ -190,7 +190,7 @@ impl<D: Narrowphase> Search<'_, D> {
     ) -> Option<()> {
         let (Candidate { index, normal, triangle, .. }, slack) = (*candidate, self.probe.slack);
         let mut own = Patch::<D>::new(normal, candidate.height(), index, false);
-        Sole::new(self.probe, self.convex, normal).clip(&triangle.seen_from(shift), index, normal, |corner| {
+        Sole::new(self.probe, self.convex, normal).clip(&triangle.relative_to(shift), index, normal, |corner| {
             let spot = candidate.spot(corner.at, corner.id, normal);
             if depths.contains(&spot.depth) {
                 own.add(spot, slack);

@@ -59,7 +59,7 @@ impl<D: Dimension> Patch<D> {
     pub fn hides(&self, triangle: &Triangle<D>, slack: f32) -> bool {
         (0..D::AXES).fold(true, |all, k| {
             let corner = triangle.corners[k];
-            all & (corner.dot(self.normal) - self.height <= slack + 4.0 * ROUNDING * corner.abs().greatest())
+            all & (corner.dot(self.normal) - self.height <= slack + 4.0 * ROUNDING * corner.abs().max_component())
         })
     }
 

@@ -2,7 +2,7 @@
 
 use core::ops::ControlFlow::{Break, Continue};
 
-use crate::math::{Bounds, Dimension, Pose, Rotation, Vector, max, min};
+use crate::math::{Aabb, Dimension, Pose, Rotation, Vector, max, min};
 use crate::shape::{Mesh, ROUNDING, Shape, Triangle, UP};
 
 /// Surfaces are flush when they differ by less than this share of the shape's inner radius, plus [`FLUSH_OF_REACH`].
@@ -24,7 +24,7 @@ const SLIVER: f32 = 32.0 * ROUNDING;
 /// The height within which two surfaces are one, to a shape that slides over them.
 pub fn flush<D: Dimension>(shape: &Shape<D>) -> f32 {
     let inner = shape.inner_ball();
-    FLUSH_OF_RADIUS * inner.radius + FLUSH_OF_REACH * max(shape.reach() - inner.centre.length(), 0.0)
+    FLUSH_OF_RADIUS * inner.radius + FLUSH_OF_REACH * max(shape.bounding_radius() - inner.centre.length(), 0.0)
 }
 
 /// The shape, in a frame that has the mesh's axes and the shape's origin. Numbers are small there, and so precise.
@@ -46,9 +46,10 @@ pub struct Probe<'a, D: Dimension> {
 impl<'a, D: Dimension> Probe<'a, D> {
     #[inline(always)]
     pub fn new(shape: &'a Shape<'a, D>, pose: &Pose<D>, mesh: &'a Mesh<D>, mesh_pose: &Pose<D>) -> Self {
-        let Pose { position: origin, rotation } = pose.seen_from(mesh_pose);
-        let slack = min(flush(shape), FLUSH_OF_RADIUS * mesh.reach()) + ROUNDING * origin.abs().greatest();
-        let centre = rotation.apply(shape.inner_ball().centre);
+        let Pose { position: origin, rotation } = pose.relative_to(mesh_pose);
+        let slack =
+            min(flush(shape), FLUSH_OF_RADIUS * mesh.bounding_radius()) + ROUNDING * origin.abs().max_component();
+        let centre = rotation.rotate(shape.inner_ball().centre);
         Self {
             shape,
             centre,
@@ -62,13 +63,13 @@ impl<'a, D: Dimension> Probe<'a, D> {
 
     #[inline(always)]
     pub fn triangle(&self, index: u32) -> Triangle<D> {
-        self.mesh.triangle(index).seen_from(self.origin)
+        self.mesh.triangle(index).relative_to(self.origin)
     }
 
     /// The shape's bounds in the mesh's own frame.
     #[inline(always)]
-    pub fn bounds(&self) -> Bounds<D> {
-        self.shape.bounds(&Pose { position: self.origin, ..self.pose })
+    pub fn bounds(&self) -> Aabb<D> {
+        self.shape.aabb(&Pose { position: self.origin, ..self.pose })
     }
 
     /// The point of the shape that is furthest against a unit normal.
@@ -80,7 +81,7 @@ impl<'a, D: Dimension> Probe<'a, D> {
             Shape::Capsule { radius, half_height } => {
                 self.axis * half_height.copysign(-self.axis.dot(normal)) - normal * radius
             }
-            _ => rotation.apply(self.shape.support(rotation.unapply(-normal))),
+            _ => rotation.rotate(self.shape.support(rotation.inverse_rotate(-normal))),
         }
     }
 
@@ -93,9 +94,10 @@ impl<'a, D: Dimension> Probe<'a, D> {
     /// Whether the triangle is too thin for its normal to mean anything.
     pub fn is_sliver(&self, index: u32) -> bool {
         let triangle = self.mesh.triangle(index);
-        let Bounds { lower, upper } = triangle.bounds();
-        let length = if D::AXES == 2 { 1.0 } else { f64::from((upper - lower).greatest()) };
-        triangle.area_vector().length() < length * f64::from(SLIVER * lower.abs().upper(upper.abs()).greatest())
+        let Aabb { lower, upper } = triangle.aabb();
+        let length = if D::AXES == 2 { 1.0 } else { f64::from((upper - lower).max_component()) };
+        triangle.area_vector().length()
+            < length * f64::from(SLIVER * lower.abs().component_max(upper.abs()).max_component())
     }
 
     /// Whether some other triangle passes through `point` and rises from it along `normal` by more than `slope`.
@@ -106,16 +108,16 @@ impl<'a, D: Dimension> Probe<'a, D> {
         // Pulled along the normal, a point slides over a triangle only if that takes it higher.
         let pull = self.slack / slope;
         // A curved shape gives its point roughly, so it is first settled on the edge or corner that the normal is of.
-        let own = self.triangle(index).seen_from(point);
+        let own = self.triangle(index).relative_to(point);
         let point = point + own.nearest(self.mesh.triangle(index).normal(), normal * (pull / slope));
         let rises = |triangle: Triangle<D>, front: D::Vector| {
             let foot = triangle.nearest(front, D::Vector::ZERO);
             foot.length() <= self.slack
-                && (triangle.seen_from(foot).nearest(front, normal * pull)).length() > self.slack
+                && (triangle.relative_to(foot).nearest(front, normal * pull)).length() > self.slack
         };
-        let around = Bounds::point(self.origin + point).grown(self.slack);
-        let found = self.mesh.tree().overlapping(&around, |other| {
-            let triangle = self.triangle(other).seen_from(point);
+        let around = Aabb::point(self.origin + point).expanded(self.slack);
+        let found = self.mesh.bvh().overlapping(&around, |other| {
+            let triangle = self.triangle(other).relative_to(point);
             let is_above = other != index && triangle.height_along(normal) > slope * self.slack;
             if is_above && rises(triangle, self.mesh.triangle(other).normal()) { Break(()) } else { Continue(()) }
         });

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::probe::Probe;
-use crate::collision::{Convex, Narrowphase};
+use crate::collision::{Convex, NarrowPhase};
 use crate::math::{Dimension, Vector};
 use crate::shape::{Shape, Triangle};
 
@@ -32,7 +32,7 @@ pub fn mix(a: u32, b: u32) -> u32 {
     (a.rotate_left(13) ^ b).wrapping_add(1).wrapping_mul(0x9e37_79b1)
 }
 
-impl<D: Narrowphase> Sole<D> {
+impl<D: NarrowPhase> Sole<D> {
     /// What the shape turns toward a surface that has this unit normal.
     #[inline(always)]
     pub fn new(probe: &Probe<D>, convex: &Convex<D>, normal: D::Vector) -> Self {

@@ -24,8 +24,8 @@ use self::pair::{Closest, Pair};
 use self::reduce::{Spot, Spots, reduce};
 use super::convex::LONE;
 use super::plane::Floor;
-use super::wide::{Contacts, Solid, boxes};
-use super::{BoxBox, Convex, Manifold, Narrowphase, Point, Wanted, ball};
+use super::wide::{ManifoldW, PrimitiveW, boxes};
+use super::{BoxBox, Convex, Manifold, NarrowPhase, Point, Wanted, ball};
 use crate::math::{D3, Pose, Quaternion, Rotation, Vec3, max};
 use crate::simd::{Lanes, Lookahead};
 
@@ -33,7 +33,7 @@ use crate::simd::{Lanes, Lookahead};
 /// within the margin too.
 const TIPTOE: f64 = 0.2;
 
-impl Narrowphase for D3 {
+impl NarrowPhase for D3 {
     #[inline(always)]
     fn boxes(halves: [Vec3; 2], poses: [&Pose<D3>; 2], margin: f32, manifold: &mut Manifold<D3>) -> Option<f32> {
         let boxes = BoxBox::new(halves[0], poses[0], halves[1], poses[1], margin)?;
@@ -43,11 +43,11 @@ impl Narrowphase for D3 {
 
     #[inline(always)]
     fn boxes_wide<F: Lanes>(
-        first: &Solid<Self, F>,
-        second: &Solid<Self, F>,
+        first: &PrimitiveW<Self, F>,
+        second: &PrimitiveW<Self, F>,
         margin: F,
         ahead: &mut Lookahead,
-    ) -> Contacts<Self, F> {
+    ) -> ManifoldW<Self, F> {
         F::out_of_line(
             #[inline(always)]
             || boxes::collide(first, second, margin, ahead),
@@ -63,8 +63,8 @@ impl Narrowphase for D3 {
 
     #[inline(always)]
     fn ball(centre: Vec3, radius: f32, shape: &Convex<D3>, pose: &Pose<D3>, margin: f32, manifold: &mut Manifold<D3>) {
-        if let Some(nearest) = shape.nearest(pose.unapply(centre).as_dvec3()) {
-            let normal = || pose.rotation.apply(nearest.normal.as_vec3());
+        if let Some(nearest) = shape.nearest(pose.inverse_transform_point(centre).as_dvec3()) {
+            let normal = || pose.rotation.rotate(nearest.normal.as_vec3());
             return manifold.fill(ball::above(centre, radius, normal, nearest.distance as f32, margin));
         }
         let own_pose = Pose { position: centre, rotation: Quaternion::IDENTITY };

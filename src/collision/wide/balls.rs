@@ -1,15 +1,19 @@
 //! A ball against a ball or a box, in either dimension.
 
 use super::tolerance::SMALLEST_SQUARE;
-use super::{Contacts, Solid, Touch};
+use super::{ManifoldW, PointW, PrimitiveW};
 use crate::math::{Dimension, Linear};
 use crate::simd::{Lanes, Record, select};
 
 /// Two balls. If their centres coincide, the first leaves upward.
 #[inline(always)]
-pub fn ball_ball<D: Dimension, F: Lanes>(first: &Solid<D, F>, second: &Solid<D, F>, margin: F) -> Contacts<D, F> {
+pub fn ball_ball<D: Dimension, F: Lanes>(
+    first: &PrimitiveW<D, F>,
+    second: &PrimitiveW<D, F>,
+    margin: F,
+) -> ManifoldW<D, F> {
     let offset = first.position - second.position;
-    let mut up = D::Vectors::<F>::zero();
+    let mut up = D::VectorW::<F>::zero();
     up.numbers_mut()[1] = F::splat(1.0);
     let (normal, distance) = direction_or(offset, up);
     on_ball(first, normal, offset, distance - second.half.numbers()[0], margin)
@@ -17,16 +21,20 @@ pub fn ball_ball<D: Dimension, F: Lanes>(first: &Solid<D, F>, second: &Solid<D, 
 
 /// A ball and a box. A centre inside the box leaves by the nearest face.
 #[inline(always)]
-pub fn ball_box<D: Dimension, F: Lanes>(ball: &Solid<D, F>, block: &Solid<D, F>, margin: F) -> Contacts<D, F> {
+pub fn ball_box<D: Dimension, F: Lanes>(
+    ball: &PrimitiveW<D, F>,
+    block: &PrimitiveW<D, F>,
+    margin: F,
+) -> ManifoldW<D, F> {
     F::out_of_line(
         #[inline(always)]
         || {
             let offset = ball.position - block.position;
-            let centre = D::unturned(block.rotation, offset);
+            let centre = D::inverse_rotate_w(block.rotation, offset);
             let (face, height) = nearest_face(centre, block.half);
             let (normal, distance) = direction_or(beyond(centre, block.half), face);
-            let distance = F::select(height.above(F::zero()), distance, height);
-            on_ball(ball, D::turned(block.rotation, normal), offset, distance, margin)
+            let distance = F::select(height.simd_gt(F::zero()), distance, height);
+            on_ball(ball, D::rotate_w(block.rotation, normal), offset, distance, margin)
         },
     )
 }
@@ -43,7 +51,7 @@ pub fn within<F: Lanes, V: Linear<F>>(point: V, half: V) -> V {
     point.zip(
         half,
         #[inline(always)]
-        |x, half| x.lesser(half).greater(-half),
+        |x, half| x.simd_min(half).simd_max(-half),
     )
 }
 
@@ -52,7 +60,7 @@ pub fn within<F: Lanes, V: Linear<F>>(point: V, half: V) -> V {
 pub fn direction_or<F: Lanes, V: Linear<F>>(vector: V, otherwise: V) -> (V, F) {
     let squared = vector.dot(vector);
     let length = squared.sqrt();
-    (select(squared.above(F::splat(SMALLEST_SQUARE)), vector * (F::splat(1.0) / length), otherwise), length)
+    (select(squared.simd_gt(F::splat(SMALLEST_SQUARE)), vector * (F::splat(1.0) / length), otherwise), length)
 }
 
 /// The normal of the face that `point` is highest above, and that height.
@@ -63,8 +71,8 @@ fn nearest_face<F: Lanes, V: Linear<F>>(point: V, half: V) -> (V, F) {
         let height = point.numbers()[k].abs() - half.numbers()[k];
         let mut face = V::zero();
         face.numbers_mut()[k] = F::splat(1.0).copysign(point.numbers()[k]);
-        normal = select(height.above(greatest), face, normal);
-        greatest = height.greater(greatest);
+        normal = select(height.simd_gt(greatest), face, normal);
+        greatest = height.simd_max(greatest);
     }
     (normal, greatest)
 }
@@ -72,13 +80,19 @@ fn nearest_face<F: Lanes, V: Linear<F>>(point: V, half: V) -> (V, F) {
 /// The contact of a ball whose centre is `distance` from the other shape's surface.
 #[inline(always)]
 fn on_ball<D: Dimension, F: Lanes>(
-    ball: &Solid<D, F>,
-    normal: D::Vectors<F>,
-    offset: D::Vectors<F>,
+    ball: &PrimitiveW<D, F>,
+    normal: D::VectorW<F>,
+    offset: D::VectorW<F>,
     distance: F,
     margin: F,
-) -> Contacts<D, F> {
+) -> ManifoldW<D, F> {
     let radius = ball.half.numbers()[0];
     let gap = distance - radius;
-    Contacts::single(gap.at_most(margin), normal, offset, Touch { arm: normal * -radius, gap }, F::zero())
+    ManifoldW::single(
+        gap.simd_le(margin),
+        normal,
+        offset,
+        PointW { anchor: normal * -radius, separation: gap },
+        F::zero(),
+    )
 }

@@ -13,4 +13,4 @@ mod tests;
 mod tolerance;
 
 pub use balls::{ball_ball, ball_box};
-pub use patch::{Contacts, NO_GAP, Patch, Solid, Touch};
+pub use patch::{ContactPatch, ManifoldW, NO_SEPARATION, PointW, PrimitiveW};

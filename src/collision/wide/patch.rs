@@ -4,50 +4,50 @@ use crate::math::Dimension;
 use crate::simd::{Lanes, Record, record, select};
 
 /// The gap of a point that is not in use: beyond any that is, and small enough to do sums with.
-pub const NO_GAP: f32 = 1e25;
+pub const NO_SEPARATION: f32 = 1e25;
 
 record! {
     /// A ball or a box.
-    pub struct Solid<D: Dimension, F> {
+    pub struct PrimitiveW<D: Dimension, F> {
         /// The centre.
-        pub position: D::Vectors<F>,
+        pub position: D::VectorW<F>,
         /// A box's turn, of unit length. A ball's is not read.
-        pub rotation: D::Rotations<F>,
+        pub rotation: D::RotationW<F>,
         /// A box's half extents. A ball's radius is the first, and the others are not read.
-        pub half: D::Vectors<F>,
+        pub half: D::VectorW<F>,
     }
 }
 
 record! {
     /// A point of contact.
-    pub struct Touch<D: Dimension, F> {
+    pub struct PointW<D: Dimension, F> {
         /// From the first shape's centre to the point on its surface. The point on the second is `gap` further on,
         /// against the normal.
-        pub arm: D::Vectors<F>,
+        pub anchor: D::VectorW<F>,
         /// Negative in overlap.
-        pub gap: F,
+        pub separation: F,
     }
 }
 
 record! {
     /// The contact of two convex shapes, which is as precise far from the origin as near it.
-    pub struct Patch<D: Dimension, F> {
+    pub struct ContactPatch<D: Dimension, F> {
         /// Of unit length, from the second shape to the first.
-        pub normal: D::Vectors<F>,
+        pub normal: D::VectorW<F>,
         /// From the second shape's centre to the first's.
-        pub offset: D::Vectors<F>,
+        pub offset: D::VectorW<F>,
         /// Those in use come first. The others have an arm of zero, and a gap of [`NO_GAP`].
-        pub points: D::PerPoint<Touch<D, F>>,
+        pub points: D::PerPoint<PointW<D, F>>,
     }
 }
 
-impl<D: Dimension, F: Lanes> Patch<D, F> {
+impl<D: Dimension, F: Lanes> ContactPatch<D, F> {
     /// The gap of the deepest point.
     #[inline(always)]
-    pub fn least_gap(&self) -> F {
-        let mut least = self.points[0].gap;
-        for k in 1..D::POINTS {
-            least = least.lesser(self.points[k].gap);
+    pub fn min_separation(&self) -> F {
+        let mut least = self.points[0].separation;
+        for k in 1..D::MAX_POINTS {
+            least = least.simd_min(self.points[k].separation);
         }
         least
     }
@@ -55,22 +55,22 @@ impl<D: Dimension, F: Lanes> Patch<D, F> {
 
 record! {
     /// A kernel's answer.
-    pub struct Contacts<D: Dimension, F> {
+    pub struct ManifoldW<D: Dimension, F> {
         /// How many points are in use. With none, the rest means nothing, and may be NaN.
         pub count: F,
         /// The contact.
-        pub patch: Patch<D, F>,
+        pub patch: ContactPatch<D, F>,
         /// A whole number for each point, which names the features that meet there.
         pub ids: D::PerPoint<F>,
     }
 }
 
-impl<D: Dimension, F: Lanes> Contacts<D, F> {
+impl<D: Dimension, F: Lanes> ManifoldW<D, F> {
     /// The contact of the same shapes in the other order, when it has one point at most.
     #[inline(always)]
     pub fn flipped(mut self) -> Self {
-        let Patch { normal, offset, points } = &mut self.patch;
-        points[0].arm = *offset + points[0].arm - *normal * points[0].gap;
+        let ContactPatch { normal, offset, points } = &mut self.patch;
+        points[0].anchor = *offset + points[0].anchor - *normal * points[0].separation;
         (*normal, *offset) = (-*normal, -*offset);
         self
     }
@@ -79,26 +79,27 @@ impl<D: Dimension, F: Lanes> Contacts<D, F> {
     #[inline(always)]
     pub(super) fn single(
         touching: F::Mask,
-        normal: D::Vectors<F>,
-        offset: D::Vectors<F>,
-        touch: Touch<D, F>,
+        normal: D::VectorW<F>,
+        offset: D::VectorW<F>,
+        touch: PointW<D, F>,
         id: F,
     ) -> Self {
         let mut contacts = Self::zero();
         contacts.count = F::select(touching, F::splat(1.0), F::zero());
         (contacts.patch.normal, contacts.patch.offset) = (normal, offset);
         (contacts.patch.points[0], contacts.ids[0]) = (touch, id);
-        for k in 1..D::POINTS {
-            contacts.patch.points[k].gap = F::splat(NO_GAP);
+        for k in 1..D::MAX_POINTS {
+            contacts.patch.points[k].separation = F::splat(NO_SEPARATION);
         }
         contacts
     }
 
     /// Makes `touch` point number `k` in the lanes that have `room` for it. Those have `k` points so far.
     #[inline(always)]
-    pub(super) fn add(&mut self, k: usize, room: F::Mask, touch: Touch<D, F>, id: F) {
+    pub(super) fn add(&mut self, k: usize, room: F::Mask, touch: PointW<D, F>, id: F) {
         self.count = F::select(room, F::splat((k + 1) as f32), self.count);
-        self.patch.points[k] = select(room, touch, Touch { arm: Record::zero(), gap: F::splat(NO_GAP) });
+        self.patch.points[k] =
+            select(room, touch, PointW { anchor: Record::zero(), separation: F::splat(NO_SEPARATION) });
         self.ids[k] = F::select(room, id, F::zero());
     }
 }

@@ -2,17 +2,17 @@
 
 use super::balls::{beyond, direction_or};
 use super::tolerance::Tolerance;
-use super::{Contacts, Solid, Touch};
-use crate::math::{D2, Dimension, Linear, Vec2s};
+use super::{ManifoldW, PointW, PrimitiveW};
+use crate::math::{D2, Dimension, Linear, Vec2W};
 use crate::simd::{Lanes, Lookahead, Mask, Record, record, select};
 
 record! {
     /// A rectangle, seen from one of its sides.
     struct Side<F> {
         /// The side's outward normal.
-        normal: Vec2s<F>,
+        normal: Vec2W<F>,
         /// The half extents along the normal, and along the side.
-        half: Vec2s<F>,
+        half: Vec2W<F>,
         /// From 0 to 3.
         id: F,
     }
@@ -22,10 +22,10 @@ impl<F: Lanes> Side<F> {
     /// The side across the y axis if `across_y`, or else the x axis, that faces the way of `toward` in the rectangle's
     /// own frame.
     #[inline(always)]
-    fn of(solid: &Solid<D2, F>, across_y: F::Mask, toward: Vec2s<F>) -> Self {
-        let (x_axis, half) = (Vec2s { x: solid.rotation.cos, y: solid.rotation.sin }, solid.half);
+    fn of(solid: &PrimitiveW<D2, F>, across_y: F::Mask, toward: Vec2W<F>) -> Self {
+        let (x_axis, half) = (Vec2W { x: solid.rotation.cos, y: solid.rotation.sin }, solid.half);
         let x_side = Self { normal: x_axis, half, id: F::splat(1.0) };
-        let y_side = Self { normal: x_axis.perp(), half: Vec2s { x: half.y, y: half.x }, id: F::splat(2.0) };
+        let y_side = Self { normal: x_axis.perp(), half: Vec2W { x: half.y, y: half.x }, id: F::splat(2.0) };
         let side = select(across_y, y_side, x_side);
         let sign = F::splat(1.0).copysign(F::select(across_y, toward.y, toward.x));
         Self { normal: side.normal * sign, half: side.half, id: side.id - sign }
@@ -33,13 +33,13 @@ impl<F: Lanes> Side<F> {
 
     /// A vector in the frame whose x axis is the normal.
     #[inline(always)]
-    fn sees(&self, vector: Vec2s<F>) -> Vec2s<F> {
-        Vec2s { x: self.normal.dot(vector), y: self.normal.cross(vector) }
+    fn sees(&self, vector: Vec2W<F>) -> Vec2W<F> {
+        Vec2W { x: self.normal.dot(vector), y: self.normal.cross(vector) }
     }
 
     /// Undoes [`Self::sees`].
     #[inline(always)]
-    fn places(&self, vector: Vec2s<F>) -> Vec2s<F> {
+    fn places(&self, vector: Vec2W<F>) -> Vec2W<F> {
         self.normal * vector.x + self.normal.perp() * vector.y
     }
 }
@@ -47,47 +47,47 @@ impl<F: Lanes> Side<F> {
 /// The contact of two rectangles.
 #[inline(always)]
 pub fn collide<F: Lanes>(
-    first: &Solid<D2, F>,
-    second: &Solid<D2, F>,
+    first: &PrimitiveW<D2, F>,
+    second: &PrimitiveW<D2, F>,
     margin: F,
     ahead: &mut Lookahead,
-) -> Contacts<D2, F> {
+) -> ManifoldW<D2, F> {
     let offset = first.position - second.position;
     let tolerance = Tolerance::new(first.half, second.half, offset);
     let limit = margin + tolerance.rounding;
     let (first_side, first_gap) = best_side(first, second, -offset);
     let (second_side, second_gap) = best_side(second, first, offset);
-    let near = first_gap.greater(second_gap).at_most(limit);
+    let near = first_gap.simd_max(second_gap).simd_le(limit);
     ahead.advance::<F>();
     if !near.any() {
-        return Contacts::zero();
+        return ManifoldW::zero();
     }
 
     // From here on, the frame is that of the reference side, whose normal points at the other rectangle.
-    let on_second = second_gap.above(first_gap + tolerance.preference);
+    let on_second = second_gap.simd_gt(first_gap + tolerance.preference);
     let (reference, gap) = (select(on_second, second_side, first_side), F::select(on_second, second_gap, first_gap));
     let other = select(on_second, *first, *second);
-    let facing = D2::unturned(other.rotation, -reference.normal);
-    let incident = Side::of(&other, facing.y.abs().above(facing.x.abs()), facing);
+    let facing = D2::inverse_rotate_w(other.rotation, -reference.normal);
+    let incident = Side::of(&other, facing.y.abs().simd_gt(facing.x.abs()), facing);
     let inward = reference.sees(incident.normal);
     let middle = reference.sees(select(on_second, offset, -offset)) + inward * incident.half.x;
     let span = -inward.perp() * incident.half.y;
     let ends = [middle - span, middle + span];
 
     // The incident side runs up the y axis, and leans from it by 45 degrees at most.
-    let (low, high) = (ends[0].y.greater(-reference.half.y), ends[1].y.lesser(reference.half.y));
+    let (low, high) = (ends[0].y.simd_max(-reference.half.y), ends[1].y.simd_min(reference.half.y));
     let slope = -inward.y / inward.x;
-    let high_is_deeper = slope.below(F::zero());
+    let high_is_deeper = slope.simd_lt(F::zero());
     let places = [F::select(high_is_deeper, high, low), F::select(high_is_deeper, low, high)];
     let height = middle.x - reference.half.x;
     let gaps = [height + (places[0] - middle.y) * slope, height + (places[1] - middle.y) * slope];
-    let on_side = low.at_most(high + tolerance.rounding) & (gap.at_most(F::zero()) | tolerance.bears_out(gaps[0], gap));
+    let on_side = low.simd_le(high + tolerance.rounding) & (gap.simd_le(F::zero()) | tolerance.bears_out(gaps[0], gap));
 
     let sides = (reference.id * 4.0 + incident.id) * 2.0 + F::select(on_second, F::splat(32.0), F::zero());
     let end = F::select(high_is_deeper, F::splat(1.0), F::zero());
     let mut nearest = Nearest {
-        point: Vec2s { x: reference.half.x, y: places[0] },
-        direction: Vec2s { x: F::splat(1.0), y: F::zero() },
+        point: Vec2W { x: reference.half.x, y: places[0] },
+        direction: Vec2W { x: F::splat(1.0), y: F::zero() },
         gap: gaps[0],
         id: end,
     };
@@ -95,33 +95,33 @@ pub fn collide<F: Lanes>(
     let mut touching = near;
     if (near & !on_side).any() {
         nearest = select(on_side, nearest, Nearest::corner(ends, reference.half, nearest.direction));
-        touching = near & (on_side | nearest.gap.at_most(limit));
+        touching = near & (on_side | nearest.gap.simd_le(limit));
     }
 
     let outward = reference.places(nearest.direction);
     let (normal, point) = (select(on_second, outward, -outward), reference.places(nearest.point));
     let deepest = touch(on_second, point, nearest.gap, normal, offset);
-    let mut contacts = Contacts::single(touching, normal, offset, deepest, sides + nearest.id);
-    let room = near & on_side & gaps[1].at_most(limit) & (high - low).above(tolerance.merging());
-    let point = reference.places(Vec2s { x: reference.half.x, y: places[1] });
+    let mut contacts = ManifoldW::single(touching, normal, offset, deepest, sides + nearest.id);
+    let room = near & on_side & gaps[1].simd_le(limit) & (high - low).simd_gt(tolerance.merging());
+    let point = reference.places(Vec2W { x: reference.half.x, y: places[1] });
     contacts.add(1, room, touch(on_second, point, gaps[1], normal, offset), sides - end + 1.0);
     contacts
 }
 
 /// The side of `own` that `other` is furthest beyond, and how far. `offset` leads to the other's centre.
 #[inline(always)]
-fn best_side<F: Lanes>(own: &Solid<D2, F>, other: &Solid<D2, F>, offset: Vec2s<F>) -> (Side<F>, F) {
-    let centre = D2::unturned(own.rotation, offset);
-    let reach = own.half + D2::reaches(own.rotation.inverse() * other.rotation, other.half);
+fn best_side<F: Lanes>(own: &PrimitiveW<D2, F>, other: &PrimitiveW<D2, F>, offset: Vec2W<F>) -> (Side<F>, F) {
+    let centre = D2::inverse_rotate_w(own.rotation, offset);
+    let reach = own.half + D2::rotate_extents_w(own.rotation.inverse() * other.rotation, other.half);
     let (x_gap, y_gap) = (centre.x.abs() - reach.x, centre.y.abs() - reach.y);
-    (Side::of(own, y_gap.above(x_gap), centre), y_gap.greater(x_gap))
+    (Side::of(own, y_gap.simd_gt(x_gap), centre), y_gap.simd_max(x_gap))
 }
 
 record! {
     /// Where the reference rectangle is nearest to the other, in the frame of its side.
     struct Nearest<F> {
-        point: Vec2s<F>,
-        direction: Vec2s<F>,
+        point: Vec2W<F>,
+        direction: Vec2W<F>,
         gap: F,
         /// Which end of the incident side it faces.
         id: F,
@@ -131,9 +131,9 @@ record! {
 impl<F: Lanes> Nearest<F> {
     /// For rectangles that are apart, corner to corner. One of the corners is an end of the incident side.
     #[inline(always)]
-    fn corner(ends: [Vec2s<F>; 2], half: Vec2s<F>, outward: Vec2s<F>) -> Self {
+    fn corner(ends: [Vec2W<F>; 2], half: Vec2W<F>, outward: Vec2W<F>) -> Self {
         let (low, high) = (beyond(ends[0], half), beyond(ends[1], half));
-        let high_is_nearer = high.dot(high).below(low.dot(low));
+        let high_is_nearer = high.dot(high).simd_lt(low.dot(low));
         let (end, across) = (select(high_is_nearer, ends[1], ends[0]), select(high_is_nearer, high, low));
         let (direction, gap) = direction_or(across, outward);
         Self { point: end - across, direction, gap, id: F::select(high_is_nearer, F::splat(1.0), F::zero()) }
@@ -142,6 +142,6 @@ impl<F: Lanes> Nearest<F> {
 
 /// The contact at the end of `arm`, which leads from the reference rectangle's centre to its surface.
 #[inline(always)]
-fn touch<F: Lanes>(on_second: F::Mask, arm: Vec2s<F>, gap: F, normal: Vec2s<F>, offset: Vec2s<F>) -> Touch<D2, F> {
-    Touch { arm: select(on_second, arm - offset + normal * gap, arm), gap }
+fn touch<F: Lanes>(on_second: F::Mask, arm: Vec2W<F>, gap: F, normal: Vec2W<F>, offset: Vec2W<F>) -> PointW<D2, F> {
+    PointW { anchor: select(on_second, arm - offset + normal * gap, arm), separation: gap }
 }

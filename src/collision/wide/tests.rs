@@ -3,22 +3,22 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::collision::{Narrowphase, wide};
-use crate::math::{D2, D3, Dimension, Linear, Quaternions, Vec3s};
-use crate::simd::{Kernel, Lanes, Lookahead, MOST_LANES, Record, at_every_width, gather};
+use crate::collision::{NarrowPhase, wide};
+use crate::math::{D2, D3, Linear, QuaternionW, Vec3W};
+use crate::simd::{Kernel, Lanes, Lookahead, MAX_LANES, Record, at_every_width, gather_with};
 
 /// Gives the bits of each pair's contacts, by all three kernels.
 #[derive(Clone, Copy)]
-struct Bits<'a, D: Narrowphase>(&'a [[Solid<D>; 2]]);
+struct Bits<'a, D: NarrowPhase>(&'a [[PrimitiveW<D>; 2]]);
 
-impl<D: Narrowphase> Kernel for Bits<'_, D> {
+impl<D: NarrowPhase> Kernel for Bits<'_, D> {
     type Output = Vec<Vec<u32>>;
 
     #[inline(always)]
     fn run<F: Lanes>(self) -> Self::Output {
         let (mut bits, margin) = (Vec::new(), F::splat(0.2));
         for pairs in self.0.chunks(F::LEN) {
-            let [a, b]: [Solid<D, F>; 2] = gather(|lane| &pairs[lane]);
+            let [a, b]: [PrimitiveW<D, F>; 2] = gather_with(|lane| &pairs[lane]);
             let all = [
                 wide::ball_ball(&a, &b, margin),
                 wide::ball_box(&a, &b, margin),
@@ -36,8 +36,8 @@ impl<D: Narrowphase> Kernel for Bits<'_, D> {
 }
 
 /// Half are on a grid and unturned, so that features coincide and sizes are zero.
-fn random_solid<D: Narrowphase>(random: &mut Rng) -> Solid<D> {
-    let (mut solid, on_grid) = (Solid::<D>::zero(), random.bool());
+fn random_solid<D: NarrowPhase>(random: &mut Rng) -> PrimitiveW<D> {
+    let (mut solid, on_grid) = (PrimitiveW::<D>::zero(), random.bool());
     for number in solid.numbers_mut() {
         *number = if on_grid { f32::from(random.i8(-2..=2)) * 0.5 } else { random.f32() * 2.0 - 1.0 };
     }
@@ -54,9 +54,9 @@ fn random_solid<D: Narrowphase>(random: &mut Rng) -> Solid<D> {
 
 #[test]
 fn a_pair_has_the_same_bits_at_every_width() {
-    fn check<D: Narrowphase>() {
+    fn check<D: NarrowPhase>() {
         let mut random = Rng::with_seed(1);
-        let pairs: Vec<_> = (0..400 * MOST_LANES).map(|_| [(); 2].map(|()| random_solid::<D>(&mut random))).collect();
+        let pairs: Vec<_> = (0..400 * MAX_LANES).map(|_| [(); 2].map(|()| random_solid::<D>(&mut random))).collect();
         let widths = at_every_width(Bits(&pairs));
         assert!(widths[0].iter().filter(|bits| !bits.is_empty()).count() > pairs.len() / 2);
         assert!(widths.iter().all(|bits| *bits == widths[0]));
@@ -66,10 +66,10 @@ fn a_pair_has_the_same_bits_at_every_width() {
 }
 
 /// A unit cube, turned by up to `tremble` about each axis.
-fn cube([x, y, z]: [f32; 3], tremble: f32, random: &mut Rng) -> Solid<D3> {
+fn cube([x, y, z]: [f32; 3], tremble: f32, random: &mut Rng) -> PrimitiveW<D3> {
     let [i, j, k] = [(); 3].map(|()| (random.f32() - 0.5) * tremble);
-    let rotation = Quaternions { w: 1.0, v: Vec3s { x: i, y: j, z: k } }.normalized();
-    Solid { position: Vec3s { x, y, z }, rotation, half: Vec3s { x: 0.5, y: 0.5, z: 0.5 } }
+    let rotation = QuaternionW { w: 1.0, v: Vec3W { x: i, y: j, z: k } }.normalized();
+    PrimitiveW { position: Vec3W { x, y, z }, rotation, half: Vec3W { x: 0.5, y: 0.5, z: 0.5 } }
 }
 
 #[test]
@@ -80,10 +80,11 @@ fn stacked_cubes_stand_on_their_four_corners_however_they_tremble() {
         for _ in 0..1000 {
             let [x, y, z] = [(); 3].map(|()| (random.f32() - 0.5) * tremble);
             let (upper, lower) = (cube([x, 1.0 + y, z], tremble, &mut random), cube([0.0; 3], tremble, &mut random));
-            let Contacts { count, patch, .. } = D3::boxes_wide(&upper, &lower, 0.02, &mut Lookahead::default());
+            let ManifoldW { count, patch, .. } = D3::boxes_wide(&upper, &lower, 0.02, &mut Lookahead::default());
             assert!(count == 4.0 && patch.normal.y > 0.9999, "{tremble}: {count}");
-            let is_corner =
-                |x: f32, z: f32| patch.points.iter().any(|point| (point.arm - Vec3s { x, y: -0.5, z }).length() < 0.02);
+            let is_corner = |x: f32, z: f32| {
+                patch.points.iter().any(|point| (point.anchor - Vec3W { x, y: -0.5, z }).length() < 0.02)
+            };
             at_corners += u32::from([-0.5, 0.5].iter().all(|&x| is_corner(x, -0.5) && is_corner(x, 0.5)));
         }
         // A tilt that is square to a side can leave the middle of that side deepest.
@@ -99,8 +100,8 @@ fn cubes_that_meet_along_an_edge_or_at_a_corner_are_not_pushed_apart() {
             for _ in 0..300 {
                 // The upper has sunk, as it would into the cube beside the lower.
                 let (upper, lower) = (cube([1.0, 0.99, z], tremble, &mut random), cube([0.0; 3], tremble, &mut random));
-                let Contacts { count, patch, .. } = D3::boxes_wide(&upper, &lower, 0.02, &mut Lookahead::default());
-                assert!(count >= 1.0 && patch.points[0].gap.abs() <= 3.0 * tremble + 1e-6);
+                let ManifoldW { count, patch, .. } = D3::boxes_wide(&upper, &lower, 0.02, &mut Lookahead::default());
+                assert!(count >= 1.0 && patch.points[0].separation.abs() <= 3.0 * tremble + 1e-6);
                 assert!(patch.normal.y.abs() < 0.01, "{tremble}, {z}: {}", patch.normal.y);
             }
         }

@@ -29,20 +29,20 @@ impl<F: Lanes> Tolerance<F> {
     #[inline(always)]
     pub fn new<V: Linear<F>>(first: V, second: V, offset: V) -> Self {
         let (a, b, offset) = (first.numbers(), second.numbers(), offset.numbers());
-        let (mut sizes, mut distance, mut thinnest) = ([a[0], b[0]], offset[0].abs(), a[0].lesser(b[0]));
+        let (mut sizes, mut distance, mut thinnest) = ([a[0], b[0]], offset[0].abs(), a[0].simd_min(b[0]));
         for k in 1..a.len() {
             sizes = [sizes[0] + a[k], sizes[1] + b[k]];
             distance = distance + offset[k].abs();
-            thinnest = thinnest.lesser(a[k].lesser(b[k]));
+            thinnest = thinnest.simd_min(a[k].simd_min(b[k]));
         }
-        let rounding = (sizes[0].lesser(sizes[1]) + distance) * ROUNDING;
+        let rounding = (sizes[0].simd_min(sizes[1]) + distance) * ROUNDING;
         Self { rounding, preference: rounding + thinnest * PREFERENCE }
     }
 
     /// Whether points that are `found` apart bear out the `gap` along an axis.
     #[inline(always)]
     pub fn bears_out(&self, found: F, gap: F) -> F::Mask {
-        found.at_most(gap + gap.abs() * NEARLY + self.preference)
+        found.simd_le(gap + gap.abs() * NEARLY + self.preference)
     }
 
     /// Points closer than this are one point.

@@ -5,7 +5,7 @@
 use super::{BIN, FIRST_MOVER, STILL};
 use crate::error::Result;
 use crate::memory::Buffer;
-use crate::simd::MOST_LANES;
+use crate::simd::MAX_LANES;
 
 /// A contact between bodies that have used up these colours is solved alone, after the rest.
 const COLOURS: usize = 32;
@@ -25,12 +25,12 @@ pub struct Link {
 
 /// How a body takes part in a solve.
 #[derive(Clone, Copy, Debug)]
-pub struct Seat {
+pub struct SolverIndex {
     read: u32,
     write: u32,
 }
 
-impl Seat {
+impl SolverIndex {
     /// That of an immovable body at rest.
     pub const FIXED: Self = Self { read: STILL, write: BIN };
 
@@ -50,15 +50,15 @@ impl Seat {
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub struct Block {
-    pub read: [[u32; MOST_LANES]; 2],
-    pub write: [[u32; MOST_LANES]; 2],
-    pub bodies: [[u32; MOST_LANES]; 2],
-    pub contacts: [u32; MOST_LANES],
+    pub read: [[u32; MAX_LANES]; 2],
+    pub write: [[u32; MAX_LANES]; 2],
+    pub bodies: [[u32; MAX_LANES]; 2],
+    pub contacts: [u32; MAX_LANES],
 }
 
 #[inline(always)]
-fn set(blocks: &mut [Block], place: usize, link: &Link, seats: [Seat; 2]) {
-    let (block, lane) = (&mut blocks[place / MOST_LANES], place % MOST_LANES);
+fn set(blocks: &mut [Block], place: usize, link: &Link, seats: [SolverIndex; 2]) {
+    let (block, lane) = (&mut blocks[place / MAX_LANES], place % MAX_LANES);
     block.contacts[lane] = link.contact;
     for (side, seat) in seats.into_iter().enumerate() {
         block.read[side][lane] = seat.read;
@@ -83,7 +83,7 @@ pub struct Colouring {
 impl Colouring {
     /// Colours greedily, in the order given.
     #[inline(never)]
-    pub fn arrange(&mut self, links: &[Link], seats: &[Seat], slots: usize, width: usize) -> Result<()> {
+    pub fn arrange(&mut self, links: &[Link], seats: &[SolverIndex], slots: usize, width: usize) -> Result<()> {
         self.taken.refill(slots, 0)?;
         self.keys.resize(links.len(), 0)?;
         let taken = &mut self.taken[..];
@@ -108,10 +108,11 @@ impl Colouring {
             ends_of_colours[colour] = length;
         }
         self.length = length;
-        self.blocks.resize(self.blocks.len().max(length.div_ceil(MOST_LANES)), Block::default())?;
+        self.blocks.resize(self.blocks.len().max(length.div_ceil(MAX_LANES)), Block::default())?;
         let blocks = &mut self.blocks[..];
         for &end in &ends_of_colours[..COLOURS] {
-            (end..end.next_multiple_of(width)).for_each(|place| set(blocks, place, &Link::default(), [Seat::FIXED; 2]));
+            (end..end.next_multiple_of(width))
+                .for_each(|place| set(blocks, place, &Link::default(), [SolverIndex::FIXED; 2]));
         }
         for (link, &key) in links.iter().zip(self.keys.iter()) {
             set(blocks, starts[usize::from(key)], link, link.bodies.map(|body| seats[body as usize]));

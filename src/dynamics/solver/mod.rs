@@ -18,13 +18,13 @@ mod tuning;
 mod update;
 
 use colouring::Colouring;
-pub use colouring::{Link, Seat};
+pub use colouring::{Link, SolverIndex};
 use pass::{Pass, Stage};
 pub use tuning::Effort;
 use tuning::Tuning;
 use update::{Update, UpdateAll};
 
-use super::{Dynamic, Rigid, Touching, Twist};
+use super::{Dynamics, PersistentManifold, RigidBody, Velocity};
 use crate::error::Result;
 use crate::memory::Buffer;
 use crate::simd::{Arena, Kernel, Record, dispatch, floats, floats_mut, width};
@@ -42,33 +42,33 @@ const MOST_BOUNCE_ROUNDS: usize = 6;
 const PASSES_FOR_A_SUBSTEP: u32 = 4;
 
 /// What there is to solve.
-pub struct Problem<'a, D: Dynamic> {
+pub struct Problem<'a, D: Dynamics> {
     /// All the bodies.
-    pub bodies: &'a [Rigid<D>],
+    pub bodies: &'a [RigidBody<D>],
     /// The indices of those that move, in the order of their seats.
     pub movers: &'a [u32],
     /// Each body's seat.
-    pub seats: &'a [Seat],
+    pub seats: &'a [SolverIndex],
     /// All the contacts. The first has no points, and is in no link.
-    pub contacts: &'a mut [Touching<D>],
+    pub contacts: &'a mut [PersistentManifold<D>],
     /// The contacts to solve.
     pub links: &'a [Link],
 }
 
 /// The solver's working memory, and its results. Each array has a twist for each slot.
 #[derive(Default)]
-pub struct Solver<D: Dynamic> {
-    velocities: Buffer<Twist<D>>,
-    shifts: Buffer<Twist<D>>,
-    accelerations: Buffer<Twist<D>>,
+pub struct Solver<D: Dynamics> {
+    velocities: Buffer<Velocity<D>>,
+    shifts: Buffer<Velocity<D>>,
+    accelerations: Buffer<Velocity<D>>,
     /// Between substeps, the change of velocity that contacts made. Within one, the velocity that they started from.
-    carried: Buffer<Twist<D>>,
+    carried: Buffer<Velocity<D>>,
     colouring: Colouring,
     coloured: Arena,
     uncoloured: Arena,
 }
 
-impl<D: Dynamic> Solver<D> {
+impl<D: Dynamics> Solver<D> {
     /// Finds each mover's displacement in a step, and its velocity at the end.
     pub fn step(&mut self, problem: &mut Problem<D>, effort: &Effort, dt: f32) -> Result<()> {
         let tuning = &Tuning::stepping(effort, dt);
@@ -103,7 +103,7 @@ impl<D: Dynamic> Solver<D> {
     }
 
     /// Lets the movers go on for `dt` as they are, and then applies gravity and their loads.
-    pub fn coast(&mut self, bodies: &[Rigid<D>], movers: &[u32], dt: f32) -> Result<()> {
+    pub fn coast(&mut self, bodies: &[RigidBody<D>], movers: &[u32], dt: f32) -> Result<()> {
         self.load(&Problem { bodies, movers, seats: &[], contacts: &mut [], links: &[] })?;
         for update in [Update::Drift, Update::Kick, Update::Kick] {
             self.update(update, dt);
@@ -112,17 +112,17 @@ impl<D: Dynamic> Solver<D> {
     }
 
     /// Each mover's velocity.
-    pub fn velocities(&self) -> &[Twist<D>] {
+    pub fn velocities(&self) -> &[Velocity<D>] {
         &self.velocities[FIRST_MOVER..]
     }
 
     /// Each mover's displacement.
-    pub fn shifts(&self) -> &[Twist<D>] {
+    pub fn shifts(&self) -> &[Velocity<D>] {
         &self.shifts[FIRST_MOVER..]
     }
 
     /// Each mover's displacement, to cut short.
-    pub fn shifts_mut(&mut self) -> &mut [Twist<D>] {
+    pub fn shifts_mut(&mut self) -> &mut [Velocity<D>] {
         &mut self.shifts[FIRST_MOVER..]
     }
 
@@ -141,7 +141,7 @@ impl<D: Dynamic> Solver<D> {
         let places = self.velocities[FIRST_MOVER..].iter_mut().zip(&mut self.accelerations[FIRST_MOVER..]);
         for ((velocity, acceleration), &mover) in places.zip(problem.movers) {
             let body = &problem.bodies[mover as usize];
-            (*velocity, *acceleration) = (body.progress.velocity, body.acceleration);
+            (*velocity, *acceleration) = (body.motion.velocity, body.acceleration);
         }
         self.colouring.arrange(problem.links, problem.seats, slots, width())
     }

@@ -5,10 +5,10 @@ use core::ops::Range;
 use super::colouring::Block;
 use super::constraint::{Constraint, Motions};
 use super::tuning::Tuning;
-use crate::collision::wide::Contacts;
-use crate::dynamics::{Dynamic, Load, Rigid, Touching, Twist};
+use crate::collision::wide::ManifoldW;
+use crate::dynamics::{Dynamics, Load, PersistentManifold, RigidBody, Velocity};
 use crate::error::Result;
-use crate::simd::{Arena, Kernel, Lanes, MOST_LANES, Mask, deposit, deposit_here, fetch, fetch_here};
+use crate::simd::{Arena, Kernel, Lanes, MAX_LANES, Mask, gather, gather_inline, scatter, scatter_inline};
 
 /// What a pass does.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,20 +26,20 @@ pub enum Stage {
 }
 
 /// A pass over some of the contacts.
-pub struct Pass<'a, D: Dynamic> {
+pub struct Pass<'a, D: Dynamics> {
     pub stage: Stage,
     pub tuning: &'a Tuning,
     pub blocks: &'a [Block],
     /// The contacts' places in the blocks.
     pub places: Range<usize>,
     pub constraints: &'a mut Arena,
-    pub bodies: &'a [Rigid<D>],
-    pub contacts: &'a mut [Touching<D>],
-    pub motions: &'a mut [Twist<D>],
-    pub shifts: &'a [Twist<D>],
+    pub bodies: &'a [RigidBody<D>],
+    pub contacts: &'a mut [PersistentManifold<D>],
+    pub motions: &'a mut [Velocity<D>],
+    pub shifts: &'a [Velocity<D>],
 }
 
-impl<D: Dynamic> Kernel for Pass<'_, D> {
+impl<D: Dynamics> Kernel for Pass<'_, D> {
     type Output = Result<bool>;
 
     #[inline(always)]
@@ -66,7 +66,7 @@ impl<D: Dynamic> Kernel for Pass<'_, D> {
                 || {
                     let mut bounced = false;
                     for (constraint, at) in all {
-                        bounced |= constraint.restitution.above(F::zero()).any()
+                        bounced |= constraint.restitution.simd_gt(F::zero()).any()
                             && bounce(constraint, at, tuning, motions, shifts);
                     }
                     bounced
@@ -101,8 +101,8 @@ impl<D: Dynamic> Kernel for Pass<'_, D> {
                 for (constraint, at) in all {
                     at.prefetch_next::<D, F>(blocks, contacts);
                     let (force, impulse) = constraint.loads(tuning);
-                    deposit(&force, contacts, at.of(&at.block.contacts), |contact| &contact.force);
-                    deposit(&impulse, contacts, at.of(&at.block.contacts), |contact| &contact.impulse);
+                    scatter(&force, contacts, at.of(&at.block.contacts), |contact| &contact.force);
+                    scatter(&impulse, contacts, at.of(&at.block.contacts), |contact| &contact.impulse);
                 }
                 false
             }
@@ -111,32 +111,32 @@ impl<D: Dynamic> Kernel for Pass<'_, D> {
 }
 
 #[inline(always)]
-fn prepare<D: Dynamic, F: Lanes>(
+fn prepare<D: Dynamics, F: Lanes>(
     constraint: &mut Constraint<D, F>,
     at: At,
     tuning: &Tuning,
-    bodies: &[Rigid<D>],
-    contacts: &[Touching<D>],
-    motions: &mut [Twist<D>],
+    bodies: &[RigidBody<D>],
+    contacts: &[PersistentManifold<D>],
+    motions: &mut [Velocity<D>],
 ) -> bool {
-    let found: Contacts<D, F> = fetch(contacts, at.of(&at.block.contacts), |contact| &contact.found);
-    let force: Load<D, F> = fetch(contacts, at.of(&at.block.contacts), |contact| &contact.force);
-    let first = fetch(bodies, at.of(&at.block.bodies[0]), |body| &body.substance);
-    let second = fetch(bodies, at.of(&at.block.bodies[1]), |body| &body.substance);
+    let found: ManifoldW<D, F> = gather(contacts, at.of(&at.block.contacts), |contact| &contact.found);
+    let force: Load<D, F> = gather(contacts, at.of(&at.block.contacts), |contact| &contact.force);
+    let first = gather(bodies, at.of(&at.block.bodies[0]), |body| &body.material);
+    let second = gather(bodies, at.of(&at.block.bodies[1]), |body| &body.material);
     constraint.prepare(found.count, &found.patch, &force, &[first, second], tuning);
     let mut pair = at.read(motions);
     constraint.warm_start(&mut pair);
     at.write(&pair, motions);
-    (constraint.restitution * found.count).above(F::zero()).any()
+    (constraint.restitution * found.count).simd_gt(F::zero()).any()
 }
 
 #[inline(always)]
-fn bounce<D: Dynamic, F: Lanes>(
+fn bounce<D: Dynamics, F: Lanes>(
     constraint: &mut Constraint<D, F>,
     at: At,
     tuning: &Tuning,
-    motions: &mut [Twist<D>],
-    shifts: &[Twist<D>],
+    motions: &mut [Velocity<D>],
+    shifts: &[Velocity<D>],
 ) -> bool {
     let mut pair = at.read(motions);
     let impact = constraint.impact(&pair, &at.read(shifts), tuning);
@@ -157,46 +157,46 @@ struct At<'a> {
 impl<'a> At<'a> {
     #[inline(always)]
     fn new(blocks: &'a [Block], place: usize) -> Self {
-        Self { block: &blocks[place / MOST_LANES], place }
+        Self { block: &blocks[place / MAX_LANES], place }
     }
 
     #[inline(always)]
-    fn of(self, column: &'a [u32; MOST_LANES]) -> &'a [u32] {
-        &column[self.place % MOST_LANES..]
+    fn of(self, column: &'a [u32; MAX_LANES]) -> &'a [u32] {
+        &column[self.place % MAX_LANES..]
     }
 
     /// Starts to bring in the contacts of the next constraint, which lie anywhere in the pool.
     #[inline(always)]
-    fn prefetch_next<D: Dynamic, F: Lanes>(self, blocks: &[Block], contacts: &[Touching<D>]) {
+    fn prefetch_next<D: Dynamics, F: Lanes>(self, blocks: &[Block], contacts: &[PersistentManifold<D>]) {
         let next = self.place + F::LEN;
-        if let Some(block) = blocks.get(next / MOST_LANES) {
-            let indices = &block.contacts[next % MOST_LANES..][..F::LEN];
-            indices.iter().filter_map(|&index| contacts.get(index as usize)).for_each(Touching::prefetch);
+        if let Some(block) = blocks.get(next / MAX_LANES) {
+            let indices = &block.contacts[next % MAX_LANES..][..F::LEN];
+            indices.iter().filter_map(|&index| contacts.get(index as usize)).for_each(PersistentManifold::prefetch);
         }
     }
 
     #[inline(always)]
-    fn read<D: Dynamic, F: Lanes>(self, motions: &[Twist<D>]) -> Motions<D, F> {
+    fn read<D: Dynamics, F: Lanes>(self, motions: &[Velocity<D>]) -> Motions<D, F> {
         let [first, second] = &self.block.read;
-        [fetch(motions, self.of(first), |twist| twist), fetch(motions, self.of(second), |twist| twist)]
+        [gather(motions, self.of(first), |twist| twist), gather(motions, self.of(second), |twist| twist)]
     }
 
     #[inline(always)]
-    fn write<D: Dynamic, F: Lanes>(self, [first, second]: &Motions<D, F>, motions: &mut [Twist<D>]) {
-        deposit(first, motions, self.of(&self.block.write[0]), |twist| twist);
-        deposit(second, motions, self.of(&self.block.write[1]), |twist| twist);
+    fn write<D: Dynamics, F: Lanes>(self, [first, second]: &Motions<D, F>, motions: &mut [Velocity<D>]) {
+        scatter(first, motions, self.of(&self.block.write[0]), |twist| twist);
+        scatter(second, motions, self.of(&self.block.write[1]), |twist| twist);
     }
 
     /// [`Self::read`] unrolled in place, for the two passes that take most of the time.
     #[inline(always)]
-    fn read_here<D: Dynamic, F: Lanes>(self, motions: &[Twist<D>]) -> Motions<D, F> {
+    fn read_here<D: Dynamics, F: Lanes>(self, motions: &[Velocity<D>]) -> Motions<D, F> {
         let [first, second] = &self.block.read;
-        [fetch_here(motions, self.of(first)), fetch_here(motions, self.of(second))]
+        [gather_inline(motions, self.of(first)), gather_inline(motions, self.of(second))]
     }
 
     #[inline(always)]
-    fn write_here<D: Dynamic, F: Lanes>(self, [first, second]: Motions<D, F>, motions: &mut [Twist<D>]) {
-        deposit_here(first, motions, self.of(&self.block.write[0]));
-        deposit_here(second, motions, self.of(&self.block.write[1]));
+    fn write_here<D: Dynamics, F: Lanes>(self, [first, second]: Motions<D, F>, motions: &mut [Velocity<D>]) {
+        scatter_inline(first, motions, self.of(&self.block.write[0]));
+        scatter_inline(second, motions, self.of(&self.block.write[1]));
     }
 }

@@ -30,7 +30,7 @@ record! {
         /// The speed of parting for each unit of depth.
         pub rate: F,
         /// The share of the impulse that the spring lets go of at each pass.
-        pub give: F,
+        pub impulse_scale: F,
     }
 }
 
@@ -38,7 +38,7 @@ impl Softness {
     fn new(hertz: f32, substep: f32) -> Self {
         let omega = TAU * hertz;
         let damping = 2.0 * DAMPING_RATIO + substep * omega;
-        Self { rate: omega / damping, give: 1.0 / (1.0 + substep * omega * damping) }
+        Self { rate: omega / damping, impulse_scale: 1.0 / (1.0 + substep * omega * damping) }
     }
 }
 
@@ -94,7 +94,7 @@ impl Tuning {
     /// For changing velocities alone, before the engine moves the bodies by `dt`.
     pub fn resolving(effort: &Effort, dt: f32) -> Self {
         let whole = Self::stepping(&Effort { substeps: 1, ..*effort }, dt);
-        let rigid = Softness { rate: LASTING_PUSH_SHARE * whole.substeps_a_second, give: 0.0 };
+        let rigid = Softness { rate: LASTING_PUSH_SHARE * whole.substeps_a_second, impulse_scale: 0.0 };
         Self { soft: rigid, firm: rigid, play: PLAY * effort.units_per_meter, ..whole }
     }
 }

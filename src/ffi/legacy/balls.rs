@@ -8,7 +8,7 @@ use super::{Contacts, Overlap, Results, attempt};
 use crate::collision::{Touch, ball_ball, ball_box, ball_cuboid};
 use crate::error::{Error, Result, require};
 use crate::ffi::pointer::raw_vector;
-use crate::math::{Complex, D2, D3, Dimension, LARGEST, Pose, Vector, checked_size, min};
+use crate::math::{Complex, D2, D3, Dimension, MAX_MAGNITUDE, Pose, Vector, checked_size, min};
 
 /// Adding a negative zero changes no number, so the compiler leaves the addition out.
 const NO_MARGIN: f32 = -0.0;
@@ -152,11 +152,11 @@ unsafe fn balls<D: Dimension>(
 ) -> Result<c_int> {
     let (p1, p2): (D::Vector, D::Vector) = unsafe { (raw_vector(p1)?, raw_vector(p2)?) };
     // The test needs these squares anyway, and a NaN or infinity in any input shows in them.
-    let room = LARGEST * LARGEST - (r1 + r2) * (r1 + r2) - (p1 - p2).length_squared();
+    let room = MAX_MAGNITUDE * MAX_MAGNITUDE - (r1 + r2) * (r1 + r2) - (p1 - p2).length_squared();
     let plain = min(min(r1, r2), room) >= 0.0;
     if !plain {
         crate::error::cold_path();
-        require(p1.is_sound() && p2.is_sound(), Error::NotFinite)?;
+        require(p1.is_valid() && p2.is_valid(), Error::NotFinite)?;
         checked_size(r1).and(checked_size(r2))?;
     }
     unsafe { answer(results, overlap, ball_ball::<D>(p1, r1, p2, r2, NO_MARGIN)) }
@@ -189,7 +189,7 @@ unsafe fn sphere_box(
     overlap: Overlap,
 ) -> Result<c_int> {
     let (cuboid, p1) = unsafe { (cuboid(p2, r2, q)?, triple(p1)?) };
-    let local = cuboid.turn.unapply(p1 - cuboid.centre);
+    let local = cuboid.turn.inverse_rotate(p1 - cuboid.centre);
     check_by([local], [p1, cuboid.centre], [cuboid.half, Vec4::splat(r1)])?;
     unsafe { answer(results, overlap, ball_cuboid(p1, r1, &cuboid, NO_MARGIN)) }
 }

@@ -114,7 +114,7 @@ pub unsafe extern "C" fn closestPointsOnLines(
     let nearest = || {
         let origins = unsafe { widen::<Vec3, _>([line1Origin, line2Origin]) }?;
         let directions = unsafe { widen::<Vec3, _>([line1Direction, line2Direction]) }?;
-        Ok(nearest_on_lines(origins, directions).map(Vec3::narrowed))
+        Ok(nearest_on_lines(origins, directions).map(Vec3::from_dvec3))
     };
     unsafe { give(c"closestPointsOnLines", [result1, result2], nearest) }
 }
@@ -198,7 +198,7 @@ pub unsafe extern "C" fn clipQuadToBox(
 unsafe fn widen<V: Vector, const N: usize>(pointers: [*const f32; N]) -> Result<[DVec3; N]> {
     let mut wide = [DVec3::ZERO; N];
     for (wide, pointer) in wide.iter_mut().zip(pointers) {
-        *wide = unsafe { vector::<V>(pointer) }?.widened();
+        *wide = unsafe { vector::<V>(pointer) }?.to_dvec3();
     }
     Ok(wide)
 }
@@ -210,7 +210,7 @@ unsafe fn is_in_front<V: Vector>(arguments: [*const f32; 3]) -> Result<c_int> {
 
 unsafe fn on_segment<V: Vector>(arguments: [*const f32; 3]) -> Result<[V; 1]> {
     let [start, end, point] = unsafe { widen::<V, _>(arguments) }?;
-    Ok([V::narrowed(nearest_on_segment(start, end, point))])
+    Ok([V::from_dvec3(nearest_on_segment(start, end, point))])
 }
 
 unsafe fn sides<V: Vector, const N: usize>(
@@ -233,6 +233,6 @@ unsafe fn cut_segment<V: Vector, const N: usize>(
 ) {
     let results = [result, if result.is_null() { result } else { result.wrapping_add(V::AXES) }];
     let clip =
-        || unsafe { Ok(clip_segment(widen::<V, _>(ends)?, sides::<V, N>(centre, axes, half)?).map(V::narrowed)) };
+        || unsafe { Ok(clip_segment(widen::<V, _>(ends)?, sides::<V, N>(centre, axes, half)?).map(V::from_dvec3)) };
     unsafe { give(routine, results, clip) }
 }

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::input::{check, triple, turn};
 use super::{attempt, give};
-use crate::dynamics::{Response2, Response3, bounce};
+use crate::dynamics::{InverseMass2, InverseMass3, restitution_impulse};
 use crate::error::{Error, Result, require};
 use crate::ffi::pointer::{raw_vector, read};
 use crate::math::{D2, Dimension, Quad, Vector, min};
@@ -65,8 +65,9 @@ pub unsafe extern "C" fn computeImpulse2D(
     let compute = || unsafe {
         let (point, normal): (Vec2, Vec2) = (raw_vector(p)?, raw_vector(n)?);
         let closing_speed = (raw_vector::<Vec2>(v2)? - raw_vector::<Vec2>(v1)?).dot(normal);
-        let mobility = read(b1)?.response()?.mobility(point, normal) + read(b2)?.response()?.mobility(point, normal);
-        let impulse = normal * bounce(closing_speed, e, mobility);
+        let mobility = read(b1)?.response()?.inverse_effective_mass(point, normal)
+            + read(b2)?.response()?.inverse_effective_mass(point, normal);
+        let impulse = normal * restitution_impulse(closing_speed, e, mobility);
         check([(impulse, mobility * 0.0, 0.0).into()], []).map(|()| [impulse])
     };
     unsafe { give(c"computeImpulse2D", [impulse], compute) }
@@ -89,9 +90,9 @@ pub unsafe extern "C" fn computeImpulse3D(
     let compute = || unsafe {
         let (point, normal) = (triple(p)?, triple(n)?);
         let closing_speed = (triple(v2)? - triple(v1)?).dot3(normal);
-        let mobility =
-            borrow(b1)?.response()?.mobility(point, normal) + borrow(b2)?.response()?.mobility(point, normal);
-        let impulse = normal * bounce(closing_speed, e, mobility);
+        let mobility = borrow(b1)?.response()?.inverse_effective_mass(point, normal)
+            + borrow(b2)?.response()?.inverse_effective_mass(point, normal);
+        let impulse = normal * restitution_impulse(closing_speed, e, mobility);
         check([impulse + mobility * 0.0], []).map(|()| [impulse.truncate()])
     };
     unsafe { give(c"computeImpulse3D", [impulse], compute) }
@@ -123,7 +124,7 @@ pub unsafe extern "C" fn applyImpulseToBody3D(b: *mut KlLegacyBody3D, impulse: *
 pub unsafe extern "C" fn pointVelocity2D(result: *mut f32, p: *const f32, b: *const KlLegacyBody2D) {
     let compute = || {
         let (point, body) = unsafe { (raw_vector::<Vec2>(p)?, read(b)?) };
-        checked(Vec2::from(body.velocity) + D2::swing(body.angularVelocity, point - Vec2::from(body.position)))
+        checked(Vec2::from(body.velocity) + D2::cross_angular(body.angularVelocity, point - Vec2::from(body.position)))
     };
     unsafe { give(c"pointVelocity2D", [result], compute) }
 }
@@ -146,13 +147,13 @@ unsafe fn borrow<'a>(body: *const KlLegacyBody3D) -> Result<&'a KlLegacyBody3D> 
 
 #[inline(always)]
 fn checked<V: Vector>(result: V) -> Result<[V; 1]> {
-    require(result.is_sound(), Error::NotFinite).map(|()| [result])
+    require(result.is_valid(), Error::NotFinite).map(|()| [result])
 }
 
 impl KlLegacyBody2D {
     #[inline(always)]
     fn kick(&mut self, impulse: Vec2, point: Vec2) -> Result<()> {
-        let (push, twist) = self.response()?.kick(point, impulse);
+        let (push, twist) = self.response()?.velocity_change(point, impulse);
         let (velocity, spin) = (Vec2::from(self.velocity) + push, self.angularVelocity + twist);
         check([(velocity, spin, spin).into()], [])?;
         (self.velocity, self.angularVelocity) = (velocity.into(), spin);
@@ -160,7 +161,7 @@ impl KlLegacyBody2D {
     }
 
     #[inline(always)]
-    fn response(&self) -> Result<Response2> {
+    fn response(&self) -> Result<InverseMass2> {
         let (inverse_mass, inverse_inertia) = (self.inverseMass, self.inverseMomentOfInertia);
         // One test of both sign bits clears every body but those with a negative zero.
         if Vec4::new(inverse_mass, inverse_inertia, 0.0, 0.0).is_negative_bitmask() != 0 {
@@ -168,14 +169,14 @@ impl KlLegacyBody2D {
             let negative = inverse_mass < 0.0 || inverse_inertia < 0.0;
             require(!negative, Error::Range)?;
         }
-        Ok(Response2 { centre: self.position.into(), inverse_mass, inverse_inertia })
+        Ok(InverseMass2 { centre: self.position.into(), inverse_mass, inverse_inertia })
     }
 }
 
 impl KlLegacyBody3D {
     #[inline(always)]
     fn kick(&mut self, impulse: Vec4, point: Vec4) -> Result<()> {
-        let (push, twist) = self.response()?.kick(point, impulse);
+        let (push, twist) = self.response()?.velocity_change(point, impulse);
         let (velocity, spin) =
             (Vec4::triple(self.velocity.into()) + push, Vec4::triple(self.angularVelocity.into()) + twist);
         check([velocity, spin], [])?;
@@ -184,10 +185,10 @@ impl KlLegacyBody3D {
     }
 
     #[inline(always)]
-    fn response(&self) -> Result<Response3<'_>> {
+    fn response(&self) -> Result<InverseMass3<'_>> {
         let (centre, turn) = unsafe { (triple(self.position.as_ptr())?, turn(self.orientation.as_ptr())?) };
         let (inverse_mass, inverse_inertia) = (self.inverseMass, &self.inverseMomentOfInertia);
         let negative = min(min(min(inverse_mass, inverse_inertia[0]), inverse_inertia[4]), inverse_inertia[8]) < 0.0;
-        require(!negative, Error::Range).map(|()| Response3 { centre, turn, inverse_mass, inverse_inertia })
+        require(!negative, Error::Range).map(|()| InverseMass3 { centre, turn, inverse_mass, inverse_inertia })
     }
 }

@@ -8,7 +8,7 @@ use glam::{BVec4A, Vec4, Vec4Swizzles};
 use crate::collision::Cuboid;
 use crate::error::{Error, Result, require};
 use crate::ffi::pointer::read;
-use crate::math::{LARGEST, Quad, Turn};
+use crate::math::{MAX_MAGNITUDE, PackedQuaternion, Quad};
 
 /// Copies a vector in as a triple, whatever its numbers are.
 #[inline(always)]
@@ -21,15 +21,15 @@ pub unsafe fn triple(pointer: *const f32) -> Result<Vec4> {
 
 /// Copies a quaternion in, and checks it.
 #[inline(always)]
-pub unsafe fn turn(pointer: *const f32) -> Result<Turn> {
+pub unsafe fn turn(pointer: *const f32) -> Result<PackedQuaternion> {
     let wxyz = Vec4::from_array(unsafe { read(pointer.cast()) }?);
-    if Turn::new(wxyz).is_moderate() {
-        return Ok(Turn::new(wxyz));
+    if PackedQuaternion::new(wxyz).is_moderate() {
+        return Ok(PackedQuaternion::new(wxyz));
     }
     crate::error::cold_path();
-    let greatest = wxyz.abs().greatest();
-    require(wxyz.sound().all(), Error::NotFinite)?;
-    require(greatest.x > 0.0, Error::Range).map(|()| Turn::new(wxyz / greatest))
+    let greatest = wxyz.abs().reduce_max();
+    require(wxyz.valid_lanes().all(), Error::NotFinite)?;
+    require(greatest.x > 0.0, Error::Range).map(|()| PackedQuaternion::new(wxyz / greatest))
 }
 
 /// Copies a box in. Only its quaternion is checked.
@@ -54,12 +54,12 @@ pub fn check_by<const W: usize, const N: usize, const M: usize>(
 ) -> Result<()> {
     // A sum passes NaN on. It can exceed the limit when none of its terms does, so it only raises a doubt.
     let sum = sizes.into_iter().chain(witnesses.map(Vec4::abs)).reduce(Add::add).unwrap_or_default();
-    let positive = sizes.into_iter().reduce(Quad::lower).map_or(BVec4A::TRUE, |least| least.cmpge(Vec4::ZERO));
-    if (sum.cmple(Vec4::splat(LARGEST)) & positive).all() {
+    let positive = sizes.into_iter().reduce(Quad::simd_min).map_or(BVec4A::TRUE, |least| least.cmpge(Vec4::ZERO));
+    if (sum.cmple(Vec4::splat(MAX_MAGNITUDE)) & positive).all() {
         return Ok(());
     }
     crate::error::cold_path();
-    let sound = |all: BVec4A, lanes: &Vec4| all & lanes.sound();
+    let sound = |all: BVec4A, lanes: &Vec4| all & lanes.valid_lanes();
     require(sizes.iter().fold(numbers.iter().fold(BVec4A::TRUE, sound), sound).all(), Error::NotFinite)?;
     require(positive.all(), Error::Range)
 }

@@ -11,8 +11,8 @@ use crate::ffi::entry::{answer, enter};
 use crate::ffi::pointer::{Out, length};
 use crate::math::{D2, D3};
 use crate::memory::{Boxed, Buffer, Host, boxed};
-use crate::scene::{Contact, MOST_BODIES, Scene};
-use crate::sync::{Abi, Array, Layout, Mirror};
+use crate::scene::{Contact, MAX_BODIES, Scene};
+use crate::sync::{Abi, Array, BodyCache, Layout};
 
 /// What the library remembers of the engine's bodies between calls. It never holds the bodies themselves.
 pub struct KlScene3D(());
@@ -29,7 +29,7 @@ pub(super) struct Handle<D: Abi> {
 /// All that a call may change.
 pub(super) struct Memory<D: Abi> {
     pub scene: Scene<D>,
-    pub mirror: Mirror<D>,
+    pub cache: BodyCache<D>,
     /// Results wait in these until nothing more can fail.
     pub pairs: Buffer<[u32; 2]>,
     pub contacts: Buffer<Contact<D>>,
@@ -38,7 +38,7 @@ pub(super) struct Memory<D: Abi> {
 impl<D: Abi> Memory<D> {
     fn reset(&mut self) {
         self.scene.reset();
-        self.mirror.forget();
+        self.cache.forget();
     }
 }
 
@@ -68,9 +68,9 @@ impl<D: Abi> Handle<D> {
     ) -> Result<T> {
         let Self { layout, memory } = unsafe { scene.as_mut() }.ok_or(Error::Null)?;
         let array = unsafe { Array::new(bodies, length(count)?, layout.as_ref()) }?;
-        require(array.len() <= MOST_BODIES, Error::Limit)?;
+        require(array.len() <= MAX_BODIES, Error::Limit)?;
         let result = contained(|| {
-            memory.mirror.load(&array, &mut memory.scene)?;
+            memory.cache.load(&array, &mut memory.scene)?;
             work(memory, &array)
         });
         if result.as_ref().is_err_and(|&error| error != Error::DuplicateId) {
@@ -84,7 +84,7 @@ unsafe fn create<D: Abi, T>(out: *mut *mut T, Setup { settings, layout }: Setup<
     let out = unsafe { Out::new(out) }?;
     let memory = Memory {
         scene: Scene::new(settings),
-        mirror: Mirror::default(),
+        cache: BodyCache::default(),
         pairs: Buffer::new(),
         contacts: Buffer::new(),
     };
@@ -96,7 +96,7 @@ unsafe fn configure<D: Abi>(scene: *mut Handle<D>, Setup { settings, layout }: S
     let handle = unsafe { scene.as_mut() }.ok_or(Error::Null)?;
     if layout != handle.layout {
         handle.layout = layout;
-        handle.memory.mirror.doubt();
+        handle.memory.cache.invalidate();
     }
     handle.memory.scene.configure(settings);
     Ok(0)

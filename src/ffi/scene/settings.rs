@@ -104,7 +104,7 @@ impl KlSettings3D {
     /// Checks the settings for either dimension. 2D takes the first two components of gravity.
     unsafe fn checked<D: Abi>(&self) -> Result<Setup<D>> {
         let gravity = D::Vector::from_fn(|axis| self.gravity[axis]);
-        require(gravity.is_sound(), Error::NotFinite)?;
+        require(gravity.is_valid(), Error::NotFinite)?;
         require(UNITS_PER_METER.contains(&checked_number(self.unitsPerMeter)?), Error::Range)?;
         require(EFFORT.contains(&self.substeps) && EFFORT.contains(&self.iterations), Error::Range)?;
         require(self.flags & !KL_NO_SLEEP == 0, Error::Reserved)?;

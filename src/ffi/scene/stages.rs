@@ -87,7 +87,7 @@ unsafe fn find_contacts<D: Abi>(
 ) -> c_int {
     answer(|| unsafe {
         let (margin, out) = (checked_size(margin)?, OutList::new(out, capacity)?);
-        Handle::run(scene, bodies, count, |Memory { scene, mirror, contacts, .. }, _| {
+        Handle::run(scene, bodies, count, |Memory { scene, cache: mirror, contacts, .. }, _| {
             let found = gather(contacts, capacity, |visit| scene.find_contacts(margin, &mirror.shapes(), visit))?;
             out.fill(contacts.iter().map(|contact| export_contact(scene, contact)));
             Ok(found)
@@ -138,7 +138,7 @@ unsafe fn resolve<D: Abi>(
         for record in items(records, length(record_count)?)? {
             contacts.push(checked_contact(record, body_count)?)?;
         }
-        Handle::run(scene, bodies, count, |Memory { scene, mirror, contacts, .. }, array| {
+        Handle::run(scene, bodies, count, |Memory { scene, cache: mirror, contacts, .. }, array| {
             scene.resolve(contacts, dt)?;
             mirror.store(array, scene, false);
             contacts.iter().enumerate().for_each(|(index, solved)| {
@@ -185,7 +185,7 @@ pub unsafe extern "C" fn klResolveContacts2D(
 unsafe fn integrate<D: Abi>(scene: *mut Handle<D>, bodies: *mut c_void, count: c_int, dt: f32) -> c_int {
     answer(|| unsafe {
         let dt = time_step(dt)?;
-        Handle::run(scene, bodies, count, |Memory { scene, mirror, .. }, array| {
+        Handle::run(scene, bodies, count, |Memory { scene, cache: mirror, .. }, array| {
             scene.integrate(dt)?;
             mirror.store(array, scene, true);
             Ok(mirror.fault_count() as c_int)

@@ -8,7 +8,7 @@ use core::f32::consts::{FRAC_1_PI, PI};
 use crate::simd::Lanes;
 
 /// The greatest angle, in radians, that these functions reduce to within a rounding or two.
-pub const WIDEST_ANGLE: f32 = 4096.0;
+pub const MAX_ANGLE: f32 = 4096.0;
 
 /// The nearest whole number, for magnitudes up to 2²². Adding 1.5 × 2²³ leaves no bits for a fraction.
 #[inline(always)]
@@ -28,14 +28,14 @@ fn reduce<F: Lanes>(angle: F, half_turns: F) -> F {
 /// The same turn as an angle from -π to π. It is in that range whatever the input.
 #[inline(always)]
 pub fn wrap_angle<F: Lanes>(angle: F) -> F {
-    reduce(angle, round(angle * (0.5 * FRAC_1_PI)) * 2.0).greater(F::splat(-PI)).lesser(F::splat(PI))
+    reduce(angle, round(angle * (0.5 * FRAC_1_PI)) * 2.0).simd_max(F::splat(-PI)).simd_min(F::splat(PI))
 }
 
 /// The sine and cosine, within 2e-7 up to [`WIDEST_ANGLE`]. Beyond it they are still those of some angle.
 #[inline(always)]
 pub fn sin_cos<F: Lanes>(angle: F) -> (F, F) {
     let quarters = round(angle * (2.0 * FRAC_1_PI));
-    let x = reduce(angle, quarters * 0.5).greater(F::splat(-0.8)).lesser(F::splat(0.8));
+    let x = reduce(angle, quarters * 0.5).simd_max(F::splat(-0.8)).simd_min(F::splat(0.8));
 
     // Taylor's series, to the last term that shows within an eighth of a turn.
     let xx = x * x;
@@ -43,7 +43,7 @@ pub fn sin_cos<F: Lanes>(angle: F) -> (F, F) {
     let cos = xx * (((xx * (1.0 / 40_320.0) - 1.0 / 720.0) * xx + 1.0 / 24.0) * xx - 0.5) + 1.0;
 
     let quadrant = quarters - round(quarters * 0.25) * 4.0; // From -2 to 2.
-    let (odd, opposite) = (quadrant.abs().equals(F::splat(1.0)), (quadrant - 0.5).abs().above(F::splat(1.0)));
+    let (odd, opposite) = (quadrant.abs().simd_eq(F::splat(1.0)), (quadrant - 0.5).abs().simd_gt(F::splat(1.0)));
     let (sin, cos) = (F::select(odd, cos, sin), F::select(odd, -sin, cos));
     (F::select(opposite, -sin, sin), F::select(opposite, -cos, cos))
 }
@@ -55,7 +55,7 @@ mod tests {
     #[test]
     fn sine_and_cosine_agree_with_double_precision() {
         for step in -100_000..=100_000 {
-            let angle = step as f32 * (WIDEST_ANGLE / 100_000.0);
+            let angle = step as f32 * (MAX_ANGLE / 100_000.0);
             let (sin, cos) = sin_cos(angle);
             assert!((f64::from(sin) - libm::sin(angle.into())).abs() < 2e-7, "{angle}");
             assert!((f64::from(cos) - libm::cos(angle.into())).abs() < 2e-7, "{angle}");

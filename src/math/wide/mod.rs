@@ -4,19 +4,19 @@ mod angle;
 mod rotation;
 mod vector;
 
-pub use angle::{WIDEST_ANGLE, sin_cos, wrap_angle};
-pub use rotation::{Complexes, Quaternions, Symmetric};
-pub use vector::{Linear, Vec2s, Vec3s};
+pub use angle::{MAX_ANGLE, sin_cos, wrap_angle};
+pub use rotation::{ComplexW, QuaternionW, SymmetricW};
+pub use vector::{Linear, Vec2W, Vec3W};
 
-use super::LARGEST;
+use super::MAX_MAGNITUDE;
 use crate::simd::{Lanes, Record};
 
 /// The lanes in which every number of a record is one that the library accepts.
 #[inline(always)]
-pub fn is_sound<F: Lanes>(record: &impl Record<Number = F>) -> F::Mask {
-    let mut sound = F::zero().equals(F::zero());
+pub fn is_valid<F: Lanes>(record: &impl Record<Number = F>) -> F::Mask {
+    let mut valid = F::zero().simd_eq(F::zero());
     for number in record.numbers() {
-        sound = sound & number.abs().at_most(F::splat(LARGEST));
+        valid = valid & number.abs().simd_le(F::splat(MAX_MAGNITUDE));
     }
-    sound
+    valid
 }

@@ -2,12 +2,12 @@
 
 use core::ops::Mul;
 
-use super::{Linear, Vec2s, Vec3s};
+use super::{Linear, Vec2W, Vec3W};
 use crate::simd::{Lanes, record};
 
 record! {
     /// A rotation of the plane in each lane.
-    pub struct Complexes<F> {
+    pub struct ComplexW<F> {
         /// The cosine of the angle.
         pub cos: F,
         /// The sine of the angle.
@@ -15,10 +15,10 @@ record! {
     }
 }
 
-impl<F: Lanes> Complexes<F> {
+impl<F: Lanes> ComplexW<F> {
     /// Takes a vector from the local frame to the world.
     #[inline(always)]
-    pub fn rotate(self, vector: Vec2s<F>) -> Vec2s<F> {
+    pub fn rotate(self, vector: Vec2W<F>) -> Vec2W<F> {
         vector * self.cos + vector.perp() * self.sin
     }
 
@@ -29,27 +29,27 @@ impl<F: Lanes> Complexes<F> {
     }
 }
 
-impl<F: Lanes> Mul for Complexes<F> {
+impl<F: Lanes> Mul for ComplexW<F> {
     type Output = Self;
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        let Vec2s { x: cos, y: sin } = self.rotate(Vec2s { x: other.cos, y: other.sin });
+        let Vec2W { x: cos, y: sin } = self.rotate(Vec2W { x: other.cos, y: other.sin });
         Self { cos, sin }
     }
 }
 
 record! {
     /// A quaternion in each lane.
-    pub struct Quaternions<F> {
+    pub struct QuaternionW<F> {
         /// The scalar part.
         pub w: F,
         /// The vector part.
-        pub v: Vec3s<F>,
+        pub v: Vec3W<F>,
     }
 }
 
-impl<F: Lanes> Quaternions<F> {
+impl<F: Lanes> QuaternionW<F> {
     /// The turn that undoes this one.
     #[inline(always)]
     pub fn inverse(self) -> Self {
@@ -71,18 +71,18 @@ impl<F: Lanes> Quaternions<F> {
 
     /// The turned axes, seen from the outer frame.
     #[inline(always)]
-    pub fn axes(self) -> [Vec3s<F>; 3] {
-        let Self { w, v: Vec3s { x, y, z } } = self;
+    pub fn axes(self) -> [Vec3W<F>; 3] {
+        let Self { w, v: Vec3W { x, y, z } } = self;
         let (one, x2, y2, z2) = (F::splat(1.0), x + x, y + y, z + z);
         [
-            Vec3s { x: one - (y * y2 + z * z2), y: x * y2 + w * z2, z: x * z2 - w * y2 },
-            Vec3s { x: x * y2 - w * z2, y: one - (x * x2 + z * z2), z: y * z2 + w * x2 },
-            Vec3s { x: x * z2 + w * y2, y: y * z2 - w * x2, z: one - (x * x2 + y * y2) },
+            Vec3W { x: one - (y * y2 + z * z2), y: x * y2 + w * z2, z: x * z2 - w * y2 },
+            Vec3W { x: x * y2 - w * z2, y: one - (x * x2 + z * z2), z: y * z2 + w * x2 },
+            Vec3W { x: x * z2 + w * y2, y: y * z2 - w * x2, z: one - (x * x2 + y * y2) },
         ]
     }
 }
 
-impl<F: Lanes> Mul for Quaternions<F> {
+impl<F: Lanes> Mul for QuaternionW<F> {
     type Output = Self;
 
     #[inline(always)]
@@ -96,10 +96,10 @@ impl<F: Lanes> Mul for Quaternions<F> {
 
 record! {
     /// A symmetric 3 × 3 matrix in each lane.
-    pub struct Symmetric<F> {
+    pub struct SymmetricW<F> {
         /// The elements xx, yy and zz.
-        pub diagonal: Vec3s<F>,
+        pub diagonal: Vec3W<F>,
         /// The elements yz, zx and xy.
-        pub across: Vec3s<F>,
+        pub off_diagonal: Vec3W<F>,
     }
 }

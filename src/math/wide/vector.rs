@@ -114,14 +114,14 @@ macro_rules! vector {
 
 vector!(
     /// A vector of the plane in each lane.
-    Vec2s, Vec2, x y
+    Vec2W, Vec2, x y
 );
 vector!(
     /// A vector of space in each lane.
-    Vec3s, Vec3, x y z
+    Vec3W, Vec3, x y z
 );
 
-impl<F: Lanes> Vec2s<F> {
+impl<F: Lanes> Vec2W<F> {
     /// The vector turned a quarter anticlockwise.
     #[inline(always)]
     pub fn perp(self) -> Self {
@@ -135,7 +135,7 @@ impl<F: Lanes> Vec2s<F> {
     }
 }
 
-impl<F: Lanes> Vec3s<F> {
+impl<F: Lanes> Vec3W<F> {
     /// The cross product.
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
@@ -151,7 +151,7 @@ impl<F: Lanes> Vec3s<F> {
     #[inline(always)]
     pub fn tangents(self) -> [Self; 2] {
         let Self { x, y, z } = self;
-        let sign = F::select(z.below(F::zero()), F::splat(-1.0), F::splat(1.0));
+        let sign = F::select(z.simd_lt(F::zero()), F::splat(-1.0), F::splat(1.0));
         let a = F::splat(-1.0) / (sign + z);
         let b = x * y * a;
         [Self { x: sign * x * x * a + 1.0, y: sign * b, z: -sign * x }, Self { x: b, y: sign + y * y * a, z: -y }]

@@ -3,29 +3,29 @@
 use super::Found;
 use super::approach::Approach;
 use crate::collision::wide;
-use crate::collision::wide::Contacts;
-use crate::dynamics::{Dynamic, Link, Load, Stance, Touching};
+use crate::collision::wide::ManifoldW;
+use crate::dynamics::{Dynamics, Link, Load, PersistentManifold, Transform};
 use crate::error::Result;
 use crate::math::Linear;
 use crate::memory::Buffer;
 use crate::scene::pairs::{CEASES_TOUCHING, Family, Pair, Pairs};
 use crate::scene::pool::{NO_CONTACT, SCRAP};
-use crate::scene::roster::Roster;
-use crate::simd::{Kernel, Lanes, Lookahead, MOST_LANES, Mask, Record, deposit, fetch, floats, set_bits};
+use crate::scene::roster::BodySet;
+use crate::simd::{Kernel, Lanes, Lookahead, MAX_LANES, Mask, Record, floats, gather, scatter, set_bits};
 
 /// Renews the contacts of a queue of pairs of one family.
-pub struct Batch<'a, D: Dynamic> {
+pub struct Batch<'a, D: Dynamics> {
     pub family: Family,
     pub queue: &'a [u32],
     pub pairs: &'a mut Pairs<D>,
-    pub roster: &'a Roster<D>,
+    pub roster: &'a BodySet<D>,
     pub margin: f32,
     pub found: &'a mut Found,
     /// Receives the pairs that are left for the general method.
     pub passed: &'a mut Buffer<u32>,
 }
 
-impl<D: Dynamic> Kernel for Batch<'_, D> {
+impl<D: Dynamics> Kernel for Batch<'_, D> {
     type Output = Result<()>;
 
     #[inline(always)]
@@ -35,10 +35,10 @@ impl<D: Dynamic> Kernel for Batch<'_, D> {
             for lane in 0..F::LEN {
                 let pair = &self.pairs.list[queue[lane.min(queue.len() - 1)] as usize];
                 lanes.set(lane, pair);
-                self.pairs.ledger.pool.contacts[pair.chain as usize].prefetch();
+                self.pairs.graph.pool.contacts[pair.chain as usize].prefetch();
             }
-            let first: Stance<D, F> = fetch(&self.roster.rigids, &lanes.bodies[0], |rigid| &rigid.stance);
-            let second: Stance<D, F> = fetch(&self.roster.rigids, &lanes.bodies[1], |rigid| &rigid.stance);
+            let first: Transform<D, F> = gather(&self.roster.rigids, &lanes.bodies[0], |rigid| &rigid.transform);
+            let second: Transform<D, F> = gather(&self.roster.rigids, &lanes.bodies[1], |rigid| &rigid.transform);
             let approach = Approach::new(&first, &second, self.margin);
             let margin = approach.slack + approach.travel.length();
             let found = match self.family {
@@ -49,12 +49,12 @@ impl<D: Dynamic> Kernel for Batch<'_, D> {
                 }
             };
             let (needed, drifts) = approach.judge(&found.patch);
-            let near = found.count.above(F::zero()).bits() & ((1 << queue.len()) - 1);
-            let close = found.patch.least_gap().at_most(F::splat(CEASES_TOUCHING * self.margin)).bits();
+            let near = found.count.simd_gt(F::zero()).bits() & ((1 << queue.len()) - 1);
+            let close = found.patch.min_separation().simd_le(F::splat(CEASES_TOUCHING * self.margin)).bits();
             let verdict = Verdict { needed: near & needed.bits(), passed: near & drifts.bits(), close };
             self.allot(queue, &verdict, floats(core::slice::from_ref(&found.count)), &mut lanes)?;
             if verdict.needed != 0 {
-                store(&found, &mut self.pairs.ledger.pool.contacts, &lanes.places);
+                store(&found, &mut self.pairs.graph.pool.contacts, &lanes.places);
             }
         }
         Ok(())
@@ -63,9 +63,9 @@ impl<D: Dynamic> Kernel for Batch<'_, D> {
 
 /// The pairs in the lanes.
 struct Lineup {
-    bodies: [[u32; MOST_LANES]; 2],
+    bodies: [[u32; MAX_LANES]; 2],
     /// Where each lane's contact goes.
-    places: [u32; MOST_LANES],
+    places: [u32; MAX_LANES],
     /// A bit for each lane that had a contact.
     had: u32,
     /// And for each that was touching.
@@ -75,7 +75,7 @@ struct Lineup {
 impl Lineup {
     #[inline(always)]
     fn new() -> Self {
-        Self { bodies: [[0; MOST_LANES]; 2], places: [SCRAP; MOST_LANES], had: 0, touching: 0 }
+        Self { bodies: [[0; MAX_LANES]; 2], places: [SCRAP; MAX_LANES], had: 0, touching: 0 }
     }
 
     #[inline(always)]
@@ -95,22 +95,22 @@ struct Verdict {
     close: u32,
 }
 
-impl<D: Dynamic> Batch<'_, D> {
+impl<D: Dynamics> Batch<'_, D> {
     /// Gives a place in the pool to each lane that needs one, and frees those of the others.
     ///
     /// It goes lane by lane, so the pool and the events are in the same order at every width.
     #[inline(never)]
     fn allot(&mut self, queue: &[u32], verdict: &Verdict, counts: &[f32], lanes: &mut Lineup) -> Result<()> {
-        let Pairs { list, ledger } = self.pairs;
+        let Pairs { list, graph } = self.pairs;
         let (present, taken) = ((1 << queue.len()) - 1, verdict.needed & !verdict.passed);
         for lane in set_bits(((lanes.had ^ verdict.needed) | verdict.passed) & present) {
             let pair = &mut list[queue[lane] as usize];
             if verdict.passed >> lane & 1 == 1 {
                 self.passed.push(queue[lane])?;
             } else if pair.chain == NO_CONTACT {
-                ledger.pool.add(&mut pair.chain, Touching::zero())?;
+                graph.pool.add(&mut pair.chain, PersistentManifold::zero())?;
             } else {
-                ledger.part(pair, &self.roster.tags)?;
+                graph.part(pair, &self.roster.tags)?;
             }
         }
         for lane in set_bits(taken) {
@@ -124,10 +124,14 @@ impl<D: Dynamic> Batch<'_, D> {
 
 /// Replaces the contacts at `places`, and carries their forces over.
 #[inline(always)]
-fn store<D: Dynamic, F: Lanes>(found: &Contacts<D, F>, contacts: &mut [Touching<D>], places: &[u32; MOST_LANES]) {
-    let old: Contacts<D, F> = fetch(contacts, places, |contact| &contact.found);
-    let force: Load<D, F> = fetch(contacts, places, |contact| &contact.force);
-    let force = force.inherited(&old.patch.points, &found.patch.points);
-    deposit(found, contacts, places, |contact| &contact.found);
-    deposit(&force, contacts, places, |contact| &contact.force);
+fn store<D: Dynamics, F: Lanes>(
+    found: &ManifoldW<D, F>,
+    contacts: &mut [PersistentManifold<D>],
+    places: &[u32; MAX_LANES],
+) {
+    let old: ManifoldW<D, F> = gather(contacts, places, |contact| &contact.found);
+    let force: Load<D, F> = gather(contacts, places, |contact| &contact.force);
+    let force = force.match_warm_start(&old.patch.points, &found.patch.points);
+    scatter(found, contacts, places, |contact| &contact.found);
+    scatter(&force, contacts, places, |contact| &contact.force);
 }

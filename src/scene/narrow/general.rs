@@ -2,15 +2,15 @@
 
 use super::approach::Approach;
 use crate::cast::{Motion, sweep};
-use crate::collision::collide_ahead;
-use crate::dynamics::{Dynamic, Touching};
+use crate::collision::collide_speculative;
+use crate::dynamics::{Dynamics, PersistentManifold};
 use crate::error::Result;
 use crate::math::{Linear, Pose, Vector, min};
 use crate::memory::Buffer;
 use crate::scene::description::Shapes;
-use crate::scene::pairs::{Family, Ledger, Pair};
+use crate::scene::pairs::{ContactGraph, Family, Pair};
 use crate::scene::pool::{NO_CONTACT, Pool};
-use crate::scene::roster::Roster;
+use crate::scene::roster::BodySet;
 use crate::shape::Shape;
 
 /// Bodies that close by more than this many times the smaller's reach are swept before anything else. Looking that far
@@ -28,15 +28,15 @@ const SAME_NORMAL: f32 = 0.95;
 const CANDIDATES: usize = 16;
 
 /// Two shapes in axes of the world, about the first body's centre of mass.
-pub struct Placed<'a, D: Dynamic> {
+pub struct Placed<'a, D: Dynamics> {
     pub shapes: [Shape<'a, D>; 2],
     pub poses: [Pose<D>; 2],
     /// The second body's centre of mass.
     pub centre: D::Vector,
 }
 
-impl<'a, D: Dynamic> Placed<'a, D> {
-    pub fn new(bodies: [u32; 2], roster: &Roster<D>, shapes: &'a dyn Shapes<D>) -> Self {
+impl<'a, D: Dynamics> Placed<'a, D> {
+    pub fn new(bodies: [u32; 2], roster: &BodySet<D>, shapes: &'a dyn Shapes<D>) -> Self {
         let [(first, first_place), (second, second_place)] = bodies.map(|body| shapes.get(body as usize));
         let [a, b] = bodies.map(|body| roster.pose(body));
         let centre = b.position - a.position;
@@ -59,38 +59,38 @@ impl<'a, D: Dynamic> Placed<'a, D> {
 
 /// The contacts of one pair, before they go into the pool.
 #[derive(Default)]
-pub struct General<D: Dynamic> {
-    fresh: Buffer<Touching<D>>,
+pub struct General<D: Dynamics> {
+    fresh: Buffer<PersistentManifold<D>>,
     /// The places of the pair's old contacts that have no heir yet. The last is the first that was found.
     forerunners: Buffer<u32>,
 }
 
-impl<D: Dynamic> General<D> {
+impl<D: Dynamics> General<D> {
     /// Renews a pair's contacts.
     pub fn find(
         &mut self,
         pair: &mut Pair,
-        ledger: &mut Ledger<D>,
-        roster: &Roster<D>,
+        graph: &mut ContactGraph<D>,
+        roster: &BodySet<D>,
         shapes: &dyn Shapes<D>,
         margin: f32,
     ) -> Result<()> {
-        if reuse(pair, &mut ledger.pool, roster, margin) {
+        if reuse(pair, &mut graph.pool, roster, margin) {
             return Ok(());
         }
         let placed = Placed::new(pair.bodies, roster, shapes);
         if pair.sensor {
             self.collide(&placed, D::Vector::ZERO, D::Vector::ZERO, 0.0)?;
         } else {
-            let [first, second] = pair.bodies.map(|body| &roster.rigids[body as usize].stance);
+            let [first, second] = pair.bodies.map(|body| &roster.rigids[body as usize].transform);
             self.look_ahead(&placed, &Approach::new(first, second, margin), margin)?;
         }
         if self.fresh.is_empty() {
-            return ledger.part(pair, &roster.tags);
+            return graph.part(pair, &roster.tags);
         }
-        self.inherit(&ledger.pool, pair.chain)?;
-        ledger.pool.release(&mut pair.chain);
-        self.fresh.iter().try_for_each(|contact| ledger.pool.add(&mut pair.chain, *contact))
+        self.inherit(&graph.pool, pair.chain)?;
+        graph.pool.release(&mut pair.chain);
+        self.fresh.iter().try_for_each(|contact| graph.pool.add(&mut pair.chain, *contact))
     }
 
     /// Finds the contacts that may close in the step.
@@ -125,7 +125,7 @@ impl<D: Dynamic> General<D> {
         self.fresh.clear();
         let moved = Pose { position: placed.poses[0].position + advance, ..placed.poses[0] };
         let mut outcome = Ok(());
-        collide_ahead(
+        collide_speculative(
             &placed.shapes[0],
             &moved,
             &placed.shapes[1],
@@ -133,10 +133,10 @@ impl<D: Dynamic> General<D> {
             margin,
             onward,
             &mut |manifold| {
-                let mut contact = Touching::new(manifold, [advance, placed.centre]);
+                let mut contact = PersistentManifold::new(manifold, [advance, placed.centre]);
                 let (patch, closed) = (&mut contact.found.patch, -advance.dot(manifold.normal));
                 patch.offset = patch.offset + patch.normal * closed;
-                (0..manifold.count.min(D::POINTS)).for_each(|k| patch.points[k].gap += closed);
+                (0..manifold.count.min(D::MAX_POINTS)).for_each(|k| patch.points[k].separation += closed);
                 outcome = outcome.and_then(|()| self.fresh.push(contact));
             },
         );
@@ -170,7 +170,7 @@ impl<D: Dynamic> General<D> {
 }
 
 /// Keeps a pair's contacts if its bodies have hardly moved, and says whether it did. Box3D showed how much this saves.
-fn reuse<D: Dynamic>(pair: &mut Pair, pool: &mut Pool<D>, roster: &Roster<D>, margin: f32) -> bool {
+fn reuse<D: Dynamics>(pair: &mut Pair, pool: &mut Pool<D>, roster: &BodySet<D>, margin: f32) -> bool {
     let drift = core::mem::replace(&mut pair.drift, 0.0);
     let edited = pair.bodies.iter().any(|&body| roster.tags[body as usize].edited);
     if pair.family != Family::General || pair.chain == NO_CONTACT || pair.sensor || edited {
@@ -178,9 +178,9 @@ fn reuse<D: Dynamic>(pair: &mut Pair, pool: &mut Pool<D>, roster: &Roster<D>, ma
     }
     let [first, second] = pair.bodies.map(|body| &roster.rigids[body as usize]);
     let (shifts, approach) =
-        ([first.last_shift(), second.last_shift()], Approach::new(&first.stance, &second.stance, margin));
+        ([first.last_shift(), second.last_shift()], Approach::new(&first.transform, &second.transform, margin));
     let most = min(MOST_DRIFT[0] * margin, MOST_DRIFT[1] * approach.size);
-    let moved = shifts[0].most_within(first.stance.reach) + shifts[1].most_within(second.stance.reach);
+    let moved = shifts[0].most_within(first.transform.reach) + shifts[1].most_within(second.transform.reach);
     let drift = drift + moved + most / MOST_REUSES;
     // The contacts were found within the margin, so they hold for a step that travels well under that.
     if !(drift < most && approach.swing + approach.travel.length() < 0.5 * margin) {

@@ -11,8 +11,8 @@ pub use general::Placed;
 use super::description::Shapes;
 use super::pairs::{Family, Pair, Pairs};
 use super::pool::{NO_CONTACT, Pool};
-use super::roster::Roster;
-use crate::dynamics::{Dynamic, Link};
+use super::roster::BodySet;
+use crate::dynamics::{Dynamics, Link};
 use crate::error::Result;
 use crate::memory::Buffer;
 use crate::simd::dispatch;
@@ -32,7 +32,7 @@ pub struct Found {
 
 impl Found {
     /// Takes the contacts of the pair at `index`.
-    pub fn add<D: Dynamic>(&mut self, index: u32, pair: &Pair, pool: &Pool<D>) -> Result<()> {
+    pub fn add<D: Dynamics>(&mut self, index: u32, pair: &Pair, pool: &Pool<D>) -> Result<()> {
         if pair.chain == NO_CONTACT {
             return Ok(());
         }
@@ -50,7 +50,7 @@ impl Found {
 
 /// The working memory of the narrow phase.
 #[derive(Default)]
-pub struct Narrow<D: Dynamic> {
+pub struct Narrow<D: Dynamics> {
     pub found: Found,
     /// The queues of pairs to look at, end to end, each with room for all.
     queues: Buffer<u32>,
@@ -59,23 +59,23 @@ pub struct Narrow<D: Dynamic> {
     general: General<D>,
 }
 
-impl<D: Dynamic> Narrow<D> {
+impl<D: Dynamics> Narrow<D> {
     /// Renews the contacts of every pair that has a stirring body. `margin` is how near counts as a contact at rest.
     pub fn find(
         &mut self,
         pairs: &mut Pairs<D>,
-        roster: &Roster<D>,
+        roster: &BodySet<D>,
         shapes: &dyn Shapes<D>,
         margin: f32,
     ) -> Result<()> {
-        let room = pairs.list.len();
+        let fat_aabb = pairs.list.len();
         let ends = self.sort(pairs, roster)?;
-        let queue = |number: usize| &self.queues[number * room..ends[number]];
+        let queue = |number: usize| &self.queues[number * fat_aabb..ends[number]];
         self.found.links.clear();
         self.found.unsure.clear();
         self.passed.clear();
         for &index in queue(PARTED) {
-            pairs.ledger.part(&mut pairs.list[index as usize], &roster.tags)?;
+            pairs.graph.part(&mut pairs.list[index as usize], &roster.tags)?;
         }
         for family in [Family::Balls, Family::BallBox, Family::Boxes] {
             let (queue, found, passed) = (queue(family as usize), &mut self.found, &mut self.passed);
@@ -83,23 +83,23 @@ impl<D: Dynamic> Narrow<D> {
         }
         for &index in queue(Family::General as usize).iter().chain(self.passed.iter()) {
             let pair = &mut pairs.list[index as usize];
-            self.general.find(pair, &mut pairs.ledger, roster, shapes, margin)?;
-            self.found.add(index, pair, &pairs.ledger.pool)?;
+            self.general.find(pair, &mut pairs.graph, roster, shapes, margin)?;
+            self.found.add(index, pair, &pairs.graph.pool)?;
         }
         Ok(())
     }
 
     /// Puts each stirring pair in its queue, and gives the queues' ends.
     #[inline(never)]
-    fn sort(&mut self, pairs: &Pairs<D>, roster: &Roster<D>) -> Result<[usize; IDLE + 1]> {
-        let room = pairs.list.len();
-        self.queues.resize(self.queues.len().max(IDLE * room + 1), 0)?;
-        let mut ends = core::array::from_fn(|number| number * room);
-        let (queues, stirring, envelopes) = (&mut self.queues[..], &roster.stirring[..], &roster.envelopes[..]);
+    fn sort(&mut self, pairs: &Pairs<D>, roster: &BodySet<D>) -> Result<[usize; IDLE + 1]> {
+        let fat_aabb = pairs.list.len();
+        self.queues.resize(self.queues.len().max(IDLE * fat_aabb + 1), 0)?;
+        let mut ends = core::array::from_fn(|number| number * fat_aabb);
+        let (queues, stirring, proxies) = (&mut self.queues[..], &roster.stirring[..], &roster.proxies[..]);
         for (index, pair) in (0..).zip(pairs.list.iter()) {
             let [a, b] = pair.bodies.map(|body| body as usize);
             if stirring[a] | stirring[b] {
-                let near = envelopes[a].swept.bounds().meets(&envelopes[b].swept.bounds());
+                let near = proxies[a].swept.bounds().overlaps(&proxies[b].swept.bounds());
                 let apart = if pair.chain == NO_CONTACT { IDLE } else { PARTED };
                 let number = core::hint::select_unpredictable(near, pair.family as usize, apart);
                 queues[ends[number]] = index;

@@ -8,10 +8,10 @@ use super::{Face, Hull, clip, polygon, quickhull, support};
 use crate::error::{Error, Result, require};
 use crate::math::{Dimension, Vector, max, min};
 use crate::memory::Buffer;
-use crate::shape::Bulk;
+use crate::shape::UnitMass;
 
 /// The most points that a hull can be made from.
-pub const MOST_HULL_POINTS: usize = 250_000;
+pub const MAX_HULL_POINTS: usize = 250_000;
 
 /// A hull on the grid, as the builder of either dimension leaves it.
 #[derive(Default)]
@@ -28,9 +28,9 @@ pub struct Outline {
 impl<D: Dimension> Hull<D> {
     /// The hull of `count` points. The same points give the same hull in any order.
     pub fn new(count: usize, point: &dyn Fn(usize) -> D::Vector) -> Result<Self> {
-        require(count <= MOST_HULL_POINTS, Error::Limit)?;
-        require((0..count).all(|i| point(i).is_sound()), Error::NotFinite)?;
-        let Grid { sites, density } = Grid::new(D::AXES, count, &|i| point(i).widened())?;
+        require(count <= MAX_HULL_POINTS, Error::Limit)?;
+        require((0..count).all(|i| point(i).is_valid()), Error::NotFinite)?;
+        let Grid { sites, density } = Grid::new(D::AXES, count, &|i| point(i).to_dvec3())?;
         let mut outline = if D::AXES == 2 { polygon::outline(&sites) } else { quickhull::outline(&sites) }?;
 
         let vertices = Buffer::collect(outline.vertices.iter().map(|site| point(site.source as usize)))?;
@@ -43,15 +43,15 @@ impl<D: Dimension> Hull<D> {
             vertex_blocks: support::blocks(&vertices)?,
             face_blocks: Buffer::new(),
             bulk: bulk(&vertices, &corners, outline.normals.len())?,
-            reach: vertices.iter().fold(0.0, |most, v| max(v.wide_dot(*v), most)).sqrt() as f32,
+            bounding_radius: vertices.iter().fold(0.0, |most, v| max(v.dot_f64(*v), most)).sqrt() as f32,
             inner_radius: f32::MAX,
             vertices,
             corners,
         };
         for (face, &normal) in outline.normals.iter().enumerate() {
-            let normal = D::Vector::narrowed((normal * density).normalize());
-            let offset = hull.vertices[hull.climb(hull.corners(face)[0] as usize, normal)].wide_dot(normal);
-            let clearance = max(offset - normal.wide_dot(hull.bulk.centre), 0.0);
+            let normal = D::Vector::from_dvec3((normal * density).normalize());
+            let offset = hull.vertices[hull.climb(hull.corners(face)[0] as usize, normal)].dot_f64(normal);
+            let clearance = max(offset - normal.dot_f64(hull.bulk.centre), 0.0);
             hull.inner_radius = min(clearance as f32, hull.inner_radius);
             hull.faces.push(Face { normal, offset: offset as f32 })?;
         }
@@ -61,10 +61,10 @@ impl<D: Dimension> Hull<D> {
 }
 
 /// Sums the simplices between the first vertex and each face.
-fn bulk<D: Dimension>(vertices: &[D::Vector], corners: &Lists, faces: usize) -> Result<Bulk<D>> {
+fn bulk<D: Dimension>(vertices: &[D::Vector], corners: &Lists, faces: usize) -> Result<UnitMass<D>> {
     let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
-    let origin = vertices[0].widened();
-    let arm = |vertex: u32| vertices[vertex as usize].widened() - origin;
+    let origin = vertices[0].to_dvec3();
+    let arm = |vertex: u32| vertices[vertex as usize].to_dvec3() - origin;
     let (mut weight, mut first, mut second) = (0.0, DVec3::ZERO, DMat3::ZERO);
     for corners in (0..faces).map(|face| corners.get(face)) {
         for side in corners[D::AXES - 2..].windows(2) {
@@ -80,9 +80,9 @@ fn bulk<D: Dimension>(vertices: &[D::Vector], corners: &Lists, faces: usize) -> 
     let n = D::AXES as f64;
     let centre = first / (weight * (n + 1.0));
     let moments = second / (weight * (n + 1.0) * (n + 2.0)) - square(centre);
-    Ok(Bulk {
+    Ok(UnitMass {
         volume: weight / (n * (n - 1.0)),
-        centre: D::Vector::narrowed(origin + centre),
-        gyration: D::inertia(moments.as_mat3()),
+        centre: D::Vector::from_dvec3(origin + centre),
+        unit_inertia: D::inertia(moments.as_mat3()),
     })
 }

@@ -10,10 +10,10 @@ mod quickhull;
 mod support;
 mod surface;
 
-pub use build::MOST_HULL_POINTS;
+pub use build::MAX_HULL_POINTS;
 use lists::Lists;
 
-use super::{Bulk, InnerBall};
+use super::{InnerBall, UnitMass};
 use crate::error::Result;
 use crate::math::Dimension;
 use crate::memory::Buffer;
@@ -45,8 +45,8 @@ pub struct Hull<D: Dimension> {
     vertex_blocks: Buffer<support::Block>,
     /// The faces again, for rays.
     face_blocks: Buffer<clip::Block>,
-    bulk: Bulk<D>,
-    reach: f32,
+    bulk: UnitMass<D>,
+    bounding_radius: f32,
     inner_radius: f32,
 }
 
@@ -97,14 +97,14 @@ impl<D: Dimension> Hull<D> {
 
     /// The volume and how it is spread.
     #[inline(always)]
-    pub fn bulk(&self) -> Bulk<D> {
+    pub fn bulk(&self) -> UnitMass<D> {
         self.bulk
     }
 
     /// The distance from the origin to the furthest vertex.
     #[inline(always)]
-    pub fn reach(&self) -> f32 {
-        self.reach
+    pub fn bounding_radius(&self) -> f32 {
+        self.bounding_radius
     }
 
     /// The largest ball within the hull about its centre of mass.

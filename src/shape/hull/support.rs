@@ -6,7 +6,7 @@ use glam::Vec4;
 
 use super::{Hull, WIDTH};
 use crate::error::Result;
-use crate::math::{Bounds, Dimension, Pose, Quad, Rotation, Vector, min};
+use crate::math::{Aabb, Dimension, Pose, Quad, Rotation, Vector, min};
 use crate::memory::Buffer;
 
 /// Up to this many vertices, scanning them all is quicker than walking from one to the next.
@@ -53,15 +53,16 @@ impl<D: Dimension> Hull<D> {
         for block in self.vertex_blocks.iter() {
             let new = block.heights(direction);
             indices = Vec4::select(new.cmpgt(heights), block.indices, indices);
-            heights = new.upper(heights);
+            heights = new.simd_max(heights);
         }
-        let best = Vec4::select(heights.cmpeq(heights.greatest()), indices, Vec4::ZERO).greatest().x as i32 as usize;
+        let best =
+            Vec4::select(heights.cmpeq(heights.reduce_max()), indices, Vec4::ZERO).reduce_max().x as i32 as usize;
         if self.vertices.len() <= MOST_SCANNED { best } else { self.climb(best, direction) }
     }
 
     /// Walks uphill from a vertex to the top. Double precision keeps it from stalling where the surface is nearly level.
     pub fn climb(&self, start: usize, direction: D::Vector) -> usize {
-        let height = |vertex: usize| self.vertices[vertex].wide_dot(direction);
+        let height = |vertex: usize| self.vertices[vertex].dot_f64(direction);
         let (mut best, mut top) = (start, height(start));
         loop {
             let from = best;
@@ -78,9 +79,9 @@ impl<D: Dimension> Hull<D> {
     }
 
     /// The least bounds of the hull at `pose`.
-    pub fn bounds(&self, pose: &Pose<D>) -> Bounds<D> {
+    pub fn aabb(&self, pose: &Pose<D>) -> Aabb<D> {
         let inverse = pose.rotation.inverse();
         let end = |k: usize, side: f32| pose.position[k] + self.support(inverse.axis(k) * side).dot(inverse.axis(k));
-        Bounds { lower: D::Vector::from_fn(|k| end(k, -1.0)), upper: D::Vector::from_fn(|k| end(k, 1.0)) }
+        Aabb { lower: D::Vector::from_fn(|k| end(k, -1.0)), upper: D::Vector::from_fn(|k| end(k, 1.0)) }
     }
 }

@@ -6,10 +6,10 @@ use libc::c_int;
 
 use super::*;
 use crate::cast::Hit;
-use crate::collision::wide::Solid;
+use crate::collision::wide::PrimitiveW;
 use crate::collision::{Manifold, Point};
 use crate::error::{Error, Result, require};
-use crate::math::{Complexes, D2, Vec2, Vec2s, WIDEST_ANGLE, is_sound, wide};
+use crate::math::{ComplexW, D2, MAX_ANGLE, Vec2, Vec2W, is_valid, wide};
 use crate::simd::{Lanes, Row};
 use crate::sync::member::BodyStruct;
 use crate::sync::wide::{Column, Rows};
@@ -87,7 +87,7 @@ impl Abi for D2 {
 
     #[inline]
     fn checked_inertia(inverse: f32) -> Result<f32> {
-        require(is_sound(inverse), Error::NotFinite)?;
+        require(is_valid(inverse), Error::NotFinite)?;
         require(inverse >= 0.0, Error::Range).map(|()| inverse)
     }
 
@@ -99,9 +99,9 @@ impl Abi for D2 {
         let [angle, ..] = rows.at::<F>(offset_of!(KlBody2D, orientation));
         let [kind, width, height, offset_x] = rows.at::<F>(offset_of!(KlBody2D, shape.kind));
         let [offset_y, turn, reserved, more] = rows.at::<F>(Self::Body::POSE_AND_SHAPE - size_of::<Row>());
-        let ((sin, cos), half) = (wide::sin_cos(angle), Vec2s { x: width, y: height });
-        let solid = Solid { position: Vec2s { x, y }, rotation: Complexes { cos, sin }, half };
+        let ((sin, cos), half) = (wide::sin_cos(angle), Vec2W { x: width, y: height });
+        let solid = PrimitiveW { position: Vec2W { x, y }, rotation: ComplexW { cos, sin }, half };
         let zeros = [offset_x, offset_y, turn, reserved.integer_value(), more.integer_value()];
-        Column::new(solid, kind.integer_value(), angle.abs().at_most(F::splat(WIDEST_ANGLE)), &zeros)
+        Column::new(solid, kind.integer_value(), angle.abs().simd_le(F::splat(MAX_ANGLE)), &zeros)
     }
 }

@@ -7,10 +7,10 @@ use libc::c_int;
 
 use super::*;
 use crate::cast::Hit;
-use crate::collision::wide::Solid;
+use crate::collision::wide::PrimitiveW;
 use crate::collision::{Manifold, Point};
 use crate::error::{Error, Result, require};
-use crate::math::{D3, Mat3, Quaternion, Quaternions, Vec3, Vec3s, Vector, wide};
+use crate::math::{D3, Mat3, Quaternion, QuaternionW, Vec3, Vec3W, Vector, wide};
 use crate::simd::{Lanes, Row};
 use crate::sync::member::BodyStruct;
 use crate::sync::wide::{Column, Rows};
@@ -97,7 +97,7 @@ impl Abi for D3 {
 
     #[inline]
     fn checked_inertia(inverse: Mat3) -> Result<Mat3> {
-        require(inverse.x_axis.is_sound() & inverse.y_axis.is_sound() & inverse.z_axis.is_sound(), Error::NotFinite)?;
+        require(inverse.x_axis.is_valid() & inverse.y_axis.is_valid() & inverse.z_axis.is_valid(), Error::NotFinite)?;
         let symmetric = (inverse + inverse.transpose()) * 0.5;
         let wide = symmetric.as_dmat3();
         let diagonal = wide.diagonal();
@@ -116,19 +116,19 @@ impl Abi for D3 {
         // SAFETY: The caller vouches for the bodies.
         let rows = unsafe { Rows::new(bodies) };
         let [x, y, z, _] = rows.at::<F>(offset_of!(KlBody3D, position));
-        let position = Vec3s { x, y, z };
+        let position = Vec3W { x, y, z };
         let [w, x, y, z] = rows.at::<F>(offset_of!(KlBody3D, orientation));
-        let orientation = Quaternions { w, v: Vec3s { x, y, z } };
+        let orientation = QuaternionW { w, v: Vec3W { x, y, z } };
         let [kind, x, y, z] = rows.at::<F>(offset_of!(KlBody3D, shape.kind));
-        let solid = Solid { position, rotation: orientation.normalized(), half: Vec3s { x, y, z } };
+        let solid = PrimitiveW { position, rotation: orientation.normalized(), half: Vec3W { x, y, z } };
         let [x, y, z, w] = rows.at::<F>(offset_of!(KlBody3D, shape.offset));
         let [i, j, k, reserved] = rows.at::<F>(Self::Body::POSE_AND_SHAPE - size_of::<Row>());
         let squared = orientation.length_squared();
-        let is_usual = squared.above(F::splat(1.0 / USUAL_SQUARE)) & squared.below(F::splat(USUAL_SQUARE));
+        let is_usual = squared.simd_gt(F::splat(1.0 / USUAL_SQUARE)) & squared.simd_lt(F::splat(USUAL_SQUARE));
         Column::new(
             solid,
             kind.integer_value(),
-            is_usual & wide::is_sound(&w),
+            is_usual & wide::is_valid(&w),
             &[x, y, z, i, j, k, reserved.integer_value()],
         )
     }

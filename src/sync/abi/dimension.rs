@@ -5,7 +5,7 @@ use libc::{c_int, c_uint};
 use super::Words;
 use crate::cast::Hit;
 use crate::collision::Manifold;
-use crate::dynamics::Dynamic;
+use crate::dynamics::Dynamics;
 use crate::error::Result;
 use crate::math::Dimension;
 use crate::shape::Geometry;
@@ -34,7 +34,7 @@ pub struct ContactFields<D: Dimension> {
 }
 
 /// A dimension as C sees it.
-pub trait Abi: Dynamic {
+pub trait Abi: Dynamics {
     /// An orientation as an argument: an angle, or a pointer to a quaternion.
     type OrientationArgument: Copy;
     /// `KlShape2D` or `KlShape3D`, and so on.

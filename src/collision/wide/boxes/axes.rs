@@ -1,7 +1,7 @@
 //! The separating-axis test, after Gottschalk, Lin and Manocha, "OBBTree" (1996).
 
-use crate::collision::wide::Solid;
-use crate::math::{D3, Linear, Vec3s};
+use crate::collision::wide::PrimitiveW;
+use crate::math::{D3, Linear, Vec3W};
 use crate::simd::{Lanes, Record, record, select};
 
 /// The error of a cosine between two axes. Added to each, it keeps parallel edges from making an axis of noise.
@@ -16,7 +16,7 @@ record! {
     /// One of the three directions of a box.
     pub struct Extent<F> {
         /// Of unit length, in the outer frame.
-        pub axis: Vec3s<F>,
+        pub axis: Vec3W<F>,
         /// Half the box's length along it.
         pub half: F,
     }
@@ -28,13 +28,13 @@ pub type Block<F> = [Extent<F>; 3];
 /// The same box with its axes in the same cyclic order, starting at number `axis`.
 #[inline(always)]
 pub fn starting_at<F: Lanes>(axis: F, [x, y, z]: Block<F>) -> Block<F> {
-    select(axis.equals(F::zero()), [x, y, z], select(axis.equals(F::splat(1.0)), [y, z, x], [z, x, y]))
+    select(axis.simd_eq(F::zero()), [x, y, z], select(axis.simd_eq(F::splat(1.0)), [y, z, x], [z, x, y]))
 }
 
 /// A vector in a box's frame.
 #[inline(always)]
-pub fn seen_from<F: Lanes>([x, y, z]: &Block<F>, vector: Vec3s<F>) -> Vec3s<F> {
-    Vec3s { x: x.axis.dot(vector), y: y.axis.dot(vector), z: z.axis.dot(vector) }
+pub fn seen_from<F: Lanes>([x, y, z]: &Block<F>, vector: Vec3W<F>) -> Vec3W<F> {
+    Vec3W { x: x.axis.dot(vector), y: y.axis.dot(vector), z: z.axis.dot(vector) }
 }
 
 record! {
@@ -55,8 +55,8 @@ impl<F: Lanes> Best<F> {
 
     #[inline(always)]
     fn offer(&mut self, gap: F, axis: usize) {
-        self.axis = F::select(gap.above(self.gap), F::splat(axis as f32), self.axis);
-        self.gap = gap.greater(self.gap);
+        self.axis = F::select(gap.simd_gt(self.gap), F::splat(axis as f32), self.axis);
+        self.gap = gap.simd_max(self.gap);
     }
 }
 
@@ -65,9 +65,9 @@ pub struct Pair<F: Lanes> {
     /// The first and the second.
     pub blocks: [Block<F>; 2],
     /// From the second's centre to the first's.
-    pub offset: Vec3s<F>,
+    pub offset: Vec3W<F>,
     /// The offset along each box's axes.
-    pub along: [Vec3s<F>; 2],
+    pub along: [Vec3W<F>; 2],
     /// The cosine between axis `i` of the first and axis `j` of the second, at `[i][j]`.
     pub cosines: [[F; 3]; 3],
 }
@@ -75,11 +75,11 @@ pub struct Pair<F: Lanes> {
 impl<F: Lanes> Pair<F> {
     /// Relates two boxes.
     #[inline(always)]
-    pub fn new(first: &Solid<D3, F>, second: &Solid<D3, F>) -> Self {
+    pub fn new(first: &PrimitiveW<D3, F>, second: &PrimitiveW<D3, F>) -> Self {
         let (a, b, offset) = (block(first), block(second), first.position - second.position);
         let mut cosines = [[F::zero(); 3]; 3];
         for i in 0..3 {
-            let Vec3s { x, y, z } = seen_from(&b, a[i].axis);
+            let Vec3W { x, y, z } = seen_from(&b, a[i].axis);
             cosines[i] = [x, y, z];
         }
         Self { blocks: [a, b], offset, along: [seen_from(&a, offset), seen_from(&b, offset)], cosines }
@@ -121,13 +121,13 @@ impl<F: Lanes> Pair<F> {
             let gap = (along[i2] * c[i1][j] - along[i1] * c[i2][j]).abs() - (first + second);
             let sine_squared = c[i1][j] * c[i1][j] + c[i2][j] * c[i2][j];
             let squared = gap * gap.abs() / sine_squared;
-            best.offer(F::select(sine_squared.above(F::splat(PARALLEL)), squared, F::splat(f32::MIN)), 3 * I + j);
+            best.offer(F::select(sine_squared.simd_gt(F::splat(PARALLEL)), squared, F::splat(f32::MIN)), 3 * I + j);
         }
     }
 }
 
 #[inline(always)]
-fn block<F: Lanes>(solid: &Solid<D3, F>) -> Block<F> {
+fn block<F: Lanes>(solid: &PrimitiveW<D3, F>) -> Block<F> {
     let ([x, y, z], half) = (solid.rotation.axes(), solid.half);
     [Extent { axis: x, half: half.x }, Extent { axis: y, half: half.y }, Extent { axis: z, half: half.z }]
 }

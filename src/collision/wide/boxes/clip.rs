@@ -4,7 +4,7 @@
 //! are walked anticlockwise. So clipping every side to the other figure gives every corner, each in a fixed place, with
 //! no list that grows.
 
-use crate::math::{Linear, Vec2s};
+use crate::math::{Linear, Vec2W};
 use crate::simd::{Lanes, Mask, Record, record, select};
 
 /// A side that drifts less than this for each unit of its length is parallel to a bound. Its inverse times a length
@@ -18,19 +18,19 @@ const TIE_BREAK: [f32; 2] = [1.7e-5, 1.1e-5];
 /// The points `centre + s * u + t * v`, with `s` and `t` within `half`. `v` is anticlockwise from `u`.
 pub struct Parallelogram<F: Lanes> {
     /// The middle.
-    pub centre: Vec2s<F>,
+    pub centre: Vec2W<F>,
     /// The direction of two sides.
-    pub u: Vec2s<F>,
+    pub u: Vec2W<F>,
     /// The direction of the other two.
-    pub v: Vec2s<F>,
+    pub v: Vec2W<F>,
     /// How far `s` and `t` go.
-    pub half: Vec2s<F>,
+    pub half: Vec2W<F>,
 }
 
 impl<F: Lanes> Parallelogram<F> {
     /// For each side, `s` and `t` where it enters the rectangle within `bounds` of the origin, and whether it does.
     #[inline(always)]
-    fn entries(&self, bounds: Vec2s<F>) -> [(Vec2s<F>, F::Mask); 4] {
+    fn entries(&self, bounds: Vec2W<F>) -> [(Vec2W<F>, F::Mask); 4] {
         let Self { centre, u, v, half } = *self;
         let (per_u, per_v) = (inverse(u), inverse(v));
         let bottom = entry(centre - v * half.y, per_u, half.x, bounds);
@@ -38,37 +38,37 @@ impl<F: Lanes> Parallelogram<F> {
         let top = entry(centre + v * half.y, -per_u, half.x, bounds);
         let left = entry(centre - u * half.x, -per_v, half.y, bounds);
         [
-            (Vec2s { x: bottom.0, y: -half.y }, bottom.1),
-            (Vec2s { x: half.x, y: right.0 }, right.1),
-            (Vec2s { x: -top.0, y: half.y }, top.1),
-            (Vec2s { x: -half.x, y: -left.0 }, left.1),
+            (Vec2W { x: bottom.0, y: -half.y }, bottom.1),
+            (Vec2W { x: half.x, y: right.0 }, right.1),
+            (Vec2W { x: -top.0, y: half.y }, top.1),
+            (Vec2W { x: -half.x, y: -left.0 }, left.1),
         ]
     }
 }
 
 #[inline(always)]
-fn inverse<F: Lanes>(direction: Vec2s<F>) -> Vec2s<F> {
+fn inverse<F: Lanes>(direction: Vec2W<F>) -> Vec2W<F> {
     direction.map(
         #[inline(always)]
-        |drift| (F::splat(1.0) / drift.abs().greater(F::splat(LEAST_DRIFT))).copysign(drift),
+        |drift| (F::splat(1.0) / drift.abs().simd_max(F::splat(LEAST_DRIFT))).copysign(drift),
     )
 }
 
 /// How far past its `middle` a side enters the bounds, and whether it does, after Liang and Barsky.
 #[inline(always)]
-fn entry<F: Lanes>(middle: Vec2s<F>, inverse: Vec2s<F>, half: F, bounds: Vec2s<F>) -> (F, F::Mask) {
-    let past = Vec2s { x: middle.x * inverse.x, y: middle.y * inverse.y };
-    let width = Vec2s { x: bounds.x * inverse.x.abs(), y: bounds.y * inverse.y.abs() };
-    let before = (width.x + past.x).lesser(width.y + past.y).lesser(half);
-    let after = (width.x - past.x).lesser(width.y - past.y).lesser(half);
-    (-before, (-before).at_most(after))
+fn entry<F: Lanes>(middle: Vec2W<F>, inverse: Vec2W<F>, half: F, bounds: Vec2W<F>) -> (F, F::Mask) {
+    let past = Vec2W { x: middle.x * inverse.x, y: middle.y * inverse.y };
+    let width = Vec2W { x: bounds.x * inverse.x.abs(), y: bounds.y * inverse.y.abs() };
+    let before = (width.x + past.x).simd_min(width.y + past.y).simd_min(half);
+    let after = (width.x - past.x).simd_min(width.y - past.y).simd_min(half);
+    (-before, (-before).simd_le(after))
 }
 
 record! {
     /// A corner of the overlap.
     pub struct Corner<F> {
         /// Where it is.
-        pub place: Vec2s<F>,
+        pub place: Vec2W<F>,
         /// The side that it starts: 0 to 3 of the parallelogram, or 4 to 7 of the rectangle.
         pub side: F,
     }
@@ -76,7 +76,7 @@ record! {
 
 /// The corners of the overlap, some of them perhaps twice.
 pub struct Overlap<F: Lanes> {
-    places: [Vec2s<F>; 8],
+    places: [Vec2W<F>; 8],
     present: [F::Mask; 8],
 }
 
@@ -84,18 +84,18 @@ impl<F: Lanes> Overlap<F> {
     /// The overlap with the rectangle within `half` of the origin. Each figure is grown by `slack` while it clips the
     /// other, so that rounding cannot lose both of two sides that coincide.
     #[inline(always)]
-    pub fn new(figure: &Parallelogram<F>, half: Vec2s<F>, slack: F) -> Self {
+    pub fn new(figure: &Parallelogram<F>, half: Vec2W<F>, slack: F) -> Self {
         let Parallelogram { centre, u, v, .. } = *figure;
-        let slack = Vec2s { x: slack, y: slack };
+        let slack = Vec2W { x: slack, y: slack };
         // The rectangle as the parallelogram sees it, with every length times the area between u and v.
         let rectangle = Parallelogram {
-            centre: Vec2s { x: v.cross(centre), y: centre.cross(u) },
-            u: Vec2s { x: v.y, y: -u.y },
-            v: Vec2s { x: -v.x, y: u.x },
+            centre: Vec2W { x: v.cross(centre), y: centre.cross(u) },
+            u: Vec2W { x: v.y, y: -u.y },
+            v: Vec2W { x: -v.x, y: u.x },
             half,
         };
         let (own, other) = (figure.entries(half + slack), rectangle.entries(figure.half * u.cross(v) + slack));
-        let mut overlap = Self { places: [Vec2s::zero(); 8], present: [own[0].1; 8] };
+        let mut overlap = Self { places: [Vec2W::zero(); 8], present: [own[0].1; 8] };
         for k in 0..4 {
             (overlap.places[k], overlap.present[k]) = (centre + u * own[k].0.x + v * own[k].0.y, own[k].1);
             (overlap.places[k + 4], overlap.present[k + 4]) = other[k];
@@ -105,23 +105,23 @@ impl<F: Lanes> Overlap<F> {
 
     /// The lowest corner on ground of this `slope`, and whether there is any corner.
     #[inline(always)]
-    pub fn lowest(&self, slope: Vec2s<F>) -> (Corner<F>, F::Mask) {
-        let downhill = -Vec2s { x: slope.x + TIE_BREAK[0], y: slope.y + TIE_BREAK[1] };
+    pub fn lowest(&self, slope: Vec2W<F>) -> (Corner<F>, F::Mask) {
+        let downhill = -Vec2W { x: slope.x + TIE_BREAK[0], y: slope.y + TIE_BREAK[1] };
         let none = F::splat(f32::MIN);
         let mut best = Winner { corner: Corner::zero(), score: none };
         for k in 0..8 {
             best.offer(self.places[k], k, F::select(self.present[k], downhill.dot(self.places[k]), none));
         }
-        (best.corner, best.score.above(none))
+        (best.corner, best.score.simd_gt(none))
     }
 
     /// The corners that are at most `rise` above `hub`, on ground of this `slope`.
     #[inline(always)]
-    pub fn fan(&self, hub: Vec2s<F>, slope: Vec2s<F>, rise: F) -> Fan<F> {
-        let mut spokes = [Vec2s::zero(); 8];
+    pub fn fan(&self, hub: Vec2W<F>, slope: Vec2W<F>, rise: F) -> Fan<F> {
+        let mut spokes = [Vec2W::zero(); 8];
         for (k, spoke) in spokes.iter_mut().enumerate() {
             let whole = self.places[k] - hub;
-            *spoke = select(self.present[k] & slope.dot(whole).at_most(rise), whole, Vec2s::zero());
+            *spoke = select(self.present[k] & slope.dot(whole).simd_le(rise), whole, Vec2W::zero());
         }
         Fan { hub, spokes }
     }
@@ -129,8 +129,8 @@ impl<F: Lanes> Overlap<F> {
 
 /// Some corners, as seen from one of them. A corner that is left out moves onto that one, where it scores nothing.
 pub struct Fan<F: Lanes> {
-    hub: Vec2s<F>,
-    spokes: [Vec2s<F>; 8],
+    hub: Vec2W<F>,
+    spokes: [Vec2W<F>; 8],
 }
 
 impl<F: Lanes> Fan<F> {
@@ -143,7 +143,7 @@ impl<F: Lanes> Fan<F> {
             far.offer(spoke, k, spoke.dot(spoke));
         }
         let length = far.score.sqrt();
-        let has_second = lanes & length.above(merging);
+        let has_second = lanes & length.simd_gt(merging);
         if !has_second.any() {
             return;
         }
@@ -152,7 +152,7 @@ impl<F: Lanes> Fan<F> {
         for (k, &spoke) in self.spokes.iter().enumerate() {
             wide.offer(spoke, k, far.corner.place.cross(spoke).abs());
         }
-        let has_third = has_second & wide.score.above(length * merging);
+        let has_third = has_second & wide.score.simd_gt(length * merging);
         if !has_third.any() {
             return;
         }
@@ -163,9 +163,9 @@ impl<F: Lanes> Fan<F> {
         let (a, b) = (far.corner.place * sign, wide.corner.place * sign);
         for (k, &spoke) in self.spokes.iter().enumerate() {
             let (past_a, past_b) = (spoke.cross(a), b.cross(spoke));
-            outer.offer(spoke, k, past_a.greater(past_b).greater(-(past_a + past_b + wide.score)));
+            outer.offer(spoke, k, past_a.simd_max(past_b).simd_max(-(past_a + past_b + wide.score)));
         }
-        add(3, outer.placed_at(self.hub), has_third & outer.score.above(length * merging));
+        add(3, outer.placed_at(self.hub), has_third & outer.score.simd_gt(length * merging));
     }
 }
 
@@ -179,13 +179,13 @@ record! {
 
 impl<F: Lanes> Winner<F> {
     #[inline(always)]
-    fn offer(&mut self, place: Vec2s<F>, side: usize, score: F) {
-        self.corner = select(score.above(self.score), Corner { place, side: F::splat(side as f32) }, self.corner);
-        self.score = score.greater(self.score);
+    fn offer(&mut self, place: Vec2W<F>, side: usize, score: F) {
+        self.corner = select(score.simd_gt(self.score), Corner { place, side: F::splat(side as f32) }, self.corner);
+        self.score = score.simd_max(self.score);
     }
 
     #[inline(always)]
-    fn placed_at(&self, origin: Vec2s<F>) -> Corner<F> {
+    fn placed_at(&self, origin: Vec2W<F>) -> Corner<F> {
         Corner { place: origin + self.corner.place, side: self.corner.side }
     }
 }

@@ -2,9 +2,9 @@
 
 use super::axes::{Block, Pair, starting_at};
 use super::{Single, face};
-use crate::collision::wide::Touch;
+use crate::collision::wide::PointW;
 use crate::collision::wide::tolerance::Tolerance;
-use crate::math::{Linear, Vec3s};
+use crate::math::{Linear, Vec3W};
 use crate::simd::Lanes;
 
 /// How many ids the faces and the 12 × 12 pairs of edges take.
@@ -13,8 +13,8 @@ pub const IDS: f32 = face::IDS + 144.0;
 /// The contact of the edges with this number, and whether they pass each other within their ends.
 #[inline(always)]
 pub fn contact<F: Lanes>(pair: &Pair<F>, number: F, tolerance: &Tolerance<F>) -> (Single<F>, F::Mask) {
-    let later = F::select(number.below(F::splat(6.0)), F::splat(1.0), F::splat(2.0));
-    let axis = F::select(number.below(F::splat(3.0)), F::splat(0.0), later);
+    let later = F::select(number.simd_lt(F::splat(6.0)), F::splat(1.0), F::splat(2.0));
+    let axis = F::select(number.simd_lt(F::splat(3.0)), F::splat(0.0), later);
     let (first, second) = (starting_at(axis, pair.blocks[0]), starting_at(number - axis * 3.0, pair.blocks[1]));
     let (a, b) = (first[0], second[0]);
 
@@ -33,20 +33,20 @@ pub fn contact<F: Lanes>(pair: &Pair<F>, number: F, tolerance: &Tolerance<F>) ->
     let miss = between + a.axis * on_first - b.axis * on_second - normal * gap;
     let single = Single {
         normal,
-        touch: Touch { arm: first_middle + a.axis * on_first, gap },
+        touch: PointW { anchor: first_middle + a.axis * on_first, separation: gap },
         id: number * 16.0 + first_id * 4.0 + second_id + face::IDS,
     };
-    (single, miss.dot(miss).at_most(tolerance.preference * tolerance.preference))
+    (single, miss.dot(miss).simd_le(tolerance.preference * tolerance.preference))
 }
 
 #[inline(always)]
 fn clamp<F: Lanes>(x: F, half: F) -> F {
-    x.lesser(half).greater(-half)
+    x.simd_min(half).simd_max(-half)
 }
 
 /// The middle of the edge along a box's first axis that lies furthest in `direction`, and which of the four it is.
 #[inline(always)]
-fn foremost<F: Lanes>([_, y, z]: &Block<F>, direction: Vec3s<F>) -> (Vec3s<F>, F) {
+fn foremost<F: Lanes>([_, y, z]: &Block<F>, direction: Vec3W<F>) -> (Vec3W<F>, F) {
     let one = F::splat(1.0);
     let (y_sign, z_sign) = (one.copysign(y.axis.dot(direction)), one.copysign(z.axis.dot(direction)));
     (y.axis * (y.half * y_sign) + z.axis * (z.half * z_sign), y_sign + z_sign * 0.5 + 1.5)

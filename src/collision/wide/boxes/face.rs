@@ -5,8 +5,8 @@ use super::axes::{Best, Block, Extent, Pair, seen_from, starting_at};
 use super::clip::{Corner, Overlap, Parallelogram};
 use crate::collision::wide::balls::within;
 use crate::collision::wide::tolerance::Tolerance;
-use crate::collision::wide::{Contacts, Touch};
-use crate::math::{D3, Linear, Vec2s, Vec3s};
+use crate::collision::wide::{ManifoldW, PointW};
+use crate::math::{D3, Linear, Vec2W, Vec3W};
 use crate::simd::{Lanes, Lookahead, select};
 
 /// How many ids the faces take: 12 reference faces, 6 incident ones and 8 sides.
@@ -16,7 +16,7 @@ pub const IDS: f32 = 576.0;
 pub struct Face<F: Lanes> {
     plane: Plane<F>,
     overlap: Overlap<F>,
-    lowest: Vec2s<F>,
+    lowest: Vec2W<F>,
     /// The contact at the lowest corner of the overlap.
     pub deepest: Single<F>,
     /// Where there is an overlap at all.
@@ -26,7 +26,7 @@ pub struct Face<F: Lanes> {
 impl<F: Lanes> Face<F> {
     #[inline(always)]
     pub fn new(pair: &Pair<F>, [first, second]: [Best<F>; 2], tolerance: &Tolerance<F>, ahead: &mut Lookahead) -> Self {
-        let on_second = second.gap.above(first.gap + tolerance.preference);
+        let on_second = second.gap.simd_gt(first.gap + tolerance.preference);
         let axis = F::select(on_second, second.axis, first.axis);
         let toward = select(on_second, pair.offset, -pair.offset);
         let mut reference = starting_at(axis, select(on_second, pair.blocks[1], pair.blocks[0]));
@@ -46,8 +46,8 @@ impl<F: Lanes> Face<F> {
 
     /// Adds the other points that are within `limit`, in the `lanes` whose contact is [`Self::deepest`].
     #[inline(always)]
-    pub fn spread(&self, contacts: &mut Contacts<D3, F>, lanes: F::Mask, limit: F, tolerance: &Tolerance<F>) {
-        let rise = limit - self.deepest.touch.gap;
+    pub fn spread(&self, contacts: &mut ManifoldW<D3, F>, lanes: F::Mask, limit: F, tolerance: &Tolerance<F>) {
+        let rise = limit - self.deepest.touch.separation;
         self.overlap.fan(self.lowest, self.plane.incident.slope, rise).span(
             lanes,
             tolerance.merging(),
@@ -73,17 +73,18 @@ struct Incident<F: Lanes> {
     /// The height of its centre.
     height: F,
     /// How its height grows along the reference face.
-    slope: Vec2s<F>,
+    slope: Vec2W<F>,
     number: F,
 }
 
 impl<F: Lanes> Incident<F> {
     /// The face of `block`, whose centre is at `offset`, that looks most nearly against the first axis of `reference`.
     #[inline(always)]
-    fn new(reference: &Block<F>, block: Block<F>, offset: Vec3s<F>) -> Self {
+    fn new(reference: &Block<F>, block: Block<F>, offset: Vec3W<F>) -> Self {
         let leans = seen_from(&block, reference[0].axis);
         let (x, y, z) = (leans.x.abs(), leans.y.abs(), leans.z.abs());
-        let axis = F::select(z.above(x.greater(y)), F::splat(2.0), F::select(y.above(x), F::splat(1.0), F::splat(0.0)));
+        let axis =
+            F::select(z.simd_gt(x.simd_max(y)), F::splat(2.0), F::select(y.simd_gt(x), F::splat(1.0), F::splat(0.0)));
         let [across, along, beside] = starting_at(axis, block);
         let normal = seen_from(reference, across.axis);
         let sign = F::splat(1.0).copysign(normal.x);
@@ -91,21 +92,21 @@ impl<F: Lanes> Incident<F> {
         let (u, v) = (shadow(reference, along), shadow(reference, beside));
         Self {
             outline: Parallelogram {
-                centre: Vec2s { x: centre.y, y: centre.z },
+                centre: Vec2W { x: centre.y, y: centre.z },
                 u,
                 v: v * F::splat(1.0).copysign(u.cross(v)),
-                half: Vec2s { x: along.half, y: beside.half },
+                half: Vec2W { x: along.half, y: beside.half },
             },
             height: centre.x - reference[0].half,
-            slope: Vec2s { x: normal.y, y: normal.z } * (F::splat(-1.0) / normal.x),
+            slope: Vec2W { x: normal.y, y: normal.z } * (F::splat(-1.0) / normal.x),
             number: face_number(axis, sign),
         }
     }
 }
 
 #[inline(always)]
-fn shadow<F: Lanes>([_, x, y]: &Block<F>, extent: Extent<F>) -> Vec2s<F> {
-    Vec2s { x: x.axis.dot(extent.axis), y: y.axis.dot(extent.axis) }
+fn shadow<F: Lanes>([_, x, y]: &Block<F>, extent: Extent<F>) -> Vec2W<F> {
+    Vec2W { x: x.axis.dot(extent.axis), y: y.axis.dot(extent.axis) }
 }
 
 /// What turns a corner on the reference face into a point of contact.
@@ -113,23 +114,26 @@ struct Plane<F: Lanes> {
     reference: Block<F>,
     incident: Incident<F>,
     on_second: F::Mask,
-    offset: Vec3s<F>,
+    offset: Vec3W<F>,
     first_id: F,
 }
 
 impl<F: Lanes> Plane<F> {
     #[inline(always)]
-    fn half(&self) -> Vec2s<F> {
-        Vec2s { x: self.reference[1].half, y: self.reference[2].half }
+    fn half(&self) -> Vec2W<F> {
+        Vec2W { x: self.reference[1].half, y: self.reference[2].half }
     }
 
     /// The point, and its id.
     #[inline(always)]
-    fn point(&self, corner: Corner<F>) -> (Touch<D3, F>, F) {
+    fn point(&self, corner: Corner<F>) -> (PointW<D3, F>, F) {
         let ([outward, x, y], place) = (self.reference, within(corner.place, self.half()));
         let gap = self.incident.height + self.incident.slope.dot(place - self.incident.outline.centre);
         let height = F::select(self.on_second, outward.half + gap, outward.half);
         let arm = outward.axis * height + x.axis * place.x + y.axis * place.y;
-        (Touch { arm: select(self.on_second, arm - self.offset, arm), gap }, self.first_id + corner.side)
+        (
+            PointW { anchor: select(self.on_second, arm - self.offset, arm), separation: gap },
+            self.first_id + corner.side,
+        )
     }
 }

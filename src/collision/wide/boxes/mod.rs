@@ -12,8 +12,8 @@ mod face;
 use self::axes::Pair;
 use self::face::Face;
 use super::tolerance::Tolerance;
-use super::{Contacts, Solid, Touch};
-use crate::math::{D3, Linear, Vec3s};
+use super::{ManifoldW, PointW, PrimitiveW};
+use crate::math::{D3, Linear, Vec3W};
 use crate::simd::{Lanes, Lookahead, Mask, Record, record, select};
 
 /// Edges that cross within this cosine (3.6 degrees) of a face's normal are faces that lie on each other.
@@ -22,8 +22,8 @@ const FLAT: f32 = 0.998;
 record! {
     /// A contact of one point.
     pub struct Single<F> {
-        normal: Vec3s<F>,
-        touch: Touch<D3, F>,
+        normal: Vec3W<F>,
+        touch: PointW<D3, F>,
         id: F,
     }
 }
@@ -31,51 +31,51 @@ record! {
 /// The contact of two boxes.
 #[inline(always)]
 pub fn collide<F: Lanes>(
-    first: &Solid<D3, F>,
-    second: &Solid<D3, F>,
+    first: &PrimitiveW<D3, F>,
+    second: &PrimitiveW<D3, F>,
     margin: F,
     ahead: &mut Lookahead,
-) -> Contacts<D3, F> {
+) -> ManifoldW<D3, F> {
     let pair = Pair::new(first, second);
     ahead.advance::<F>();
     let tolerance = Tolerance::new(first.half, second.half, pair.offset);
     let limit = margin + tolerance.rounding;
     let faces = pair.best_faces();
     ahead.advance::<F>();
-    let face_gap = faces[0].gap.greater(faces[1].gap);
-    if !face_gap.at_most(limit).any() {
+    let face_gap = faces[0].gap.simd_max(faces[1].gap);
+    if !face_gap.simd_le(limit).any() {
         ahead.advance::<F>();
-        return Contacts::zero();
+        return ManifoldW::zero();
     }
     let edges = pair.best_edges();
     ahead.advance::<F>();
-    let gap = face_gap.greater(edges.gap);
-    let near = gap.at_most(limit);
+    let gap = face_gap.simd_max(edges.gap);
+    let near = gap.simd_le(limit);
     if !near.any() {
-        return Contacts::zero();
+        return ManifoldW::zero();
     }
 
     let face = Face::new(&pair, faces, &tolerance, ahead);
-    let apart = gap.above(F::zero());
-    let borne_out = face.overlaps & tolerance.bears_out(face.deepest.touch.gap, gap);
-    let crossing = near & edges.gap.above(face_gap + tolerance.preference);
+    let apart = gap.simd_gt(F::zero());
+    let borne_out = face.overlaps & tolerance.bears_out(face.deepest.touch.separation, gap);
+    let crossing = near & edges.gap.simd_gt(face_gap + tolerance.preference);
     let (mut on_face, mut deepest, mut touching) = (near & (borne_out | (face.overlaps & !apart)), face.deepest, near);
     ahead.advance::<F>();
     if (crossing | (near & !on_face)).any() {
         let (crossed, meet) = edge::contact(&pair, edges.axis, &tolerance);
-        let flat = borne_out & crossed.normal.dot(deepest.normal).above(F::splat(FLAT));
+        let flat = borne_out & crossed.normal.dot(deepest.normal).simd_gt(F::splat(FLAT));
         on_face = on_face & (!crossing | flat);
         deepest = select(on_face, deepest, crossed);
         let at_corner = near & !on_face & !(crossing & (meet | !apart));
         if at_corner.any() {
             let normal = select(crossing, crossed.normal, face.deepest.normal);
             deepest = select(at_corner, corner::contact(&pair, normal), deepest);
-            touching = near & (!at_corner | deepest.touch.gap.at_most(limit));
+            touching = near & (!at_corner | deepest.touch.separation.simd_le(limit));
         }
     }
 
     ahead.advance::<F>();
-    let mut contacts = Contacts::single(touching, deepest.normal, pair.offset, deepest.touch, deepest.id);
+    let mut contacts = ManifoldW::single(touching, deepest.normal, pair.offset, deepest.touch, deepest.id);
     face.spread(&mut contacts, on_face, limit, &tolerance);
     contacts
 }

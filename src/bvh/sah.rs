@@ -8,10 +8,10 @@ use core::ops::Range;
 
 use glam::Vec4;
 
-use super::layout::Splitter;
-use super::{MOST_LEAVES, is_present};
+use super::build::Splitter;
+use super::{MAX_LEAVES, is_present};
 use crate::error::Result;
-use crate::math::{Bounds, Dimension, Quad, min};
+use crate::math::{Aabb, Dimension, Quad, min};
 use crate::memory::Buffer;
 
 /// More bins than this cost time and find no better trees.
@@ -30,15 +30,15 @@ struct Block {
 impl Block {
     const EMPTY: Self = Self { lower: Vec4::INFINITY, upper: Vec4::NEG_INFINITY };
 
-    fn leaf<D: Dimension>(id: usize, bounds: &Bounds<D>) -> Self {
+    fn leaf<D: Dimension>(id: usize, bounds: &Aabb<D>) -> Self {
         let widen = |v: D::Vector, last| Vec4::new(v[0], v[1], if D::AXES == 3 { v[2] } else { 0.0 }, last);
         // The high bit makes it a normal number, on which arithmetic is quick.
-        Self { lower: widen(bounds.lower, f32::from_bits((id | MOST_LEAVES) as u32)), upper: widen(bounds.upper, 0.0) }
+        Self { lower: widen(bounds.lower, f32::from_bits((id | MAX_LEAVES) as u32)), upper: widen(bounds.upper, 0.0) }
     }
 
     #[inline(always)]
     fn join(self, other: Self) -> Self {
-        Self { lower: self.lower.lower(other.lower), upper: self.upper.upper(other.upper) }
+        Self { lower: self.lower.simd_min(other.lower), upper: self.upper.simd_max(other.upper) }
     }
 
     #[inline(always)]
@@ -58,7 +58,7 @@ impl Block {
 pub struct Row<D>(Buffer<Block>, PhantomData<D>);
 
 impl<D: Dimension> Row<D> {
-    pub fn new(leaves: &[Bounds<D>]) -> Result<Self> {
+    pub fn new(leaves: &[Aabb<D>]) -> Result<Self> {
         let mut blocks = Buffer::with_capacity(leaves.len())?;
         let present = leaves.iter().enumerate().filter(|(_, leaf)| is_present(leaf));
         blocks.extend(present.map(|(id, leaf)| Block::leaf(id, leaf)))?;
@@ -73,7 +73,7 @@ impl<D: Dimension> Splitter for Row<D> {
 
     #[inline(always)]
     fn id(&self, place: usize) -> u32 {
-        self.0[place].lower.w.to_bits() % MOST_LEAVES as u32
+        self.0[place].lower.w.to_bits() % MAX_LEAVES as u32
     }
 
     fn split(&mut self, run: Range<usize>) -> usize {

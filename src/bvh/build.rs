@@ -3,13 +3,13 @@
 use core::ops::Range;
 
 use super::node::{Child, Node};
-use super::{MOST_LEAVES, MOST_LEVELS};
+use super::{MAX_DEPTH, MAX_LEAVES};
 use crate::error::Result;
 use crate::math::Dimension;
 use crate::memory::Buffer;
 
 /// From this level down, runs are cut into equal quarters, which ends even the longest within [`MOST_LEVELS`].
-const EVEN_LEVEL: usize = MOST_LEVELS - MOST_LEAVES.ilog(4) as usize;
+const EVEN_LEVEL: usize = MAX_DEPTH - MAX_LEAVES.ilog(4) as usize;
 
 /// Leaves in a row.
 pub trait Splitter {
@@ -48,7 +48,7 @@ fn branch<D: Dimension>(
         // Reading a leaf for the vacant lanes too saves a branch that cannot be predicted.
         nodes.push(Node::new(core::array::from_fn(|lane| {
             let leaf = Child::leaf(leaves.id((run.start + lane).min(run.end - 1)));
-            core::hint::select_unpredictable(lane < run.len(), leaf, Child::VACANT)
+            core::hint::select_unpredictable(lane < run.len(), leaf, Child::EMPTY)
         })))?;
     }
     Ok(Child::node(index))
@@ -62,7 +62,7 @@ fn fork<D: Dimension>(
     level: usize,
 ) -> Result<()> {
     let index = nodes.len();
-    nodes.push(Node::new([Child::VACANT; 4]))?;
+    nodes.push(Node::new([Child::EMPTY; 4]))?;
     let mut parts = [run, 0..0, 0..0, 0..0];
     for next in 1..4 {
         let longest = (1..next).fold(0, |best, k| if parts[k].len() > parts[best].len() { k } else { best });
@@ -78,7 +78,7 @@ fn fork<D: Dimension>(
     }
     for (lane, part) in parts.into_iter().enumerate() {
         nodes[index].children[lane] = match part.len() {
-            0 => Child::VACANT,
+            0 => Child::EMPTY,
             1 => Child::leaf(leaves.id(part.start)),
             _ => branch(nodes, leaves, part, level + 1)?,
         };

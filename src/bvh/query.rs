@@ -6,37 +6,37 @@ use core::ops::ControlFlow;
 use glam::Vec4;
 
 use super::node::{Child, Node};
-use super::{MOST_LEVELS, Tree};
-use crate::math::{Bounds, Dimension, Quad, Vector, min};
+use super::{Bvh, MAX_DEPTH};
+use crate::math::{Aabb, Dimension, Quad, Vector, min};
 use crate::simd::set_bits;
 
 /// Each level leaves at most three children waiting, and the last four.
-const MOST_WAITING: usize = 3 * MOST_LEVELS + 1;
+const MAX_STACK: usize = 3 * MAX_DEPTH + 1;
 
 /// Covers the rounding of a time or a distance, so that no leaf is missed (Ize, "Robust BVH Ray Traversal", 2013).
 const ROUNDED_DOWN: f32 = 1.0 - 4.0 * f32::EPSILON;
 
-impl<D: Dimension> Tree<D> {
+impl<D: Dimension> Bvh<D> {
     /// Visits each leaf that meets `bounds`, until `visit` breaks.
     #[inline]
-    pub fn overlapping<B>(&self, bounds: &Bounds<D>, mut visit: impl FnMut(u32) -> ControlFlow<B>) -> ControlFlow<B> {
-        let bounds = Bounds {
-            lower: bounds.lower.upper(D::Vector::splat(f32::MIN)),
-            upper: bounds.upper.lower(D::Vector::splat(f32::MAX)),
+    pub fn overlapping<B>(&self, aabb: &Aabb<D>, mut visit: impl FnMut(u32) -> ControlFlow<B>) -> ControlFlow<B> {
+        let aabb = Aabb {
+            lower: aabb.lower.component_max(D::Vector::splat(f32::MIN)),
+            upper: aabb.upper.component_min(D::Vector::splat(f32::MAX)),
         };
-        let mut waiting = [Child::ROOT; MOST_WAITING];
+        let mut stack = [Child::ROOT; MAX_STACK];
         let mut count = usize::from(!self.is_empty());
         while count > 0 {
             count -= 1;
-            let child = waiting[count];
+            let child = stack[count];
             if child.is_leaf() {
                 visit(child.id())?;
                 continue;
             }
             let node = &self.nodes[child.index()];
-            let meeting = node.meeting(&bounds);
+            let meeting = node.overlap_mask(&aabb);
             for lane in (0..4).rev() {
-                waiting[count] = node.children[lane];
+                stack[count] = node.children[lane];
                 let meets = meeting >> lane & 1 != 0;
                 Node::prefetch(&self.nodes, select_unpredictable(meets, node.children[lane], Child::ROOT));
                 count += usize::from(meets);
@@ -50,19 +50,19 @@ impl<D: Dimension> Tree<D> {
     ///
     /// `visit` takes a leaf and the limit, and returns the limit from then on. One below zero ends the walk.
     #[inline]
-    pub fn along(&self, bounds: &Bounds<D>, direction: D::Vector, limit: f32, visit: impl FnMut(u32, f32) -> f32) {
-        let slowness = D::Vector::from_fn(|k| 1.0 / direction[k]);
-        let backward = D::per_axis(|k| slowness[k] < 0.0);
-        let front = D::Vector::from_fn(|k| if backward[k] { bounds.lower[k] } else { bounds.upper[k] });
-        let back = D::Vector::from_fn(|k| if backward[k] { bounds.upper[k] } else { bounds.lower[k] });
+    pub fn cast(&self, aabb: &Aabb<D>, direction: D::Vector, limit: f32, visit: impl FnMut(u32, f32) -> f32) {
+        let inverse_direction = D::Vector::from_fn(|k| 1.0 / direction[k]);
+        let backward = D::per_axis(|k| inverse_direction[k] < 0.0);
+        let front = D::Vector::from_fn(|k| if backward[k] { aabb.lower[k] } else { aabb.upper[k] });
+        let back = D::Vector::from_fn(|k| if backward[k] { aabb.upper[k] } else { aabb.lower[k] });
         let arrival = |node: &Node<D>, limit: f32| {
             let (mut enter, mut leave) = (Vec4::ZERO, Vec4::splat(limit));
             for k in 0..D::AXES {
                 let sides = [&node.lower, &node.upper];
                 let (near, far) = (sides[usize::from(backward[k])][k], sides[usize::from(!backward[k])][k]);
                 // Sliding along a side gives NaN, which these pass over.
-                enter = ((near - front[k]) * slowness[k]).upper(enter);
-                leave = ((far - back[k]) * slowness[k]).lower(leave);
+                enter = ((near - front[k]) * inverse_direction[k]).simd_max(enter);
+                leave = ((far - back[k]) * inverse_direction[k]).simd_min(leave);
             }
             enter *= ROUNDED_DOWN;
             (enter, enter.cmple(leave).bitmask())
@@ -72,10 +72,10 @@ impl<D: Dimension> Tree<D> {
 
     /// Visits the leaves within `limit` of `bounds`, roughly nearest first. `visit` is as for [`Self::along`].
     #[inline]
-    pub fn nearest(&self, bounds: &Bounds<D>, limit: f32, visit: impl FnMut(u32, f32) -> f32) {
+    pub fn nearest(&self, aabb: &Aabb<D>, limit: f32, visit: impl FnMut(u32, f32) -> f32) {
         let distance = |node: &Node<D>, limit: f32| {
             let gap =
-                |k: usize| (node.lower[k] - bounds.upper[k]).upper(bounds.lower[k] - node.upper[k]).upper(Vec4::ZERO);
+                |k: usize| (node.lower[k] - aabb.upper[k]).simd_max(aabb.lower[k] - node.upper[k]).simd_max(Vec4::ZERO);
             let squared = (0..D::AXES).fold(Vec4::ZERO, |sum, k| sum + gap(k) * gap(k));
             let distance = squared.map(f32::sqrt) * ROUNDED_DOWN;
             (distance, distance.cmple(Vec4::splat(limit)).bitmask())
@@ -91,12 +91,12 @@ impl<D: Dimension> Tree<D> {
         score: impl Fn(&Node<D>, f32) -> (Vec4, u32),
         mut visit: impl FnMut(u32, f32) -> f32,
     ) {
-        let mut waiting = [(0.0, Child::ROOT); MOST_WAITING];
+        let mut stack = [(0.0, Child::ROOT); MAX_STACK];
         let mut count = usize::from(!self.is_empty());
         limit = min(limit, f32::MAX);
         'waiting: while count > 0 {
             count -= 1;
-            let (least, mut child) = waiting[count];
+            let (least, mut child) = stack[count];
             if least > limit {
                 continue;
             }
@@ -111,11 +111,11 @@ impl<D: Dimension> Tree<D> {
                     (best, worse) = select_unpredictable(other.0 < best.0, (other, best), (best, other));
                     Node::prefetch(&self.nodes, worse.1);
                     let mut place = count;
-                    while place > floor && waiting[place - 1].0 < worse.0 {
-                        waiting[place] = waiting[place - 1];
+                    while place > floor && stack[place - 1].0 < worse.0 {
+                        stack[place] = stack[place - 1];
                         place -= 1;
                     }
-                    waiting[place] = worse;
+                    stack[place] = worse;
                     count += 1;
                 }
                 child = best.1;
