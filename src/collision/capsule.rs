@@ -2,7 +2,7 @@
 
 use super::Point;
 use super::convex::{LONE, ROUNDING};
-use crate::math::{Dimension, Pose, Rotation, Vector, clamp, max, min};
+use crate::math::{Dimension, Pose, Rotation, Segment, Vector, max, min};
 use crate::shape::UP;
 
 /// Axes whose angle has a smaller squared sine than this may lie along each other, and need two points.
@@ -29,14 +29,13 @@ pub enum Crossing<D: Dimension> {
 pub fn crossing<D: Dimension>(first: Capsule<D>, second: Capsule<D>, margin: f32) -> Crossing<D> {
     let ((radius1, half1, pose1), (radius2, half2, pose2)) = (first, second);
     let (axis1, axis2, offset) = (pose1.rotation.axis(UP), pose2.rotation.axis(UP), pose1.position - pose2.position);
-    let (cos, offset1, offset2) = (axis1.dot(axis2), offset.dot(axis1), offset.dot(axis2));
-    let sin_squared = 1.0 - cos * cos;
-    if sin_squared < ALONGSIDE {
+    let cos = axis1.dot(axis2);
+    if 1.0 - cos * cos < ALONGSIDE {
         return Crossing::Unsure;
     }
-    let on_first = clamp((cos * offset2 - offset1) / sin_squared, -half1, half1);
-    let on_second = clamp(offset2 + on_first * cos, -half2, half2);
-    let arm = axis1 * clamp(on_second * cos - offset1, -half1, half1);
+    let [on_first, on_second] =
+        Segment::centred(offset, axis1, half1).closest_to_segment(&Segment::centred(D::Vector::ZERO, axis2, half2));
+    let arm = axis1 * on_first;
     match (offset + arm - axis2 * on_second).direction_and_length() {
         Some((normal, distance)) if distance > CROSSED * (half1 + half2) => {
             let depth = radius1 + radius2 - distance;

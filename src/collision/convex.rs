@@ -4,8 +4,8 @@ use super::capsule::{Crossing, crossing};
 use super::plane::Floor;
 use super::wide::{ManifoldW, PrimitiveW};
 use super::{Manifold, ball, ball_ball, ball_box};
-use crate::math::{Dimension, Pose, Vector, max, min};
-use crate::shape::{Hull, Shape};
+use crate::math::{Dimension, Pose, Vector, min};
+use crate::shape::Convex;
 use crate::simd::{Lanes, Lookahead};
 
 /// A gap of less than this share of the smaller shape's size is rounding, and counts as touching.
@@ -21,80 +21,6 @@ const BOX_RANGE: f32 = 128.0;
 
 /// The id of a point that is on no flat feature, and so is alone in its manifold.
 pub(super) const LONE: u32 = u32::MAX;
-
-/// A convex [`Shape`], or one triangle of a mesh.
-#[derive(Clone, Copy, Debug)]
-pub enum Convex<'a, D: Dimension> {
-    Ball {
-        radius: f32,
-    },
-    Box {
-        half: D::Vector,
-    },
-    Capsule {
-        radius: f32,
-        half_height: f32,
-    },
-    Cylinder {
-        radius: f32,
-        half_height: f32,
-    },
-    Cone {
-        radius: f32,
-        half_height: f32,
-    },
-    Plane,
-    Hull(&'a Hull<D>),
-    /// A segment in 2D. It has two sides and no thickness.
-    Triangle(&'a D::PerAxis<D::Vector>),
-}
-
-impl<'a, D: Dimension> Convex<'a, D> {
-    /// The shape, if it is convex.
-    #[inline(always)]
-    pub fn of(shape: &Shape<'a, D>) -> Option<Self> {
-        Some(match *shape {
-            Shape::Ball { radius } => Self::Ball { radius },
-            Shape::Box { half } => Self::Box { half },
-            Shape::Capsule { radius, half_height } => Self::Capsule { radius, half_height },
-            Shape::Cylinder { radius, half_height } => Self::Cylinder { radius, half_height },
-            Shape::Cone { radius, half_height } => Self::Cone { radius, half_height },
-            Shape::Plane => Self::Plane,
-            Shape::Hull(hull) => Self::Hull(hull),
-            Shape::Mesh(_) | Shape::Compound(_) => return None,
-        })
-    }
-
-    /// Roughly the greatest half extent. Tolerances scale with it.
-    #[inline(always)]
-    pub(super) fn size(&self) -> f32 {
-        match *self {
-            Self::Ball { radius } => radius,
-            Self::Box { half } => half.max_component(),
-            Self::Capsule { radius, half_height } => radius + half_height,
-            Self::Cylinder { radius, half_height } | Self::Cone { radius, half_height } => max(radius, half_height),
-            Self::Plane => f32::INFINITY,
-            Self::Hull(hull) => {
-                max(hull.bounding_radius() - hull.inner_ball().centre.length(), hull.inner_ball().radius)
-            }
-            Self::Triangle(corners) => {
-                0.5 * (corners[1] - corners[0])
-                    .abs()
-                    .component_max((corners[D::AXES - 1] - corners[0]).abs())
-                    .max_component()
-            }
-        }
-    }
-
-    /// How far the surface stands off the core. A ball's core is a point, a capsule's a segment, any other's itself.
-    #[inline(always)]
-    pub(super) fn rounding(&self) -> f64 {
-        match *self {
-            Self::Ball { radius } | Self::Capsule { radius, .. } => radius.into(),
-            _ => 0.0,
-        }
-    }
-}
 
 /// Which points of a contact the caller needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -16,6 +16,7 @@ mod mesh;
 mod plane;
 pub mod primitive;
 mod rect_rect;
+mod reduce;
 mod solid;
 pub mod wide;
 
@@ -24,7 +25,9 @@ pub use ball_box::{ball_box, ball_cuboid};
 pub use box_box::{BoxBox, Cuboid, MOST_BOX_POINTS};
 pub use collide::{collide, collide_speculative, distance};
 pub use composite::opens_first;
-pub use convex::{Convex, NarrowPhase, Separation, Wanted, collide_convex, distance_convex, touch};
+pub use convex::{NarrowPhase, Separation, Wanted, collide_convex, distance_convex, touch};
 pub use manifold::{Manifold, NO_PART, Point};
 pub use mesh::{Probe, RISING, SAME_NORMAL};
 pub use rect_rect::RectRect;
+
+pub use crate::shape::Convex;

@@ -5,10 +5,7 @@
 use glam::DVec3;
 
 use super::MOST_BOX_POINTS;
-use crate::math::clamp;
-
-/// Lines at a smaller squared sine than this are parallel, as far as floats can tell.
-const PARALLEL: f64 = 1e-14;
+use crate::math::Segment;
 
 /// Room for a clipped quad. A flat, convex one needs 10, and any other is two triangles that need 9 each.
 const MOST_CORNERS: usize = 20;
@@ -42,14 +39,10 @@ impl HalfSpace {
     }
 }
 
-/// The multiple of `direction` that is nearest to `offset`, or 0 if there is no direction.
-fn share(offset: DVec3, direction: DVec3) -> f64 {
-    if direction == DVec3::ZERO { 0.0 } else { offset.dot(direction) / direction.length_squared() }
-}
-
 /// The point of a segment that is nearest to `point`.
 pub fn nearest_on_segment(start: DVec3, end: DVec3, point: DVec3) -> DVec3 {
-    start + (end - start) * clamp(share(point - start, end - start), 0.0, 1.0)
+    let segment = Segment::between(start, end);
+    segment.at(segment.closest_to_point(point))
 }
 
 /// The point of a flat, convex quad that is nearest to `point`. Its corners are in order, either way round.
@@ -59,7 +52,7 @@ pub fn nearest_on_quad(corners: [DVec3; 4], point: DVec3) -> DVec3 {
     let heights = edges.map(|(start, end)| (end - start).cross(point - start).dot(normal));
     // A quad with no area has no inside, and then no height is positive.
     if heights.iter().all(|&height| height >= 0.0) && heights.iter().any(|&height| height > 0.0) {
-        return point - normal * share(point - corners[0], normal);
+        return point - normal * Segment::line(corners[0], normal).closest_to_point(point);
     }
     let nearer = |a: DVec3, b: DVec3| if b.distance_squared(point) < a.distance_squared(point) { b } else { a };
     edges.iter().map(|&(start, end)| nearest_on_segment(start, end, point)).fold(corners[0], nearer)
@@ -68,17 +61,9 @@ pub fn nearest_on_quad(corners: [DVec3; 4], point: DVec3) -> DVec3 {
 /// The point of each line that is nearest to the other. Parallel lines give the first one's origin, and a line with
 /// no direction is a point.
 pub fn nearest_on_lines(origins: [DVec3; 2], directions: [DVec3; 2]) -> [DVec3; 2] {
-    let ([first, second], apart) = (directions, origins[1] - origins[0]);
-    let square = first.cross(second);
-    let along_first = if second == DVec3::ZERO {
-        share(apart, first)
-    } else if square.length_squared() > PARALLEL * first.length_squared() * second.length_squared() {
-        share(apart.cross(second), square)
-    } else {
-        0.0
-    };
-    let on_first = origins[0] + first * along_first;
-    [on_first, origins[1] + second * share(on_first - origins[1], second)]
+    let [first, second] = [0, 1].map(|k| Segment::line(origins[k], directions[k]));
+    let [s, t] = first.closest_to_segment(&second);
+    [first.at(s), second.at(t)]
 }
 
 /// Cuts a segment at each side in turn. A side that has all that is left of it outside cuts nothing.

@@ -1,6 +1,6 @@
 //! How far a shape extends: support points, bounds, and the balls that hold it and that it holds.
 
-use super::{Shape, UP};
+use super::{Convex, Shape, UP};
 use crate::math::{Aabb, Dimension, MAX_MAGNITUDE, Pose, Rotation, Vector, max, min};
 
 /// A ball that lies within a shape.
@@ -10,18 +10,6 @@ pub struct InnerBall<D: Dimension> {
     pub centre: D::Vector,
     /// Zero for a shape that has no thickness to speak of.
     pub radius: f32,
-}
-
-/// The part of a vector that is square to y.
-#[inline(always)]
-fn radial<V: Vector>(vector: V) -> V {
-    V::from_fn(|k| if k == UP { 0.0 } else { vector[k] })
-}
-
-/// The vector of the given length along `direction`, or zero if there is no direction.
-#[inline(always)]
-fn along<V: Vector>(direction: V, length: f32) -> V {
-    direction.direction_and_length().map_or(V::ZERO, |(unit, _)| unit * length)
 }
 
 /// The half extents of a disc of unit radius about a unit axis.
@@ -35,22 +23,10 @@ impl<D: Dimension> Shape<'_, D> {
     /// A point that is furthest along `direction`, which may have any length. A plane gives its origin.
     #[inline(never)]
     pub fn support(&self, direction: D::Vector) -> D::Vector {
-        let up = |height: f32| D::Vector::unit(UP) * height;
         match *self {
-            Self::Ball { radius } => along(direction, radius),
-            Self::Box { half } => D::Vector::from_fn(|k| half[k].copysign(direction[k])),
-            Self::Capsule { radius, half_height } => along(direction, radius) + up(half_height.copysign(direction[UP])),
-            Self::Cylinder { radius, half_height } => {
-                along(radial(direction), radius) + up(half_height.copysign(direction[UP]))
-            }
-            Self::Cone { radius, half_height } => {
-                let (tip, rim) = (up(half_height), along(radial(direction), radius) - up(half_height));
-                if (tip - rim).dot(direction) > 0.0 { tip } else { rim }
-            }
-            Self::Plane => D::Vector::ZERO,
-            Self::Hull(hull) => hull.support(direction),
             Self::Mesh(mesh) => mesh.support(direction),
             Self::Compound(compound) => compound.support(direction),
+            _ => Convex::of(self).map_or(D::Vector::ZERO, |convex| convex.support(direction)),
         }
     }
 

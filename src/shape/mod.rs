@@ -1,6 +1,7 @@
 //! The kinds of shape, and what each can say of itself: its extent, its mass, and its furthest point in a direction.
 
 mod compound;
+mod convex;
 mod extent;
 mod geometry;
 mod hull;
@@ -11,6 +12,7 @@ mod placed;
 mod triangle;
 
 pub use compound::Compound;
+pub use convex::Convex;
 pub use extent::InnerBall;
 pub use geometry::{Geometry, GeometryData};
 pub use hull::{Face, Hull, MAX_HULL_POINTS};

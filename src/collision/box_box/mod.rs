@@ -8,11 +8,11 @@ mod patch;
 #[cfg(test)]
 mod tests;
 
-use glam::{BVec4A, DVec3, Vec3, Vec4};
+use glam::{BVec4A, Vec3, Vec4};
 
 use self::edges::{EdgePair, edge_depths};
 use self::patch::Patch;
-use super::solid::reduce::{Spot, reduce};
+use super::reduce::{TangentPlane, reduce};
 use super::{Manifold, Point};
 use crate::math::{D3, PackedMatrix, PackedQuaternion, Pose, Quad};
 
@@ -238,15 +238,9 @@ impl BoxBox {
 
 /// Adds the deepest of `points` and the three that span most with it. Depths within `noise` of each other are a tie.
 fn keep_four(points: &[Point<D3>], noise: f32, manifold: &mut Manifold<D3>) {
-    let (across, along) = manifold.normal.any_orthonormal_pair();
-    let mut spots = [Spot { first: DVec3::ZERO, depth: f64::MIN, id: 0 }; MOST_BOX_POINTS];
-    let nowhere = spots[0];
-    for (id, (spot, point)) in (0..).zip(spots.iter_mut().zip(points)) {
-        let offset = point.first - points[0].first;
-        let first = Vec3::new(offset.dot(across), offset.dot(along), 0.0).as_dvec3();
-        *spot = Spot { first, depth: point.depth.into(), id };
-    }
-    reduce(&spots[..points.len()], nowhere, noise.into(), |spot| manifold.push(points[spot.id as usize]));
+    let plane = TangentPlane::new(manifold.normal);
+    let point = |k: usize| (plane.project(points[k].first - points[0].first), points[k].depth);
+    reduce(points.len(), point, noise).into_iter().for_each(|k| manifold.push(points[k]));
 }
 
 /// The normal of a contact on a face of the first shape (`owner` 0) or the second, and the step for each unit of depth

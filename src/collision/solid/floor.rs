@@ -1,11 +1,11 @@
 //! A solid on a plane.
 
-use glam::DVec3;
+use arrayvec::ArrayVec;
 
-use super::outline::Outline;
-use super::reduce::{Spot, Spots, reduce};
+use super::outline::{MOST_CORNERS, Outline};
 use crate::collision::convex::{LONE, SLACK};
 use crate::collision::plane::Floor;
+use crate::collision::reduce::{TangentPlane, reduce};
 use crate::collision::{Convex, Wanted};
 use crate::math::{D3, Vec3};
 use crate::shape::Hull;
@@ -17,7 +17,7 @@ pub fn rest(shape: &Convex<D3>, floor: &mut Floor<D3>, wanted: Wanted) {
     if let Convex::Hull(hull) = *shape {
         return rest_hull(hull, shape.size(), floor, wanted);
     }
-    let lowest = || shape.support(down.as_dvec3()).as_vec3() + down * shape.rounding() as f32;
+    let lowest = || shape.core_support(down) + down * shape.convex_radius();
     if wanted == Wanted::All {
         let mut outline = Outline::new();
         outline.find(shape, down);
@@ -43,20 +43,15 @@ fn rest_hull(hull: &Hull<D3>, size: f32, floor: &mut Floor<D3>, wanted: Wanted) 
         return outline.corners.iter().for_each(|&(corner, vertex)| floor.offer(corner, vertex));
     }
 
-    let (across, along) = floor.down.any_orthonormal_pair();
-    let spot = |corner: Vec3, id: u32| {
-        let offset = corner - vertices[top];
-        let first = DVec3::new(offset.dot(across).into(), offset.dot(along).into(), 0.0);
-        Spot { first, depth: floor.depth(corner).into(), id }
-    };
-    let (mut spots, slack) = (Spots::new(), SLACK * f64::from(size));
-    for &(corner, vertex) in outline.corners.iter().filter(|(corner, _)| floor.is_near(*corner)) {
-        spots.push(spot(corner, vertex));
-    }
+    let (plane, down, slack) = (TangentPlane::new(floor.down), floor.down, SLACK as f32 * size);
+    let point = |corner: Vec3| (plane.project(corner - vertices[top]), down.dot(corner - vertices[top]));
+    let mut near: ArrayVec<_, { MOST_CORNERS + 1 }> =
+        outline.corners.iter().copied().filter(|&(corner, _)| floor.is_near(corner)).collect();
     // A face that was thinned out may have lost the lowest vertex.
-    let lowest = spot(vertices[top], top as u32);
-    if spots.iter().all(|spot| spot.depth + slack < lowest.depth) {
-        spots.insert(0, lowest);
+    if near.iter().all(|&(corner, _)| point(corner).1 < -slack) {
+        near.insert(0, (vertices[top], top as u32));
     }
-    reduce(&spots, spots[0], slack, |spot| floor.offer(vertices[spot.id as usize], spot.id));
+    for k in reduce(near.len(), |k| point(near[k].0), slack) {
+        floor.offer(near[k].0, near[k].1);
+    }
 }

@@ -10,20 +10,20 @@ mod gjk;
 mod outline;
 mod pair;
 mod patch;
-pub(super) mod reduce;
 mod simplex;
 mod support;
 #[cfg(test)]
 mod tests;
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, Vec3Swizzles};
 
 use self::feature::Feature;
 use self::outline::Outline;
 use self::pair::{Closest, Pair};
-use self::reduce::{Spot, Spots, reduce};
+use self::patch::{Spot, Spots};
 use super::convex::LONE;
 use super::plane::Floor;
+use super::reduce::{self, reduce};
 use super::wide::{ManifoldW, PrimitiveW, boxes};
 use super::{BoxBox, Convex, Manifold, NarrowPhase, Point, Wanted, ball};
 use crate::math::{D3, Pose, Quaternion, Rotation, Vec3, max};
@@ -108,9 +108,10 @@ fn search(
 ) {
     let to_world = poses[1].rotation.matrix().as_dmat3();
     let pair = Pair::new(shapes, poses, &to_world, sizes, wanted);
-    let (margin, radii) = (f64::from(margin), shapes[0].rounding() + shapes[1].rounding());
+    let (margin, radius) = (f64::from(margin), f64::from(shapes[0].convex_radius()));
+    let radii = radius + f64::from(shapes[1].convex_radius());
     let Some(Closest { normal, distance, first }) = pair.closest(margin + radii + pair.rounding) else { return };
-    let (deepest, depth) = (first - normal * shapes[0].rounding(), radii - distance);
+    let (deepest, depth) = (first - normal * radius, radii - distance);
 
     let world_normal = to_world * normal;
     manifold.normal = world_normal.as_vec3();
@@ -139,6 +140,17 @@ fn search(
     first.find(shapes[0], &(to_contact * pair.axes), to_contact * (pair.origin - deepest), -1.0);
     second.find(shapes[1], &to_contact, to_contact * -deepest, 1.0);
     patch::overlap(&mut first, &mut second, -margin - pair.tolerance, pair.slack, &mut spots);
-    let lone = Spot { first: DVec3::ZERO, depth, id: LONE };
-    reduce(&spots, lone, pair.slack, |spot| add(deepest + from_contact * spot.first, spot.depth, spot.id));
+    if spots.is_empty() {
+        return add(deepest, depth, LONE);
+    }
+    // Depths are taken from the true one, so that floats resolve them across any gap.
+    let slack = pair.slack as f32;
+    let lowest = reduce::deepest(spots.len(), |k| (spots[k].depth - depth) as f32, slack);
+    if depth > spots[lowest].depth + pair.slack {
+        // The features fall short of the true deepest point, as at the round end of a capsule. It takes that one's place.
+        spots[lowest] = Spot { first: DVec3::ZERO, depth, id: spots[lowest].id };
+    }
+    for k in reduce(spots.len(), |k| (spots[k].first.xy().as_vec2(), (spots[k].depth - depth) as f32), slack) {
+        add(deepest + from_contact * spots[k].first, spots[k].depth, spots[k].id);
+    }
 }

@@ -7,7 +7,7 @@ use super::simplex::Vertex;
 use super::support::{polar, spoke};
 use crate::collision::convex::{ROUNDING, SLACK};
 use crate::collision::{Convex, Wanted};
-use crate::math::{D3, Pose, Rotation, clamp, min};
+use crate::math::{D3, Pose, Rotation, Segment, min};
 
 /// A search between curved shapes ends within this share of the smaller one's size, when it is for a manifold.
 const CURVED_TOLERANCE: f64 = 1e-5;
@@ -78,8 +78,8 @@ impl<'a> Pair<'a> {
     /// The point of the Minkowski difference that is furthest along `normal`: the cores overlap along it by its height.
     #[inline(never)]
     pub fn support(&self, normal: DVec3) -> Vertex {
-        let first = self.origin + self.axes * self.first.support(-self.axes.transpose_mul_vec3(normal));
-        Vertex { at: self.second.support(normal) - first, first }
+        let first = self.origin + self.axes * self.first.core_support(-self.axes.transpose_mul_vec3(normal));
+        Vertex { at: self.second.core_support(normal) - first, first }
     }
 
     /// The nearest or deepest points of the cores. `None` if they are more than `limit` apart.
@@ -140,20 +140,12 @@ impl<'a> Pair<'a> {
     /// The nearest points of the shapes' y axes, each cut to a half length.
     #[inline(always)]
     fn segments(&self, first_half: f64, second_half: f64) -> Closest {
-        let (axis, origin) = (self.axes.y_axis, self.origin);
-        let on_first = |along: f64| clamp(along, -first_half, first_half);
-        let on_second = |along: f64| clamp(origin.y + axis.y * along, -second_half, second_half);
-        let across = axis.with_y(0.0);
-        let parallel = across.length_squared() <= SAME_DIRECTION;
-        let mut along =
-            on_first(if parallel { -origin.dot(axis) } else { -origin.dot(across) / across.length_squared() });
-        let height = on_second(along);
-        if height.abs() == second_half {
-            // The axis is of unit length only as floats go, which would tilt the normal of cores that nearly meet.
-            along = on_first((DVec3::Y * height - origin).dot(axis) / axis.length_squared());
-        }
-        let first = origin + axis * along;
-        let (normal, distance) = polar(first - DVec3::Y * on_second(along), DVec3::X);
+        let axis = self.axes.y_axis;
+        let (own, other) =
+            (Segment::centred(self.origin, axis, first_half), Segment::centred(DVec3::ZERO, DVec3::Y, second_half));
+        let [height, along] = other.closest_to_segment(&own);
+        let first = own.at(along);
+        let (normal, distance) = polar(first - other.at(height), DVec3::X);
         if distance > self.rounding {
             return Closest { normal, distance, first };
         }

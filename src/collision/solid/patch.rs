@@ -8,12 +8,23 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::feature::{Area, Corner, Feature};
 use super::outline::{EDGE_ON, Form, MOST_CORNERS, SQUARELY};
-use super::reduce::{Spot, Spots};
 use super::support::polar;
 use crate::math::{clamp, max, min};
 
 /// Lines lie along each other when the tangent of their angle is less than this. Otherwise they cross at a point.
 const ALONGSIDE: f64 = 0.1;
+
+/// A point of contact, in the frame whose z axis is the normal.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    /// On the first shape.
+    pub first: DVec3,
+    pub depth: f64,
+    pub id: u32,
+}
+
+/// Each edge of one feature gives at most two, and each corner of the other one.
+pub type Spots = ArrayVec<Spot, { 3 * MOST_CORNERS }>;
 
 // An id has a half for each shape, which names a vertex, an edge or the face.
 const EDGE: u32 = 0x8000;

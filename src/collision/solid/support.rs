@@ -39,30 +39,6 @@ impl Convex<'_, D3> {
         }
     }
 
-    /// A point of the core that is furthest along a unit direction.
-    #[inline(always)]
-    pub(super) fn support(&self, direction: DVec3) -> DVec3 {
-        let end = |half_height: f32| f64::from(half_height).copysign(direction.y);
-        match *self {
-            Self::Ball { .. } | Self::Plane => DVec3::ZERO,
-            Self::Box { half } => half.as_dvec3().copysign(direction),
-            Self::Capsule { half_height, .. } => DVec3::new(0.0, end(half_height), 0.0),
-            Self::Cylinder { radius, half_height } => (spoke(direction).0 * f64::from(radius)).with_y(end(half_height)),
-            Self::Cone { radius, half_height } => {
-                let (radius, half_height) = (f64::from(radius), f64::from(half_height));
-                let (outward, lean) = spoke(direction);
-                let tip = 2.0 * half_height * direction.y > radius * lean;
-                if tip { DVec3::new(0.0, half_height, 0.0) } else { (outward * radius).with_y(-half_height) }
-            }
-            Self::Hull(hull) => hull.support(direction.as_vec3()).as_dvec3(),
-            Self::Triangle(corners) => {
-                let [a, b, c] = corners.map(|corner| corner.as_dvec3());
-                let further = |a: DVec3, b: DVec3| if b.dot(direction) > a.dot(direction) { b } else { a };
-                further(further(a, b), c)
-            }
-        }
-    }
-
     /// The way to `point`, if there is a closed form. A hull has none, and a triangle only over its face.
     #[inline]
     pub(super) fn nearest(&self, point: DVec3) -> Option<Nearest> {

@@ -1,11 +1,11 @@
-//! Where a parallelogram overlaps a rectangle, and the four corners of that which matter most.
+//! Where a parallelogram overlaps a rectangle.
 //!
 //! Each side of the overlap is part of one of the eight sides of the two, and each corner starts one side when they
 //! are walked anticlockwise. So clipping every side to the other figure gives every corner, each in a fixed place, with
 //! no list that grows.
 
 use crate::math::{Linear, Vec2W};
-use crate::simd::{Lanes, Mask, Record, record, select};
+use crate::simd::{Lanes, Record, record, select};
 
 /// A side that drifts less than this for each unit of its length is parallel to a bound. Its inverse times a length
 /// still fits in a float.
@@ -108,84 +108,24 @@ impl<F: Lanes> Overlap<F> {
     pub fn lowest(&self, slope: Vec2W<F>) -> (Corner<F>, F::Mask) {
         let downhill = -Vec2W { x: slope.x + TIE_BREAK[0], y: slope.y + TIE_BREAK[1] };
         let none = F::splat(f32::MIN);
-        let mut best = Winner { corner: Corner::zero(), score: none };
+        let (mut lowest, mut most) = (Corner::zero(), none);
         for k in 0..8 {
-            best.offer(self.places[k], k, F::select(self.present[k], downhill.dot(self.places[k]), none));
+            let score = F::select(self.present[k], downhill.dot(self.places[k]), none);
+            lowest = select(score.simd_gt(most), Corner { place: self.places[k], side: F::splat(k as f32) }, lowest);
+            most = score.simd_max(most);
         }
-        (best.corner, best.score.simd_gt(none))
+        (lowest, most.simd_gt(none))
     }
 
-    /// The corners that are at most `rise` above `hub`, on ground of this `slope`.
+    /// The offsets from `origin` of the corners that are at most `rise` above it, on ground of this `slope`. Any other
+    /// corner gets an offset of zero.
     #[inline(always)]
-    pub fn fan(&self, hub: Vec2W<F>, slope: Vec2W<F>, rise: F) -> Fan<F> {
-        let mut spokes = [Vec2W::zero(); 8];
-        for (k, spoke) in spokes.iter_mut().enumerate() {
-            let whole = self.places[k] - hub;
-            *spoke = select(self.present[k] & slope.dot(whole).simd_le(rise), whole, Vec2W::zero());
+    pub fn offsets(&self, origin: Vec2W<F>, slope: Vec2W<F>, rise: F) -> [Vec2W<F>; 8] {
+        let mut offsets = [Vec2W::zero(); 8];
+        for (k, offset) in offsets.iter_mut().enumerate() {
+            let whole = self.places[k] - origin;
+            *offset = select(self.present[k] & slope.dot(whole).simd_le(rise), whole, Vec2W::zero());
         }
-        Fan { hub, spokes }
-    }
-}
-
-/// Some corners, as seen from one of them. A corner that is left out moves onto that one, where it scores nothing.
-pub struct Fan<F: Lanes> {
-    hub: Vec2W<F>,
-    spokes: [Vec2W<F>; 8],
-}
-
-impl<F: Lanes> Fan<F> {
-    /// Finds the three corners that span most with the hub. It gives `add` the number of each, from 1, and those of
-    /// `lanes` in which it adds more than `merging` to the ones before. It stops when there are no such lanes.
-    #[inline(always)]
-    pub fn span(&self, lanes: F::Mask, merging: F, mut add: impl FnMut(usize, Corner<F>, F::Mask)) {
-        let [mut far, mut wide, mut outer] = [Winner::zero(); 3];
-        for (k, &spoke) in self.spokes.iter().enumerate() {
-            far.offer(spoke, k, spoke.dot(spoke));
-        }
-        let length = far.score.sqrt();
-        let has_second = lanes & length.simd_gt(merging);
-        if !has_second.any() {
-            return;
-        }
-        add(1, far.placed_at(self.hub), has_second);
-
-        for (k, &spoke) in self.spokes.iter().enumerate() {
-            wide.offer(spoke, k, far.corner.place.cross(spoke).abs());
-        }
-        let has_third = has_second & wide.score.simd_gt(length * merging);
-        if !has_third.any() {
-            return;
-        }
-        add(2, wide.placed_at(self.hub), has_third);
-
-        // The last is the one that adds the greatest triangle to any side of the triangle so far.
-        let sign = F::splat(1.0).copysign(far.corner.place.cross(wide.corner.place));
-        let (a, b) = (far.corner.place * sign, wide.corner.place * sign);
-        for (k, &spoke) in self.spokes.iter().enumerate() {
-            let (past_a, past_b) = (spoke.cross(a), b.cross(spoke));
-            outer.offer(spoke, k, past_a.simd_max(past_b).simd_max(-(past_a + past_b + wide.score)));
-        }
-        add(3, outer.placed_at(self.hub), has_third & outer.score.simd_gt(length * merging));
-    }
-}
-
-record! {
-    /// The corner with the highest score so far.
-    struct Winner<F> {
-        corner: Corner<F>,
-        score: F,
-    }
-}
-
-impl<F: Lanes> Winner<F> {
-    #[inline(always)]
-    fn offer(&mut self, place: Vec2W<F>, side: usize, score: F) {
-        self.corner = select(score.simd_gt(self.score), Corner { place, side: F::splat(side as f32) }, self.corner);
-        self.score = score.simd_max(self.score);
-    }
-
-    #[inline(always)]
-    fn placed_at(&self, origin: Vec2W<F>) -> Corner<F> {
-        Corner { place: origin + self.corner.place, side: self.corner.side }
+        offsets
     }
 }

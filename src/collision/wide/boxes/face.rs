@@ -3,6 +3,7 @@
 use super::Single;
 use super::axes::{Best, Block, Extent, Pair, seen_from, starting_at};
 use super::clip::{Corner, Overlap, Parallelogram};
+use crate::collision::reduce::span;
 use crate::collision::wide::balls::within;
 use crate::collision::wide::tolerance::Tolerance;
 use crate::collision::wide::{ManifoldW, PointW};
@@ -48,12 +49,18 @@ impl<F: Lanes> Face<F> {
     #[inline(always)]
     pub fn spread(&self, contacts: &mut ManifoldW<D3, F>, lanes: F::Mask, limit: F, tolerance: &Tolerance<F>) {
         let rise = limit - self.deepest.touch.separation;
-        self.overlap.fan(self.lowest, self.plane.incident.slope, rise).span(
+        let offsets = self.overlap.offsets(self.lowest, self.plane.incident.slope, rise);
+        span(
+            offsets.len(),
+            #[inline(always)]
+            |k| offsets[k],
+            #[inline(always)]
+            |_| F::splat(1.0),
             lanes,
             tolerance.merging(),
             #[inline(always)]
-            |k, corner, present| {
-                let (touch, id) = self.plane.point(corner);
+            |k, chosen, present| {
+                let (touch, id) = self.plane.point(Corner { place: self.lowest + chosen.offset, side: chosen.index });
                 contacts.add(k, present, touch, id);
             },
         );
