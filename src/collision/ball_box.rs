@@ -1,4 +1,4 @@
-//! A circle and a rectangle, or a sphere and a box.
+//! A circle and a rectangle, or a sphere and a box: Ericson, *Real-Time Collision Detection*, 5.2.5.
 
 use glam::Vec4;
 

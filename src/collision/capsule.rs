@@ -1,50 +1,51 @@
 //! Two capsules that touch at one point.
 
 use super::Point;
-use super::convex::{LONE, ROUNDING};
+use super::manifold::NO_FEATURE;
+use super::tolerance::ROUNDING;
 use crate::math::{Dimension, Pose, Rotation, Segment, Vector, max, min};
 use crate::shape::UP;
 
 /// Axes whose angle has a smaller squared sine than this may lie along each other, and need two points.
-const ALONGSIDE: f32 = 0.01;
+const NEAR_PARALLEL: f32 = 0.01;
 
 /// Between axes that are closer than this share of their length, floats give no sure direction.
-const CROSSED: f32 = 0.03;
+const MIN_AXIS_DISTANCE: f32 = 0.03;
 
 /// A capsule's radius and half height, and its pose.
 pub type Capsule<'a, D> = (f32, f32, &'a Pose<D>);
 
 /// How two capsules lie.
-pub enum Crossing<D: Dimension> {
+pub enum CapsuleContact<D: Dimension> {
     /// Further apart than the margin.
     Apart,
     /// With this normal and this one point.
     At(D::Vector, Point<D>),
     /// Nearly parallel, or with axes that nearly meet. The general method must decide.
-    Unsure,
+    Undecided,
 }
 
 /// Finds the nearest points of the axes, as in Christer Ericson's Real-Time Collision Detection.
 #[inline(always)]
-pub fn crossing<D: Dimension>(first: Capsule<D>, second: Capsule<D>, margin: f32) -> Crossing<D> {
+pub fn capsule_capsule<D: Dimension>(first: Capsule<D>, second: Capsule<D>, margin: f32) -> CapsuleContact<D> {
     let ((radius1, half1, pose1), (radius2, half2, pose2)) = (first, second);
     let (axis1, axis2, offset) = (pose1.rotation.axis(UP), pose2.rotation.axis(UP), pose1.position - pose2.position);
     let cos = axis1.dot(axis2);
-    if 1.0 - cos * cos < ALONGSIDE {
-        return Crossing::Unsure;
+    if 1.0 - cos * cos < NEAR_PARALLEL {
+        return CapsuleContact::Undecided;
     }
     let [on_first, on_second] =
         Segment::centred(offset, axis1, half1).closest_to_segment(&Segment::centred(D::Vector::ZERO, axis2, half2));
     let arm = axis1 * on_first;
     match (offset + arm - axis2 * on_second).direction_and_length() {
-        Some((normal, distance)) if distance > CROSSED * (half1 + half2) => {
+        Some((normal, distance)) if distance > MIN_AXIS_DISTANCE * (half1 + half2) => {
             let depth = radius1 + radius2 - distance;
             if depth + ROUNDING as f32 * min(radius1 + half1, radius2 + half2) < -margin {
-                return Crossing::Apart;
+                return CapsuleContact::Apart;
             }
             let (first, depth) = (pose1.position + (arm - normal * radius1), max(depth, 0.0 - margin));
-            Crossing::At(normal, Point { first, second: first + normal * depth, depth, id: LONE })
+            CapsuleContact::At(normal, Point { first, second: first + normal * depth, depth, id: NO_FEATURE })
         }
-        _ => Crossing::Unsure,
+        _ => CapsuleContact::Undecided,
     }
 }

@@ -1,26 +1,17 @@
 //! One convex piece against another: the choice of method for each pair of kinds.
 
-use super::capsule::{Crossing, crossing};
-use super::plane::Floor;
+use super::capsule::{CapsuleContact, capsule_capsule};
+use super::plane::PlaneContact;
+use super::tolerance::SLACK;
 use super::wide::{ManifoldW, PrimitiveW};
 use super::{Manifold, ball, ball_ball, ball_box};
 use crate::math::{Dimension, Pose, Vector, min};
 use crate::shape::Convex;
 use crate::simd::{Lanes, Lookahead};
 
-/// A gap of less than this share of the smaller shape's size is rounding, and counts as touching.
-pub(super) const ROUNDING: f64 = 1e-6;
-
-/// Points and depths closer than this share of the smaller shape's size are alike when a manifold's points are chosen.
-/// It is well above the jitter of a body at rest, so that the choice does not flicker.
-pub(super) const SLACK: f64 = 1e-4;
-
 /// The box test is in floats. With centres more than this many of the smaller box's sizes apart, it would round by a
 /// good part of the slack, so the general method takes over.
 const BOX_RANGE: f32 = 128.0;
-
-/// The id of a point that is on no flat feature, and so is alone in its manifold.
-pub(super) const LONE: u32 = u32::MAX;
 
 /// Which points of a contact the caller needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +62,7 @@ pub trait NarrowPhase: Dimension {
     );
 
     /// Anything but a ball or a plane, on a plane.
-    fn rest(shape: &Convex<Self>, floor: &mut Floor<Self>, wanted: Wanted);
+    fn on_plane(shape: &Convex<Self>, contact: &mut PlaneContact<Self>, wanted: Wanted);
 
     /// Any two shapes that are neither balls nor planes.
     fn general(
@@ -197,7 +188,7 @@ fn on_plane<D: NarrowPhase>(
     manifold: &mut Manifold<D>,
 ) {
     if !matches!(shape, Convex::Plane) {
-        D::rest(shape, &mut Floor::new(pose, shape.size(), plane, margin, manifold), wanted);
+        D::on_plane(shape, &mut PlaneContact::new(pose, shape.size(), plane, margin, manifold), wanted);
     }
 }
 
@@ -226,10 +217,10 @@ fn between<D: NarrowPhase>(
             *manifold = Manifold::new(D::Vector::ZERO);
         }
         (Convex::Capsule { radius, half_height }, Convex::Capsule { radius: other, half_height: other_half }) => {
-            match crossing((radius, half_height, first_pose), (other, other_half, second_pose), margin) {
-                Crossing::Apart => return,
-                Crossing::At(normal, point) => return manifold.fill(Some(Manifold::single(normal, point))),
-                Crossing::Unsure => {}
+            match capsule_capsule((radius, half_height, first_pose), (other, other_half, second_pose), margin) {
+                CapsuleContact::Apart => return,
+                CapsuleContact::At(normal, point) => return manifold.fill(Some(Manifold::single(normal, point))),
+                CapsuleContact::Undecided => {}
             }
         }
         _ => {}

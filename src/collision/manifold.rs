@@ -5,6 +5,9 @@ use crate::math::{Dimension, Pose, Rotation, max};
 /// The `child` of a shape that is not a compound, and the `triangle` of one that is not a mesh. C sees it as -1.
 pub const NO_PART: u32 = u32::MAX;
 
+/// The id of a point that is on no flat feature, and so is alone in its manifold.
+pub const NO_FEATURE: u32 = u32::MAX;
+
 /// A point on each of two surfaces. `second - first` is `depth` times the manifold's normal.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point<D: Dimension> {

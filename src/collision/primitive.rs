@@ -4,11 +4,11 @@
 
 use glam::DVec3;
 
-use super::MOST_BOX_POINTS;
+use super::MAX_BOX_POINTS;
 use crate::math::Segment;
 
 /// Room for a clipped quad. A flat, convex one needs 10, and any other is two triangles that need 9 each.
-const MOST_CORNERS: usize = 20;
+const MAX_CORNERS: usize = 20;
 
 /// The points whose `height` is not positive.
 #[derive(Clone, Copy, Debug)]
@@ -78,17 +78,17 @@ pub fn clip_segment(ends: [DVec3; 2], sides: impl Iterator<Item = HalfSpace>) ->
 /// What clipping leaves of a quad.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ClippedQuad {
-    corners: [DVec3; MOST_CORNERS],
+    corners: [DVec3; MAX_CORNERS],
     count: usize,
 }
 
 impl ClippedQuad {
-    /// Clips as Sutherland and Hodgman do (1974). Past [`MOST_BOX_POINTS`], it drops the corners that add least area.
+    /// Clips as Sutherland and Hodgman do (1974). Past [`MAX_BOX_POINTS`], it drops the corners that add least area.
     pub fn new(quad: [DVec3; 4], sides: impl Iterator<Item = HalfSpace>) -> Self {
         let mut whole = Self::default();
         quad.into_iter().for_each(|corner| whole.push(corner));
         let mut clipped = sides.fold(whole, |polygon, side| polygon.cut(&side));
-        while clipped.count > MOST_BOX_POINTS {
+        while clipped.count > MAX_BOX_POINTS {
             let least = (0..clipped.count).min_by(|&a, &b| clipped.ear(a).total_cmp(&clipped.ear(b))).unwrap_or(0);
             clipped.corners.copy_within(least + 1.., least);
             clipped.count -= 1;

@@ -1,11 +1,12 @@
 //! Two rectangles: the separating-axis test, and the ends of the stretch along which they touch.
+//! The method is that of Erin Catto, "Contact Manifolds" (GDC 2007).
 //!
 //! Every step works on all four axes at once. The lanes are the first rectangle's x and y, then the second's. In each,
 //! the rectangle that owns the axis is the *reference*, and the other is *incident*.
 
 use glam::{BVec4A, Vec2, Vec4, Vec4Swizzles};
 
-use super::box_box::facing;
+use super::box_box::normal_and_step;
 use super::{Manifold, Point};
 use crate::math::{D2, Pose, Quad};
 
@@ -110,7 +111,7 @@ impl RectRect {
         let pairs = [self.turns.to_array(), square.to_array(), self.centres.to_array()];
         let owners = |row: usize| Vec4::from((Vec2::from_slice(&pairs[row][2 * owner..]), Vec2::ZERO)).xyxy();
         let (outward, along) = (owners(lane % 2) * pick(self.offsets.sign()), owners(1 - lane % 2) * pick(downhill));
-        let (normal, to_first) = facing(outward, owner);
+        let (normal, to_first) = normal_and_step(outward, owner);
         let (middle, aside, depths) = (owners(2) + outward * pick(self.halves), along * ends(places), ends(depths));
         let (first, second) = (middle + (aside + to_first * depths), middle + (aside + (to_first + normal) * depths));
 

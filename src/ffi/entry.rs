@@ -4,7 +4,7 @@ use core::hint::black_box;
 
 use libc::c_int;
 
-use super::status::code;
+use super::codes::code;
 use crate::error::Result;
 
 /// Runs the body of an export.

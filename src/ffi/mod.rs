@@ -7,6 +7,7 @@
 #![allow(clippy::missing_safety_doc)] // One rule covers every export: a pointer is null or valid.
 
 mod cast;
+mod codes;
 mod composite;
 mod contact;
 mod entry;
@@ -19,6 +20,7 @@ mod shape;
 mod status;
 
 pub use cast::*;
+pub use codes::*;
 pub use composite::*;
 pub use contact::*;
 pub use geometry::*;

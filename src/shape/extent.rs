@@ -1,16 +1,7 @@
 //! How far a shape extends: support points, bounds, and the balls that hold it and that it holds.
 
-use super::{Convex, Shape, UP};
+use super::{Convex, InnerBall, Shape, UP};
 use crate::math::{Aabb, Dimension, MAX_MAGNITUDE, Pose, Rotation, Vector, max, min};
-
-/// A ball that lies within a shape.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct InnerBall<D: Dimension> {
-    /// In the shape's frame.
-    pub centre: D::Vector,
-    /// Zero for a shape that has no thickness to speak of.
-    pub radius: f32,
-}
 
 /// The half extents of a disc of unit radius about a unit axis.
 #[inline(always)]

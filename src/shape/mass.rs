@@ -4,7 +4,6 @@ use core::f64::consts::PI;
 
 use glam::DVec3;
 
-use super::{Shape, UP};
 use crate::error::{Error, Result, require};
 use crate::math::{Dimension, Mat3, Pose, Vector};
 
@@ -31,7 +30,7 @@ pub struct MassProperties<D: Dimension> {
 }
 
 impl<D: Dimension> UnitMass<D> {
-    /// Takes the bulk from the inner frame of `pose` to the outer.
+    /// Takes this from the inner frame of `pose` to the outer.
     pub fn transformed(&self, pose: &Pose<D>) -> Self {
         let unit_inertia = D::rotate_inertia(pose.rotation, self.unit_inertia);
         Self { volume: self.volume, centre: pose.transform_point(self.centre), unit_inertia }
@@ -46,13 +45,13 @@ impl<D: Dimension> UnitMass<D> {
     }
 
     /// A solid that is symmetric about y, from the mean squares of a coordinate across that axis and along it.
-    fn upright(volume: f64, across: f64, along: f64) -> Self {
+    pub(super) fn upright(volume: f64, across: f64, along: f64) -> Self {
         let squares = DVec3::new(across, along, across).as_vec3();
         Self { volume, centre: D::Vector::ZERO, unit_inertia: D::inertia(Mat3::from_diagonal(squares)) }
     }
 
     /// A ball cut in two, with a cylinder (in 2D, a rectangle) between the halves.
-    fn capsule(radius: f64, half_height: f64) -> Self {
+    pub(super) fn capsule(radius: f64, half_height: f64) -> Self {
         let squared = radius * radius;
         // `lift` is the height of a half ball's centroid above its flat side.
         let (ball, section, lift) = match D::AXES {
@@ -65,38 +64,5 @@ impl<D: Dimension> UnitMass<D> {
         let mix = |of_ends: f64, of_middle: f64| ends * of_ends + (1.0 - ends) * of_middle;
         let along = mix(in_ball + half_height * (half_height + 2.0 * lift), half_height * half_height / 3.0);
         Self::upright(volume, mix(in_ball, in_section), along)
-    }
-}
-
-impl<D: Dimension> Shape<'_, D> {
-    /// The bulk in the shape's frame. A plane or mesh has none.
-    pub fn unit_mass(&self) -> Result<UnitMass<D>> {
-        Ok(match *self {
-            Self::Ball { radius } => UnitMass::capsule(radius.into(), 0.0),
-            Self::Box { half } => UnitMass {
-                volume: (0..D::AXES).map(|k| 2.0 * f64::from(half[k])).product(),
-                centre: D::Vector::ZERO,
-                unit_inertia: D::inertia(Mat3::from_diagonal((half * half / 3.0).to_dvec3().as_vec3())),
-            },
-            Self::Capsule { radius, half_height } => UnitMass::capsule(radius.into(), half_height.into()),
-            Self::Cylinder { radius, half_height } => {
-                let (r, h) = (f64::from(radius), f64::from(half_height));
-                UnitMass::upright(2.0 * PI * r * r * h, r * r / 4.0, h * h / 3.0)
-            }
-            Self::Cone { radius, half_height } => {
-                let (r, h) = (f64::from(radius), f64::from(half_height));
-                let centred = UnitMass::upright(2.0 / 3.0 * PI * r * r * h, 0.15 * r * r, 0.15 * h * h);
-                UnitMass { centre: D::Vector::unit(UP) * (-0.5 * half_height), ..centred }
-            }
-            Self::Plane => return Err(Error::Unsupported),
-            Self::Hull(hull) => hull.bulk(),
-            Self::Mesh(_) => return Err(Error::MovingMesh),
-            Self::Compound(compound) => compound.bulk(),
-        })
-    }
-
-    /// The mass at a density that is not negative, with the shape at `place` in a body's frame.
-    pub fn mass(&self, place: &Pose<D>, density: f32) -> Result<MassProperties<D>> {
-        self.unit_mass()?.transformed(place).mass(density)
     }
 }

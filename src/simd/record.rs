@@ -185,20 +185,20 @@ pub fn scatter_rows<R: Record>(all: R, mut put: impl FnMut(usize, usize, Row)) {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Line([f32; MAX_LANES]);
+struct CacheLine([f32; MAX_LANES]);
 
 /// Memory for records in lanes, which can be kept by code that does not know the width.
 #[derive(Default)]
-pub struct Arena(Buffer<Line>);
+pub struct Arena(Buffer<CacheLine>);
 
 impl Arena {
     /// Room for `count` records. They hold whatever was last put there.
     #[inline(always)]
     pub fn records<R: Record>(&mut self, count: usize) -> Result<&mut [R]> {
-        const { assert!(align_of::<R>() <= align_of::<Line>()) };
-        let lines = count.saturating_mul(size_of::<R>()).div_ceil(size_of::<Line>());
+        const { assert!(align_of::<R>() <= align_of::<CacheLine>()) };
+        let lines = count.saturating_mul(size_of::<R>()).div_ceil(size_of::<CacheLine>());
         if lines > self.0.len() {
-            self.0.resize(lines, Line([0.0; MAX_LANES]))?;
+            self.0.resize(lines, CacheLine([0.0; MAX_LANES]))?;
         }
         Ok(bytemuck::cast_slice_mut(&mut must_cast_slice_mut::<_, u8>(&mut self.0)[..count * size_of::<R>()]))
     }

@@ -7,7 +7,7 @@ use core::ptr;
 use libc::c_void;
 
 use super::abi::{Abi, Words, same_bits};
-use super::layout::{Layout, Link};
+use super::layout::{Layout, WordOffsets};
 use super::member::*;
 use super::shape::placed_shape;
 use crate::error::{Error, Result, require};
@@ -144,7 +144,7 @@ impl<'a, D: Abi> Array<'a, D> {
 
 /// The bits that differ in any of the `T`s at which `links` start.
 #[inline(always)]
-unsafe fn difference<T>(theirs: *const u8, ours: *const u8, links: &[Link]) -> T
+unsafe fn difference<T>(theirs: *const u8, ours: *const u8, links: &[WordOffsets]) -> T
 where
     T: Default + BitOr<Output = T> + BitXor<Output = T>,
 {

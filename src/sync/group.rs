@@ -85,7 +85,7 @@ fn collide<D: Abi, F: Lanes>(
 
 record! {
     /// A `KlPoint2D` or `KlPoint3D`.
-    struct Point<D: Abi, F> {
+    struct ManifoldPointW<D: Abi, F> {
         on_first: D::VectorW<F>,
         on_second: D::VectorW<F>,
         depth: F,
@@ -99,7 +99,7 @@ record! {
         normal: D::VectorW<F>,
         count: F,
         parts: [F; 4],
-        points: D::PerPoint<Point<D, F>>,
+        points: D::PerPoint<ManifoldPointW<D, F>>,
     }
 }
 
@@ -118,8 +118,8 @@ impl<D: Abi, F: Lanes> Answer<D, F> {
         for k in 0..D::MAX_POINTS {
             let PointW { anchor: arm, separation: gap } = patch.points[k];
             let (on_first, on_second) = (centre + arm, centre + (arm - patch.normal * gap));
-            let point = Point { on_first, on_second, depth: F::zero() - gap, id: ids[k].integer_bits() };
-            answer.points[k] = select(count.simd_gt(F::splat(k as f32)), point, Point::zero());
+            let point = ManifoldPointW { on_first, on_second, depth: F::zero() - gap, id: ids[k].integer_bits() };
+            answer.points[k] = select(count.simd_gt(F::splat(k as f32)), point, ManifoldPointW::zero());
         }
         answer
     }

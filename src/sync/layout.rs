@@ -13,7 +13,7 @@ const ABSENT: c_int = -1;
 const WORD: usize = size_of::<u32>();
 
 /// The words of a 3D body, less its shape and what is reserved.
-const MOST_WORDS: usize = 35;
+const MAX_WORDS: usize = 35;
 
 /// How many of [`MEMBERS`] are velocities, and how many those and the pose.
 const WRITTEN_MEMBERS: [usize; 2] = [2, 4];
@@ -45,7 +45,7 @@ impl KlLayout {
 
 /// The byte offsets of one word in the engine's struct and in a `KlBody`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Link {
+pub struct WordOffsets {
     pub theirs: usize,
     pub ours: usize,
 }
@@ -57,13 +57,13 @@ pub struct Layout {
     pub body_pointers: bool,
     pub shape: usize,
     pub shape_pointer: bool,
-    links: [Link; MOST_WORDS],
+    links: [WordOffsets; MAX_WORDS],
     /// How many links there are up to and including each member.
     ends: [usize; MEMBERS.len()],
     /// The same words again, quicker to compare: the first link of each four that lie in a row in both structs...
-    pub rows: ArrayVec<Link, MOST_WORDS>,
+    pub rows: ArrayVec<WordOffsets, MAX_WORDS>,
     /// ...and those that are in no such row.
-    pub singles: ArrayVec<Link, MOST_WORDS>,
+    pub singles: ArrayVec<WordOffsets, MAX_WORDS>,
 }
 
 impl Layout {
@@ -75,7 +75,7 @@ impl Layout {
         let shape_pointer = given.has(KL_SHAPE_POINTER);
         let shape_size = if shape_pointer { size_of::<*const D::Shape>() } else { size_of::<D::Shape>() };
         let shape = given.bytes(given.shape, shape_size)?;
-        let (mut links, mut ends, mut count) = ([Link::default(); MOST_WORDS], [0; MEMBERS.len()], 0);
+        let (mut links, mut ends, mut count) = ([WordOffsets::default(); MAX_WORDS], [0; MEMBERS.len()], 0);
         let offsets = { *given }.offsets_mut().map(|offset| *offset);
         for ((&member, offset), end) in MEMBERS.iter().zip(offsets).zip(&mut ends) {
             let span = D::Body::span(member);
@@ -90,7 +90,7 @@ impl Layout {
                 let clear_of = |other: Range<usize>| theirs + WORD <= other.start || other.end <= theirs;
                 let taken = links[..count].iter().map(|link| link.theirs..link.theirs + WORD);
                 require(taken.chain([shape.clone()]).all(clear_of), Error::Layout)?;
-                links[count] = Link { theirs, ours: (span.start + word) * WORD };
+                links[count] = WordOffsets { theirs, ours: (span.start + word) * WORD };
                 count += 1;
             }
             *end = count;
@@ -102,20 +102,23 @@ impl Layout {
 
     /// Every word but the shape's.
     #[inline(always)]
-    pub fn links(&self) -> &[Link] {
+    pub fn links(&self) -> &[WordOffsets] {
         &self.links[..self.ends[MEMBERS.len() - 1]]
     }
 
     /// The words of the velocities, and of the pose if it is wanted.
     #[inline(always)]
-    pub fn state_links(&self, with_pose: bool) -> &[Link] {
+    pub fn state_links(&self, with_pose: bool) -> &[WordOffsets] {
         &self.links[..self.ends[WRITTEN_MEMBERS[usize::from(with_pose)] - 1]]
     }
 }
 
 /// Gives [`Layout::rows`] and [`Layout::singles`]. The last row of a run may overlap the one before.
-fn in_rows(links: &[Link]) -> (ArrayVec<Link, MOST_WORDS>, ArrayVec<Link, MOST_WORDS>) {
-    let after = |link: &Link, words: usize| Link { theirs: link.theirs + words * WORD, ours: link.ours + words * WORD };
+fn in_rows(links: &[WordOffsets]) -> (ArrayVec<WordOffsets, MAX_WORDS>, ArrayVec<WordOffsets, MAX_WORDS>) {
+    let after = |link: &WordOffsets, words: usize| WordOffsets {
+        theirs: link.theirs + words * WORD,
+        ours: link.ours + words * WORD,
+    };
     let (mut rows, mut singles) = (ArrayVec::new(), ArrayVec::new());
     for first in links.iter().filter(|&link| !links.iter().any(|other| after(other, 1) == *link)) {
         let length = (0..).take_while(|&words| links.contains(&after(first, words))).count();

@@ -2,12 +2,12 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{Face, View, corner_bits, face_bit};
+use super::view::{ReferenceFace, View, corner_bits, face_bit};
 use crate::collision::Point;
 use crate::math::{D3, PackedMatrix, Quad, clamp};
 
 /// Edges at a smaller sine than this are parallel: the face axes then err by no more than this share of the size.
-const LEAST_SINE: f32 = 1e-5;
+const MIN_SINE: f32 = 1e-5;
 
 /// The cosine of 0.01 radians. Edges whose axis is this near to a face's normal are those of a box lying on that face.
 const NEARLY_FLUSH: f32 = 0.99995;
@@ -30,7 +30,7 @@ pub(super) fn edge_depths(view: &View) -> [Vec4; 3] {
         let other = other_half[(k + 1) % 3] * parts[k] + other_half[(k + 2) % 3] * parts[(k + 2) % 3];
         let distance = (view.other_centre.previous() * a[k] - view.other_centre.next() * b[k]).abs();
         let sine_squared = a[k] * a[k] + b[k] * b[k];
-        let crossing = sine_squared.cmpgt(Vec4::splat(LEAST_SINE * LEAST_SINE));
+        let crossing = sine_squared.cmpgt(Vec4::splat(MIN_SINE * MIN_SINE));
         Vec4::select(crossing, (own + other - distance) / sine_squared.sqrt(), Vec4::MAX)
     };
     [depth(0), depth(1), depth(2)]
@@ -63,10 +63,10 @@ impl EdgePair {
 
     /// A face whose normal is almost this axis.
     #[inline(always)]
-    pub fn nearly_a_face(&self) -> Option<Face> {
+    pub fn parallel_face(&self) -> Option<ReferenceFace> {
         let limit = Vec4::splat(NEARLY_FLUSH);
         let near = [self.outward[0].abs().cmpgt(limit), self.outward[1].abs().cmpgt(limit)];
-        (near[0] | near[1]).any().then(|| Face::first(near))
+        (near[0] | near[1]).any().then(|| ReferenceFace::first(near))
     }
 
     /// The normal and the point. Boxes that are not `overlapping` have none if the edges end before they cross.

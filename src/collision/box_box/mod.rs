@@ -3,98 +3,22 @@
 //! A point's id lists the faces that it lies on, one bit each: the first box's in the low byte, the second's in the
 //! next. So it is the same whichever box's face gives the normal.
 
+mod clip;
 mod edges;
-mod patch;
 #[cfg(test)]
 mod tests;
+mod view;
 
-use glam::{BVec4A, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
+use self::clip::FaceClip;
 use self::edges::{EdgePair, edge_depths};
-use self::patch::Patch;
+pub(super) use self::view::normal_and_step;
+pub use self::view::{Cuboid, MAX_BOX_POINTS};
+use self::view::{FACE_PREFERENCE, ROUNDING, ReferenceFace, View};
 use super::reduce::{TangentPlane, reduce};
 use super::{Manifold, Point};
-use crate::math::{D3, PackedMatrix, PackedQuaternion, Pose, Quad};
-
-/// The most points that two boxes have in contact.
-pub const MOST_BOX_POINTS: usize = 8;
-
-/// A pair of edges must beat the best face by this share of the depth, since a face gives points enough to rest on.
-const FACE_PREFERENCE: f32 = 0.04;
-
-/// The rounding in an overlap, as a share of the lengths that go into it.
-const ROUNDING: f32 = 4.0 * f32::EPSILON;
-
-/// A box, in triples.
-#[derive(Clone, Copy, Debug)]
-pub struct Cuboid {
-    /// The centre.
-    pub centre: Vec4,
-    /// The half extents.
-    pub half: Vec4,
-    /// The orientation.
-    pub turn: PackedQuaternion,
-}
-
-/// Both boxes, as one of them sees them.
-#[derive(Clone, Copy, Debug)]
-struct View {
-    /// This box's centre and axes, in the outer frame.
-    centre: Vec4,
-    turn: PackedQuaternion,
-    half: Vec4,
-    /// The other box's centre and axes, in this box's frame.
-    other_centre: Vec4,
-    other_frame: PackedMatrix,
-    other_half: Vec4,
-}
-
-impl View {
-    #[inline(always)]
-    fn new(own: &Cuboid, other: &Cuboid, other_frame: PackedMatrix) -> Self {
-        let other_centre = own.turn.inverse_rotate(other.centre - own.centre);
-        Self { centre: own.centre, turn: own.turn, half: own.half, other_centre, other_frame, other_half: other.half }
-    }
-
-    /// The point at `offset`, in the outer frame's axes, from this box's centre.
-    #[inline(always)]
-    fn place(&self, offset: Vec4) -> Vec3 {
-        (self.centre + offset).truncate()
-    }
-
-    /// How far the other box's centre is behind the nearer face on each of this box's axes, and the converse.
-    #[inline(always)]
-    fn centre_depths(&self) -> [Vec4; 2] {
-        [
-            self.half - self.other_centre.abs(),
-            self.other_half - self.other_frame.inverse_rotate(self.other_centre).abs(),
-        ]
-    }
-
-    /// The overlap along each of this box's axes, and along each of the other's.
-    #[inline(always)]
-    fn face_depths(&self) -> [Vec4; 2] {
-        let own = (self.half + self.other_frame.rotate_extents(self.other_half)) - self.other_centre.abs();
-        let other = self.other_half + self.other_frame.inverse().rotate_extents(self.half);
-        [own, other - self.other_frame.inverse_rotate(self.other_centre).abs()]
-    }
-}
-
-/// The face that gives a contact its points, by its box and its axis.
-#[derive(Clone, Copy, Debug)]
-struct Face {
-    owner: usize,
-    axis: usize,
-}
-
-impl Face {
-    /// The first of the six lanes that is `found`.
-    #[inline(always)]
-    fn first(found: [BVec4A; 2]) -> Self {
-        let lane = (found[0].bitmask() | found[1].bitmask() << 4).trailing_zeros() as usize;
-        Self { owner: lane / 4 % 2, axis: lane % 4 }
-    }
-}
+use crate::math::{D3, PackedMatrix, Pose, Quad};
 
 /// Two boxes that no axis separates by more than a margin.
 #[derive(Clone, Copy, Debug)]
@@ -103,7 +27,7 @@ pub struct BoxBox {
     first: View,
     margin: f32,
     /// The face of least overlap. The first box wins a tie.
-    face: Face,
+    face: ReferenceFace,
     face_depth: f32,
     edge_depths: [Vec4; 3],
     edge_depth: f32,
@@ -140,7 +64,7 @@ impl BoxBox {
             return None;
         }
         let least = least.reduce_min();
-        let face = Face::first([face_depths[0].cmpeq(least), face_depths[1].cmpeq(least)]);
+        let face = ReferenceFace::first([face_depths[0].cmpeq(least), face_depths[1].cmpeq(least)]);
         Some(Self { boxes: [*box1, *box2], first, margin, face, face_depth: least.x, edge_depths, edge_depth, noise })
     }
 
@@ -165,26 +89,26 @@ impl BoxBox {
         centre_depth > fifth_corner && self.face_depth <= self.edge_depth + tie
     }
 
-    /// Gives `visit` each point of contact, at most [`MOST_BOX_POINTS`], and returns the normal. There are none only
+    /// Gives `visit` each point of contact, at most [`MAX_BOX_POINTS`], and returns the normal. There are none only
     /// across a gap between corners or edges that do not face each other.
     #[inline(always)]
     pub fn contact(&self, mut visit: impl FnMut(Point<D3>)) -> Option<Vec3> {
-        let (mut face, mut lean) = (self.face, None);
+        let (mut face, mut tilted_normal) = (self.face, None);
         if self.edge_depth + FACE_PREFERENCE * self.edge_depth.abs() + self.noise < self.face_depth {
             let edges = self.edge_pair();
-            let Some(near) = edges.nearly_a_face() else {
+            let Some(near) = edges.parallel_face() else {
                 let (normal, point) = edges.contact(&self.first, self.depth() >= 0.0)?;
                 visit(point);
                 return Some(normal);
             };
-            (face, lean) = (near, Some({ edges.outward }[near.owner]));
+            (face, tilted_normal) = (near, Some({ edges.outward }[near.owner]));
         }
 
         let view = &self.view(face.owner);
-        let patch = Patch::new(view, face, lean);
+        let patch = FaceClip::new(view, face, tilted_normal);
         let kept = patch.contacts(self.depth(), self.margin);
         if kept == 0 {
-            let (normal, point) = self.lone_contact()?;
+            let (normal, point) = self.fallback_contact()?;
             visit(point);
             return Some(normal);
         }
@@ -208,19 +132,19 @@ impl BoxBox {
 
     /// The contact when a face was preferred, but its patch misses the place where the boxes meet.
     #[cold]
-    fn lone_contact(self) -> Option<(Vec3, Point<D3>)> {
+    fn fallback_contact(self) -> Option<(Vec3, Point<D3>)> {
         let overlapping = self.depth() >= 0.0;
         if self.edge_depth <= self.face_depth + self.noise {
             return self.edge_pair().contact(&self.first, overlapping);
         }
         let view = self.view(self.face.owner);
-        overlapping.then(|| patch::deepest_corner(&view, self.face, self.face_depth))
+        overlapping.then(|| clip::deepest_corner(&view, self.face, self.face_depth))
     }
 
     /// The contact as a manifold. `None` only where [`contact`](Self::contact) finds no points.
     #[inline(always)]
     pub fn manifold(&self) -> Option<Manifold<D3>> {
-        let (mut points, mut count) = ([Point::default(); MOST_BOX_POINTS], 0);
+        let (mut points, mut count) = ([Point::default(); MAX_BOX_POINTS], 0);
         let normal = self.contact(|point| {
             points[count] = point;
             count += 1;
@@ -241,24 +165,4 @@ fn keep_four(points: &[Point<D3>], noise: f32, manifold: &mut Manifold<D3>) {
     let plane = TangentPlane::new(manifold.normal);
     let point = |k: usize| (plane.project(points[k].first - points[0].first), points[k].depth);
     reduce(points.len(), point, noise).into_iter().for_each(|k| manifold.push(points[k]));
-}
-
-/// The normal of a contact on a face of the first shape (`owner` 0) or the second, and the step for each unit of depth
-/// from a point of that face to the first shape's surface.
-#[inline(always)]
-pub(super) fn facing(outward: Vec4, owner: usize) -> (Vec4, Vec4) {
-    const SIGNS: &[[Vec4; 2]; 2] = &[[Vec4::NEG_ONE, Vec4::ZERO], [Vec4::ONE, Vec4::NEG_ONE]];
-    (outward * SIGNS[owner % 2][0], outward * SIGNS[owner % 2][1])
-}
-
-/// The bit of the face at one end of an axis.
-#[inline(always)]
-fn face_bit(axis: usize, negative: bool) -> u32 {
-    1 << (2 * (axis % 3) + usize::from(negative))
-}
-
-/// The bits of the three faces that meet at the corner in a direction.
-#[inline(always)]
-fn corner_bits(direction: Vec4) -> u32 {
-    (0..3).map(|axis| face_bit(axis, direction.is_negative_bitmask() >> axis & 1 != 0)).sum()
 }

@@ -69,7 +69,7 @@ fn octagon_is_cut_to_every_other_corner() {
 #[test]
 fn lone_contact_of_a_corner_in_a_face_is_the_one_that_the_patch_finds() {
     let pair = cubes(pose(Vec3::Y * 2.5, Vec3::new(0.6, 0.0, 0.6)), 0.0).unwrap();
-    let (manifold, (normal, point)) = (pair.manifold().unwrap(), pair.lone_contact().unwrap());
+    let (manifold, (normal, point)) = (pair.manifold().unwrap(), pair.fallback_contact().unwrap());
     let wanted = manifold.points[0];
     assert_eq!((manifold.count, normal, point.id), (1, Vec3::Y, wanted.id));
     assert!(point.first.distance(wanted.first) + point.second.distance(wanted.second) < 1e-5);

@@ -1,6 +1,6 @@
 //! A ball against a ball or a box, in either dimension.
 
-use super::tolerance::SMALLEST_SQUARE;
+use super::tolerance::MIN_LENGTH_SQUARED;
 use super::{ManifoldW, PointW, PrimitiveW};
 use crate::math::{Dimension, Linear};
 use crate::simd::{Lanes, Record, select};
@@ -23,18 +23,18 @@ pub fn ball_ball<D: Dimension, F: Lanes>(
 #[inline(always)]
 pub fn ball_box<D: Dimension, F: Lanes>(
     ball: &PrimitiveW<D, F>,
-    block: &PrimitiveW<D, F>,
+    cuboid: &PrimitiveW<D, F>,
     margin: F,
 ) -> ManifoldW<D, F> {
     F::out_of_line(
         #[inline(always)]
         || {
-            let offset = ball.position - block.position;
-            let centre = D::inverse_rotate_w(block.rotation, offset);
-            let (face, height) = nearest_face(centre, block.half);
-            let (normal, distance) = direction_or(beyond(centre, block.half), face);
+            let offset = ball.position - cuboid.position;
+            let centre = D::inverse_rotate_w(cuboid.rotation, offset);
+            let (face, height) = nearest_face(centre, cuboid.half);
+            let (normal, distance) = direction_or(beyond(centre, cuboid.half), face);
             let distance = F::select(height.simd_gt(F::zero()), distance, height);
-            on_ball(ball, D::rotate_w(block.rotation, normal), offset, distance, margin)
+            on_ball(ball, D::rotate_w(cuboid.rotation, normal), offset, distance, margin)
         },
     )
 }
@@ -60,7 +60,7 @@ pub fn within<F: Lanes, V: Linear<F>>(point: V, half: V) -> V {
 pub fn direction_or<F: Lanes, V: Linear<F>>(vector: V, otherwise: V) -> (V, F) {
     let squared = vector.dot(vector);
     let length = squared.sqrt();
-    (select(squared.simd_gt(F::splat(SMALLEST_SQUARE)), vector * (F::splat(1.0) / length), otherwise), length)
+    (select(squared.simd_gt(F::splat(MIN_LENGTH_SQUARED)), vector * (F::splat(1.0) / length), otherwise), length)
 }
 
 /// The normal of the face that `point` is highest above, and that height.

@@ -6,11 +6,11 @@
 
 mod balls;
 pub(super) mod boxes;
-mod patch;
+mod manifold;
 pub(super) mod rectangles;
 #[cfg(test)]
 mod tests;
 mod tolerance;
 
 pub use balls::{ball_ball, ball_box};
-pub use patch::{ContactPatch, ManifoldW, NO_SEPARATION, PointW, PrimitiveW};
+pub use manifold::{ContactPatch, ManifoldW, NO_SEPARATION, PointW, PrimitiveW};

@@ -1,4 +1,5 @@
-//! Two rectangles: the side that parts them best, and the other's nearest side clipped to it.
+//! Two rectangles: the separating-axis test, then the incident side clipped to the reference side, after Erin Catto,
+//! "Contact Manifolds" (GDC 2007).
 
 use super::balls::{beyond, direction_or};
 use super::tolerance::Tolerance;
@@ -22,8 +23,8 @@ impl<F: Lanes> Side<F> {
     /// The side across the y axis if `across_y`, or else the x axis, that faces the way of `toward` in the rectangle's
     /// own frame.
     #[inline(always)]
-    fn of(solid: &PrimitiveW<D2, F>, across_y: F::Mask, toward: Vec2W<F>) -> Self {
-        let (x_axis, half) = (Vec2W { x: solid.rotation.cos, y: solid.rotation.sin }, solid.half);
+    fn of(rectangle: &PrimitiveW<D2, F>, across_y: F::Mask, toward: Vec2W<F>) -> Self {
+        let (x_axis, half) = (Vec2W { x: rectangle.rotation.cos, y: rectangle.rotation.sin }, rectangle.half);
         let x_side = Self { normal: x_axis, half, id: F::splat(1.0) };
         let y_side = Self { normal: x_axis.perp(), half: Vec2W { x: half.y, y: half.x }, id: F::splat(2.0) };
         let side = select(across_y, y_side, x_side);
@@ -33,13 +34,13 @@ impl<F: Lanes> Side<F> {
 
     /// A vector in the frame whose x axis is the normal.
     #[inline(always)]
-    fn sees(&self, vector: Vec2W<F>) -> Vec2W<F> {
+    fn local(&self, vector: Vec2W<F>) -> Vec2W<F> {
         Vec2W { x: self.normal.dot(vector), y: self.normal.cross(vector) }
     }
 
-    /// Undoes [`Self::sees`].
+    /// Undoes [`Self::local`].
     #[inline(always)]
-    fn places(&self, vector: Vec2W<F>) -> Vec2W<F> {
+    fn world(&self, vector: Vec2W<F>) -> Vec2W<F> {
         self.normal * vector.x + self.normal.perp() * vector.y
     }
 }
@@ -69,8 +70,8 @@ pub fn collide<F: Lanes>(
     let other = select(on_second, *first, *second);
     let facing = D2::inverse_rotate_w(other.rotation, -reference.normal);
     let incident = Side::of(&other, facing.y.abs().simd_gt(facing.x.abs()), facing);
-    let inward = reference.sees(incident.normal);
-    let middle = reference.sees(select(on_second, offset, -offset)) + inward * incident.half.x;
+    let inward = reference.local(incident.normal);
+    let middle = reference.local(select(on_second, offset, -offset)) + inward * incident.half.x;
     let span = -inward.perp() * incident.half.y;
     let ends = [middle - span, middle + span];
 
@@ -81,11 +82,11 @@ pub fn collide<F: Lanes>(
     let places = [F::select(high_is_deeper, high, low), F::select(high_is_deeper, low, high)];
     let height = middle.x - reference.half.x;
     let gaps = [height + (places[0] - middle.y) * slope, height + (places[1] - middle.y) * slope];
-    let on_side = low.simd_le(high + tolerance.rounding) & (gap.simd_le(F::zero()) | tolerance.bears_out(gaps[0], gap));
+    let on_side = low.simd_le(high + tolerance.rounding) & (gap.simd_le(F::zero()) | tolerance.confirms(gaps[0], gap));
 
     let sides = (reference.id * 4.0 + incident.id) * 2.0 + F::select(on_second, F::splat(32.0), F::zero());
     let end = F::select(high_is_deeper, F::splat(1.0), F::zero());
-    let mut nearest = Nearest {
+    let mut nearest = ClosestFeature {
         point: Vec2W { x: reference.half.x, y: places[0] },
         direction: Vec2W { x: F::splat(1.0), y: F::zero() },
         gap: gaps[0],
@@ -94,16 +95,16 @@ pub fn collide<F: Lanes>(
     ahead.advance::<F>();
     let mut touching = near;
     if (near & !on_side).any() {
-        nearest = select(on_side, nearest, Nearest::corner(ends, reference.half, nearest.direction));
+        nearest = select(on_side, nearest, ClosestFeature::corner(ends, reference.half, nearest.direction));
         touching = near & (on_side | nearest.gap.simd_le(limit));
     }
 
-    let outward = reference.places(nearest.direction);
-    let (normal, point) = (select(on_second, outward, -outward), reference.places(nearest.point));
+    let outward = reference.world(nearest.direction);
+    let (normal, point) = (select(on_second, outward, -outward), reference.world(nearest.point));
     let deepest = touch(on_second, point, nearest.gap, normal, offset);
     let mut contacts = ManifoldW::single(touching, normal, offset, deepest, sides + nearest.id);
     let room = near & on_side & gaps[1].simd_le(limit) & (high - low).simd_gt(tolerance.merging());
-    let point = reference.places(Vec2W { x: reference.half.x, y: places[1] });
+    let point = reference.world(Vec2W { x: reference.half.x, y: places[1] });
     contacts.add(1, room, touch(on_second, point, gaps[1], normal, offset), sides - end + 1.0);
     contacts
 }
@@ -119,7 +120,7 @@ fn best_side<F: Lanes>(own: &PrimitiveW<D2, F>, other: &PrimitiveW<D2, F>, offse
 
 record! {
     /// Where the reference rectangle is nearest to the other, in the frame of its side.
-    struct Nearest<F> {
+    struct ClosestFeature<F> {
         point: Vec2W<F>,
         direction: Vec2W<F>,
         gap: F,
@@ -128,7 +129,7 @@ record! {
     }
 }
 
-impl<F: Lanes> Nearest<F> {
+impl<F: Lanes> ClosestFeature<F> {
     /// For rectangles that are apart, corner to corner. One of the corners is an end of the incident side.
     #[inline(always)]
     fn corner(ends: [Vec2W<F>; 2], half: Vec2W<F>, outward: Vec2W<F>) -> Self {

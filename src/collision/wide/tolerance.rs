@@ -4,7 +4,7 @@ use crate::math::Linear;
 use crate::simd::Lanes;
 
 /// Below this, the square of a length has too few bits to give a direction.
-pub const SMALLEST_SQUARE: f32 = 1e-36;
+pub const MIN_LENGTH_SQUARED: f32 = 1e-36;
 
 /// A few roundings of a float.
 const ROUNDING: f32 = 6e-7;
@@ -39,9 +39,9 @@ impl<F: Lanes> Tolerance<F> {
         Self { rounding, preference: rounding + thinnest * PREFERENCE }
     }
 
-    /// Whether points that are `found` apart bear out the `gap` along an axis.
+    /// Whether points that are `found` apart confirm the `gap` along an axis.
     #[inline(always)]
-    pub fn bears_out(&self, found: F, gap: F) -> F::Mask {
+    pub fn confirms(&self, found: F, gap: F) -> F::Mask {
         found.simd_le(gap + gap.abs() * NEARLY + self.preference)
     }
 

@@ -104,11 +104,18 @@ unsafe fn counted(count: *mut c_int, test: impl FnOnce() -> Result<usize>) -> Re
 }
 
 /// An argument of each shape.
-type Pair = [*const f32; 2];
+type ArgumentPair = [*const f32; 2];
 
 #[inline(always)]
-unsafe fn rectangles(p: Pair, r: Pair, angles: [f32; 2], overlap: Overlap, results: Results) -> Result<usize> {
-    let both = |pair: Pair| Ok(Vec4::from(unsafe { (raw_vector::<Vec2>(pair[0])?, raw_vector::<Vec2>(pair[1])?) }));
+unsafe fn rectangles(
+    p: ArgumentPair,
+    r: ArgumentPair,
+    angles: [f32; 2],
+    overlap: Overlap,
+    results: Results,
+) -> Result<usize> {
+    let both =
+        |pair: ArgumentPair| Ok(Vec4::from(unsafe { (raw_vector::<Vec2>(pair[0])?, raw_vector::<Vec2>(pair[1])?) }));
     let (centres, halves) = (both(p)?, both(r)?);
     check([centres, Vec4::new(angles[0], angles[0], angles[1], angles[1])], [halves])?;
     let Some(pair) = RectRect::from_lanes(centres, halves, cos_sin_pair(angles[0], angles[1]), 0.0) else {
@@ -129,7 +136,13 @@ unsafe fn rectangles(p: Pair, r: Pair, angles: [f32; 2], overlap: Overlap, resul
 }
 
 #[inline(always)]
-unsafe fn boxes(p: Pair, r: Pair, q: Pair, overlap: Overlap, results: Results) -> Result<usize> {
+unsafe fn boxes(
+    p: ArgumentPair,
+    r: ArgumentPair,
+    q: ArgumentPair,
+    overlap: Overlap,
+    results: Results,
+) -> Result<usize> {
     let (first, second) = unsafe { (cuboid(p[0], r[0], q[0])?, cuboid(p[1], r[1], q[1])?) };
     check([first.centre, second.centre], [first.half, second.half])?;
     let Some(pair) = BoxBox::from_cuboids(&first, &second, 0.0) else { return Ok(0) };

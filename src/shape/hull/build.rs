@@ -2,8 +2,8 @@
 
 use glam::{DMat3, DVec3};
 
-use super::grid::{Grid, Site};
-use super::lists::Lists;
+use super::grid::Grid;
+use super::lists::IndexLists;
 use super::{Face, Hull, clip, polygon, quickhull, support};
 use crate::error::{Error, Result, require};
 use crate::math::{Dimension, Vector, max, min};
@@ -13,45 +13,33 @@ use crate::shape::UnitMass;
 /// The most points that a hull can be made from.
 pub const MAX_HULL_POINTS: usize = 250_000;
 
-/// A hull on the grid, as the builder of either dimension leaves it.
-#[derive(Default)]
-pub struct Outline {
-    pub vertices: Buffer<Site>,
-    /// For each face, of any length.
-    pub normals: Buffer<DVec3>,
-    /// Pairs of a face and a vertex, in order round each face.
-    pub corners: Buffer<[u32; 2]>,
-    /// Pairs of joined vertices, each way round.
-    pub links: Buffer<[u32; 2]>,
-}
-
 impl<D: Dimension> Hull<D> {
     /// The hull of `count` points. The same points give the same hull in any order.
     pub fn new(count: usize, point: &dyn Fn(usize) -> D::Vector) -> Result<Self> {
         require(count <= MAX_HULL_POINTS, Error::Limit)?;
         require((0..count).all(|i| point(i).is_valid()), Error::NotFinite)?;
         let Grid { sites, density } = Grid::new(D::AXES, count, &|i| point(i).to_dvec3())?;
-        let mut outline = if D::AXES == 2 { polygon::outline(&sites) } else { quickhull::outline(&sites) }?;
+        let mut topology = if D::AXES == 2 { polygon::topology(&sites) } else { quickhull::topology(&sites) }?;
 
-        let vertices = Buffer::collect(outline.vertices.iter().map(|site| point(site.source as usize)))?;
-        let corners = Lists::group(outline.normals.len(), &outline.corners)?;
-        outline.corners.iter_mut().for_each(|pair| pair.reverse());
+        let vertices = Buffer::collect(topology.vertices.iter().map(|site| point(site.source as usize)))?;
+        let corners = IndexLists::group(topology.normals.len(), &topology.corners)?;
+        topology.corners.iter_mut().for_each(|pair| pair.reverse());
         let mut hull = Self {
-            faces: Buffer::with_capacity(outline.normals.len())?,
-            fans: Lists::group(vertices.len(), &outline.corners)?,
-            neighbours: Lists::group(vertices.len(), &outline.links)?,
+            faces: Buffer::with_capacity(topology.normals.len())?,
+            vertex_faces: IndexLists::group(vertices.len(), &topology.corners)?,
+            neighbours: IndexLists::group(vertices.len(), &topology.links)?,
             vertex_blocks: support::blocks(&vertices)?,
             face_blocks: Buffer::new(),
-            bulk: bulk(&vertices, &corners, outline.normals.len())?,
+            unit_mass: unit_mass(&vertices, &corners, topology.normals.len())?,
             bounding_radius: vertices.iter().fold(0.0, |most, v| max(v.dot_f64(*v), most)).sqrt() as f32,
             inner_radius: f32::MAX,
             vertices,
             corners,
         };
-        for (face, &normal) in outline.normals.iter().enumerate() {
+        for (face, &normal) in topology.normals.iter().enumerate() {
             let normal = D::Vector::from_dvec3((normal * density).normalize());
             let offset = hull.vertices[hull.climb(hull.corners(face)[0] as usize, normal)].dot_f64(normal);
-            let clearance = max(offset - normal.dot_f64(hull.bulk.centre), 0.0);
+            let clearance = max(offset - normal.dot_f64(hull.unit_mass.centre), 0.0);
             hull.inner_radius = min(clearance as f32, hull.inner_radius);
             hull.faces.push(Face { normal, offset: offset as f32 })?;
         }
@@ -61,7 +49,7 @@ impl<D: Dimension> Hull<D> {
 }
 
 /// Sums the simplices between the first vertex and each face.
-fn bulk<D: Dimension>(vertices: &[D::Vector], corners: &Lists, faces: usize) -> Result<UnitMass<D>> {
+fn unit_mass<D: Dimension>(vertices: &[D::Vector], corners: &IndexLists, faces: usize) -> Result<UnitMass<D>> {
     let square = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
     let origin = vertices[0].to_dvec3();
     let arm = |vertex: u32| vertices[vertex as usize].to_dvec3() - origin;

@@ -1,4 +1,4 @@
-//! The stretch of a line that lies within a hull.
+//! A ray against a hull, by clipping it to each face: Ericson, *Real-Time Collision Detection*, 5.3.8.
 
 use core::array;
 
@@ -10,17 +10,17 @@ use crate::memory::Buffer;
 /// A few faces side by side, so that the compiler tests them at once.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
-pub struct Block {
+pub struct FaceBlock {
     normals: [[f32; WIDTH]; 3],
     offsets: [f32; WIDTH],
 }
 
 /// The faces in blocks. The last face fills up the last block.
-pub fn blocks<D: Dimension>(faces: &[Face<D>]) -> Result<Buffer<Block>> {
+pub fn blocks<D: Dimension>(faces: &[Face<D>]) -> Result<Buffer<FaceBlock>> {
     Buffer::collect(faces.chunks(WIDTH).map(|chunk| {
         let faces: [_; WIDTH] = array::from_fn(|lane| chunk[min(lane, chunk.len() - 1)]);
         let normals = array::from_fn(|k| faces.map(|face| if k < D::AXES { face.normal[k] } else { 0.0 }));
-        Block { normals, offsets: faces.map(|face| face.offset) }
+        FaceBlock { normals, offsets: faces.map(|face| face.offset) }
     }))
 }
 

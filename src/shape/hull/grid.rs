@@ -17,14 +17,14 @@ const COARSEST: f64 = 1.0 / (1 << 12) as f64;
 
 /// A point of the cloud.
 #[derive(Clone, Copy, Debug)]
-pub struct Site {
+pub struct GridPoint {
     /// From 0 to 2³⁰, so that a cross product of two differences fits in 64 bits.
     pub at: [i32; 3],
     /// The index of the point in the input.
     pub source: u32,
 }
 
-impl Site {
+impl GridPoint {
     /// The place on the grid.
     #[inline]
     pub fn place(&self) -> DVec3 {
@@ -61,7 +61,7 @@ pub fn rounded(vector: [i64; 3]) -> DVec3 {
 /// The distinct sites of a cloud.
 pub struct Grid {
     /// Sorted, so the order of the input leaves no trace.
-    pub sites: Buffer<Site>,
+    pub sites: Buffer<GridPoint>,
     /// Steps to a unit of length. Each axis has its own, so a thin plate that lies along the axes keeps its thickness.
     pub density: DVec3,
 }
@@ -82,12 +82,12 @@ impl Grid {
             density[k] = TOLERANCE / min(max(upper[k], -lower[k]) * ROUNDING, widest * COARSEST);
         }
 
-        let site = |i: usize| Site {
+        let site = |i: usize| GridPoint {
             at: ((point(i) - lower) * density).to_array().map(|x| (x + 0.5) as i32),
             source: i as u32,
         };
         let mut sites = Buffer::collect((0..count).map(site))?;
-        let bits = |site: &Site| point(site.source as usize).to_array().map(f64::to_bits);
+        let bits = |site: &GridPoint| point(site.source as usize).to_array().map(f64::to_bits);
         sites.sort_unstable_by(|a, b| a.at.cmp(&b.at).then_with(|| bits(a).cmp(&bits(b))));
         let mut last = None;
         sites.retain(|site| last.replace(site.at) != Some(site.at));

@@ -5,13 +5,13 @@ use crate::memory::Buffer;
 
 /// A list of indices for each of a run of keys.
 #[derive(Debug)]
-pub struct Lists {
+pub struct IndexLists {
     /// Where each list starts in `items`, and last where they all end.
     starts: Buffer<u32>,
     items: Buffer<u32>,
 }
 
-impl Lists {
+impl IndexLists {
     /// A copy.
     pub fn try_clone(&self) -> Result<Self> {
         Ok(Self { starts: self.starts.try_clone()?, items: self.items.try_clone()? })

@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::build::Outline;
 use super::grid::{TOLERANCE, rounded};
 use super::surface::{NONE, Surface};
+use super::topology::Topology;
 use crate::error::Result;
 use crate::math::min;
 use crate::memory::Buffer;
@@ -17,7 +17,7 @@ const FLATNESS_IN_THICKNESS: f64 = 1.0 / 32.0;
 
 /// A site's place on the rim of the latest face to have it for a corner.
 #[derive(Clone, Copy)]
-struct Link {
+struct RimNode {
     face: u32,
     before: u32,
     after: u32,
@@ -30,18 +30,18 @@ struct Merger<'a> {
     /// For each triangle, its face.
     face_of: Buffer<u32>,
     /// For each site.
-    rim: Buffer<Link>,
+    rim: Buffer<RimNode>,
     /// The triangles of the latest face.
     members: Buffer<u32>,
 }
 
 /// The faces of a surface. Large triangles start them, since their planes are the surest.
-pub fn merge(surface: &Surface, thickness: f64) -> Result<Outline> {
+pub fn merge(surface: &Surface, thickness: f64) -> Result<Topology> {
     let mut merger = Merger {
         surface,
         flatness: min(FLATNESS, thickness * FLATNESS_IN_THICKNESS),
         face_of: Buffer::filled(surface.triangles.len(), NONE)?,
-        rim: Buffer::filled(surface.sites.len(), Link { face: NONE, before: NONE, after: NONE })?,
+        rim: Buffer::filled(surface.sites.len(), RimNode { face: NONE, before: NONE, after: NONE })?,
         members: Buffer::new(),
     };
     // The bits of a positive float are in the order of its value.
@@ -49,29 +49,29 @@ pub fn merge(surface: &Surface, thickness: f64) -> Result<Outline> {
     let mut largest_first = Buffer::collect(surface.iter().map(|(index, triangle)| key(index, triangle.normal())))?;
     largest_first.sort_unstable();
 
-    let mut outline = Outline::default();
+    let mut topology = Topology::default();
     let mut vertex_of = Buffer::filled(surface.sites.len(), NONE)?;
     for seed in largest_first.iter().map(|&key| key as u32) {
         if merger.face_of[seed as usize] != NONE {
             continue;
         }
-        let face = outline.normals.len() as u32;
-        outline.normals.push(merger.grow(face, seed)?)?;
+        let face = topology.normals.len() as u32;
+        topology.normals.push(merger.grow(face, seed)?)?;
         let mut site = surface.triangles[seed as usize].corners[0];
         for _ in 0..merger.members.len() + 2 {
             if vertex_of[site as usize] == NONE {
-                vertex_of[site as usize] = outline.vertices.len() as u32;
-                outline.vertices.push(*surface.site(site))?;
+                vertex_of[site as usize] = topology.vertices.len() as u32;
+                topology.vertices.push(*surface.site(site))?;
             }
-            outline.corners.push([face, vertex_of[site as usize]])?;
+            topology.corners.push([face, vertex_of[site as usize]])?;
             site = merger.rim[site as usize].after;
         }
     }
 
     for (_, triangle) in surface.iter() {
-        outline.links.extend((0..3).map(|side| triangle.side(side).map(|site| vertex_of[site as usize])))?;
+        topology.links.extend((0..3).map(|side| triangle.side(side).map(|site| vertex_of[site as usize])))?;
     }
-    Ok(outline)
+    Ok(topology)
 }
 
 impl Merger<'_> {
@@ -80,7 +80,7 @@ impl Merger<'_> {
         let surface = self.surface;
         let [a, b, c] = surface.triangles[seed as usize].corners;
         for [before, site, after] in [[a, b, c], [b, c, a], [c, a, b]] {
-            self.rim[site as usize] = Link { face, before, after };
+            self.rim[site as usize] = RimNode { face, before, after };
         }
         self.face_of[seed as usize] = face;
         self.members.clear();
@@ -98,7 +98,7 @@ impl Merger<'_> {
                 }
                 let height = normal.dot(surface.site(new).place() - corner_sum / (self.members.len() + 2) as f64);
                 if height.abs() <= self.flatness * normal.length() && self.stays_convex([before, new, after], normal) {
-                    self.rim[new as usize] = Link { face, before, after };
+                    self.rim[new as usize] = RimNode { face, before, after };
                     (self.rim[before as usize].after, self.rim[after as usize].before) = (new, new);
                     self.face_of[beyond as usize] = face;
                     self.members.push(beyond)?;

@@ -9,9 +9,10 @@ mod polygon;
 mod quickhull;
 mod support;
 mod surface;
+mod topology;
 
 pub use build::MAX_HULL_POINTS;
-use lists::Lists;
+use lists::IndexLists;
 
 use super::{InnerBall, UnitMass};
 use crate::error::Result;
@@ -36,16 +37,16 @@ pub struct Hull<D: Dimension> {
     vertices: Buffer<D::Vector>,
     faces: Buffer<Face<D>>,
     /// For each face, its vertices.
-    corners: Lists,
+    corners: IndexLists,
     /// For each vertex, its faces.
-    fans: Lists,
+    vertex_faces: IndexLists,
     /// For each vertex, those joined to it before faces were merged. Only that surface is exactly convex.
-    neighbours: Lists,
+    neighbours: IndexLists,
     /// The vertices that a search for a support point starts by scanning.
-    vertex_blocks: Buffer<support::Block>,
+    vertex_blocks: Buffer<support::VertexBlock>,
     /// The faces again, for rays.
-    face_blocks: Buffer<clip::Block>,
-    bulk: UnitMass<D>,
+    face_blocks: Buffer<clip::FaceBlock>,
+    unit_mass: UnitMass<D>,
     bounding_radius: f32,
     inner_radius: f32,
 }
@@ -57,7 +58,7 @@ impl<D: Dimension> Hull<D> {
             vertices: self.vertices.try_clone()?,
             faces: self.faces.try_clone()?,
             corners: self.corners.try_clone()?,
-            fans: self.fans.try_clone()?,
+            vertex_faces: self.vertex_faces.try_clone()?,
             neighbours: self.neighbours.try_clone()?,
             vertex_blocks: self.vertex_blocks.try_clone()?,
             face_blocks: self.face_blocks.try_clone()?,
@@ -86,7 +87,7 @@ impl<D: Dimension> Hull<D> {
     /// The faces that meet at a vertex, in no particular order.
     #[inline(always)]
     pub fn faces_at(&self, vertex: usize) -> &[u32] {
-        self.fans.get(vertex)
+        self.vertex_faces.get(vertex)
     }
 
     /// The vertices that are joined to a vertex, by an edge or across a face.
@@ -97,8 +98,8 @@ impl<D: Dimension> Hull<D> {
 
     /// The volume and how it is spread.
     #[inline(always)]
-    pub fn bulk(&self) -> UnitMass<D> {
-        self.bulk
+    pub fn unit_mass(&self) -> UnitMass<D> {
+        self.unit_mass
     }
 
     /// The distance from the origin to the furthest vertex.
@@ -110,6 +111,6 @@ impl<D: Dimension> Hull<D> {
     /// The largest ball within the hull about its centre of mass.
     #[inline(always)]
     pub fn inner_ball(&self) -> InnerBall<D> {
-        InnerBall { centre: self.bulk.centre, radius: self.inner_radius }
+        InnerBall { centre: self.unit_mass.centre, radius: self.inner_radius }
     }
 }

@@ -2,29 +2,29 @@
 
 use glam::DVec3;
 
-use super::build::Outline;
-use super::grid::{Site, rounded};
+use super::grid::{GridPoint, rounded};
+use super::topology::Topology;
 use crate::error::{Error, Result, require};
 use crate::memory::Buffer;
 
 /// The hull of sorted sites.
-pub fn outline(sites: &[Site]) -> Result<Outline> {
+pub fn topology(sites: &[GridPoint]) -> Result<Topology> {
     let corners = without_rounding(&mut exact_hull(sites)?)?;
     require(corners.len() >= 3, Error::Degenerate)?;
-    let mut outline = Outline::default();
+    let mut topology = Topology::default();
     for (i, corner) in (0..).zip(corners.iter()) {
         let next = (i + 1) % corners.len() as u32;
-        outline.normals.push(rounded(corner.to(&corners[next as usize])).cross(DVec3::Z))?;
-        outline.corners.extend([[i, i], [i, next]])?;
-        outline.links.extend([[i, next], [next, i]])?;
+        topology.normals.push(rounded(corner.to(&corners[next as usize])).cross(DVec3::Z))?;
+        topology.corners.extend([[i, i], [i, next]])?;
+        topology.links.extend([[i, next], [next, i]])?;
     }
-    outline.vertices = corners;
-    Ok(outline)
+    topology.vertices = corners;
+    Ok(topology)
 }
 
 /// The corners, anticlockwise: the lower chain from left to right, then the upper one back.
-fn exact_hull(sites: &[Site]) -> Result<Buffer<Site>> {
-    let mut hull = Buffer::<Site>::new();
+fn exact_hull(sites: &[GridPoint]) -> Result<Buffer<GridPoint>> {
+    let mut hull = Buffer::<GridPoint>::new();
     for backward in [false, true] {
         let start = hull.len();
         for i in 0..sites.len() {
@@ -40,7 +40,7 @@ fn exact_hull(sites: &[Site]) -> Result<Buffer<Site>> {
 }
 
 /// Leaves out the corners that a side passes within the tolerance. It starts from the sharpest, which is a true one.
-fn without_rounding(hull: &mut [Site]) -> Result<Buffer<Site>> {
+fn without_rounding(hull: &mut [GridPoint]) -> Result<Buffer<GridPoint>> {
     let count = hull.len();
     let side = |i: usize| rounded(hull[i % count].to(&hull[(i + 1) % count])).normalize();
     let bend = |i: usize| (side(i) - side(i + count - 1)).length_squared();

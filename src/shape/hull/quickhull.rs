@@ -7,10 +7,10 @@
 use core::f64::consts::TAU;
 use core::mem;
 
-use super::build::Outline;
-use super::grid::{Site, TOLERANCE, rounded};
+use super::grid::{GridPoint, TOLERANCE, rounded};
 use super::merge::merge;
 use super::surface::{NONE, Surface};
+use super::topology::Topology;
 use crate::error::{Error, Result};
 use crate::memory::Buffer;
 
@@ -21,7 +21,7 @@ const SHARPNESS: [f64; 5] = [1e-1, 1e-2, 1e-3, 1e-4, 1e-5];
 const UNRANKED: u8 = u8::MAX;
 
 /// The hull of sorted sites.
-pub fn outline(sites: &[Site]) -> Result<Outline> {
+pub fn topology(sites: &[GridPoint]) -> Result<Topology> {
     let exact = Growth::run(sites, &Buffer::filled(sites.len(), 0)?, false)?.0;
     let ranks = rank_vertices(&exact)?;
     drop(exact);
@@ -46,8 +46,8 @@ fn rank_vertices(surface: &Surface) -> Result<Buffer<u8>> {
 }
 
 /// A large tetrahedron among the sites up to a rank, and its height. `None` if they are flat within the tolerance.
-fn tetrahedron(sites: &[Site], ranks: &[u8], rank: u8) -> Option<([u32; 4], f64)> {
-    let furthest = |measure: &dyn Fn(&Site) -> f64| {
+fn tetrahedron(sites: &[GridPoint], ranks: &[u8], rank: u8) -> Option<([u32; 4], f64)> {
+    let furthest = |measure: &dyn Fn(&GridPoint) -> f64| {
         let candidates = (0..sites.len()).filter(|&i| ranks[i] <= rank).map(|i| (i, measure(&sites[i])));
         candidates.reduce(|best, new| if new.1 > best.1 { new } else { best }).map(|(i, _)| (i as u32, &sites[i]))
     };
@@ -73,7 +73,7 @@ struct Growth<'a> {
 
 impl<'a> Growth<'a> {
     /// The hull of the ranked sites, taken rank by rank, and a measure of its thickness.
-    fn run(sites: &'a [Site], ranks: &[u8], lenient: bool) -> Result<(Surface<'a>, f64)> {
+    fn run(sites: &'a [GridPoint], ranks: &[u8], lenient: bool) -> Result<(Surface<'a>, f64)> {
         let last = if lenient { SHARPNESS.len() as u8 } else { 0 };
         let (corners, _) = (0..=last).find_map(|rank| tetrahedron(sites, ranks, rank)).ok_or(Error::Degenerate)?;
         let (_, thickness) = tetrahedron(sites, ranks, last).ok_or(Error::Degenerate)?;

@@ -10,17 +10,17 @@ use crate::math::{Aabb, Dimension, Pose, Quad, Rotation, Vector, min};
 use crate::memory::Buffer;
 
 /// Up to this many vertices, scanning them all is quicker than walking from one to the next.
-const MOST_SCANNED: usize = 64;
+const MAX_SCANNED: usize = 64;
 
 /// A few vertices side by side, to be tested at once.
 #[derive(Clone, Debug)]
-pub struct Block {
+pub struct VertexBlock {
     coordinates: [Vec4; 3],
     /// As floats, which hold them exactly and can be selected along with heights.
     indices: Vec4,
 }
 
-impl Block {
+impl VertexBlock {
     #[inline(always)]
     fn heights<V: Vector>(&self, direction: V) -> Vec4 {
         (1..V::AXES).fold(self.coordinates[0] * direction[0], |sum, k| sum + self.coordinates[k] * direction[k])
@@ -28,13 +28,13 @@ impl Block {
 }
 
 /// The vertices in blocks, or an even sample of them if they are many. The last one fills up the last block.
-pub fn blocks<V: Vector>(vertices: &[V]) -> Result<Buffer<Block>> {
-    let count = min(vertices.len(), MOST_SCANNED);
+pub fn blocks<V: Vector>(vertices: &[V]) -> Result<Buffer<VertexBlock>> {
+    let count = min(vertices.len(), MAX_SCANNED);
     let mut blocks = Buffer::with_capacity(count.div_ceil(WIDTH))?;
     for first in (0..count).step_by(WIDTH) {
         let indices: [_; WIDTH] = array::from_fn(|lane| min(first + lane, count - 1) * vertices.len() / count);
         let coordinates = array::from_fn(|k| indices.map(|i| if k < V::AXES { vertices[i][k] } else { 0.0 }).into());
-        blocks.push(Block { coordinates, indices: indices.map(|i| i as f32).into() })?;
+        blocks.push(VertexBlock { coordinates, indices: indices.map(|i| i as f32).into() })?;
     }
     Ok(blocks)
 }
@@ -57,7 +57,7 @@ impl<D: Dimension> Hull<D> {
         }
         let best =
             Vec4::select(heights.cmpeq(heights.reduce_max()), indices, Vec4::ZERO).reduce_max().x as i32 as usize;
-        if self.vertices.len() <= MOST_SCANNED { best } else { self.climb(best, direction) }
+        if self.vertices.len() <= MAX_SCANNED { best } else { self.climb(best, direction) }
     }
 
     /// Walks uphill from a vertex to the top. Double precision keeps it from stalling where the surface is nearly level.

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::grid::{Site, TOLERANCE, rounded};
+use super::grid::{GridPoint, TOLERANCE, rounded};
 use crate::error::Result;
 use crate::memory::Buffer;
 
@@ -11,7 +11,7 @@ pub const NONE: u32 = u32::MAX;
 
 /// A triangle of the surface. Side `i` runs from corner `i` to the next.
 #[derive(Clone, Copy)]
-pub struct Triangle {
+pub struct HullTriangle {
     /// Sites, anticlockwise seen from outside.
     pub corners: [u32; 3],
     /// The triangle beyond each side.
@@ -21,7 +21,7 @@ pub struct Triangle {
     gone: bool,
 }
 
-impl Triangle {
+impl HullTriangle {
     /// Outward. Its length is twice the area.
     pub fn normal(&self) -> DVec3 {
         rounded(self.normal)
@@ -41,9 +41,9 @@ impl Triangle {
 /// The surface, with the scratch space for growing it.
 pub struct Surface<'a> {
     /// All that may become corners.
-    pub sites: &'a [Site],
+    pub sites: &'a [GridPoint],
     /// Places, some of them vacant.
-    pub triangles: Buffer<Triangle>,
+    pub triangles: Buffer<HullTriangle>,
     /// The triangles that the latest site saw.
     pub seen: Buffer<u32>,
     /// The triangles that took their place.
@@ -55,7 +55,7 @@ pub struct Surface<'a> {
 
 impl<'a> Surface<'a> {
     /// The tetrahedron of four sites, the last of which is below the triangle of the others.
-    pub fn new(sites: &'a [Site], [a, b, c, d]: [u32; 4]) -> Result<Self> {
+    pub fn new(sites: &'a [GridPoint], [a, b, c, d]: [u32; 4]) -> Result<Self> {
         let mut surface = Self {
             sites,
             triangles: Buffer::new(),
@@ -72,26 +72,26 @@ impl<'a> Surface<'a> {
     }
 
     /// The triangles of the surface, with their indices.
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &Triangle)> {
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &HullTriangle)> {
         (0..).zip(self.triangles.iter()).filter(|(_, triangle)| !triangle.gone)
     }
 
     /// One site.
     #[inline]
-    pub fn site(&self, site: u32) -> &Site {
+    pub fn site(&self, site: u32) -> &GridPoint {
         &self.sites[site as usize]
     }
 
     /// Exactly how far a site is above a triangle's plane, times twice the triangle's area.
     #[inline]
     pub fn lift(&self, triangle: u32, site: u32) -> i128 {
-        let Triangle { corners, normal, .. } = &self.triangles[triangle as usize];
+        let HullTriangle { corners, normal, .. } = &self.triangles[triangle as usize];
         let arm = self.site(corners[0]).to(self.site(site));
         (0..3).map(|k| i128::from(normal[k]) * i128::from(arm[k])).sum()
     }
 
     /// The corner of the triangle beyond a side that is not on that side.
-    pub fn opposite(&self, triangle: &Triangle, side: usize) -> u32 {
+    pub fn opposite(&self, triangle: &HullTriangle, side: usize) -> u32 {
         let beyond = &self.triangles[triangle.across[side] as usize];
         beyond.side((beyond.side_from(triangle.corners[side]) + 1) % 3)[0]
     }
@@ -148,7 +148,7 @@ impl<'a> Surface<'a> {
 
     fn add(&mut self, corners: [u32; 3], across: [u32; 3]) -> Result<u32> {
         let [a, b, c] = corners.map(|corner| self.site(corner));
-        let triangle = Triangle { corners, across, normal: a.normal(b, c), gone: false };
+        let triangle = HullTriangle { corners, across, normal: a.normal(b, c), gone: false };
         let index = self.vacant.pop().unwrap_or(self.triangles.len() as u32);
         match self.triangles.get_mut(index as usize) {
             Some(place) => *place = triangle,

@@ -14,7 +14,7 @@ const PARALLEL: f32 = 1e-10;
 
 record! {
     /// One of the three directions of a box.
-    pub struct Extent<F> {
+    pub struct BoxAxis<F> {
         /// Of unit length, in the outer frame.
         pub axis: Vec3W<F>,
         /// Half the box's length along it.
@@ -23,23 +23,23 @@ record! {
 }
 
 /// A box about its centre.
-pub type Block<F> = [Extent<F>; 3];
+pub type ObbW<F> = [BoxAxis<F>; 3];
 
 /// The same box with its axes in the same cyclic order, starting at number `axis`.
 #[inline(always)]
-pub fn starting_at<F: Lanes>(axis: F, [x, y, z]: Block<F>) -> Block<F> {
+pub fn starting_at<F: Lanes>(axis: F, [x, y, z]: ObbW<F>) -> ObbW<F> {
     select(axis.simd_eq(F::zero()), [x, y, z], select(axis.simd_eq(F::splat(1.0)), [y, z, x], [z, x, y]))
 }
 
 /// A vector in a box's frame.
 #[inline(always)]
-pub fn seen_from<F: Lanes>([x, y, z]: &Block<F>, vector: Vec3W<F>) -> Vec3W<F> {
+pub fn to_local<F: Lanes>([x, y, z]: &ObbW<F>, vector: Vec3W<F>) -> Vec3W<F> {
     Vec3W { x: x.axis.dot(vector), y: y.axis.dot(vector), z: z.axis.dot(vector) }
 }
 
 record! {
     /// The best of some axes.
-    pub struct Best<F> {
+    pub struct AxisQuery<F> {
         /// How far apart the boxes are along it.
         pub gap: F,
         /// Its number.
@@ -47,7 +47,7 @@ record! {
     }
 }
 
-impl<F: Lanes> Best<F> {
+impl<F: Lanes> AxisQuery<F> {
     #[inline(always)]
     fn none() -> Self {
         Self { gap: F::splat(f32::MIN), axis: F::zero() }
@@ -61,9 +61,9 @@ impl<F: Lanes> Best<F> {
 }
 
 /// Two boxes, and how each lies in the other's frame.
-pub struct Pair<F: Lanes> {
+pub struct BoxPairW<F: Lanes> {
     /// The first and the second.
-    pub blocks: [Block<F>; 2],
+    pub boxes: [ObbW<F>; 2],
     /// From the second's centre to the first's.
     pub offset: Vec3W<F>,
     /// The offset along each box's axes.
@@ -72,24 +72,24 @@ pub struct Pair<F: Lanes> {
     pub cosines: [[F; 3]; 3],
 }
 
-impl<F: Lanes> Pair<F> {
+impl<F: Lanes> BoxPairW<F> {
     /// Relates two boxes.
     #[inline(always)]
     pub fn new(first: &PrimitiveW<D3, F>, second: &PrimitiveW<D3, F>) -> Self {
-        let (a, b, offset) = (block(first), block(second), first.position - second.position);
+        let (a, b, offset) = (obb(first), obb(second), first.position - second.position);
         let mut cosines = [[F::zero(); 3]; 3];
         for i in 0..3 {
-            let Vec3W { x, y, z } = seen_from(&b, a[i].axis);
+            let Vec3W { x, y, z } = to_local(&b, a[i].axis);
             cosines[i] = [x, y, z];
         }
-        Self { blocks: [a, b], offset, along: [seen_from(&a, offset), seen_from(&b, offset)], cosines }
+        Self { boxes: [a, b], offset, along: [to_local(&a, offset), to_local(&b, offset)], cosines }
     }
 
     /// For each box, the axis of the face that the other is furthest beyond.
     #[inline(always)]
-    pub fn best_faces(&self) -> [Best<F>; 2] {
-        let ([a, b], c) = (&self.blocks, &self.cosines);
-        let mut best = [Best::none(); 2];
+    pub fn best_faces(&self) -> [AxisQuery<F>; 2] {
+        let ([a, b], c) = (&self.boxes, &self.cosines);
+        let mut best = [AxisQuery::none(); 2];
         for k in 0..3 {
             let reach = b[0].half * c[k][0].abs() + b[1].half * c[k][1].abs() + b[2].half * c[k][2].abs();
             best[0].offer(self.along[0].numbers()[k].abs() - a[k].half - reach, k);
@@ -101,18 +101,18 @@ impl<F: Lanes> Pair<F> {
 
     /// The edges that part the boxes best. Those along axis `i` of the first and `j` of the second are number `3i + j`.
     #[inline(always)]
-    pub fn best_edges(&self) -> Best<F> {
-        let mut best = Best::none();
+    pub fn best_edges(&self) -> AxisQuery<F> {
+        let mut best = AxisQuery::none();
         self.offer_edges::<0>(&mut best);
         self.offer_edges::<1>(&mut best);
         self.offer_edges::<2>(&mut best);
-        Best { gap: best.gap.abs().sqrt().copysign(best.gap), axis: best.axis }
+        AxisQuery { gap: best.gap.abs().sqrt().copysign(best.gap), axis: best.axis }
     }
 
     /// Offers the square of each gap, with its sign, which saves a root for each.
     #[inline(always)]
-    fn offer_edges<const I: usize>(&self, best: &mut Best<F>) {
-        let ([a, b], c, along) = (&self.blocks, &self.cosines, self.along[0].numbers());
+    fn offer_edges<const I: usize>(&self, best: &mut AxisQuery<F>) {
+        let ([a, b], c, along) = (&self.boxes, &self.cosines, self.along[0].numbers());
         let (i1, i2) = ((I + 1) % 3, (I + 2) % 3);
         for j in 0..3 {
             let (j1, j2) = ((j + 1) % 3, (j + 2) % 3);
@@ -127,7 +127,7 @@ impl<F: Lanes> Pair<F> {
 }
 
 #[inline(always)]
-fn block<F: Lanes>(solid: &PrimitiveW<D3, F>) -> Block<F> {
-    let ([x, y, z], half) = (solid.rotation.axes(), solid.half);
-    [Extent { axis: x, half: half.x }, Extent { axis: y, half: half.y }, Extent { axis: z, half: half.z }]
+fn obb<F: Lanes>(primitive: &PrimitiveW<D3, F>) -> ObbW<F> {
+    let ([x, y, z], half) = (primitive.rotation.axes(), primitive.half);
+    [BoxAxis { axis: x, half: half.x }, BoxAxis { axis: y, half: half.y }, BoxAxis { axis: z, half: half.z }]
 }

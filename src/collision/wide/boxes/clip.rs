@@ -9,7 +9,7 @@ use crate::simd::{Lanes, Record, record, select};
 
 /// A side that drifts less than this for each unit of its length is parallel to a bound. Its inverse times a length
 /// still fits in a float.
-const LEAST_DRIFT: f32 = 1e-12;
+const MIN_DRIFT: f32 = 1e-12;
 
 /// A slope too slight to matter, along no side of a level box. On a level face it picks a true corner as the deepest,
 /// and the same one each time.
@@ -50,7 +50,7 @@ impl<F: Lanes> Parallelogram<F> {
 fn inverse<F: Lanes>(direction: Vec2W<F>) -> Vec2W<F> {
     direction.map(
         #[inline(always)]
-        |drift| (F::splat(1.0) / drift.abs().simd_max(F::splat(LEAST_DRIFT))).copysign(drift),
+        |drift| (F::splat(1.0) / drift.abs().simd_max(F::splat(MIN_DRIFT))).copysign(drift),
     )
 }
 
@@ -66,7 +66,7 @@ fn entry<F: Lanes>(middle: Vec2W<F>, inverse: Vec2W<F>, half: F, bounds: Vec2W<F
 
 record! {
     /// A corner of the overlap.
-    pub struct Corner<F> {
+    pub struct ClipVertex<F> {
         /// Where it is.
         pub place: Vec2W<F>,
         /// The side that it starts: 0 to 3 of the parallelogram, or 4 to 7 of the rectangle.
@@ -75,12 +75,12 @@ record! {
 }
 
 /// The corners of the overlap, some of them perhaps twice.
-pub struct Overlap<F: Lanes> {
+pub struct ClippedFace<F: Lanes> {
     places: [Vec2W<F>; 8],
     present: [F::Mask; 8],
 }
 
-impl<F: Lanes> Overlap<F> {
+impl<F: Lanes> ClippedFace<F> {
     /// The overlap with the rectangle within `half` of the origin. Each figure is grown by `slack` while it clips the
     /// other, so that rounding cannot lose both of two sides that coincide.
     #[inline(always)]
@@ -105,13 +105,14 @@ impl<F: Lanes> Overlap<F> {
 
     /// The lowest corner on ground of this `slope`, and whether there is any corner.
     #[inline(always)]
-    pub fn lowest(&self, slope: Vec2W<F>) -> (Corner<F>, F::Mask) {
+    pub fn lowest(&self, slope: Vec2W<F>) -> (ClipVertex<F>, F::Mask) {
         let downhill = -Vec2W { x: slope.x + TIE_BREAK[0], y: slope.y + TIE_BREAK[1] };
         let none = F::splat(f32::MIN);
-        let (mut lowest, mut most) = (Corner::zero(), none);
+        let (mut lowest, mut most) = (ClipVertex::zero(), none);
         for k in 0..8 {
             let score = F::select(self.present[k], downhill.dot(self.places[k]), none);
-            lowest = select(score.simd_gt(most), Corner { place: self.places[k], side: F::splat(k as f32) }, lowest);
+            lowest =
+                select(score.simd_gt(most), ClipVertex { place: self.places[k], side: F::splat(k as f32) }, lowest);
             most = score.simd_max(most);
         }
         (lowest, most.simd_gt(none))

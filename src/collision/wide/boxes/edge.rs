@@ -1,7 +1,8 @@
 //! An edge of each box, crossing.
 
-use super::axes::{Block, Pair, starting_at};
-use super::{Single, face};
+use super::axes::{BoxPairW, ObbW, starting_at};
+use super::face;
+use super::point::PointContact;
 use crate::collision::wide::PointW;
 use crate::collision::wide::tolerance::Tolerance;
 use crate::math::{Linear, Vec3W};
@@ -12,10 +13,10 @@ pub const IDS: f32 = face::IDS + 144.0;
 
 /// The contact of the edges with this number, and whether they pass each other within their ends.
 #[inline(always)]
-pub fn contact<F: Lanes>(pair: &Pair<F>, number: F, tolerance: &Tolerance<F>) -> (Single<F>, F::Mask) {
+pub fn contact<F: Lanes>(pair: &BoxPairW<F>, number: F, tolerance: &Tolerance<F>) -> (PointContact<F>, F::Mask) {
     let later = F::select(number.simd_lt(F::splat(6.0)), F::splat(1.0), F::splat(2.0));
     let axis = F::select(number.simd_lt(F::splat(3.0)), F::splat(0.0), later);
-    let (first, second) = (starting_at(axis, pair.blocks[0]), starting_at(number - axis * 3.0, pair.blocks[1]));
+    let (first, second) = (starting_at(axis, pair.boxes[0]), starting_at(number - axis * 3.0, pair.boxes[1]));
     let (a, b) = (first[0], second[0]);
 
     // Between edges that are nearly parallel, rounding leaves the product a little off square to them.
@@ -23,7 +24,8 @@ pub fn contact<F: Lanes>(pair: &Pair<F>, number: F, tolerance: &Tolerance<F>) ->
     let across = across - a.axis * across.dot(a.axis);
     let per_sine = F::splat(1.0) / across.length();
     let normal = across * per_sine.copysign(across.dot(pair.offset));
-    let ((first_middle, first_id), (second_middle, second_id)) = (foremost(&first, -normal), foremost(&second, normal));
+    let ((first_middle, first_id), (second_middle, second_id)) =
+        (support_edge(&first, -normal), support_edge(&second, normal));
     let between = pair.offset + first_middle - second_middle;
 
     let on_line = b.axis.cross(between).dot(across) * per_sine * per_sine;
@@ -31,12 +33,12 @@ pub fn contact<F: Lanes>(pair: &Pair<F>, number: F, tolerance: &Tolerance<F>) ->
     let on_first = clamp(a.axis.dot(b.axis * on_second - between), a.half);
     let gap = normal.dot(between);
     let miss = between + a.axis * on_first - b.axis * on_second - normal * gap;
-    let single = Single {
+    let contact = PointContact {
         normal,
-        touch: PointW { anchor: first_middle + a.axis * on_first, separation: gap },
+        point: PointW { anchor: first_middle + a.axis * on_first, separation: gap },
         id: number * 16.0 + first_id * 4.0 + second_id + face::IDS,
     };
-    (single, miss.dot(miss).simd_le(tolerance.preference * tolerance.preference))
+    (contact, miss.dot(miss).simd_le(tolerance.preference * tolerance.preference))
 }
 
 #[inline(always)]
@@ -46,7 +48,7 @@ fn clamp<F: Lanes>(x: F, half: F) -> F {
 
 /// The middle of the edge along a box's first axis that lies furthest in `direction`, and which of the four it is.
 #[inline(always)]
-fn foremost<F: Lanes>([_, y, z]: &Block<F>, direction: Vec3W<F>) -> (Vec3W<F>, F) {
+fn support_edge<F: Lanes>([_, y, z]: &ObbW<F>, direction: Vec3W<F>) -> (Vec3W<F>, F) {
     let one = F::splat(1.0);
     let (y_sign, z_sign) = (one.copysign(y.axis.dot(direction)), one.copysign(z.axis.dot(direction)));
     (y.axis * (y.half * y_sign) + z.axis * (z.half * z_sign), y_sign + z_sign * 0.5 + 1.5)

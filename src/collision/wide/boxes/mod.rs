@@ -8,25 +8,17 @@ mod clip;
 mod corner;
 mod edge;
 mod face;
+mod point;
 
-use self::axes::Pair;
-use self::face::Face;
+use self::axes::BoxPairW;
+use self::face::FaceContact;
 use super::tolerance::Tolerance;
-use super::{ManifoldW, PointW, PrimitiveW};
-use crate::math::{D3, Linear, Vec3W};
-use crate::simd::{Lanes, Lookahead, Mask, Record, record, select};
+use super::{ManifoldW, PrimitiveW};
+use crate::math::{D3, Linear};
+use crate::simd::{Lanes, Lookahead, Mask, Record, select};
 
 /// Edges that cross within this cosine (3.6 degrees) of a face's normal are faces that lie on each other.
 const FLAT: f32 = 0.998;
-
-record! {
-    /// A contact of one point.
-    pub struct Single<F> {
-        normal: Vec3W<F>,
-        touch: PointW<D3, F>,
-        id: F,
-    }
-}
 
 /// The contact of two boxes.
 #[inline(always)]
@@ -36,7 +28,7 @@ pub fn collide<F: Lanes>(
     margin: F,
     ahead: &mut Lookahead,
 ) -> ManifoldW<D3, F> {
-    let pair = Pair::new(first, second);
+    let pair = BoxPairW::new(first, second);
     ahead.advance::<F>();
     let tolerance = Tolerance::new(first.half, second.half, pair.offset);
     let limit = margin + tolerance.rounding;
@@ -55,27 +47,27 @@ pub fn collide<F: Lanes>(
         return ManifoldW::zero();
     }
 
-    let face = Face::new(&pair, faces, &tolerance, ahead);
+    let face = FaceContact::new(&pair, faces, &tolerance, ahead);
     let apart = gap.simd_gt(F::zero());
-    let borne_out = face.overlaps & tolerance.bears_out(face.deepest.touch.separation, gap);
+    let confirmed = face.overlaps & tolerance.confirms(face.deepest.point.separation, gap);
     let crossing = near & edges.gap.simd_gt(face_gap + tolerance.preference);
-    let (mut on_face, mut deepest, mut touching) = (near & (borne_out | (face.overlaps & !apart)), face.deepest, near);
+    let (mut on_face, mut deepest, mut touching) = (near & (confirmed | (face.overlaps & !apart)), face.deepest, near);
     ahead.advance::<F>();
     if (crossing | (near & !on_face)).any() {
         let (crossed, meet) = edge::contact(&pair, edges.axis, &tolerance);
-        let flat = borne_out & crossed.normal.dot(deepest.normal).simd_gt(F::splat(FLAT));
+        let flat = confirmed & crossed.normal.dot(deepest.normal).simd_gt(F::splat(FLAT));
         on_face = on_face & (!crossing | flat);
         deepest = select(on_face, deepest, crossed);
         let at_corner = near & !on_face & !(crossing & (meet | !apart));
         if at_corner.any() {
             let normal = select(crossing, crossed.normal, face.deepest.normal);
             deepest = select(at_corner, corner::contact(&pair, normal), deepest);
-            touching = near & (!at_corner | deepest.touch.separation.simd_le(limit));
+            touching = near & (!at_corner | deepest.point.separation.simd_le(limit));
         }
     }
 
     ahead.advance::<F>();
-    let mut contacts = ManifoldW::single(touching, deepest.normal, pair.offset, deepest.touch, deepest.id);
-    face.spread(&mut contacts, on_face, limit, &tolerance);
+    let mut contacts = ManifoldW::single(touching, deepest.normal, pair.offset, deepest.point, deepest.id);
+    face.add_points(&mut contacts, on_face, limit, &tolerance);
     contacts
 }

@@ -7,7 +7,9 @@
 
 use glam::{BVec4A, Vec3, Vec4};
 
-use super::{FACE_PREFERENCE, Face, MOST_BOX_POINTS, ROUNDING, View, corner_bits, face_bit, facing};
+use super::view::{
+    FACE_PREFERENCE, MAX_BOX_POINTS, ROUNDING, ReferenceFace, View, corner_bits, face_bit, normal_and_step,
+};
 use crate::collision::Point;
 use crate::math::{D3, Quad, min};
 
@@ -20,13 +22,13 @@ const CORNERS: [Vec4; 2] = [Vec4::new(1.0, -1.0, -1.0, 1.0), Vec4::new(1.0, 1.0,
 
 /// Four places over the reference face, or one place or direction in every lane.
 #[derive(Clone, Copy)]
-struct Places {
+struct Points4 {
     u: Vec4,
     v: Vec4,
     depth: Vec4,
 }
 
-impl Places {
+impl Points4 {
     #[inline(always)]
     fn plus(self, direction: Self, times: Vec4) -> Self {
         let Self { u, v, depth } = direction;
@@ -42,31 +44,31 @@ impl Places {
 }
 
 /// The face of the other box that most directly faces the reference.
-struct Incident {
+struct IncidentFace {
     axis: usize,
     negative: bool,
-    middle: Places,
+    middle: Points4,
     /// Its box's next two axes, and its half extents along them.
-    tangents: [Places; 2],
+    tangents: [Points4; 2],
     half: [Vec4; 2],
     /// The sum of the lengths whose rounding is in its corners.
     scale: Vec4,
 }
 
-impl Incident {
-    /// `outward` is the sign of the reference face. With a `lean`, the box is seen along that and not the face's normal.
+impl IncidentFace {
+    /// `outward` is the sign of the reference face. With a `tilted_normal`, the box is seen along that and not the face's normal.
     #[inline(always)]
-    fn new(view: &View, axis: usize, outward: Vec4, lean: Option<Vec4>) -> Self {
+    fn new(view: &View, axis: usize, outward: Vec4, tilted_normal: Option<Vec4>) -> Self {
         let [rise, u, v] = view.other_frame.inverse().axes(axis);
-        let mut axes = Places { u, v, depth: rise * -outward };
+        let mut axes = Points4 { u, v, depth: rise * -outward };
         let [height, u, v] = view.other_centre.cycle(axis);
-        let mut centre = Places { u, v, depth: view.half.cycle(axis)[0] - height * outward };
-        if let Some(lean) = lean {
-            let [rise, u, v] = lean.cycle(axis);
+        let mut centre = Points4 { u, v, depth: view.half.cycle(axis)[0] - height * outward };
+        if let Some(tilted_normal) = tilted_normal {
+            let [rise, u, v] = tilted_normal.cycle(axis);
             let stretch = outward / rise;
-            let shear = |p: Places| {
+            let shear = |p: Points4| {
                 let depth = p.depth * stretch;
-                Places { u: p.u + u * depth, v: p.v + v * depth, depth }
+                Points4 { u: p.u + u * depth, v: p.v + v * depth, depth }
             };
             (axes, centre) = (shear(axes), shear(centre));
         }
@@ -74,7 +76,7 @@ impl Incident {
         let facing = (-axes.depth.abs()).min_lane();
         let [u, v, depth, half] =
             [axes.u.cycle(facing), axes.v.cycle(facing), axes.depth.cycle(facing), view.other_half.cycle(facing)];
-        let direction = |k: usize| Places { u: u[k], v: v[k], depth: depth[k] };
+        let direction = |k: usize| Points4 { u: u[k], v: v[k], depth: depth[k] };
         Self {
             axis: facing,
             negative: depth[0].x < 0.0,
@@ -86,19 +88,19 @@ impl Incident {
     }
 
     #[inline(always)]
-    fn corners(&self) -> Places {
+    fn corners(&self) -> Points4 {
         self.middle.plus(self.tangents[0], self.half[0] * CORNERS[0]).plus(self.tangents[1], self.half[1] * CORNERS[1])
     }
 
     /// The points of this face's plane at `u`, `v`, and which of them are within `slack` of the face.
     #[inline(always)]
-    fn under(&self, u: Vec4, v: Vec4, slack: Vec4) -> (Places, BVec4A) {
+    fn under(&self, u: Vec4, v: Vec4, slack: Vec4) -> (Points4, BVec4A) {
         let ([a, b], du, dv) = (self.tangents, u - self.middle.u, v - self.middle.v);
         // This is the cosine between the two faces, so it is never much under 1/√3.
         let inverse = Vec4::ONE / (a.u * b.v - a.v * b.u);
         let (along_a, along_b) = ((du * b.v - dv * b.u) * inverse, (dv * a.u - du * a.v) * inverse);
         let inside = along_a.abs().cmple(self.half[0] + slack) & along_b.abs().cmple(self.half[1] + slack);
-        (Places { u, v, depth: self.middle.depth + a.depth * along_a + b.depth * along_b }, inside)
+        (Points4 { u, v, depth: self.middle.depth + a.depth * along_a + b.depth * along_b }, inside)
     }
 }
 
@@ -111,10 +113,10 @@ fn cross_strip(start: Vec4, step: Vec4, half: Vec4) -> [Vec4; 2] {
 }
 
 /// The twelve candidates: the four entries, the four exits, and the reference's four corners.
-pub(super) struct Patch {
-    face: Face,
+pub(super) struct FaceClip {
+    face: ReferenceFace,
     outward: Vec4,
-    lean: Option<Vec4>,
+    tilted_normal: Option<Vec4>,
     u: [Vec4; 3],
     v: [Vec4; 3],
     /// Minus infinity for a candidate that is not real.
@@ -136,12 +138,12 @@ struct Features {
     falling: [u32; 2],
 }
 
-impl Patch {
-    /// The patch on `face`, whose box's view this is. `lean` is the normal, if that is not quite the face's own.
+impl FaceClip {
+    /// The patch on `face`, whose box's view this is. `tilted_normal` is the normal, if that is not quite the face's own.
     #[inline(always)]
-    pub fn new(view: &View, face: Face, lean: Option<Vec4>) -> Self {
-        let outward = lean.unwrap_or(view.other_centre).cycle(face.axis)[0].sign();
-        let incident = Incident::new(view, face.axis, outward, lean);
+    pub fn new(view: &View, face: ReferenceFace, tilted_normal: Option<Vec4>) -> Self {
+        let outward = tilted_normal.unwrap_or(view.other_centre).cycle(face.axis)[0].sign();
+        let incident = IncidentFace::new(view, face.axis, outward, tilted_normal);
         let [_, half_u, half_v] = view.half.cycle(face.axis);
         let size = (half_u + half_v).simd_min(incident.half[0] + incident.half[1]);
         let noise = incident.scale * (2.0 * ROUNDING);
@@ -149,7 +151,7 @@ impl Patch {
 
         let snap = |x: Vec4, half: Vec4| Vec4::select((x.abs() - half).abs().cmple(near), half.copysign(x), x);
         let corners = incident.corners();
-        let corners = Places { u: snap(corners.u, half_u), v: snap(corners.v, half_v), depth: corners.depth };
+        let corners = Points4 { u: snap(corners.u, half_u), v: snap(corners.v, half_v), depth: corners.depth };
         let edges = corners.edges();
         let (by_u, by_v) = (cross_strip(corners.u, edges.u, half_u), cross_strip(corners.v, edges.v, half_v));
         let enter = by_u[0].simd_max(by_v[0].simd_max(Vec4::ZERO));
@@ -158,8 +160,8 @@ impl Patch {
 
         // A corner of the reference stands in for any crossing that is near it, and has slack enough to be real then.
         let (own, covered) = incident.under(half_u * CORNERS[0], half_v * CORNERS[1], near * 4.0);
-        let clear = |p: Places| p.u.abs().cmplt(half_u - near) | p.v.abs().cmplt(half_v - near);
-        let real = |mask: BVec4A, p: Places| Vec4::select(mask, p.depth, Vec4::NEG_INFINITY);
+        let clear = |p: Points4| p.u.abs().cmplt(half_u - near) | p.v.abs().cmplt(half_v - near);
+        let real = |mask: BVec4A, p: Points4| Vec4::select(mask, p.depth, Vec4::NEG_INFINITY);
         // An edge's far end is the next edge's entry.
         let depths = [
             real(enter.cmple(leave) & enter.cmplt(Vec4::ONE) & clear(entries), entries),
@@ -174,7 +176,17 @@ impl Patch {
             falling: [edges.u.is_negative_bitmask(), edges.v.is_negative_bitmask()],
         };
         let (u, v) = ([entries.u, exits.u, own.u], [entries.v, exits.v, own.v]);
-        Self { face, outward, lean, u, v, depths, noise: noise.x, unevenness: size.x * (2.0 * ROUNDING), features }
+        Self {
+            face,
+            outward,
+            tilted_normal,
+            u,
+            v,
+            depths,
+            noise: noise.x,
+            unevenness: size.x * (2.0 * ROUNDING),
+            features,
+        }
     }
 
     /// The mask of the candidates that are contacts. It is empty if the boxes overlap by `depth` and the patch does not.
@@ -190,17 +202,20 @@ impl Patch {
         }
         let kept = |k: usize| self.depths[k].cmpge(floor - self.unevenness).bitmask();
         let mask = kept(0) | kept(1) << 4 | kept(2) << 8;
-        if mask.count_ones() as usize > MOST_BOX_POINTS { thinned(mask, [self.u, self.v, self.depths]) } else { mask }
+        if mask.count_ones() as usize > MAX_BOX_POINTS { thinned(mask, [self.u, self.v, self.depths]) } else { mask }
     }
 
     /// Gives `visit` the candidates in the mask, and returns the normal.
     #[inline(always)]
     pub fn visit(&self, mut mask: u32, view: &View, mut visit: impl FnMut(Point<D3>)) -> Vec3 {
-        let Face { owner, axis } = self.face;
+        let ReferenceFace { owner, axis } = self.face;
         let [face_axis, along_u, along_v] = view.turn.matrix().axes(axis);
         let face_normal = face_axis * self.outward;
         let middle = face_normal * view.half.cycle(axis)[0];
-        let (normal, to_first) = facing(self.lean.map_or(face_normal, |lean| view.turn.rotate(lean)), owner);
+        let (normal, to_first) = normal_and_step(
+            self.tilted_normal.map_or(face_normal, |tilted_normal| view.turn.rotate(tilted_normal)),
+            owner,
+        );
         let lanes = |quads: [Vec4; 3]| [quads[0].to_array(), quads[1].to_array(), quads[2].to_array()];
         let (us, vs, depths) = (lanes(self.u), lanes(self.v), lanes(self.depths));
         while mask != 0 {
@@ -237,7 +252,7 @@ impl Patch {
 
 /// The id of a point, from the faces that it lies on in each box.
 #[inline(always)]
-fn join(face: Face, reference: u32, incident: u32) -> u32 {
+fn join(face: ReferenceFace, reference: u32, incident: u32) -> u32 {
     if face.owner == 0 { reference | incident << 8 } else { incident | reference << 8 }
 }
 
@@ -246,7 +261,7 @@ fn join(face: Face, reference: u32, incident: u32) -> u32 {
 #[cold]
 fn thinned(mut mask: u32, [u, v, depths]: [[Vec4; 3]; 3]) -> u32 {
     let at = |quads: &[Vec4; 3], slot: usize| quads[slot / 4].to_array()[slot % 4];
-    for _ in MOST_BOX_POINTS..mask.count_ones() as usize {
+    for _ in MAX_BOX_POINTS..mask.count_ones() as usize {
         let kept = (0..12).filter(move |slot| mask >> slot & 1 != 0);
         let (mut least, mut spare) = (f32::INFINITY, mask.trailing_zeros() as usize);
         for a in kept.clone() {
@@ -263,7 +278,7 @@ fn thinned(mut mask: u32, [u, v, depths]: [[Vec4; 3]; 3]) -> u32 {
 }
 
 /// The normal of `face` and the other box's deepest corner, moved onto the face if rounding has put it just beside.
-pub(super) fn deepest_corner(view: &View, face: Face, depth: f32) -> (Vec3, Point<D3>) {
+pub(super) fn deepest_corner(view: &View, face: ReferenceFace, depth: f32) -> (Vec3, Point<D3>) {
     let unit = Vec4::units(face.axis)[0];
     let outward = unit * view.other_centre.sign();
     let inward = -view.other_frame.inverse_rotate(outward);
@@ -273,5 +288,5 @@ pub(super) fn deepest_corner(view: &View, face: Face, depth: f32) -> (Vec3, Poin
     let points = [view.place(on_face), view.place(on_face - direction * depth)];
     let id = join(face, face_bit(face.axis, outward.dot3(unit) < 0.0), corner_bits(inward));
     let point = Point { first: points[face.owner], second: points[1 - face.owner], depth, id };
-    (facing(direction, face.owner).0.truncate(), point)
+    (normal_and_step(direction, face.owner).0.truncate(), point)
 }

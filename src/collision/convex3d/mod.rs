@@ -3,26 +3,27 @@
 //! The normal comes from a closed form where one can be shown to be right, and otherwise from GJK and EPA. The work is
 //! in double precision, so that a pebble rests on a field as well as on a brick.
 
+mod clip;
+mod closest;
 mod epa;
 mod feature;
-mod floor;
 mod gjk;
-mod outline;
-mod pair;
-mod patch;
+mod minkowski;
+mod plane;
+mod point;
 mod simplex;
-mod support;
+mod support_face;
 #[cfg(test)]
 mod tests;
 
 use glam::{DMat3, DVec3, Vec3Swizzles};
 
+use self::clip::{ClipPoint, ClipPoints};
 use self::feature::Feature;
-use self::outline::Outline;
-use self::pair::{Closest, Pair};
-use self::patch::{Spot, Spots};
-use super::convex::LONE;
-use super::plane::Floor;
+use self::minkowski::{ClosestPoints, MinkowskiDifference};
+use self::support_face::SupportFace;
+use super::manifold::NO_FEATURE;
+use super::plane::PlaneContact;
 use super::reduce::{self, reduce};
 use super::wide::{ManifoldW, PrimitiveW, boxes};
 use super::{BoxBox, Convex, Manifold, NarrowPhase, Point, Wanted, ball};
@@ -31,7 +32,7 @@ use crate::simd::{Lanes, Lookahead};
 
 /// A capsule whose axis rises from a contact by more than this sine touches only with its end, unless the other end is
 /// within the margin too.
-const TIPTOE: f64 = 0.2;
+const MIN_END_CONTACT_SINE: f64 = 0.2;
 
 impl NarrowPhase for D3 {
     #[inline(always)]
@@ -56,9 +57,9 @@ impl NarrowPhase for D3 {
 
     #[inline(always)]
     fn face(shape: &Convex<D3>, rotation: Quaternion, toward: Vec3, mut corner: impl FnMut(Vec3, u32)) {
-        let (mut outline, axes) = (Outline::new(), rotation.matrix());
-        outline.find(shape, axes.transpose_mul_vec3(toward));
-        outline.corners.iter().for_each(|&(at, vertex)| corner(axes * at, vertex));
+        let (mut face, axes) = (SupportFace::new(), rotation.matrix());
+        face.find(shape, axes.transpose_mul_vec3(toward));
+        face.corners.iter().for_each(|&(at, vertex)| corner(axes * at, vertex));
     }
 
     #[inline(always)]
@@ -74,8 +75,8 @@ impl NarrowPhase for D3 {
     }
 
     #[inline(always)]
-    fn rest(shape: &Convex<D3>, floor: &mut Floor<D3>, wanted: Wanted) {
-        floor::rest(shape, floor, wanted);
+    fn on_plane(shape: &Convex<D3>, contact: &mut PlaneContact<D3>, wanted: Wanted) {
+        plane::on_plane(shape, contact, wanted);
     }
 
     #[inline(always)]
@@ -107,10 +108,10 @@ fn search(
     manifold: &mut Manifold<D3>,
 ) {
     let to_world = poses[1].rotation.matrix().as_dmat3();
-    let pair = Pair::new(shapes, poses, &to_world, sizes, wanted);
+    let pair = MinkowskiDifference::new(shapes, poses, &to_world, sizes, wanted);
     let (margin, radius) = (f64::from(margin), f64::from(shapes[0].convex_radius()));
     let radii = radius + f64::from(shapes[1].convex_radius());
-    let Some(Closest { normal, distance, first }) = pair.closest(margin + radii + pair.rounding) else { return };
+    let Some(ClosestPoints { normal, distance, first }) = pair.closest(margin + radii + pair.rounding) else { return };
     let (deepest, depth) = (first - normal * radius, radii - distance);
 
     let world_normal = to_world * normal;
@@ -124,33 +125,35 @@ fn search(
         let second = (first + world_normal * depth).as_vec3();
         manifold.push(Point { first: first.as_vec3(), second, depth: depth as f32, id });
     };
-    let is_tiptoe = |shape: &Convex<D3>, lean: f64| {
+    let touches_with_end = |shape: &Convex<D3>, lean: f64| {
         matches!(*shape, Convex::Capsule { half_height, .. }
-            if lean.abs() > TIPTOE && 2.0 * f64::from(half_height) * lean.abs() > depth + margin)
+            if lean.abs() > MIN_END_CONTACT_SINE && 2.0 * f64::from(half_height) * lean.abs() > depth + margin)
     };
-    if wanted == Wanted::Deepest || is_tiptoe(shapes[0], normal.dot(pair.axes.y_axis)) || is_tiptoe(shapes[1], normal.y)
+    if wanted == Wanted::Deepest
+        || touches_with_end(shapes[0], normal.dot(pair.axes.y_axis))
+        || touches_with_end(shapes[1], normal.y)
     {
-        return add(deepest, depth, LONE);
+        return add(deepest, depth, NO_FEATURE);
     }
 
     let (across, along) = normal.any_orthonormal_pair();
     let from_contact = DMat3::from_cols(across, along, normal);
     let to_contact = from_contact.transpose();
-    let (mut first, mut second, mut spots) = (Feature::new(), Feature::new(), Spots::new());
+    let (mut first, mut second, mut points) = (Feature::new(), Feature::new(), ClipPoints::new());
     first.find(shapes[0], &(to_contact * pair.axes), to_contact * (pair.origin - deepest), -1.0);
     second.find(shapes[1], &to_contact, to_contact * -deepest, 1.0);
-    patch::overlap(&mut first, &mut second, -margin - pair.tolerance, pair.slack, &mut spots);
-    if spots.is_empty() {
-        return add(deepest, depth, LONE);
+    clip::overlap(&mut first, &mut second, -margin - pair.tolerance, pair.slack, &mut points);
+    if points.is_empty() {
+        return add(deepest, depth, NO_FEATURE);
     }
     // Depths are taken from the true one, so that floats resolve them across any gap.
     let slack = pair.slack as f32;
-    let lowest = reduce::deepest(spots.len(), |k| (spots[k].depth - depth) as f32, slack);
-    if depth > spots[lowest].depth + pair.slack {
+    let lowest = reduce::deepest(points.len(), |k| (points[k].depth - depth) as f32, slack);
+    if depth > points[lowest].depth + pair.slack {
         // The features fall short of the true deepest point, as at the round end of a capsule. It takes that one's place.
-        spots[lowest] = Spot { first: DVec3::ZERO, depth, id: spots[lowest].id };
+        points[lowest] = ClipPoint { first: DVec3::ZERO, depth, id: points[lowest].id };
     }
-    for k in reduce(spots.len(), |k| (spots[k].first.xy().as_vec2(), (spots[k].depth - depth) as f32), slack) {
-        add(deepest + from_contact * spots[k].first, spots[k].depth, spots[k].id);
+    for k in reduce(points.len(), |k| (points[k].first.xy().as_vec2(), (points[k].depth - depth) as f32), slack) {
+        add(deepest + from_contact * points[k].first, points[k].depth, points[k].id);
     }
 }

@@ -6,7 +6,7 @@ use crate::math::clamp;
 
 /// A point of the second core less a point of the first.
 #[derive(Clone, Copy, Default)]
-pub struct Vertex {
+pub struct SupportPoint {
     /// The difference.
     pub at: DVec3,
     /// The point of the first core.
@@ -15,7 +15,7 @@ pub struct Vertex {
 
 /// A point, segment, triangle or tetrahedron.
 pub struct Simplex {
-    vertices: [Vertex; 4],
+    vertices: [SupportPoint; 4],
     count: usize,
 }
 
@@ -25,20 +25,20 @@ type Part = (DVec3, u8);
 impl Simplex {
     /// A single point.
     #[inline(always)]
-    pub fn new(vertex: Vertex) -> Self {
+    pub fn new(vertex: SupportPoint) -> Self {
         Self { vertices: [vertex; 4], count: 1 }
     }
 
     /// Those that are in use.
     #[inline(always)]
-    pub fn vertices(&self) -> &[Vertex] {
+    pub fn vertices(&self) -> &[SupportPoint] {
         &self.vertices[..self.count]
     }
 
     /// Adds a vertex that lies further toward the origin than the others, and drops those that the point nearest the
     /// origin does not need. Returns that point. All four stay only if they enclose the origin.
     #[inline(always)]
-    pub fn advance(&mut self, vertex: Vertex) -> DVec3 {
+    pub fn advance(&mut self, vertex: SupportPoint) -> DVec3 {
         let (new, [a, b, c, _]) = (vertex.at, self.vertices.map(|vertex| vertex.at));
         let (nearest, kept) = match self.count {
             1 => toward_segment(new, (a, 1)),
@@ -75,7 +75,7 @@ pub fn weights([a, b, c]: [DVec3; 3], normal: DVec3) -> DVec3 {
 
 /// The point of the first core that goes with the point where the line along `normal` meets a triangle.
 #[inline]
-pub fn witness([a, b, c]: [Vertex; 3], normal: DVec3) -> DVec3 {
+pub fn witness([a, b, c]: [SupportPoint; 3], normal: DVec3) -> DVec3 {
     let weights = weights([a.at, b.at, c.at], normal);
     let shares = (weights / weights.element_sum()).map(|share| clamp(share, 0.0, 1.0));
     a.first + (b.first - a.first) * shares.y + (c.first - a.first) * shares.z

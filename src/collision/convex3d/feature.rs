@@ -1,24 +1,24 @@
-//! An outline in the frame of a contact, whose z axis is the normal and whose origin is the deepest point.
+//! A supporting face in the frame of a contact, whose z axis is the normal and whose origin is the deepest point.
 
 use arrayvec::ArrayVec;
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
-use super::outline::{Form, MOST_CORNERS, Outline};
-use super::support::polar;
+use super::point::direction_and_length;
+use super::support_face::{FaceKind, MAX_CORNERS, SupportFace};
 use crate::collision::Convex;
 use crate::math::{D3, Vec3};
 
 #[derive(Clone, Copy)]
-pub struct Corner {
+pub struct FeatureVertex {
     pub at: DVec3,
     /// The index of the shape's vertex or spoke.
     pub vertex: u32,
 }
 
-/// The members are those of an [`Outline`].
+/// The members are those of a [`SupportFace`].
 pub struct Feature {
-    pub form: Form,
-    pub corners: ArrayVec<Corner, MOST_CORNERS>,
+    pub kind: FaceKind,
+    pub corners: ArrayVec<FeatureVertex, MAX_CORNERS>,
     pub normal: DVec3,
     pub anchor: DVec3,
 }
@@ -27,31 +27,31 @@ impl Feature {
     /// One that has no corners yet. It is filled in place, because it is large.
     #[inline(always)]
     pub fn new() -> Self {
-        Self { form: Form::Polygon, corners: ArrayVec::new(), normal: DVec3::Z, anchor: DVec3::ZERO }
+        Self { kind: FaceKind::Polygon, corners: ArrayVec::new(), normal: DVec3::Z, anchor: DVec3::ZERO }
     }
 
     /// Makes this the part of a shape, with these axes and origin, that faces along z if `side` is 1, or against if -1.
     pub fn find(&mut self, shape: &Convex<D3>, axes: &DMat3, origin: DVec3, side: f64) {
-        let mut outline = Outline::new();
-        outline.find(shape, (axes.row(2) * side).as_vec3());
+        let mut face = SupportFace::new();
+        face.find(shape, (axes.row(2) * side).as_vec3());
         let place = |point: Vec3| origin + *axes * point.as_dvec3();
-        for &(corner, vertex) in &outline.corners {
-            self.corners.push(Corner { at: place(corner), vertex });
+        for &(corner, vertex) in &face.corners {
+            self.corners.push(FeatureVertex { at: place(corner), vertex });
         }
-        self.form = outline.form;
-        if !matches!(self.form, Form::Line { .. }) {
-            (self.normal, self.anchor) = (*axes * outline.normal.as_dvec3(), place(outline.anchor));
+        self.kind = face.kind;
+        if !matches!(self.kind, FaceKind::Line { .. }) {
+            (self.normal, self.anchor) = (*axes * face.normal.as_dvec3(), place(face.anchor));
         }
     }
 
     /// The edge from a corner to the next.
     #[inline(always)]
-    pub fn edge(&self, index: usize) -> (&Corner, &Corner) {
+    pub fn edge(&self, index: usize) -> (&FeatureVertex, &FeatureVertex) {
         (&self.corners[index], &self.corners[if index + 1 == self.corners.len() { 0 } else { index + 1 }])
     }
 
     /// The more level of the two edges at the corner that is furthest toward `side`.
-    pub fn ridge(&self, side: f64) -> [Corner; 2] {
+    pub fn support_edge(&self, side: f64) -> [FeatureVertex; 2] {
         let (count, at) = (self.corners.len(), |index: usize| self.corners[index].at);
         let top = (1..count).fold(0, |top, index| if (at(index).z - at(top).z) * side > 0.0 { index } else { top });
         // An edge of no length compares as the steeper.
@@ -62,8 +62,8 @@ impl Feature {
     }
 
     /// Makes this a sharp edge.
-    pub fn narrow(&mut self, ends: [Corner; 2]) {
-        self.form = Form::Line { width: 0.0 };
+    pub fn narrow(&mut self, ends: [FeatureVertex; 2]) {
+        self.kind = FaceKind::Line { width: 0.0 };
         self.corners.clear();
         self.corners.extend(ends);
     }
@@ -71,27 +71,27 @@ impl Feature {
     /// Makes a line the strip in which another line counts as lying along it.
     pub fn widen(&mut self, width: f64) {
         let [from, to] = [self.corners[0], self.corners[1]];
-        let across = polar(DVec3::Z.cross(to.at - from.at), DVec3::X).0;
-        (self.form, self.normal, self.anchor) =
-            (Form::Polygon, polar((to.at - from.at).cross(across), DVec3::Z).0, to.at);
+        let across = direction_and_length(DVec3::Z.cross(to.at - from.at), DVec3::X).0;
+        (self.kind, self.normal, self.anchor) =
+            (FaceKind::Polygon, direction_and_length((to.at - from.at).cross(across), DVec3::Z).0, to.at);
         self.corners.clear();
         let corners = [(from, -width), (to, -width), (to, width), (from, width)];
-        self.corners.extend(corners.map(|(end, shift)| Corner { at: end.at + across * shift, ..end }));
+        self.corners.extend(corners.map(|(end, shift)| FeatureVertex { at: end.at + across * shift, ..end }));
     }
 }
 
 /// A polygon or disc, ready to test points against.
-pub struct Area {
+pub struct ClipRegion {
     anchor: DVec3,
     /// How its plane rises along x and y.
     gradient: DVec2,
     /// Of a disc with its slack. Infinite for a polygon.
     radius_squared: f64,
     /// For each edge of a polygon, from the last to the first: an outward normal, and its product with the slack's limit.
-    borders: ArrayVec<(DVec2, f64), MOST_CORNERS>,
+    borders: ArrayVec<(DVec2, f64), MAX_CORNERS>,
 }
 
-impl Area {
+impl ClipRegion {
     /// The whole plane of a feature.
     #[inline(always)]
     pub fn plane_of(feature: &Feature) -> Self {
@@ -102,7 +102,7 @@ impl Area {
     /// Leaves only what is within `slack` of the feature.
     #[inline(always)]
     pub fn bound(&mut self, feature: &Feature, slack: f64) {
-        if let Form::Disc { radius } = feature.form {
+        if let FaceKind::Disc { radius } = feature.kind {
             self.radius_squared = (f64::from(radius) + slack) * (f64::from(radius) + slack);
             return;
         }

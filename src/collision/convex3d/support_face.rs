@@ -1,17 +1,17 @@
-//! The flat part of a shape that faces a given way, in the shape's frame: a polygon, a disc or a line.
+//! The supporting face of a shape along a direction, in the shape's frame: a polygon, a disc or a line.
 
 use core::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
 use glam::{DVec3, Vec3Swizzles};
 
-use super::support::polar;
+use super::point::direction_and_length;
 use crate::collision::Convex;
 use crate::math::{D3, Vec2, Vec3, Vector, max};
 use crate::shape::{Hull, Triangle};
 
 /// As many as a word has bits. A face with more is thinned out, which trims half a percent off a round one.
-pub const MOST_CORNERS: usize = 32;
+pub const MAX_CORNERS: usize = 32;
 
 /// A round side counts as flat over this share of its radius each way. It falls away by 0.05% of the radius there.
 const FLAT_WIDTH: f32 = 0.03;
@@ -20,13 +20,13 @@ const FLAT_WIDTH: f32 = 0.03;
 const LEVEL: f32 = 3e-4;
 
 /// A face whose normal has this cosine with the contact's is the one that touches, with no need to look at edges.
-pub const SQUARELY: f32 = 0.9999;
+pub const FACE_CONTACT_COSINE: f32 = 0.9999;
 
 /// A face whose normal has less than this cosine with the contact's is seen edge on, and only its edge can touch.
 pub const EDGE_ON: f32 = 0.1;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form {
+pub enum FaceKind {
     /// Between two corners. A round side is nearly flat for `width` each way.
     Line { width: f32 },
     /// Within corners that run anticlockwise about the normal.
@@ -35,10 +35,10 @@ pub enum Form {
     Disc { radius: f32 },
 }
 
-pub struct Outline {
-    pub form: Form,
+pub struct SupportFace {
+    pub kind: FaceKind,
     /// Each with the index of its vertex or spoke.
-    pub corners: ArrayVec<(Vec3, u32), MOST_CORNERS>,
+    pub corners: ArrayVec<(Vec3, u32), MAX_CORNERS>,
     /// The unit normal of a polygon or disc. Zero for a polygon that has no area.
     pub normal: Vec3,
     /// A point in its plane.
@@ -47,7 +47,7 @@ pub struct Outline {
 
 /// The direction and length of the part of a unit vector that is square to y.
 #[inline(always)]
-fn spoke(direction: Vec3) -> (Vec2, f32) {
+fn radial(direction: Vec3) -> (Vec2, f32) {
     direction.xz().direction_and_length().unwrap_or((Vec2::X, 0.0))
 }
 
@@ -56,11 +56,11 @@ fn at_height(across: Vec2, y: f32) -> Vec3 {
     Vec3::new(across.x, y, across.y)
 }
 
-impl Outline {
+impl SupportFace {
     /// One that has no corners yet. It is filled in place, because it is large.
     #[inline(always)]
     pub fn new() -> Self {
-        Self { form: Form::Polygon, corners: ArrayVec::new(), normal: Vec3::ZERO, anchor: Vec3::ZERO }
+        Self { kind: FaceKind::Polygon, corners: ArrayVec::new(), normal: Vec3::ZERO, anchor: Vec3::ZERO }
     }
 
     /// Makes this the part of `shape` that faces the unit vector `toward`. A ball or plane has none.
@@ -70,14 +70,14 @@ impl Outline {
             Convex::Ball { .. } | Convex::Plane => {}
             Convex::Box { half } => self.box_face(half, toward),
             Convex::Cylinder { radius, half_height } if toward.y * toward.y > 0.5 => {
-                self.disc(radius, half_height.copysign(toward.y), spoke(toward));
+                self.disc(radius, half_height.copysign(toward.y), radial(toward));
             }
             Convex::Capsule { radius, half_height } | Convex::Cylinder { radius, half_height } => {
-                let outward = spoke(toward).0 * radius;
+                let outward = radial(toward).0 * radius;
                 self.line(at_height(outward, -half_height), at_height(outward, half_height), FLAT_WIDTH * radius);
             }
             Convex::Cone { radius, half_height } => {
-                let (outward, lean) = spoke(toward);
+                let (outward, lean) = radial(toward);
                 let slant =
                     Vec2::new(2.0 * half_height, radius).direction_and_length().map_or(Vec2::X, |(unit, _)| unit);
                 if -toward.y > max(slant.dot(Vec2::new(lean, toward.y)), EDGE_ON) {
@@ -89,7 +89,7 @@ impl Outline {
             Convex::Hull(hull) => self.hull_face(hull, hull.support_index(toward), toward),
             Convex::Triangle(&corners) => {
                 (0..3).for_each(|k| self.corners.push((corners[k], k as u32)));
-                self.normal = polar(Triangle::<D3> { corners }.area_vector(), DVec3::ZERO).0.as_vec3();
+                self.normal = direction_and_length(Triangle::<D3> { corners }.area_vector(), DVec3::ZERO).0.as_vec3();
                 self.anchor = corners[0];
             }
         }
@@ -97,7 +97,7 @@ impl Outline {
 
     #[inline(always)]
     fn line(&mut self, from: Vec3, to: Vec3, width: f32) {
-        self.form = Form::Line { width };
+        self.kind = FaceKind::Line { width };
         self.corners.push((from, 0));
         self.corners.push((to, 1));
     }
@@ -126,7 +126,7 @@ impl Outline {
     fn disc(&mut self, radius: f32, height: f32, (deepest, lean): (Vec2, f32)) {
         let turned = if deepest.y.abs() > deepest.x.abs() { deepest.perp() } else { deepest };
         let start = if lean > LEVEL { turned * radius.copysign(turned.x) } else { Vec2::X * radius };
-        (self.form, self.normal, self.anchor) = (Form::Disc { radius }, Vec3::Y, Vec3::Y * height);
+        (self.kind, self.normal, self.anchor) = (FaceKind::Disc { radius }, Vec3::Y, Vec3::Y * height);
         let first = if height > 0.0 { 6 } else { 2 };
         self.corners.push((at_height(start, height), first));
         self.corners.push((at_height(start.perp(), height), first + 1));
@@ -136,13 +136,13 @@ impl Outline {
 
     /// `top` is the vertex that is furthest along `toward`.
     pub fn hull_face(&mut self, hull: &Hull<D3>, top: usize, toward: Vec3) {
-        let face = facing(hull, top, toward);
+        let face = contact_face(hull, top, toward);
         let (corners, vertices) = (hull.corners(face), hull.vertices());
         let mut push = |vertex: u32| self.corners.push((vertices[vertex as usize], vertex));
-        if corners.len() <= MOST_CORNERS {
+        if corners.len() <= MAX_CORNERS {
             corners.iter().copied().for_each(push);
         } else {
-            (0..MOST_CORNERS).for_each(|index| push(corners[index * corners.len() / MOST_CORNERS]));
+            (0..MAX_CORNERS).for_each(|index| push(corners[index * corners.len() / MAX_CORNERS]));
         }
         (self.normal, self.anchor) = (hull.faces()[face].normal, self.corners[0].0);
     }
@@ -151,11 +151,11 @@ impl Outline {
 /// The face of a hull to rest on: of the two beside the most level edge at the furthest vertex, that which faces best.
 /// The best face of all may lack that edge, and a hull that lay on it would rock.
 #[inline(always)]
-fn facing(hull: &Hull<D3>, top: usize, toward: Vec3) -> usize {
-    let (fan, vertices) = (hull.faces_at(top), hull.vertices());
-    let squareness = |face: u32| hull.faces()[face as usize].normal.dot(toward);
-    let best = highest(fan.iter().copied(), squareness).unwrap_or(0);
-    if squareness(best) > SQUARELY {
+fn contact_face(hull: &Hull<D3>, top: usize, toward: Vec3) -> usize {
+    let (faces, vertices) = (hull.faces_at(top), hull.vertices());
+    let alignment = |face: u32| hull.faces()[face as usize].normal.dot(toward);
+    let best = arg_max(faces.iter().copied(), alignment).unwrap_or(0);
+    if alignment(best) > FACE_CONTACT_COSINE {
         return best as usize;
     }
     let levelness = |vertex: u32| {
@@ -163,17 +163,17 @@ fn facing(hull: &Hull<D3>, top: usize, toward: Vec3) -> usize {
         -edge.dot(toward) * edge.dot(toward) / edge.length_squared()
     };
     let beside =
-        highest(hull.neighbours(top).iter().copied(), levelness).map_or(fan, |end| hull.faces_at(end as usize));
+        arg_max(hull.neighbours(top).iter().copied(), levelness).map_or(faces, |end| hull.faces_at(end as usize));
     if beside.contains(&best) {
         return best as usize;
     }
-    let (fewer, more) = if fan.len() < beside.len() { (fan, beside) } else { (beside, fan) };
-    highest(fewer.iter().copied().filter(|face| more.contains(face)), squareness).unwrap_or(best) as usize
+    let (fewer, more) = if faces.len() < beside.len() { (faces, beside) } else { (beside, faces) };
+    arg_max(fewer.iter().copied().filter(|face| more.contains(face)), alignment).unwrap_or(best) as usize
 }
 
 /// The first of the items that score highest.
 #[inline(always)]
-fn highest(mut items: impl Iterator<Item = u32>, score: impl Fn(u32) -> f32) -> Option<u32> {
+fn arg_max(mut items: impl Iterator<Item = u32>, score: impl Fn(u32) -> f32) -> Option<u32> {
     let mut best = items.next()?;
     let mut most = score(best);
     for item in items {

@@ -1,4 +1,4 @@
-//! What the search for a normal asks of a shape's core, in the shape's frame.
+//! The signed distance from a shape's core to a point, where it has a closed form. All is in the shape's frame.
 
 use glam::{DVec2, DVec3};
 
@@ -6,9 +6,9 @@ use super::simplex::weights;
 use crate::collision::Convex;
 use crate::math::{D3, clamp, max};
 
-/// The way from a core to a point.
+/// Where a point lies from the surface of a core.
 #[derive(Clone, Copy)]
-pub struct Nearest {
+pub struct SurfaceDistance {
     /// The outward normal at the nearest point of the surface.
     pub normal: DVec3,
     /// Negative inside.
@@ -17,15 +17,15 @@ pub struct Nearest {
 
 /// The direction and length of a vector. Zero gets the direction `fallback`.
 #[inline(always)]
-pub fn polar(vector: DVec3, fallback: DVec3) -> (DVec3, f64) {
+pub fn direction_and_length(vector: DVec3, fallback: DVec3) -> (DVec3, f64) {
     let length = vector.length();
     (if length > 0.0 { vector * (1.0 / length) } else { fallback }, length)
 }
 
 /// The direction and length of the part of a vector that is square to y.
 #[inline(always)]
-pub fn spoke(vector: DVec3) -> (DVec3, f64) {
-    polar(vector.with_y(0.0), DVec3::X)
+pub fn radial(vector: DVec3) -> (DVec3, f64) {
+    direction_and_length(vector.with_y(0.0), DVec3::X)
 }
 
 impl Convex<'_, D3> {
@@ -39,9 +39,9 @@ impl Convex<'_, D3> {
         }
     }
 
-    /// The way to `point`, if there is a closed form. A hull has none, and a triangle only over its face.
+    /// The signed distance to `point`, if there is a closed form. A hull has none, and a triangle only over its face.
     #[inline]
-    pub(super) fn nearest(&self, point: DVec3) -> Option<Nearest> {
+    pub(super) fn nearest(&self, point: DVec3) -> Option<SurfaceDistance> {
         let (normal, distance) = match *self {
             Self::Box { half } => {
                 let (normal, distance) = from_corner(point.abs() - half.as_dvec3());
@@ -49,16 +49,16 @@ impl Convex<'_, D3> {
             }
             Self::Capsule { half_height, .. } => {
                 let half_height = f64::from(half_height);
-                polar(point.with_y(point.y - clamp(point.y, -half_height, half_height)), DVec3::X)
+                direction_and_length(point.with_y(point.y - clamp(point.y, -half_height, half_height)), DVec3::X)
             }
             Self::Cylinder { radius, half_height } => {
-                let (outward, across) = spoke(point);
+                let (outward, across) = radial(point);
                 let beyond = DVec3::new(across - f64::from(radius), point.y.abs() - f64::from(half_height), f64::MIN);
                 let (normal, distance) = from_corner(beyond);
                 ((outward * normal.x).with_y(normal.y.copysign(point.y)), distance)
             }
             Self::Cone { radius, half_height } => {
-                let (outward, across) = spoke(point);
+                let (outward, across) = radial(point);
                 let (radius, half_height) = (f64::from(radius), f64::from(half_height));
                 let from_rim = DVec2::new(across - radius, point.y + half_height);
                 let (normal, distance) = from_cone(from_rim, DVec2::new(-radius, 2.0 * half_height));
@@ -66,7 +66,7 @@ impl Convex<'_, D3> {
             }
             Self::Triangle(corners) => {
                 let [a, b, c] = corners.map(|corner| corner.as_dvec3() - point);
-                let front = polar((b - a).cross(c - a), DVec3::ZERO).0;
+                let front = direction_and_length((b - a).cross(c - a), DVec3::ZERO).0;
                 if !weights([a, b, c], front).cmpgt(DVec3::ZERO).all() {
                     return None;
                 }
@@ -74,7 +74,7 @@ impl Convex<'_, D3> {
             }
             Self::Hull(_) | Self::Ball { .. } | Self::Plane => return None,
         };
-        Some(Nearest { normal, distance })
+        Some(SurfaceDistance { normal, distance })
     }
 }
 
@@ -84,7 +84,7 @@ fn from_corner(point: DVec3) -> (DVec3, f64) {
     let outside = point.map(|x| max(x, 0.0));
     let greatest = max(max(point.x, point.y), point.z);
     if outside.element_sum() > max(greatest, 0.0) {
-        return polar(outside, DVec3::Y);
+        return direction_and_length(outside, DVec3::Y);
     }
     let axis = if greatest == point.y { 1 } else { 2 * usize::from(greatest != point.x) };
     (DVec3::AXES[axis], greatest)

@@ -8,16 +8,16 @@ use core::hint::select_unpredictable;
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
-use super::pair::{Closest, Pair};
-use super::simplex::{Vertex, weights, witness};
-use super::support::polar;
+use super::minkowski::{ClosestPoints, MinkowskiDifference};
+use super::point::direction_and_length;
+use super::simplex::{SupportPoint, weights, witness};
 use crate::math::{max, min};
 
 /// As many as a word has bits. Only round shapes that are nearly concentric need more, and any way out suits those.
-const MOST_VERTICES: usize = 64;
+const MAX_VERTICES: usize = 64;
 
 /// A closed surface of triangles has fewer than two for each vertex.
-const MOST_FACES: usize = 2 * MOST_VERTICES;
+const MAX_FACES: usize = 2 * MAX_VERTICES;
 
 /// A vertex is in a face's plane when it is within this share of the pair's rounding: far below anything that is
 /// reported, and far above the error of double precision.
@@ -26,11 +26,11 @@ const COPLANAR: f64 = 1e-4;
 /// A ray that meets a face at a smaller sine runs along it, and where they meet is noise.
 const EDGE_ON: f64 = 1e-9;
 
-/// Each round of [`Polytope::settle`] shortens the way out. On a cone the first does nearly all of that.
-const SETTLING_ROUNDS: usize = 4;
+/// Each round of [`Polytope::refine`] shortens the way out. On a cone the first does nearly all of that.
+const REFINEMENTS: usize = 4;
 
 #[derive(Clone, Copy)]
-struct Face {
+struct Facet {
     normal: DVec3,
     /// From the origin to the plane. It is slightly negative when the cores barely touch.
     distance: f64,
@@ -39,17 +39,17 @@ struct Face {
 }
 
 struct Polytope {
-    vertices: ArrayVec<Vertex, MOST_VERTICES>,
-    faces: ArrayVec<Face, MOST_FACES>,
+    vertices: ArrayVec<SupportPoint, MAX_VERTICES>,
+    faces: ArrayVec<Facet, MAX_FACES>,
     /// Bit `b` of word `a` is set once the face with an edge from vertex `a` to vertex `b` is gone.
-    gone: [u64; MOST_VERTICES],
+    gone: [u64; MAX_VERTICES],
 }
 
 /// The shortest way out, given a simplex that holds the origin, to within rounding, and any unit vector.
-pub fn penetration(pair: &Pair, simplex: &[Vertex], guess: DVec3) -> Closest {
-    let mut polytope = Polytope { vertices: ArrayVec::new(), faces: ArrayVec::new(), gone: [0; MOST_VERTICES] };
+pub fn penetration(pair: &MinkowskiDifference, simplex: &[SupportPoint], guess: DVec3) -> ClosestPoints {
+    let mut polytope = Polytope { vertices: ArrayVec::new(), faces: ArrayVec::new(), gone: [0; MAX_VERTICES] };
     polytope.vertices.extend(simplex.iter().copied());
-    if let Some(touch) = polytope.open(pair, guess) {
+    if let Some(touch) = polytope.seed(pair, guess) {
         return touch;
     }
     let (mut best, mut least) = (guess, f64::INFINITY);
@@ -58,7 +58,7 @@ pub fn penetration(pair: &Pair, simplex: &[Vertex], guess: DVec3) -> Closest {
         let overlap = vertex.at.dot(face.normal);
         if overlap - face.distance <= pair.tolerance + pair.depth_tolerance * face.distance {
             let first = witness(polytope.portal(&face), face.normal);
-            return Closest { normal: face.normal, distance: -face.distance, first };
+            return ClosestPoints { normal: face.normal, distance: -face.distance, first };
         }
         if overlap < least {
             (best, least) = (face.normal, overlap);
@@ -67,21 +67,21 @@ pub fn penetration(pair: &Pair, simplex: &[Vertex], guess: DVec3) -> Closest {
             break;
         }
     }
-    polytope.settle(pair, best)
+    polytope.refine(pair, best)
 }
 
 impl Polytope {
     /// Makes the first faces. If the difference proves to end at the origin, returns that touch.
     #[inline(always)]
-    fn open(&mut self, pair: &Pair, guess: DVec3) -> Option<Closest> {
+    fn seed(&mut self, pair: &MinkowskiDifference, guess: DVec3) -> Option<ClosestPoints> {
         while self.vertices.len() < 3 {
             let (from, to) = (self.vertices[0], self.vertices[self.vertices.len() - 1]);
-            let (along, length) = polar(to.at - from.at, guess);
+            let (along, length) = direction_and_length(to.at - from.at, guess);
             let normal = if length > 0.0 { along.any_orthonormal_vector() } else { guess };
             let vertex = pair.support(normal);
             if (vertex.at - from.at).dot(normal) <= pair.rounding {
                 let share = if length > 0.0 { -from.at.dot(along) / length } else { 0.0 };
-                return Some(Closest {
+                return Some(ClosestPoints {
                     normal,
                     distance: -vertex.at.dot(normal),
                     first: from.first.lerp(to.first, share),
@@ -104,20 +104,20 @@ impl Polytope {
     }
 
     #[inline(always)]
-    fn corners(&self, corners: [u8; 3]) -> [Vertex; 3] {
+    fn corners(&self, corners: [u8; 3]) -> [SupportPoint; 3] {
         corners.map(|corner| self.vertices[usize::from(corner)])
     }
 
     /// One that has no area is never the nearest, and no vertex sees it.
     #[inline(always)]
-    fn face(&self, corners: [u8; 3]) -> Face {
+    fn face(&self, corners: [u8; 3]) -> Facet {
         let [a, b, c] = self.corners(corners).map(|vertex| vertex.at);
-        let (normal, area) = polar((b - a).cross(c - a), DVec3::ZERO);
-        Face { normal, distance: if area > 0.0 { normal.dot(a) } else { f64::INFINITY }, corners }
+        let (normal, area) = direction_and_length((b - a).cross(c - a), DVec3::ZERO);
+        Facet { normal, distance: if area > 0.0 { normal.dot(a) } else { f64::INFINITY }, corners }
     }
 
     #[inline(always)]
-    fn nearest_face(&self) -> Option<Face> {
+    fn nearest_face(&self) -> Option<Facet> {
         let (mut nearest, mut least) = (usize::MAX, f64::INFINITY);
         for (index, face) in self.faces.iter().enumerate() {
             nearest = select_unpredictable(face.distance < least, index, nearest);
@@ -128,20 +128,20 @@ impl Polytope {
 
     /// Replaces the faces that `vertex` sees by a fan from it to their horizon. `None` when there is no more room.
     #[inline(always)]
-    fn expand(&mut self, vertex: Vertex, coplanar: f64) -> Option<()> {
+    fn expand(&mut self, vertex: SupportPoint, coplanar: f64) -> Option<()> {
         let new = self.vertices.len() as u8;
         self.vertices.try_push(vertex).ok()?;
 
-        let (mut seen, mut count) = ([0u8; MOST_FACES], 0);
+        let (mut seen, mut count) = ([0u8; MAX_FACES], 0);
         for (index, face) in self.faces.iter().enumerate() {
-            seen[count % MOST_FACES] = index as u8;
+            seen[count % MAX_FACES] = index as u8;
             count += usize::from(face.normal.dot(vertex.at) - face.distance > coplanar);
         }
-        let mut removed = ArrayVec::<[u8; 3], MOST_FACES>::new();
+        let mut removed = ArrayVec::<[u8; 3], MAX_FACES>::new();
         for &index in seen[..count].iter().rev() {
             let [a, b, c] = self.faces.swap_remove(index.into()).corners;
             for (from, to) in [(a, b), (b, c), (c, a)] {
-                self.gone[usize::from(from) % MOST_VERTICES] |= 1 << to;
+                self.gone[usize::from(from) % MAX_VERTICES] |= 1 << to;
             }
             removed.push([a, b, c]);
         }
@@ -162,7 +162,7 @@ impl Polytope {
 
     /// The least barycentric weight of the point where the ray along `direction` meets a face. Negative for a miss.
     #[inline(always)]
-    fn clearance(&self, face: &Face, direction: DVec3) -> f64 {
+    fn clearance(&self, face: &Facet, direction: DVec3) -> f64 {
         let weights = weights(self.corners(face.corners).map(|vertex| vertex.at), direction);
         let sum = weights.element_sum();
         let is_met = sum > 0.0 && face.normal.dot(direction) > EDGE_ON;
@@ -171,12 +171,12 @@ impl Polytope {
 
     /// The triangle under the foot of a face's normal: the face itself, or another in its plane.
     #[inline(always)]
-    fn portal(&self, face: &Face) -> [Vertex; 3] {
+    fn portal(&self, face: &Facet) -> [SupportPoint; 3] {
         if self.clearance(face, face.normal) >= 0.0 { self.corners(face.corners) } else { self.pierced(face.normal) }
     }
 
     /// The triangle through which the ray along `direction` leaves.
-    fn pierced(&self, direction: DVec3) -> [Vertex; 3] {
+    fn pierced(&self, direction: DVec3) -> [SupportPoint; 3] {
         let (mut best, mut most) = ([0, 1, 2], f64::NEG_INFINITY);
         for face in &self.faces {
             let clearance = self.clearance(face, direction);
@@ -190,9 +190,9 @@ impl Polytope {
     /// Improves on `normal` when there is no more room. The surface's own normal where a ray leaves it is a shorter way
     /// out than that ray.
     #[cold]
-    fn settle(&self, pair: &Pair, mut normal: DVec3) -> Closest {
+    fn refine(&self, pair: &MinkowskiDifference, mut normal: DVec3) -> ClosestPoints {
         let overlap = |normal: DVec3| pair.support(normal).at.dot(normal);
-        let mut rounds = 0..SETTLING_ROUNDS;
+        let mut rounds = 0..REFINEMENTS;
         loop {
             let (exit, outward) = exit_along(pair, self.pierced(normal), normal);
             if rounds.next().is_none() || overlap(outward) >= overlap(normal) {
@@ -205,9 +205,9 @@ impl Polytope {
 
 /// Where the ray along `normal` leaves the difference, and the surface's normal there, from a triangle that it passes
 /// through. It is the portal refinement of Gary Snethen's XenoCollide.
-fn exit_along(pair: &Pair, mut portal: [Vertex; 3], normal: DVec3) -> (Closest, DVec3) {
-    let plane = |[a, b, c]: [Vertex; 3]| polar((b.at - a.at).cross(c.at - a.at), normal).0;
-    for _ in 0..MOST_VERTICES {
+fn exit_along(pair: &MinkowskiDifference, mut portal: [SupportPoint; 3], normal: DVec3) -> (ClosestPoints, DVec3) {
+    let plane = |[a, b, c]: [SupportPoint; 3]| direction_and_length((b.at - a.at).cross(c.at - a.at), normal).0;
+    for _ in 0..MAX_VERTICES {
         let outward = plane(portal);
         let vertex = pair.support(outward);
         let sides = portal.map(|corner| normal.dot(vertex.at.cross(corner.at)));
@@ -219,5 +219,5 @@ fn exit_along(pair: &Pair, mut portal: [Vertex; 3], normal: DVec3) -> (Closest, 
     }
     let outward = plane(portal);
     let depth = min(outward.dot(portal[0].at) / outward.dot(normal), pair.support(normal).at.dot(normal));
-    (Closest { normal, distance: -max(depth, 0.0), first: witness(portal, normal) }, outward)
+    (ClosestPoints { normal, distance: -max(depth, 0.0), first: witness(portal, normal) }, outward)
 }

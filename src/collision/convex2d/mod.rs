@@ -1,15 +1,16 @@
 //! Any pair in 2D, where every shape is a polygon with a radius.
 //!
-//! The side that separates the cores most is the reference, and the other polygon's most opposed side is clipped to it,
-//! as in Erin Catto's Box2D. When the cores are apart and nothing lies over that side, two corners are nearest.
+//! The separating-axis test (SAT) finds the reference edge, and the incident edge of the other polygon is clipped to it,
+//! after Erin Catto, "Contact Manifolds" (GDC 2007), and Box2D. When the cores are apart and nothing lies over the
+//! reference edge, the closest features are two vertices.
 
-mod facing;
+mod clip;
 mod polygon;
 
-use self::facing::Facing;
-use self::polygon::{Polygon, Store};
-use super::convex::ROUNDING;
-use super::plane::Floor;
+use self::clip::EdgeClipper;
+use self::polygon::{Polygon, PolygonStorage};
+use super::plane::PlaneContact;
+use super::tolerance::ROUNDING;
 use super::wide::{ManifoldW, PrimitiveW, rectangles};
 use super::{Convex, Manifold, NarrowPhase, RectRect, Wanted, ball};
 use crate::math::{Complex, D2, Pose, Rotation, Vec2, max, min};
@@ -38,9 +39,9 @@ impl NarrowPhase for D2 {
 
     #[inline(always)]
     fn face(shape: &Convex<D2>, rotation: Complex, toward: Vec2, mut corner: impl FnMut(Vec2, u32)) {
-        let (mut store, toward) = (Store::EMPTY, rotation.inverse_rotate(toward));
+        let (mut store, toward) = (PolygonStorage::EMPTY, rotation.inverse_rotate(toward));
         let polygon = Polygon::new(shape, &Pose::IDENTITY, &mut store);
-        let side = polygon.highest(|face| face.normal.dot(toward)).index;
+        let side = polygon.best_face(|face| face.normal.dot(toward)).index;
         for vertex in [side, polygon.after(side)] {
             corner(rotation.rotate(polygon.vertices[vertex]), vertex as u32);
         }
@@ -48,15 +49,15 @@ impl NarrowPhase for D2 {
 
     #[inline(always)]
     fn ball(centre: Vec2, radius: f32, shape: &Convex<D2>, pose: &Pose<D2>, margin: f32, manifold: &mut Manifold<D2>) {
-        let mut store = Store::EMPTY;
+        let mut store = PolygonStorage::EMPTY;
         let (direction, height) =
             Polygon::new(shape, pose, &mut store).nearest(pose.inverse_transform_point(centre), shape.size());
         manifold.fill(ball::above(centre, radius, || pose.rotation.rotate(direction), height, margin));
     }
 
     #[inline(always)]
-    fn rest(shape: &Convex<D2>, floor: &mut Floor<D2>, _: Wanted) {
-        let down = floor.down;
+    fn on_plane(shape: &Convex<D2>, contact: &mut PlaneContact<D2>, _: Wanted) {
+        let down = contact.down;
         let corner = |at: Vec2| (at, u32::from(at.x.is_sign_positive()) | u32::from(at.y.is_sign_positive()) << 1);
         let ends = match *shape {
             Convex::Box { half } => {
@@ -77,8 +78,8 @@ impl NarrowPhase for D2 {
             Convex::Triangle(&[from, to]) => [(from, 0), (to, 1)],
             Convex::Ball { .. } | Convex::Cylinder { .. } | Convex::Cone { .. } | Convex::Plane => return,
         };
-        floor.offer(ends[0].0, ends[0].1);
-        floor.offer(ends[1].0, ends[1].1);
+        contact.offer(ends[0].0, ends[0].1);
+        contact.offer(ends[1].0, ends[1].1);
     }
 
     fn general(
@@ -88,20 +89,20 @@ impl NarrowPhase for D2 {
         wanted: Wanted,
         manifold: &mut Manifold<D2>,
     ) {
-        let (mut first_store, mut second_store) = (Store::EMPTY, Store::EMPTY);
+        let (mut first_store, mut second_store) = (PolygonStorage::EMPTY, PolygonStorage::EMPTY);
         let first = Polygon::new(shapes[0], poses[0], &mut first_store);
         let second = Polygon::new(shapes[1], poses[1], &mut second_store);
         let sizes = [shapes[0].size(), shapes[1].size()];
         // Sides are chosen in floats, which round with the larger shape.
         let noise = ROUNDING as f32 * max(sizes[0], sizes[1]);
         let limit = margin + first.radius + second.radius + noise;
-        let Some(by_second) = second.best_side(&first, limit) else { return };
-        let Some(by_first) = first.best_side(&second, limit) else { return };
-        let first_refers = by_first.separation > by_second.separation;
+        let Some(by_second) = second.max_separation(&first, limit) else { return };
+        let Some(by_first) = first.max_separation(&second, limit) else { return };
+        let first_is_reference = by_first.separation > by_second.separation;
         let (reference, incident, side) =
-            if first_refers { (&first, &second, by_first) } else { (&second, &first, by_second) };
+            if first_is_reference { (&first, &second, by_first) } else { (&second, &first, by_second) };
         let size = min(sizes[0], sizes[1]).into();
-        Facing::new(reference, incident, side.index, first_refers, size).touch(
+        EdgeClipper::new(reference, incident, side.index, first_is_reference, size).collide(
             noise.into(),
             margin.into(),
             wanted,

@@ -21,7 +21,7 @@ record! {
 record! {
     /// A point of contact.
     pub struct PointW<D: Dimension, F> {
-        /// From the first shape's centre to the point on its surface. The point on the second is `gap` further on,
+        /// From the first shape's centre to the point on its surface. The point on the second is `separation` further on,
         /// against the normal.
         pub anchor: D::VectorW<F>,
         /// Negative in overlap.
@@ -36,7 +36,7 @@ record! {
         pub normal: D::VectorW<F>,
         /// From the second shape's centre to the first's.
         pub offset: D::VectorW<F>,
-        /// Those in use come first. The others have an arm of zero, and a gap of [`NO_GAP`].
+        /// Those in use come first. The others have an anchor of zero, and [`NO_SEPARATION`].
         pub points: D::PerPoint<PointW<D, F>>,
     }
 }

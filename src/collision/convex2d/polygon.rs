@@ -5,20 +5,20 @@ use core::hint::select_unpredictable;
 use glam::Vec4;
 
 use crate::collision::Convex;
-use crate::collision::convex::ROUNDING;
+use crate::collision::tolerance::ROUNDING;
 use crate::math::{Complex, D2, Pose, Quad, Rotation, Vec2, Vector, max, min};
 use crate::shape::{Face, Hull};
 
 /// Up to this many vertices, trying them all against each side is quicker than walking round.
-const MOST_SCANNED: usize = 48;
+const MAX_SCANNED: usize = 48;
 
-/// Room for the outline of a shape that does not keep one.
-pub struct Store {
+/// Room for the vertices and faces of a shape that is not a hull.
+pub struct PolygonStorage {
     vertices: [Vec2; 4],
     faces: [Face<D2>; 4],
 }
 
-impl Store {
+impl PolygonStorage {
     pub const EMPTY: Self = Self { vertices: [Vec2::ZERO; 4], faces: [Face { normal: Vec2::ZERO, offset: 0.0 }; 4] };
 
     #[inline(always)]
@@ -41,14 +41,14 @@ pub struct Polygon<'a> {
 
 /// A side of one polygon, and how far all of another is in front of it.
 #[derive(Clone, Copy)]
-pub struct Side {
+pub struct FaceQuery {
     pub index: usize,
     pub separation: f32,
 }
 
 impl<'a> Polygon<'a> {
     #[inline(always)]
-    pub fn new(shape: &Convex<'a, D2>, pose: &'a Pose<D2>, store: &'a mut Store) -> Self {
+    pub fn new(shape: &Convex<'a, D2>, pose: &'a Pose<D2>, store: &'a mut PolygonStorage) -> Self {
         let (mut radius, mut large) = (0.0, None);
         let (vertices, faces) = match *shape {
             Convex::Box { half: half @ Vec2 { x, y } } => {
@@ -62,7 +62,7 @@ impl<'a> Polygon<'a> {
                 store.keep([from, to], sides)
             }
             Convex::Hull(hull) => {
-                large = (hull.vertices().len() > MOST_SCANNED).then_some(hull);
+                large = (hull.vertices().len() > MAX_SCANNED).then_some(hull);
                 (hull.vertices(), hull.faces())
             }
             Convex::Ball { .. }
@@ -88,15 +88,15 @@ impl<'a> Polygon<'a> {
 
     /// How far the core reaches from its origin along a direction in the world.
     #[inline]
-    pub fn height_along(&self, direction: Vec2) -> f32 {
+    pub fn extent_along(&self, direction: Vec2) -> f32 {
         let direction = self.pose.rotation.inverse_rotate(direction);
         self.vertices.iter().fold(f32::MIN, |height, vertex| max(vertex.dot(direction), height))
     }
 
     /// The first of the sides that score highest.
     #[inline(always)]
-    pub fn highest(&self, mut score: impl FnMut(&Face<D2>) -> f32) -> Side {
-        let mut best = Side { index: 0, separation: f32::NEG_INFINITY };
+    pub fn best_face(&self, mut score: impl FnMut(&Face<D2>) -> f32) -> FaceQuery {
+        let mut best = FaceQuery { index: 0, separation: f32::NEG_INFINITY };
         for (index, face) in self.faces.iter().enumerate() {
             let new = score(face);
             best.index = select_unpredictable(new > best.separation, index, best.index);
@@ -107,7 +107,7 @@ impl<'a> Polygon<'a> {
 
     /// The side that separates `other` most, unless it does so by more than `limit`.
     #[inline]
-    pub fn best_side(&self, other: &Self, limit: f32) -> Option<Side> {
+    pub fn max_separation(&self, other: &Self, limit: f32) -> Option<FaceQuery> {
         let (turn, origin) = (
             other.pose.rotation.inverse() * self.pose.rotation,
             self.pose.inverse_transform_point(other.pose.position),
@@ -122,8 +122,8 @@ impl<'a> Polygon<'a> {
     /// Tries four sides at once against every vertex of another polygon. `turn` takes a normal to that one's frame, whose
     /// origin is at `origin`.
     #[inline(always)]
-    fn scan(&self, vertices: &[Vec2], turn: Complex, origin: Vec2) -> Side {
-        let mut best = Side { index: 0, separation: f32::NEG_INFINITY };
+    fn scan(&self, vertices: &[Vec2], turn: Complex, origin: Vec2) -> FaceQuery {
+        let mut best = FaceQuery { index: 0, separation: f32::NEG_INFINITY };
         for (block, faces) in self.faces.chunks(4).enumerate() {
             let last = faces.len() - 1;
             let [a, b, c, d] = [faces[0], faces[min(1, last)], faces[min(2, last)], faces[last]];
@@ -146,9 +146,9 @@ impl<'a> Polygon<'a> {
     /// The same for a large polygon. As the sides go round, so does its lowest vertex: each walk starts where the last
     /// ended.
     #[inline(never)]
-    fn walk(&self, hull: &Hull<D2>, turn: Complex, origin: Vec2) -> Side {
+    fn walk(&self, hull: &Hull<D2>, turn: Complex, origin: Vec2) -> FaceQuery {
         let mut lowest = hull.support_index(-turn.rotate(self.faces[0].normal));
-        self.highest(|face| {
+        self.best_face(|face| {
             let up = turn.rotate(face.normal);
             lowest = hull.climb(lowest, -up);
             up.dot(hull.vertices()[lowest]) + (face.normal.dot(origin) - face.offset)
@@ -158,7 +158,7 @@ impl<'a> Polygon<'a> {
     /// The outward normal at the point of the core's surface that is nearest to `point`, and the signed distance.
     #[inline(always)]
     pub fn nearest(&self, point: Vec2, size: f32) -> (Vec2, f32) {
-        let Side { index, separation } = self.highest(|face| face.normal.dot(point) - face.offset);
+        let FaceQuery { index, separation } = self.best_face(|face| face.normal.dot(point) - face.offset);
         let normal = self.faces[index].normal;
         let (from, to) = (point - self.vertices[index], point - self.vertices[self.after(index)]);
         let (past_start, before_end) = (normal.perp_dot(from), -normal.perp_dot(to));

@@ -1,22 +1,25 @@
 //! The points at which two features touch: the corners of their overlap, seen along the normal.
 //!
+//! This is the clipping of Dirk Gregorius, "Robust Contact Creation for Physics Simulations" (GDC 2015), with discs and
+//! lines as well as polygons.
+//!
 //! One feature is the region, and the edges of the other, the subject, are clipped to it. Their roles follow from their
 //! forms and not from which gave the normal, so ids hold while a resting shape trembles.
 
 use arrayvec::ArrayVec;
 use glam::{DVec3, Vec3Swizzles};
 
-use super::feature::{Area, Corner, Feature};
-use super::outline::{EDGE_ON, Form, MOST_CORNERS, SQUARELY};
-use super::support::polar;
+use super::feature::{ClipRegion, Feature, FeatureVertex};
+use super::point::direction_and_length;
+use super::support_face::{EDGE_ON, FACE_CONTACT_COSINE, FaceKind, MAX_CORNERS};
 use crate::math::{clamp, max, min};
 
 /// Lines lie along each other when the tangent of their angle is less than this. Otherwise they cross at a point.
-const ALONGSIDE: f64 = 0.1;
+const NEAR_PARALLEL: f64 = 0.1;
 
 /// A point of contact, in the frame whose z axis is the normal.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct ClipPoint {
     /// On the first shape.
     pub first: DVec3,
     pub depth: f64,
@@ -24,68 +27,67 @@ pub struct Spot {
 }
 
 /// Each edge of one feature gives at most two, and each corner of the other one.
-pub type Spots = ArrayVec<Spot, { 3 * MOST_CORNERS }>;
+pub type ClipPoints = ArrayVec<ClipPoint, { 3 * MAX_CORNERS }>;
 
 // An id has a half for each shape, which names a vertex, an edge or the face.
 const EDGE: u32 = 0x8000;
 const FACE: u32 = 0x7fff;
 
 #[inline(always)]
-fn vertex_name(corner: &Corner) -> u32 {
+fn vertex_name(corner: &FeatureVertex) -> u32 {
     corner.vertex & FACE
 }
 
 /// The same from either end. It is unique among the first 181 vertices.
 #[inline(always)]
-fn edge_name(a: &Corner, b: &Corner) -> u32 {
+fn edge_name(a: &FeatureVertex, b: &FeatureVertex) -> u32 {
     EDGE | min(a.vertex, b.vertex).wrapping_mul(181).wrapping_add(max(a.vertex, b.vertex)) & FACE
 }
 
-/// Adds to `spots` the corners of the overlap that are at least as deep as `least_depth`.
+/// Adds to `points` the corners of the overlap that are at least as deep as `min_depth`.
 #[inline(always)]
-pub fn overlap(first: &mut Feature, second: &mut Feature, least_depth: f64, slack: f64, spots: &mut Spots) {
-    sharpen(first, -1.0, second);
-    sharpen(second, 1.0, first);
-    let first_is_region = match (first.form, second.form) {
-        (Form::Line { width: a }, Form::Line { width: b }) | (Form::Disc { radius: a }, Form::Disc { radius: b }) => {
-            a > b
-        }
-        (Form::Disc { .. }, _) | (_, Form::Line { .. }) => true,
+pub fn overlap(first: &mut Feature, second: &mut Feature, min_depth: f64, slack: f64, points: &mut ClipPoints) {
+    narrow_to_edge(first, -1.0, second);
+    narrow_to_edge(second, 1.0, first);
+    let first_is_region = match (first.kind, second.kind) {
+        (FaceKind::Line { width: a }, FaceKind::Line { width: b })
+        | (FaceKind::Disc { radius: a }, FaceKind::Disc { radius: b }) => a > b,
+        (FaceKind::Disc { .. }, _) | (_, FaceKind::Line { .. }) => true,
         _ => false,
     };
     let (region, subject) = if first_is_region { (first, second) } else { (second, first) };
-    if let Form::Line { width } = region.form {
-        if !alongside(&region.corners, &subject.corners) {
+    if let FaceKind::Line { width } = region.kind {
+        if !are_near_parallel(&region.corners, &subject.corners) {
             return;
         }
         region.widen(max(width.into(), slack));
     }
-    Clipper { region, first_is_region, least_depth, slack, spots }.clip(subject);
+    Clipper { region, first_is_region, min_depth, slack, points }.clip(subject);
 }
 
 /// Narrows a polygon to an edge if it is seen edge on, or if that edge lies along the other feature's round side.
 #[inline(always)]
-fn sharpen(feature: &mut Feature, side: f64, other: &Feature) {
-    let squareness = feature.normal.z.abs() as f32;
-    let round = matches!(other.form, Form::Line { width } if width > 0.0);
-    if feature.form == Form::Polygon && squareness < if round { SQUARELY } else { EDGE_ON } {
-        let ridge = feature.ridge(side);
-        if squareness < EDGE_ON || alongside(&ridge, &other.corners) {
-            feature.narrow(ridge);
+fn narrow_to_edge(feature: &mut Feature, side: f64, other: &Feature) {
+    let alignment = feature.normal.z.abs() as f32;
+    let round = matches!(other.kind, FaceKind::Line { width } if width > 0.0);
+    if feature.kind == FaceKind::Polygon && alignment < if round { FACE_CONTACT_COSINE } else { EDGE_ON } {
+        let support_edge = feature.support_edge(side);
+        if alignment < EDGE_ON || are_near_parallel(&support_edge, &other.corners) {
+            feature.narrow(support_edge);
         }
     }
 }
 
 #[inline(always)]
-fn alongside(a: &[Corner], b: &[Corner]) -> bool {
+fn are_near_parallel(a: &[FeatureVertex], b: &[FeatureVertex]) -> bool {
     let (a, b) = (a[1].at - a[0].at, b[1].at - b[0].at);
     let level = |line: DVec3| line.z * line.z < line.xy().length_squared();
-    a.xy().perp_dot(b.xy()).abs() < ALONGSIDE * a.xy().dot(b.xy()).abs() && level(a) && level(b)
+    a.xy().perp_dot(b.xy()).abs() < NEAR_PARALLEL * a.xy().dot(b.xy()).abs() && level(a) && level(b)
 }
 
 /// Where an edge of the subject crosses one of the region.
 #[derive(Clone, Copy)]
-struct Cut {
+struct EdgeCrossing {
     /// How far along the subject's edge, from 0 to 1.
     share: f64,
     name: u32,
@@ -93,7 +95,7 @@ struct Cut {
 
 /// A corner of the subject, as the region sees it.
 #[derive(Clone, Copy)]
-struct Seen {
+struct ProjectedVertex {
     /// Its image in the region's plane.
     image: DVec3,
     outside: u32,
@@ -103,22 +105,22 @@ struct Seen {
 struct Clipper<'a> {
     region: &'a Feature,
     first_is_region: bool,
-    least_depth: f64,
+    min_depth: f64,
     slack: f64,
-    spots: &'a mut Spots,
+    points: &'a mut ClipPoints,
 }
 
 impl Clipper<'_> {
-    /// Corners come before crossings, because the earlier of two spots that coincide is kept.
+    /// Corners come before crossings, because the earlier of two points that coincide is kept.
     #[inline(always)]
     fn clip(&mut self, subject: &mut Feature) {
-        let mut area = Area::plane_of(self.region);
+        let mut area = ClipRegion::plane_of(self.region);
         area.bound(self.region, self.slack);
-        let mut seen = ArrayVec::<Seen, MOST_CORNERS>::new();
-        if let (Form::Disc { radius }, Form::Disc { radius: other }) = (subject.form, self.region.form)
+        let mut projected = ArrayVec::<ProjectedVertex, MAX_CORNERS>::new();
+        if let (FaceKind::Disc { radius }, FaceKind::Disc { radius: other }) = (subject.kind, self.region.kind)
             && subject.corners.iter().any(|spoke| area.outside(area.lift(spoke.at)) != 0)
         {
-            aim_at_lens(subject, radius.into(), self.region.anchor, other.into());
+            fit_to_overlap(subject, radius.into(), self.region.anchor, other.into());
         }
         let mut any_outside = 0;
         for corner in &subject.corners {
@@ -127,27 +129,27 @@ impl Clipper<'_> {
             if outside == 0 && near {
                 self.add(corner.at, image, vertex_name(corner), FACE);
             }
-            seen.push(Seen { image, outside, near });
+            projected.push(ProjectedVertex { image, outside, near });
             any_outside |= outside;
         }
         if any_outside == 0 {
             return;
         }
         let count = subject.corners.len();
-        let (edges, step) = match subject.form {
-            Form::Line { .. } => (1, 1),
-            Form::Disc { .. } => (2, 2),
-            Form::Polygon => (count, 1),
+        let (edges, step) = match subject.kind {
+            FaceKind::Line { .. } => (1, 1),
+            FaceKind::Disc { .. } => (2, 2),
+            FaceKind::Polygon => (count, 1),
         };
         for from in 0..edges {
             let to = if from + step == count { 0 } else { from + step };
-            let (a, b) = (&seen[from], &seen[to]);
+            let (a, b) = (&projected[from], &projected[to]);
             if (a.near | b.near) & (a.outside | b.outside != 0) {
                 self.add_crossings(&subject.corners[from], &subject.corners[to], a, b);
             }
         }
-        if subject.form == Form::Polygon {
-            let mut area = Area::plane_of(subject);
+        if subject.kind == FaceKind::Polygon {
+            let mut area = ClipRegion::plane_of(subject);
             area.bound(subject, self.slack);
             for corner in &self.region.corners {
                 let image = area.lift(corner.at);
@@ -159,9 +161,9 @@ impl Clipper<'_> {
     }
 
     #[inline(always)]
-    fn add_crossings(&mut self, from: &Corner, to: &Corner, a: &Seen, b: &Seen) {
-        let cuts = match self.region.form {
-            Form::Disc { radius } => cut_by_circle(a.image - self.region.anchor, b.image - a.image, radius.into()),
+    fn add_crossings(&mut self, from: &FeatureVertex, to: &FeatureVertex, a: &ProjectedVertex, b: &ProjectedVertex) {
+        let cuts = match self.region.kind {
+            FaceKind::Disc { radius } => cut_by_circle(a.image - self.region.anchor, b.image - a.image, radius.into()),
             _ => self.cut_by_edges(a, b),
         };
         for (cut, end) in cuts.into_iter().flatten().zip([a, b]) {
@@ -174,18 +176,18 @@ impl Clipper<'_> {
 
     /// Where a segment enters and leaves a polygon, by the method of Cyrus and Beck.
     #[inline(always)]
-    fn cut_by_edges(&self, a: &Seen, b: &Seen) -> Option<[Cut; 2]> {
+    fn cut_by_edges(&self, a: &ProjectedVertex, b: &ProjectedVertex) -> Option<[EdgeCrossing; 2]> {
         if a.outside & b.outside != 0 {
             return None;
         }
         let cut = |mut bits: u32, start: f64, sense: f64| {
-            let mut cut = Cut { share: start, name: FACE };
+            let mut cut = EdgeCrossing { share: start, name: FACE };
             while bits != 0 {
                 let (from, to) = self.region.edge(bits.trailing_zeros() as usize);
                 let edge = (to.at - from.at).xy();
                 let share = edge.perp_dot((from.at - a.image).xy()) / edge.perp_dot((b.image - a.image).xy());
                 if (share - cut.share) * sense >= 0.0 {
-                    cut = Cut { share: clamp(share, 0.0, 1.0), name: edge_name(from, to) };
+                    cut = EdgeCrossing { share: clamp(share, 0.0, 1.0), name: edge_name(from, to) };
                 }
                 bits &= bits - 1;
             }
@@ -202,7 +204,7 @@ impl Clipper<'_> {
 
     #[inline(always)]
     fn is_near(&self, on_subject: DVec3, on_region: DVec3) -> bool {
-        self.depth(on_subject, on_region) >= self.least_depth
+        self.depth(on_subject, on_region) >= self.min_depth
     }
 
     #[inline(always)]
@@ -212,26 +214,29 @@ impl Clipper<'_> {
         } else {
             (on_subject, subject_name << 16 | region_name)
         };
-        self.spots.push(Spot { first, depth: self.depth(on_subject, on_region), id });
+        self.points.push(ClipPoint { first, depth: self.depth(on_subject, on_region), id });
     }
 }
 
 /// Where a segment enters and leaves a circle about the origin.
 #[inline(always)]
-fn cut_by_circle(from: DVec3, edge: DVec3, radius: f64) -> Option<[Cut; 2]> {
+fn cut_by_circle(from: DVec3, edge: DVec3, radius: f64) -> Option<[EdgeCrossing; 2]> {
     let scale = 1.0 / edge.length_squared();
     let middle = -from.dot(edge) * scale;
     let half = ((radius * radius - (from + edge * middle).length_squared()) * scale).sqrt();
     // A miss leaves `half` NaN, which fails both tests.
     (middle - half <= 1.0 && middle + half >= 0.0).then(|| {
-        [Cut { share: max(middle - half, 0.0), name: EDGE }, Cut { share: min(middle + half, 1.0), name: EDGE | 1 }]
+        [
+            EdgeCrossing { share: max(middle - half, 0.0), name: EDGE },
+            EdgeCrossing { share: min(middle + half, 1.0), name: EDGE | 1 },
+        ]
     })
 }
 
 /// Moves the spokes of a disc that overhangs a larger one, so that opposite pairs span their overlap both ways.
-fn aim_at_lens(disc: &mut Feature, radius: f64, other_centre: DVec3, other_radius: f64) {
-    let offset = Area::plane_of(disc).lift(other_centre) - disc.anchor;
-    let (along, distance) = polar(offset, DVec3::ZERO);
+fn fit_to_overlap(disc: &mut Feature, radius: f64, other_centre: DVec3, other_radius: f64) {
+    let offset = ClipRegion::plane_of(disc).lift(other_centre) - disc.anchor;
+    let (along, distance) = direction_and_length(offset, DVec3::ZERO);
     let rims_cross = (distance * distance + radius * radius - other_radius * other_radius) / (2.0 * distance);
     let widest = clamp(rims_cross, 0.0, radius);
     let across = disc.normal.cross(along) * (radius * radius - widest * widest).sqrt();
