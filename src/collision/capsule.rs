@@ -17,8 +17,8 @@ pub type Capsule<'a, D> = (f32, f32, &'a Pose<D>);
 
 /// How two capsules lie.
 pub enum CapsuleContact<D: Dimension> {
-    /// Further apart than the margin.
-    Apart,
+    /// Further apart than the margin, by this distance.
+    Apart(f32),
     /// With this normal and this one point.
     At(D::Vector, Point<D>),
     /// Nearly parallel, or with axes that nearly meet. The general method must decide.
@@ -41,7 +41,7 @@ pub fn capsule_capsule<D: Dimension>(first: Capsule<D>, second: Capsule<D>, marg
         Some((normal, distance)) if distance > MIN_AXIS_DISTANCE * (half1 + half2) => {
             let depth = radius1 + radius2 - distance;
             if depth + ROUNDING as f32 * min(radius1 + half1, radius2 + half2) < -margin {
-                return CapsuleContact::Apart;
+                return CapsuleContact::Apart(-depth);
             }
             let (first, depth) = (pose1.position + (arm - normal * radius1), max(depth, 0.0 - margin));
             CapsuleContact::At(normal, Point { first, second: first + normal * depth, depth, id: NO_FEATURE })

@@ -1,11 +1,15 @@
 //! One convex piece against another: the choice of method for each pair of kinds.
 
+use core::fmt::Debug;
+
+use bytemuck::Pod;
+
 use super::capsule::{CapsuleContact, capsule_capsule};
 use super::plane::PlaneContact;
 use super::tolerance::SLACK;
 use super::wide::{ManifoldW, PrimitiveW};
 use super::{Manifold, ball, ball_ball, ball_box};
-use crate::math::{Dimension, Pose, Vector, min};
+use crate::math::{Dimension, Pose, Vector, max, min};
 use crate::shape::Convex;
 use crate::simd::{Lanes, Lookahead};
 
@@ -23,16 +27,20 @@ pub enum Wanted {
 }
 
 /// The contact geometry that differs between the dimensions. A method that is given a manifold finds it empty, and leaves it
-/// so when the shapes are further apart than the margin.
+/// so when the shapes are further apart than the margin. A *gap* is a lower bound on their distance, and means something only
+/// then.
 pub trait NarrowPhase: Dimension {
-    /// Two boxes, by their half extents. Returns the least overlap along a separating axis, unless that is a gap wider
-    /// than `margin`. Across a gap it finds only points that face each other along that axis.
+    /// See [`PairCache`].
+    type Cache: Pod + Debug + Default + PartialEq + Send + Sync;
+
+    /// Two boxes, by their half extents. Returns the least overlap along a separating axis, or fails with a gap
+    /// that is wider than `margin`. Across a gap it finds only points that face each other along that axis.
     fn boxes(
         halves: [Self::Vector; 2],
         poses: [&Pose<Self>; 2],
         margin: f32,
         manifold: &mut Manifold<Self>,
-    ) -> Option<f32>;
+    ) -> Result<f32, f32>;
 
     /// Two boxes in each lane, while some of what is `ahead` is prefetched. See [`super::wide`].
     fn boxes_wide<F: Lanes>(
@@ -51,28 +59,34 @@ pub trait NarrowPhase: Dimension {
         corner: impl FnMut(Self::Vector, u32),
     );
 
-    /// A ball against a cylinder, cone, hull or triangle.
+    /// A ball against a cylinder, cone, hull or triangle. Returns the gap.
     fn ball(
         centre: Self::Vector,
         radius: f32,
         shape: &Convex<Self>,
         pose: &Pose<Self>,
         margin: f32,
+        cache: &mut Self::Cache,
         manifold: &mut Manifold<Self>,
-    );
+    ) -> f32;
 
     /// Anything but a ball or a plane, on a plane.
     fn on_plane(shape: &Convex<Self>, contact: &mut PlaneContact<Self>, wanted: Wanted);
 
-    /// Any two shapes that are neither balls nor planes.
+    /// Any two shapes that are neither balls nor planes. Returns the gap.
     fn general(
         shapes: [&Convex<Self>; 2],
         poses: [&Pose<Self>; 2],
         margin: f32,
         wanted: Wanted,
+        cache: &mut Self::Cache,
         manifold: &mut Manifold<Self>,
-    );
+    ) -> f32;
 }
+
+/// What [`collide_cached`] keeps of a pair between calls: the last simplex of GJK in 3D, and the last separating edge in
+/// 2D. It is plain data without pointers, and starts as its default, which is all zeros.
+pub type PairCache<D> = <D as NarrowPhase>::Cache;
 
 /// How far apart two shapes are, and where.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,7 +123,7 @@ pub fn collide_convex<D: NarrowPhase>(
     margin: f32,
 ) -> Option<Manifold<D>> {
     let mut manifold = Manifold::new(D::Vector::ZERO);
-    touch([first, second], [first_pose, second_pose], margin, Wanted::All, &mut manifold);
+    collide_cached([first, second], [first_pose, second_pose], margin, &mut PairCache::<D>::default(), &mut manifold);
     (manifold.count > 0).then_some(manifold)
 }
 
@@ -129,29 +143,65 @@ pub fn distance_convex<D: NarrowPhase>(
     Some(Separation { distance: 0.0 - point.depth, normal, first: point.first, second: point.second, child, triangle })
 }
 
+/// The contact of two convex pieces that are tested again and again, as in a scene. It starts from where the last call
+/// for the pair ended, and leaves in `cache` where this one does.
+///
+/// `manifold` must be empty, and gets points if the pieces are within `margin`; the answer is then zero. Otherwise the
+/// answer is a lower bound on their distance, to within rounding, and is at least `margin`: the pair needs no test until
+/// its surfaces may have closed by the difference.
+///
+/// A cache that is stale, or that was left by other shapes, costs time but not accuracy. The contact is that of
+/// [`collide_convex`] to within its tolerances, but not to the bit, so the cache is part of a simulation's state. One
+/// thing differs: at a sharp edge, a pair that has sunk in by under 2% of its inner radii keeps to the face that it came
+/// in by, though the way out by the next face is shorter.
+#[inline]
+pub fn collide_cached<D: NarrowPhase>(
+    shapes: [&Convex<D>; 2],
+    poses: [&Pose<D>; 2],
+    margin: f32,
+    cache: &mut PairCache<D>,
+    manifold: &mut Manifold<D>,
+) -> f32 {
+    let gap = dispatch(shapes, poses, margin, Wanted::All, cache, manifold);
+    if manifold.count > 0 { 0.0 } else { max(gap, margin) }
+}
+
 /// Fills an empty manifold, unless the pieces are further apart than `margin` or are both planes. It is filled in place
 /// because a copy costs as much as a test of two balls.
 #[inline(always)]
 pub fn touch<D: NarrowPhase>(
-    [first, second]: [&Convex<D>; 2],
-    [first_pose, second_pose]: [&Pose<D>; 2],
+    shapes: [&Convex<D>; 2],
+    poses: [&Pose<D>; 2],
     margin: f32,
     wanted: Wanted,
     manifold: &mut Manifold<D>,
 ) {
-    match (first, second) {
-        (&Convex::Ball { radius }, _) => with_ball(first_pose.position, radius, second, second_pose, margin, manifold),
-        (_, &Convex::Ball { radius }) => {
-            with_ball(second_pose.position, radius, first, first_pose, margin, manifold);
-            manifold.flip();
+    dispatch(shapes, poses, margin, wanted, &mut D::Cache::default(), manifold);
+}
+
+/// Picks the method for the pair. Like each function below, it returns a gap in the sense of [`NarrowPhase`].
+#[inline(always)]
+fn dispatch<D: NarrowPhase>(
+    shapes: [&Convex<D>; 2],
+    poses: [&Pose<D>; 2],
+    margin: f32,
+    wanted: Wanted,
+    cache: &mut D::Cache,
+    manifold: &mut Manifold<D>,
+) -> f32 {
+    let gap = match shapes {
+        [&Convex::Ball { radius }, other] => {
+            return with_ball(poses[0].position, radius, other, poses[1], margin, cache, manifold);
         }
-        (_, Convex::Plane) => on_plane(first, first_pose, second_pose, margin, wanted, manifold),
-        (Convex::Plane, _) => {
-            on_plane(second, second_pose, first_pose, margin, wanted, manifold);
-            manifold.flip();
+        [other, &Convex::Ball { radius }] => {
+            with_ball(poses[1].position, radius, other, poses[0], margin, cache, manifold)
         }
-        _ => between(first, first_pose, second, second_pose, margin, wanted, manifold),
-    }
+        [other, Convex::Plane] => return on_plane(other, poses[0], poses[1], margin, wanted, manifold),
+        [Convex::Plane, other] => on_plane(other, poses[1], poses[0], margin, wanted, manifold),
+        _ => return between(shapes, poses, margin, wanted, cache, manifold),
+    };
+    manifold.flip();
+    gap
 }
 
 #[inline(never)]
@@ -161,21 +211,23 @@ fn with_ball<D: NarrowPhase>(
     shape: &Convex<D>,
     pose: &Pose<D>,
     margin: f32,
+    cache: &mut D::Cache,
     manifold: &mut Manifold<D>,
-) {
-    match *shape {
+) -> f32 {
+    // These closed forms are so cheap that the contact at any distance is the quickest way to the gap.
+    const ANY: f32 = f32::INFINITY;
+    let contact = match *shape {
         Convex::Ball { radius: other } => {
-            manifold.fill(ball_ball(centre, radius, pose.position, other, margin).map(|touch| touch.manifold()));
+            ball_ball(centre, radius, pose.position, other, ANY).map(|touch| touch.manifold())
         }
-        Convex::Box { half } => {
-            manifold.fill(ball_box(centre, radius, half, pose, margin).map(|touch| touch.manifold()))
-        }
-        Convex::Capsule { radius: other, half_height } => {
-            manifold.fill(ball::capsule(centre, radius, other, half_height, pose, margin));
-        }
-        Convex::Plane => manifold.fill(ball::plane(centre, radius, pose, margin)),
-        _ => D::ball(centre, radius, shape, pose, margin, manifold),
-    }
+        Convex::Box { half } => ball_box(centre, radius, half, pose, ANY).map(|touch| touch.manifold()),
+        Convex::Capsule { radius: other, half_height } => ball::capsule(centre, radius, other, half_height, pose, ANY),
+        Convex::Plane => ball::plane(centre, radius, pose, ANY),
+        _ => return D::ball(centre, radius, shape, pose, margin, cache, manifold),
+    };
+    let gap = contact.map_or(0.0, |contact| -contact.points[0].depth);
+    manifold.fill(contact.filter(|_| gap <= margin));
+    gap
 }
 
 #[inline(never)]
@@ -186,44 +238,52 @@ fn on_plane<D: NarrowPhase>(
     margin: f32,
     wanted: Wanted,
     manifold: &mut Manifold<D>,
-) {
-    if !matches!(shape, Convex::Plane) {
-        D::on_plane(shape, &mut PlaneContact::new(pose, shape.size(), plane, margin, manifold), wanted);
+) -> f32 {
+    if matches!(shape, Convex::Plane) {
+        return 0.0;
     }
+    let mut contact = PlaneContact::new(pose, shape.size(), plane, margin, manifold);
+    D::on_plane(shape, &mut contact, wanted);
+    if contact.manifold.count > 0 { 0.0 } else { -contact.depth(shape.support(contact.down)) }
 }
 
 /// Neither piece is a ball or a plane.
 #[inline(never)]
 fn between<D: NarrowPhase>(
-    first: &Convex<D>,
-    first_pose: &Pose<D>,
-    second: &Convex<D>,
-    second_pose: &Pose<D>,
+    shapes @ [first, second]: [&Convex<D>; 2],
+    poses: [&Pose<D>; 2],
     margin: f32,
     wanted: Wanted,
+    cache: &mut D::Cache,
     manifold: &mut Manifold<D>,
-) {
+) -> f32 {
     let smaller = || min(first.size(), second.size());
     match (*first, *second) {
         (Convex::Box { half }, Convex::Box { half: other })
             if wanted == Wanted::All
-                && (first_pose.position - second_pose.position).abs().max_component() <= BOX_RANGE * smaller() =>
+                && (poses[0].position - poses[1].position).abs().max_component() <= BOX_RANGE * smaller() =>
         {
-            let Some(depth) = D::boxes([half, other], [first_pose, second_pose], margin, manifold) else { return };
+            let depth = match D::boxes([half, other], poses, margin, manifold) {
+                Ok(depth) => depth,
+                Err(gap) => return gap,
+            };
             // Across a gap, the nearest points may be corners or edges that no separating axis joins.
             if depth >= 0.0 || manifold.depth() >= depth - SLACK as f32 * smaller() {
-                return;
+                return -depth;
             }
             *manifold = Manifold::new(D::Vector::ZERO);
         }
         (Convex::Capsule { radius, half_height }, Convex::Capsule { radius: other, half_height: other_half }) => {
-            match capsule_capsule((radius, half_height, first_pose), (other, other_half, second_pose), margin) {
-                CapsuleContact::Apart => return,
-                CapsuleContact::At(normal, point) => return manifold.fill(Some(Manifold::single(normal, point))),
+            match capsule_capsule((radius, half_height, poses[0]), (other, other_half, poses[1]), margin) {
+                CapsuleContact::Apart(gap) => return gap,
+                CapsuleContact::At(normal, point) => {
+                    manifold.fill(Some(Manifold::single(normal, point)));
+                    return 0.0;
+                }
                 CapsuleContact::Undecided => {}
             }
         }
         _ => {}
     }
-    D::general([first, second], [first_pose, second_pose], margin, wanted, manifold);
+    D::general(shapes, poses, margin, wanted, cache, manifold)
 }

@@ -18,6 +18,8 @@ mod plane;
 pub mod primitive;
 mod rect_rect;
 mod reduce;
+#[cfg(test)]
+mod tests;
 mod tolerance;
 pub mod wide;
 
@@ -26,7 +28,8 @@ pub use ball_box::{ball_box, ball_cuboid};
 pub use box_box::{BoxBox, Cuboid, MAX_BOX_POINTS};
 pub use collide::{collide, collide_speculative, distance};
 pub use composite::opens_first;
-pub use convex::{NarrowPhase, Separation, Wanted, collide_convex, distance_convex, touch};
+#[allow(unused_imports)] // The cache is for the scene.
+pub use convex::{NarrowPhase, PairCache, Separation, Wanted, collide_cached, collide_convex, distance_convex, touch};
 pub use manifold::{Manifold, NO_PART, Point};
 pub use mesh::{Probe, RISING, SAME_NORMAL};
 pub use rect_rect::RectRect;

@@ -44,16 +44,16 @@ struct Stretch {
 }
 
 impl RectRect {
-    /// `None` when an axis shows a gap wider than `margin`.
+    /// Fails with the gap along an axis, if one is wider than `margin`.
     #[inline(always)]
-    pub fn new(half1: Vec2, pose1: &Pose<D2>, half2: Vec2, pose2: &Pose<D2>, margin: f32) -> Option<Self> {
+    pub fn new(half1: Vec2, pose1: &Pose<D2>, half2: Vec2, pose2: &Pose<D2>, margin: f32) -> Result<Self, f32> {
         let turns = Vec4::new(pose1.rotation.cos, pose1.rotation.sin, pose2.rotation.cos, pose2.rotation.sin);
         Self::from_lanes((pose1.position, pose2.position).into(), (half1, half2).into(), turns, margin)
     }
 
     /// The same, with the two rectangles side by side. `turns` holds the cosine and sine of each.
     #[inline(always)]
-    pub fn from_lanes(centres: Vec4, halves: Vec4, turns: Vec4, margin: f32) -> Option<Self> {
+    pub fn from_lanes(centres: Vec4, halves: Vec4, turns: Vec4, margin: f32) -> Result<Self, f32> {
         let apart = centres.zwxy() - centres;
         let offsets = apart * turns.xxzz() + apart.yxwz() * Vec4::new(1.0, -1.0, 1.0, -1.0) * turns.yyww();
         let (alike, unlike) = (turns * turns.zwxy(), turns * turns.wzyx());
@@ -61,9 +61,9 @@ impl RectRect {
 
         let depths = (halves + halves.zwxy() * cos.abs()) + (halves.wzyx() * sin.abs() - offsets.abs());
         if depths.cmplt(Vec4::splat(-margin)).any() {
-            return None;
+            return Err(-depths.reduce_min().x);
         }
-        Some(Self { centres, halves, turns, offsets, cos, sin, margin, depths, axis: depths.min_lane() })
+        Ok(Self { centres, halves, turns, offsets, cos, sin, margin, depths, axis: depths.min_lane() })
     }
 
     /// The least overlap along any axis. It is negative across a gap, which may be wider than it says.

@@ -36,9 +36,9 @@ pub struct BoxBox {
 }
 
 impl BoxBox {
-    /// `None` when an axis shows a gap wider than `margin`.
+    /// Fails with the gap along an axis, if one is wider than `margin`.
     #[inline(always)]
-    pub fn new(half1: Vec3, pose1: &Pose<D3>, half2: Vec3, pose2: &Pose<D3>, margin: f32) -> Option<Self> {
+    pub fn new(half1: Vec3, pose1: &Pose<D3>, half2: Vec3, pose2: &Pose<D3>, margin: f32) -> Result<Self, f32> {
         let cuboid = |half, pose: &Pose<D3>| Cuboid {
             centre: Vec4::triple(pose.position),
             half: Vec4::triple(half),
@@ -49,23 +49,23 @@ impl BoxBox {
 
     /// The same, for boxes that are already in triples.
     #[inline(always)]
-    pub fn from_cuboids(box1: &Cuboid, box2: &Cuboid, margin: f32) -> Option<Self> {
+    pub fn from_cuboids(box1: &Cuboid, box2: &Cuboid, margin: f32) -> Result<Self, f32> {
         let first = View::new(box1, box2, box2.turn.relative_to(box1.turn));
         let face_depths = first.face_depths();
         let least = face_depths[0].simd_min(face_depths[1]);
         if least.cmplt(Vec4::splat(-margin)).any() {
-            return None;
+            return Err(-least.reduce_min().x);
         }
 
         let edge_depths = edge_depths(&first);
         let edge_depth = edge_depths[0].simd_min(edge_depths[1]).simd_min(edge_depths[2]).reduce_min().x;
         let noise = ROUNDING * first.other_centre.abs().reduce_max().x;
         if edge_depth + noise < -margin {
-            return None;
+            return Err(-edge_depth - noise);
         }
         let least = least.reduce_min();
         let face = ReferenceFace::first([face_depths[0].cmpeq(least), face_depths[1].cmpeq(least)]);
-        Some(Self { boxes: [*box1, *box2], first, margin, face, face_depth: least.x, edge_depths, edge_depth, noise })
+        Ok(Self { boxes: [*box1, *box2], first, margin, face, face_depth: least.x, edge_depths, edge_depth, noise })
     }
 
     /// The least overlap along any axis. It is negative across a gap, which may be wider than it says.

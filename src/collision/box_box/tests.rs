@@ -8,7 +8,7 @@ fn pose(position: Vec3, turn: Vec3) -> Pose<D3> {
 }
 
 fn cubes(first: Pose<D3>, margin: f32) -> Option<BoxBox> {
-    BoxBox::new(Vec3::ONE, &first, Vec3::ONE, &Pose::IDENTITY, margin)
+    BoxBox::new(Vec3::ONE, &first, Vec3::ONE, &Pose::IDENTITY, margin).ok()
 }
 
 /// Asserts that a point is on each face of a cube that the bits name, and returns how many those are.

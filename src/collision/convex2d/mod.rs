@@ -17,11 +17,13 @@ use crate::math::{Complex, D2, Pose, Rotation, Vec2, max, min};
 use crate::simd::{Lanes, Lookahead};
 
 impl NarrowPhase for D2 {
+    type Cache = ();
+
     #[inline(always)]
-    fn boxes(halves: [Vec2; 2], poses: [&Pose<D2>; 2], margin: f32, manifold: &mut Manifold<D2>) -> Option<f32> {
+    fn boxes(halves: [Vec2; 2], poses: [&Pose<D2>; 2], margin: f32, manifold: &mut Manifold<D2>) -> Result<f32, f32> {
         let boxes = RectRect::new(halves[0], poses[0], halves[1], poses[1], margin)?;
         manifold.fill(boxes.manifold());
-        Some(boxes.depth())
+        Ok(boxes.depth())
     }
 
     #[inline(always)]
@@ -48,11 +50,20 @@ impl NarrowPhase for D2 {
     }
 
     #[inline(always)]
-    fn ball(centre: Vec2, radius: f32, shape: &Convex<D2>, pose: &Pose<D2>, margin: f32, manifold: &mut Manifold<D2>) {
+    fn ball(
+        centre: Vec2,
+        radius: f32,
+        shape: &Convex<D2>,
+        pose: &Pose<D2>,
+        margin: f32,
+        _: &mut Self::Cache,
+        manifold: &mut Manifold<D2>,
+    ) -> f32 {
         let mut store = PolygonStorage::EMPTY;
         let (direction, height) =
             Polygon::new(shape, pose, &mut store).nearest(pose.inverse_transform_point(centre), shape.size());
         manifold.fill(ball::above(centre, radius, || pose.rotation.rotate(direction), height, margin));
+        height - radius
     }
 
     #[inline(always)]
@@ -87,17 +98,24 @@ impl NarrowPhase for D2 {
         poses: [&Pose<D2>; 2],
         margin: f32,
         wanted: Wanted,
+        _: &mut Self::Cache,
         manifold: &mut Manifold<D2>,
-    ) {
+    ) -> f32 {
         let (mut first_store, mut second_store) = (PolygonStorage::EMPTY, PolygonStorage::EMPTY);
         let first = Polygon::new(shapes[0], poses[0], &mut first_store);
         let second = Polygon::new(shapes[1], poses[1], &mut second_store);
         let sizes = [shapes[0].size(), shapes[1].size()];
         // Sides are chosen in floats, which round with the larger shape.
         let noise = ROUNDING as f32 * max(sizes[0], sizes[1]);
-        let limit = margin + first.radius + second.radius + noise;
-        let Some(by_second) = second.max_separation(&first, limit) else { return };
-        let Some(by_first) = first.max_separation(&second, limit) else { return };
+        let reach = first.radius + second.radius + noise;
+        let by_second = second.max_separation(&first);
+        if by_second.separation > margin + reach {
+            return by_second.separation - reach;
+        }
+        let by_first = first.max_separation(&second);
+        if by_first.separation > margin + reach {
+            return by_first.separation - reach;
+        }
         let first_is_reference = by_first.separation > by_second.separation;
         let (reference, incident, side) =
             if first_is_reference { (&first, &second, by_first) } else { (&second, &first, by_second) };
@@ -108,5 +126,6 @@ impl NarrowPhase for D2 {
             wanted,
             manifold,
         );
+        side.separation - reach
     }
 }

@@ -105,18 +105,17 @@ impl<'a> Polygon<'a> {
         best
     }
 
-    /// The side that separates `other` most, unless it does so by more than `limit`.
+    /// The side that separates `other` most.
     #[inline]
-    pub fn max_separation(&self, other: &Self, limit: f32) -> Option<FaceQuery> {
+    pub fn max_separation(&self, other: &Self) -> FaceQuery {
         let (turn, origin) = (
             other.pose.rotation.inverse() * self.pose.rotation,
             self.pose.inverse_transform_point(other.pose.position),
         );
-        let best = match other.large {
+        match other.large {
             Some(hull) => self.walk(hull, turn, origin),
             None => self.scan(other.vertices, turn, origin),
-        };
-        (best.separation <= limit).then_some(best)
+        }
     }
 
     /// Tries four sides at once against every vertex of another polygon. `turn` takes a normal to that one's frame, whose

@@ -10,7 +10,7 @@ use glam::DVec3;
 
 use super::minkowski::{ClosestPoints, MinkowskiDifference};
 use super::point::direction_and_length;
-use super::simplex::{SupportPoint, weights, witness};
+use super::simplex::{Simplex, SupportPoint, weights, witness};
 use crate::math::{max, min};
 
 /// As many as a word has bits. Only round shapes that are nearly concentric need more, and any way out suits those.
@@ -45,10 +45,19 @@ struct Polytope {
     gone: [u64; MAX_VERTICES],
 }
 
-/// The shortest way out, given a simplex that holds the origin, to within rounding, and any unit vector.
-pub fn penetration(pair: &MinkowskiDifference, simplex: &[SupportPoint], guess: DVec3) -> ClosestPoints {
+/// The shortest way out, given a simplex that holds the origin, to within rounding, and any unit vector. The simplex
+/// becomes the triangle that the way out passes through, if one is found.
+pub fn penetration(pair: &MinkowskiDifference, simplex: &mut Simplex, guess: DVec3) -> ClosestPoints {
+    // When the cores barely miss, the origin is under none of the polytope's faces, but the simplex is beside it.
+    let beside = simplex.witness();
+    let found = expand(pair, simplex, guess);
+    ClosestPoints { first: beside.filter(|_| found.distance >= 0.0).unwrap_or(found.first), ..found }
+}
+
+#[inline(always)]
+fn expand(pair: &MinkowskiDifference, simplex: &mut Simplex, guess: DVec3) -> ClosestPoints {
     let mut polytope = Polytope { vertices: ArrayVec::new(), faces: ArrayVec::new(), gone: [0; MAX_VERTICES] };
-    polytope.vertices.extend(simplex.iter().copied());
+    polytope.vertices.extend(simplex.vertices().iter().copied());
     if let Some(touch) = polytope.seed(pair, guess) {
         return touch;
     }
@@ -57,7 +66,9 @@ pub fn penetration(pair: &MinkowskiDifference, simplex: &[SupportPoint], guess: 
         let vertex = pair.support(face.normal);
         let overlap = vertex.at.dot(face.normal);
         if overlap - face.distance <= pair.tolerance + pair.depth_tolerance * face.distance {
-            let first = witness(polytope.portal(&face), face.normal);
+            let portal = polytope.portal(&face);
+            *simplex = Simplex::of(portal, 3);
+            let first = witness(portal, face.normal);
             return ClosestPoints { normal: face.normal, distance: -face.distance, first };
         }
         if overlap < least {
@@ -105,13 +116,20 @@ impl Polytope {
 
     #[inline(always)]
     fn corners(&self, corners: [u8; 3]) -> [SupportPoint; 3] {
-        corners.map(|corner| self.vertices[usize::from(corner)])
+        let vertex = |k: usize| self.vertices[usize::from(corners[k])];
+        [vertex(0), vertex(1), vertex(2)]
+    }
+
+    #[inline(always)]
+    fn positions(&self, corners: [u8; 3]) -> [DVec3; 3] {
+        let [a, b, c] = self.corners(corners);
+        [a.at, b.at, c.at]
     }
 
     /// One that has no area is never the nearest, and no vertex sees it.
     #[inline(always)]
     fn face(&self, corners: [u8; 3]) -> Facet {
-        let [a, b, c] = self.corners(corners).map(|vertex| vertex.at);
+        let [a, b, c] = self.positions(corners);
         let (normal, area) = direction_and_length((b - a).cross(c - a), DVec3::ZERO);
         Facet { normal, distance: if area > 0.0 { normal.dot(a) } else { f64::INFINITY }, corners }
     }
@@ -163,7 +181,7 @@ impl Polytope {
     /// The least barycentric weight of the point where the ray along `direction` meets a face. Negative for a miss.
     #[inline(always)]
     fn clearance(&self, face: &Facet, direction: DVec3) -> f64 {
-        let weights = weights(self.corners(face.corners).map(|vertex| vertex.at), direction);
+        let weights = weights(self.positions(face.corners), direction);
         let sum = weights.element_sum();
         let is_met = sum > 0.0 && face.normal.dot(direction) > EDGE_ON;
         if is_met { min(min(weights.x, weights.y), weights.z) / sum } else { f64::NEG_INFINITY }

@@ -27,6 +27,27 @@ pub struct ClosestPoints {
     pub first: DVec3,
 }
 
+/// What a search finds.
+#[derive(Clone, Copy)]
+pub enum Proximity {
+    /// The cores are within its limit.
+    Near(ClosestPoints),
+    /// They are not, and this axis separates them by `gap`.
+    Apart { normal: DVec3, gap: f64 },
+}
+
+impl ClosestPoints {
+    /// These points, unless they are more than `limit` apart.
+    #[inline(always)]
+    pub fn within(self, limit: f64) -> Proximity {
+        if self.distance <= limit {
+            Proximity::Near(self)
+        } else {
+            Proximity::Apart { normal: self.normal, gap: self.distance }
+        }
+    }
+}
+
 /// The second core less the first, with the tolerances of a search in it.
 pub struct MinkowskiDifference<'a> {
     pub first: &'a Convex<'a, D3>,
@@ -74,7 +95,19 @@ impl<'a> MinkowskiDifference<'a> {
     /// The point of the Minkowski difference that is furthest along `normal`: the cores overlap along it by its height.
     #[inline(never)]
     pub fn support(&self, normal: DVec3) -> SupportPoint {
-        let first = self.origin + self.axes * self.first.core_support(-self.axes.transpose_mul_vec3(normal));
-        SupportPoint { at: self.second.core_support(normal) - first, first }
+        let first = self.first.support_vertex(-self.axes.transpose_mul_vec3(normal));
+        self.point(first, self.second.support_vertex(normal))
+    }
+
+    /// The point of the difference that the ids of a point of each core name.
+    #[inline(always)]
+    pub fn vertex(&self, [first, second]: [u32; 2]) -> SupportPoint {
+        self.point((self.first.vertex(first), first), (self.second.vertex(second), second))
+    }
+
+    #[inline(always)]
+    fn point(&self, first: (DVec3, u32), second: (DVec3, u32)) -> SupportPoint {
+        let placed = self.origin + self.axes * first.0;
+        SupportPoint { at: second.0 - placed, first: placed, ids: [first.1, second.1] }
     }
 }

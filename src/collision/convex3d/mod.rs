@@ -15,12 +15,14 @@ mod simplex;
 mod support_face;
 #[cfg(test)]
 mod tests;
+mod vertex;
 
 use glam::{DMat3, DVec3, Vec3Swizzles};
 
 use self::clip::{ClipPoint, ClipPoints};
+use self::closest::SimplexCache;
 use self::feature::Feature;
-use self::minkowski::{ClosestPoints, MinkowskiDifference};
+use self::minkowski::{ClosestPoints, MinkowskiDifference, Proximity};
 use self::support_face::SupportFace;
 use super::manifold::NO_FEATURE;
 use super::plane::PlaneContact;
@@ -35,11 +37,13 @@ use crate::simd::{Lanes, Lookahead};
 const MIN_END_CONTACT_SINE: f64 = 0.2;
 
 impl NarrowPhase for D3 {
+    type Cache = SimplexCache;
+
     #[inline(always)]
-    fn boxes(halves: [Vec3; 2], poses: [&Pose<D3>; 2], margin: f32, manifold: &mut Manifold<D3>) -> Option<f32> {
+    fn boxes(halves: [Vec3; 2], poses: [&Pose<D3>; 2], margin: f32, manifold: &mut Manifold<D3>) -> Result<f32, f32> {
         let boxes = BoxBox::new(halves[0], poses[0], halves[1], poses[1], margin)?;
         manifold.fill(boxes.manifold());
-        Some(boxes.depth())
+        Ok(boxes.depth())
     }
 
     #[inline(always)]
@@ -63,15 +67,33 @@ impl NarrowPhase for D3 {
     }
 
     #[inline(always)]
-    fn ball(centre: Vec3, radius: f32, shape: &Convex<D3>, pose: &Pose<D3>, margin: f32, manifold: &mut Manifold<D3>) {
+    fn ball(
+        centre: Vec3,
+        radius: f32,
+        shape: &Convex<D3>,
+        pose: &Pose<D3>,
+        margin: f32,
+        cache: &mut Self::Cache,
+        manifold: &mut Manifold<D3>,
+    ) -> f32 {
         if let Some(nearest) = shape.nearest(pose.inverse_transform_point(centre).as_dvec3()) {
             let normal = || pose.rotation.rotate(nearest.normal.as_vec3());
-            return manifold.fill(ball::above(centre, radius, normal, nearest.distance as f32, margin));
+            manifold.fill(ball::above(centre, radius, normal, nearest.distance as f32, margin));
+            return nearest.distance as f32 - radius;
         }
         let own_pose = Pose { position: centre, rotation: Quaternion::IDENTITY };
         let sizes = [radius, shape.size()];
-        search([&Convex::Ball { radius }, shape], [&own_pose, pose], sizes, margin, Wanted::Deepest, manifold);
+        let gap = search(
+            [&Convex::Ball { radius }, shape],
+            [&own_pose, pose],
+            sizes,
+            margin,
+            Wanted::Deepest,
+            cache,
+            manifold,
+        );
         manifold.points[0].id = 0; // As the closed forms name it.
+        gap
     }
 
     #[inline(always)]
@@ -85,17 +107,27 @@ impl NarrowPhase for D3 {
         poses: [&Pose<D3>; 2],
         margin: f32,
         wanted: Wanted,
+        cache: &mut Self::Cache,
         manifold: &mut Manifold<D3>,
-    ) {
+    ) -> f32 {
         // The smaller shape goes first, as the likelier to lie wholly over a face of the other.
         let sizes = [shapes[0].size(), shapes[1].size()];
         let first = usize::from(sizes[0] > sizes[1]);
         let second = 1 - first;
         let sizes = [sizes[first], sizes[second]];
-        search([shapes[first], shapes[second]], [poses[first], poses[second]], sizes, margin, wanted, manifold);
+        let gap = search(
+            [shapes[first], shapes[second]],
+            [poses[first], poses[second]],
+            sizes,
+            margin,
+            wanted,
+            cache,
+            manifold,
+        );
         if first == 1 {
             manifold.flip();
         }
+        gap
     }
 }
 
@@ -105,13 +137,17 @@ fn search(
     sizes: [f32; 2],
     margin: f32,
     wanted: Wanted,
+    cache: &mut SimplexCache,
     manifold: &mut Manifold<D3>,
-) {
+) -> f32 {
     let to_world = poses[1].rotation.matrix().as_dmat3();
     let pair = MinkowskiDifference::new(shapes, poses, &to_world, sizes, wanted);
     let (margin, radius) = (f64::from(margin), f64::from(shapes[0].convex_radius()));
     let radii = radius + f64::from(shapes[1].convex_radius());
-    let Some(ClosestPoints { normal, distance, first }) = pair.closest(margin + radii + pair.rounding) else { return };
+    let ClosestPoints { normal, distance, first } = match pair.closest(margin + radii + pair.rounding, cache) {
+        Proximity::Near(closest) => closest,
+        Proximity::Apart { gap, .. } => return (gap - radii) as f32,
+    };
     let (deepest, depth) = (first - normal * radius, radii - distance);
 
     let world_normal = to_world * normal;
@@ -133,7 +169,8 @@ fn search(
         || touches_with_end(shapes[0], normal.dot(pair.axes.y_axis))
         || touches_with_end(shapes[1], normal.y)
     {
-        return add(deepest, depth, NO_FEATURE);
+        add(deepest, depth, NO_FEATURE);
+        return 0.0;
     }
 
     let (across, along) = normal.any_orthonormal_pair();
@@ -144,7 +181,8 @@ fn search(
     second.find(shapes[1], &to_contact, to_contact * -deepest, 1.0);
     clip::overlap(&mut first, &mut second, -margin - pair.tolerance, pair.slack, &mut points);
     if points.is_empty() {
-        return add(deepest, depth, NO_FEATURE);
+        add(deepest, depth, NO_FEATURE);
+        return 0.0;
     }
     // Depths are taken from the true one, so that floats resolve them across any gap.
     let slack = pair.slack as f32;
@@ -156,4 +194,5 @@ fn search(
     for k in reduce(points.len(), |k| (points[k].first.xy().as_vec2(), (points[k].depth - depth) as f32), slack) {
         add(deepest + from_contact * points[k].first, points[k].depth, points[k].id);
     }
+    0.0
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::simplex::weights;
 use crate::collision::Convex;
-use crate::math::{D3, clamp, max};
+use crate::math::{D3, Vector, clamp, max, min};
 
 /// Where a point lies from the surface of a core.
 #[derive(Clone, Copy)]
@@ -36,6 +36,18 @@ impl Convex<'_, D3> {
             Self::Hull(hull) => hull.inner_ball().centre.as_dvec3(),
             Self::Triangle(&[a, b, c]) => (a + b + c).as_dvec3() * (1.0 / 3.0),
             _ => DVec3::ZERO,
+        }
+    }
+
+    /// The radius of a ball that fits in the core.
+    #[inline(always)]
+    pub(super) fn inner_radius(&self) -> f32 {
+        match *self {
+            Self::Box { half } => half.min_component(),
+            Self::Cylinder { radius, half_height } => min(radius, half_height),
+            Self::Cone { radius, half_height } => 0.5 * min(radius, half_height),
+            Self::Hull(hull) => hull.inner_ball().radius,
+            Self::Ball { .. } | Self::Capsule { .. } | Self::Plane | Self::Triangle(_) => 0.0,
         }
     }
 

@@ -11,6 +11,8 @@ pub struct SupportPoint {
     pub at: DVec3,
     /// The point of the first core.
     pub first: DVec3,
+    /// The id of the point of each core.
+    pub ids: [u32; 2],
 }
 
 /// A point, segment, triangle or tetrahedron.
@@ -29,27 +31,83 @@ impl Simplex {
         Self { vertices: [vertex; 4], count: 1 }
     }
 
+    /// The first `count` of three points.
+    #[inline(always)]
+    pub fn of([a, b, c]: [SupportPoint; 3], count: usize) -> Self {
+        Self { vertices: [a, b, c, c], count }
+    }
+
+    /// Makes this the simplex of a first core that has moved by `shift`.
+    #[inline(always)]
+    pub fn translate(&mut self, shift: DVec3) {
+        for vertex in &mut self.vertices[..3] {
+            (vertex.at, vertex.first) = (vertex.at - shift, vertex.first + shift);
+        }
+    }
+
+    /// If this is a triangle and the origin projects into it: its unit normal on the side of `outward`.
+    #[inline(always)]
+    pub fn face_normal(&self, outward: DVec3) -> Option<DVec3> {
+        let [a, b, c] = self.vertices() else { return None };
+        let normal = (b.at - a.at).cross(c.at - a.at);
+        let is_inside = weights([a.at, b.at, c.at], normal).cmpgt(DVec3::ZERO).all();
+        is_inside.then(|| normal * (1.0 / normal.length()).copysign(normal.dot(outward)))
+    }
+
+    /// Drops the vertices that the point nearest the origin does not need, and returns that point. Unlike
+    /// [`Self::advance`], it assumes nothing of their order. There are at most three.
+    #[inline(always)]
+    pub fn solve(&mut self) -> DVec3 {
+        let [a, b, c] = [self.vertices[0].at, self.vertices[1].at, self.vertices[2].at];
+        let edge = |(from, from_bit): Part, (to, to_bit): Part| {
+            let share = share(from, to - from);
+            (from + (to - from) * share, if share < 1.0 { from_bit } else { 0 } | if share > 0.0 { to_bit } else { 0 })
+        };
+        let (nearest, kept) = match self.count {
+            1 => return a,
+            2 => edge((a, 1), (b, 2)),
+            _ => match self.face_normal(a) {
+                Some(normal) => return normal * normal.dot(a),
+                None => nearer(nearer(edge((a, 1), (b, 2)), edge((b, 2), (c, 4))), edge((c, 4), (a, 1))),
+            },
+        };
+        self.retain(kept);
+        nearest
+    }
+
+    /// Keeps those of the first three vertices whose bits are set.
+    #[inline(always)]
+    fn retain(&mut self, kept: u8) {
+        self.count = 0;
+        for old in 0..3 {
+            self.vertices[self.count] = self.vertices[old];
+            self.count += usize::from(kept >> old & 1);
+        }
+    }
+
     /// Those that are in use.
     #[inline(always)]
     pub fn vertices(&self) -> &[SupportPoint] {
         &self.vertices[..self.count]
     }
 
+    /// The ids of the first three vertices, in use or not.
+    #[inline(always)]
+    pub fn ids(&self) -> [[u32; 2]; 3] {
+        [self.vertices[0].ids, self.vertices[1].ids, self.vertices[2].ids]
+    }
+
     /// Adds a vertex that lies further toward the origin than the others, and drops those that the point nearest the
     /// origin does not need. Returns that point. All four stay only if they enclose the origin.
     #[inline(always)]
     pub fn advance(&mut self, vertex: SupportPoint) -> DVec3 {
-        let (new, [a, b, c, _]) = (vertex.at, self.vertices.map(|vertex| vertex.at));
+        let (new, a, b, c) = (vertex.at, self.vertices[0].at, self.vertices[1].at, self.vertices[2].at);
         let (nearest, kept) = match self.count {
             1 => toward_segment(new, (a, 1)),
             2 => toward_triangle(new, (a, 1), (b, 2)),
             _ => toward_tetrahedron(new, [(a, 1), (b, 2), (c, 4)]),
         };
-        self.count = 0;
-        for old in 0..3 {
-            self.vertices[self.count] = self.vertices[old];
-            self.count += usize::from(kept >> old & 1);
-        }
+        self.retain(kept);
         self.vertices[self.count] = vertex;
         self.count += 1;
         nearest

@@ -118,7 +118,7 @@ unsafe fn rectangles(
         |pair: ArgumentPair| Ok(Vec4::from(unsafe { (raw_vector::<Vec2>(pair[0])?, raw_vector::<Vec2>(pair[1])?) }));
     let (centres, halves) = (both(p)?, both(r)?);
     check([centres, Vec4::new(angles[0], angles[0], angles[1], angles[1])], [halves])?;
-    let Some(pair) = RectRect::from_lanes(centres, halves, cos_sin_pair(angles[0], angles[1]), 0.0) else {
+    let Ok(pair) = RectRect::from_lanes(centres, halves, cos_sin_pair(angles[0], angles[1]), 0.0) else {
         return Ok(0);
     };
     if overlap == Overlap::Shallow && pair.is_too_deep() {
@@ -145,7 +145,7 @@ unsafe fn boxes(
 ) -> Result<usize> {
     let (first, second) = unsafe { (cuboid(p[0], r[0], q[0])?, cuboid(p[1], r[1], q[1])?) };
     check([first.centre, second.centre], [first.half, second.half])?;
-    let Some(pair) = BoxBox::from_cuboids(&first, &second, 0.0) else { return Ok(0) };
+    let Ok(pair) = BoxBox::from_cuboids(&first, &second, 0.0) else { return Ok(0) };
     if overlap == Overlap::Shallow && pair.is_too_deep() {
         return Ok(0);
     }
