@@ -18,6 +18,7 @@ mod plane;
 pub mod primitive;
 mod rect_rect;
 mod reduce;
+mod separating_axis;
 #[cfg(test)]
 mod tests;
 mod tolerance;

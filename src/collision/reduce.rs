@@ -5,8 +5,9 @@
 //! [`span`] does this in lanes, [`span_points`] for one contact, and [`reduce`] also chooses the first point.
 
 use arrayvec::ArrayVec;
+use glam::{Vec4, Vec4Swizzles};
 
-use crate::math::{Linear, Vec2, Vec2W, Vec3, Vector, max};
+use crate::math::{Linear, Quad, Vec2, Vec2W, Vec3, Vector, max, min};
 use crate::simd::{Lanes, Mask, Record, record, select};
 
 /// A later point must beat an earlier one by this factor, so that the ties of a regular polygon always fall alike.
@@ -156,10 +157,15 @@ impl<V: Vector> TangentPlane<V> {
     }
 }
 
-/// The indices of up to four of `count` points, which come in a lasting order. The first is the deepest, or at rest is
-/// as good as that. `point(k)` gives a position in the tangent plane and a depth. Lengths within `slack` are alike.
+/// The indices of up to four of `count` points, which come in a lasting order. One is the deepest, or at rest is as good
+/// as that. `point(k)` gives a position in the tangent plane and a depth. Lengths within `slack` are alike.
 #[inline(always)]
 pub fn reduce(count: usize, point: impl Fn(usize) -> (Vec2, f32), slack: f32) -> ArrayVec<usize, 4> {
+    if count <= 4 && are_distinct(count, |k| point(k).0, DISTINCT * slack) {
+        let mut all = ArrayVec::from([0, 1, 2, 3]);
+        all.truncate(count);
+        return all;
+    }
     let depth = |k: usize| point(k).1;
     let deepest = deepest(count, depth, slack);
     let mut first = deepest;
@@ -178,6 +184,21 @@ pub fn reduce(count: usize, point: impl Fn(usize) -> (Vec2, f32), slack: f32) ->
         }
         first = deepest;
     }
+}
+
+/// Whether each two of one to four points are more than `merging` apart along some axis.
+#[inline(always)]
+fn are_distinct(count: usize, position: impl Fn(usize) -> Vec2, merging: f32) -> bool {
+    let at = |k: usize| position(min(k, count - 1));
+    let [a, b, c, d] = [at(0), at(1), at(2), at(3)];
+    let (x, y) = (Vec4::new(a.x, b.x, c.x, d.x), Vec4::new(a.y, b.y, c.y, d.y));
+    let apart = |other_x: Vec4, other_y: Vec4| {
+        (x - other_x).abs().simd_max((y - other_y).abs()).cmpgt(Vec4::splat(merging)).bitmask()
+    };
+    // A bit for each lane with the next, then with the one after that.
+    let found = apart(x.yzwx(), y.yzwx()) | apart(x.zwxy(), y.zwxy()) << 4;
+    let needed = [0, 0, 0b1, 0b1_0011, 0b11_1111][count];
+    found & needed == needed
 }
 
 /// The index of the deepest point. A later one must be deeper by more than `slack`.

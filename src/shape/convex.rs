@@ -55,9 +55,7 @@ impl<'a, D: Dimension> Convex<'a, D> {
             Self::Capsule { radius, half_height } => radius + half_height,
             Self::Cylinder { radius, half_height } | Self::Cone { radius, half_height } => max(radius, half_height),
             Self::Plane => f32::INFINITY,
-            Self::Hull(hull) => {
-                max(hull.bounding_radius() - hull.inner_ball().centre.length(), hull.inner_ball().radius)
-            }
+            Self::Hull(hull) => hull.size(),
             Self::Triangle(corners) => {
                 0.5 * (corners[1] - corners[0])
                     .abs()
@@ -99,6 +97,15 @@ impl<'a, D: Dimension> Convex<'a, D> {
             Self::Triangle(corners) => {
                 (1..D::AXES).fold(widen(corners[0]), |best, k| further(best, widen(corners[k]), direction))
             }
+        }
+    }
+
+    /// How far the shape reaches along a unit direction.
+    #[inline(always)]
+    pub fn extent_along(&self, direction: D::Vector) -> f32 {
+        match *self {
+            Self::Hull(hull) => hull.extent_along(direction),
+            _ => self.core_support(direction).dot(direction) + self.convex_radius(),
         }
     }
 

@@ -9,6 +9,7 @@
 use arrayvec::ArrayVec;
 use glam::{DVec3, Vec3Swizzles};
 
+use super::clip_point::{ClipPoint, ClipPoints, EDGE, FACE, edge_id, point_id, vertex_id};
 use super::feature::{ClipRegion, Feature, FeatureVertex};
 use super::point::direction_and_length;
 use super::support_face::{EDGE_ON, FACE_CONTACT_COSINE, FaceKind, MAX_CORNERS};
@@ -17,36 +18,15 @@ use crate::math::{clamp, max, min};
 /// Lines lie along each other when the tangent of their angle is less than this. Otherwise they cross at a point.
 const NEAR_PARALLEL: f64 = 0.1;
 
-/// A point of contact, in the frame whose z axis is the normal.
-#[derive(Clone, Copy)]
-pub struct ClipPoint {
-    /// On the first shape.
-    pub first: DVec3,
-    pub depth: f64,
-    pub id: u32,
-}
-
-/// Each edge of one feature gives at most two, and each corner of the other one.
-pub type ClipPoints = ArrayVec<ClipPoint, { 3 * MAX_CORNERS }>;
-
-// An id has a half for each shape, which names a vertex, an edge or the face.
-const EDGE: u32 = 0x8000;
-const FACE: u32 = 0x7fff;
-
+/// Adds to `points` the corners of the overlap that are at least as deep as `min_depth`. `depth` is the contact's.
 #[inline(always)]
-fn vertex_name(corner: &FeatureVertex) -> u32 {
-    corner.vertex & FACE
-}
-
-/// The same from either end. It is unique among the first 181 vertices.
-#[inline(always)]
-fn edge_name(a: &FeatureVertex, b: &FeatureVertex) -> u32 {
-    EDGE | min(a.vertex, b.vertex).wrapping_mul(181).wrapping_add(max(a.vertex, b.vertex)) & FACE
-}
-
-/// Adds to `points` the corners of the overlap that are at least as deep as `min_depth`.
-#[inline(always)]
-pub fn overlap(first: &mut Feature, second: &mut Feature, min_depth: f64, slack: f64, points: &mut ClipPoints) {
+pub fn overlap(
+    first: &mut Feature,
+    second: &mut Feature,
+    [min_depth, depth]: [f64; 2],
+    slack: f64,
+    points: &mut ClipPoints,
+) {
     narrow_to_edge(first, -1.0, second);
     narrow_to_edge(second, 1.0, first);
     let first_is_region = match (first.kind, second.kind) {
@@ -62,7 +42,7 @@ pub fn overlap(first: &mut Feature, second: &mut Feature, min_depth: f64, slack:
         }
         region.widen(max(width.into(), slack));
     }
-    Clipper { region, first_is_region, min_depth, slack, points }.clip(subject);
+    Clipper { region, first_is_region, min_depth, depth, slack, points }.clip(subject);
 }
 
 /// Narrows a polygon to an edge if it is seen edge on, or if that edge lies along the other feature's round side.
@@ -106,6 +86,8 @@ struct Clipper<'a> {
     region: &'a Feature,
     first_is_region: bool,
     min_depth: f64,
+    /// That of the whole contact.
+    depth: f64,
     slack: f64,
     points: &'a mut ClipPoints,
 }
@@ -127,7 +109,7 @@ impl Clipper<'_> {
             let image = area.lift(corner.at);
             let (outside, near) = (area.outside(image), self.is_near(corner.at, image));
             if outside == 0 && near {
-                self.add(corner.at, image, vertex_name(corner), FACE);
+                self.add(corner.at, image, vertex_id(corner.vertex), FACE);
             }
             projected.push(ProjectedVertex { image, outside, near });
             any_outside |= outside;
@@ -154,7 +136,7 @@ impl Clipper<'_> {
             for corner in &self.region.corners {
                 let image = area.lift(corner.at);
                 if self.is_near(image, corner.at) && area.outside(image) == 0 {
-                    self.add(image, corner.at, FACE, vertex_name(corner));
+                    self.add(image, corner.at, FACE, vertex_id(corner.vertex));
                 }
             }
         }
@@ -169,7 +151,7 @@ impl Clipper<'_> {
         for (cut, end) in cuts.into_iter().flatten().zip([a, b]) {
             let (at, image) = (from.at.lerp(to.at, cut.share), a.image.lerp(b.image, cut.share));
             if end.outside != 0 && self.is_near(at, image) {
-                self.add(at, image, edge_name(from, to), cut.name);
+                self.add(at, image, edge_id(from.vertex, to.vertex), cut.name);
             }
         }
     }
@@ -187,7 +169,7 @@ impl Clipper<'_> {
                 let edge = (to.at - from.at).xy();
                 let share = edge.perp_dot((from.at - a.image).xy()) / edge.perp_dot((b.image - a.image).xy());
                 if (share - cut.share) * sense >= 0.0 {
-                    cut = EdgeCrossing { share: clamp(share, 0.0, 1.0), name: edge_name(from, to) };
+                    cut = EdgeCrossing { share: clamp(share, 0.0, 1.0), name: edge_id(from.vertex, to.vertex) };
                 }
                 bits &= bits - 1;
             }
@@ -210,11 +192,12 @@ impl Clipper<'_> {
     #[inline(always)]
     fn add(&mut self, on_subject: DVec3, on_region: DVec3, subject_name: u32, region_name: u32) {
         let (first, id) = if self.first_is_region {
-            (on_region, region_name << 16 | subject_name)
+            (on_region, point_id(region_name, subject_name))
         } else {
-            (on_subject, subject_name << 16 | region_name)
+            (on_subject, point_id(subject_name, region_name))
         };
-        self.points.push(ClipPoint { first, depth: self.depth(on_subject, on_region), id });
+        let excess = (self.depth(on_subject, on_region) - self.depth) as f32;
+        self.points.push(ClipPoint { first: first.as_vec3(), excess, id });
     }
 }
 

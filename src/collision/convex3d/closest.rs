@@ -5,7 +5,7 @@
 //! shallow overlap it then follows its last normal downhill, in place of EPA, as in Kim, Lin and Manocha, "DEEP" (2002).
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::minkowski::{ClosestPoints, MinkowskiDifference, Proximity};
 use super::point::{direction_and_length, radial};
@@ -30,36 +30,33 @@ const NEAR_CLOSED_FORM: f64 = 0.02;
 /// Unit vectors are the same when the square of their difference is less than this. Rotations are floats.
 const SAME_DIRECTION: f64 = 1e-12;
 
-/// Where the last search of a pair ended.
+/// The simplex at which the last search of a pair ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct SimplexCache {
-    normal: Vec3,
     /// How many of `ids` are in use: none before the first search.
     count: u32,
     ids: [[u32; 2]; 3],
 }
 
-impl SimplexCache {
+impl From<&Simplex> for SimplexCache {
     #[inline(always)]
-    fn keep(&mut self, simplex: &Simplex, found: Proximity) -> Proximity {
-        let (Proximity::Near(ClosestPoints { normal, .. }) | Proximity::Apart { normal, .. }) = found;
-        *self = Self { normal: normal.as_vec3(), count: min(simplex.vertices().len(), 3) as u32, ids: simplex.ids() };
-        found
+    fn from(simplex: &Simplex) -> Self {
+        Self { count: min(simplex.vertices().len(), 3) as u32, ids: simplex.ids() }
     }
 }
 
 impl MinkowskiDifference<'_> {
-    /// The closest or deepest points of the cores, if they are within `limit`.
+    /// The closest or deepest points of the cores, if they are within `limit`. `last` is the normal that goes with `cache`.
     #[inline(always)]
-    pub fn closest(&self, limit: f64, cache: &mut SimplexCache) -> Proximity {
+    pub fn closest(&self, limit: f64, last: DVec3, cache: &mut SimplexCache) -> Proximity {
         if let (&Convex::Capsule { half_height: first, .. }, &Convex::Capsule { half_height: second, .. }) =
             (self.first, self.second)
         {
             return self.segments(first.into(), second.into()).within(limit);
         }
         if cache.count > 0
-            && let Some(found) = self.resume(limit, cache)
+            && let Some(found) = self.resume(limit, last, cache)
         {
             return found;
         }
@@ -77,12 +74,14 @@ impl MinkowskiDifference<'_> {
         let (mut simplex, gap) = (Simplex::new(start), -start.at.dot(guess));
         let found = if gap > limit {
             Proximity::Apart { normal: guess, gap }
-        } else if let Some(closest) = self.confirm(start.first, guess).or_else(|| self.side_by_side()) {
+        } else if let Some(closest) = self.confirm(start.first, Some(start.ids), guess).or_else(|| self.side_by_side())
+        {
             closest.within(limit)
         } else {
             self.gjk_then_epa(&mut simplex, limit, 0.0)
         };
-        cache.keep(&simplex, found)
+        *cache = (&simplex).into();
+        found
     }
 
     #[inline(always)]
@@ -93,10 +92,8 @@ impl MinkowskiDifference<'_> {
 
     /// Searches from where the last search ended. `None` if the cores overlap too deeply for that.
     #[inline(always)]
-    fn resume(&self, limit: f64, cache: &mut SimplexCache) -> Option<Proximity> {
-        let last = cache.normal.as_dvec3();
+    fn resume(&self, limit: f64, last: DVec3, cache: &mut SimplexCache) -> Option<Proximity> {
         if let Some(closest) = self.closed_form_near(last) {
-            cache.normal = closest.normal.as_vec3();
             return Some(closest.within(limit));
         }
         let [a, b, c] = cache.ids;
@@ -116,12 +113,14 @@ impl MinkowskiDifference<'_> {
             if -overlap > limit && overlap <= TIGHTNESS * height {
                 Proximity::Apart { normal, gap: -overlap }
             } else if face.is_some() && overlap - height <= self.tolerance {
-                ClosestPoints { normal, distance: -height, first: simplex.witness()? }.within(limit + self.tolerance)
+                ClosestPoints { normal, distance: -height, first: simplex.witness()?, ids: Some(simplex.ids()[0]) }
+                    .within(limit + self.tolerance)
             } else {
                 self.descend(&mut simplex, normal, overlap, limit)?
             }
         };
-        Some(cache.keep(&simplex, found))
+        *cache = (&simplex).into();
+        Some(found)
     }
 
     /// Improves on a `normal` along which the cores have this `overlap`, to a local minimum. `None` if none is reached.
@@ -142,7 +141,12 @@ impl MinkowskiDifference<'_> {
             (normal, overlap) = (clear.normal, shift.dot(clear.normal) - clear.distance);
             if overlap >= -self.rounding && (before - overlap <= self.rounding || simplex.face_normal(normal).is_some())
             {
-                return Some(Proximity::Near(ClosestPoints { normal, distance: -overlap, first: simplex.witness()? }));
+                return Some(Proximity::Near(ClosestPoints {
+                    normal,
+                    distance: -overlap,
+                    first: simplex.witness()?,
+                    ids: Some(simplex.ids()[0]),
+                }));
             }
         }
         None
@@ -157,7 +161,8 @@ impl MinkowskiDifference<'_> {
         let is_slight = last.abs().cmplt(DVec3::splat(NEAR_CLOSED_FORM));
         if is_slight.bitmask().count_ones() == 2 && (!is_slight.y || matches!(self.second, Convex::Box { .. })) {
             let axis = DVec3::select(is_slight, DVec3::ZERO, last.signum());
-            return self.confirm(self.support(axis).first, axis);
+            let vertex = self.support(axis);
+            return self.confirm(vertex.first, Some(vertex.ids), axis);
         }
         if is_slight.y { self.side_by_side() } else { None }
     }
@@ -167,10 +172,10 @@ impl MinkowskiDifference<'_> {
     /// The cores are at least as far apart as their gap along any normal, and no further than any point of the first is
     /// from the second, inside or out. If that point's own way out is the guess, the two bounds meet.
     #[inline(always)]
-    fn confirm(&self, first: DVec3, normal: DVec3) -> Option<ClosestPoints> {
+    fn confirm(&self, first: DVec3, ids: Option<[u32; 2]>, normal: DVec3) -> Option<ClosestPoints> {
         let nearest = self.second.nearest(first)?;
         let confirmed = nearest.normal.distance_squared(normal) <= SAME_DIRECTION;
-        confirmed.then_some(ClosestPoints { normal, distance: nearest.distance, first })
+        confirmed.then_some(ClosestPoints { normal, distance: nearest.distance, first, ids })
     }
 
     /// The contact of two cylinders, or a cylinder and a capsule, if it is between their sides.
@@ -190,7 +195,7 @@ impl MinkowskiDifference<'_> {
         if rise + radius * lean.abs() > self.rounding {
             return None;
         }
-        self.confirm(on_axis - normal * radius, normal)
+        self.confirm(on_axis - normal * radius, None, normal)
     }
 
     /// The nearest points of the shapes' y axes, each cut to a half length.
@@ -203,8 +208,13 @@ impl MinkowskiDifference<'_> {
         let first = own.at(along);
         let (normal, distance) = direction_and_length(first - other.at(height), DVec3::X);
         if distance > self.rounding {
-            return ClosestPoints { normal, distance, first };
+            return ClosestPoints { normal, distance, first, ids: None };
         }
-        ClosestPoints { normal: direction_and_length(DVec3::Y.cross(axis), DVec3::X).0, distance: 0.0, first }
+        ClosestPoints {
+            normal: direction_and_length(DVec3::Y.cross(axis), DVec3::X).0,
+            distance: 0.0,
+            first,
+            ids: None,
+        }
     }
 }

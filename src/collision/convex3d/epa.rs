@@ -69,7 +69,7 @@ fn expand(pair: &MinkowskiDifference, simplex: &mut Simplex, guess: DVec3) -> Cl
             let portal = polytope.portal(&face);
             *simplex = Simplex::of(portal, 3);
             let first = witness(portal, face.normal);
-            return ClosestPoints { normal: face.normal, distance: -face.distance, first };
+            return ClosestPoints { normal: face.normal, distance: -face.distance, first, ids: Some(vertex.ids) };
         }
         if overlap < least {
             (best, least) = (face.normal, overlap);
@@ -96,6 +96,7 @@ impl Polytope {
                     normal,
                     distance: -vertex.at.dot(normal),
                     first: from.first.lerp(to.first, share),
+                    ids: Some(vertex.ids),
                 });
             }
             self.vertices.push(vertex);
@@ -237,5 +238,5 @@ fn exit_along(pair: &MinkowskiDifference, mut portal: [SupportPoint; 3], normal:
     }
     let outward = plane(portal);
     let depth = min(outward.dot(portal[0].at) / outward.dot(normal), pair.support(normal).at.dot(normal));
-    (ClosestPoints { normal, distance: -max(depth, 0.0), first: witness(portal, normal) }, outward)
+    (ClosestPoints { normal, distance: -max(depth, 0.0), first: witness(portal, normal), ids: None }, outward)
 }

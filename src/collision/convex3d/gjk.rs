@@ -46,7 +46,7 @@ pub fn distance(
     let first = simplex.witness().ok_or(normal)?;
     let is_near = lower_bound <= limit && distance <= limit + pair.tolerance;
     Ok(if is_near {
-        Proximity::Near(ClosestPoints { normal, distance, first })
+        Proximity::Near(ClosestPoints { normal, distance, first, ids: Some(simplex.ids()[0]) })
     } else {
         Proximity::Apart { normal, gap: lower_bound }
     })

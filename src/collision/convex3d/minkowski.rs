@@ -25,6 +25,8 @@ pub struct ClosestPoints {
     pub distance: f64,
     /// The point of the first.
     pub first: DVec3,
+    /// The id of a support point of each core along the normal, if the search came by them.
+    pub ids: Option<[u32; 2]>,
 }
 
 /// What a search finds.

@@ -1,14 +1,12 @@
 //! The supporting face of a shape along a direction, in the shape's frame: a polygon, a disc or a line.
 
-use core::hint::select_unpredictable;
-
 use arrayvec::ArrayVec;
-use glam::{DVec3, Vec3Swizzles};
+use glam::Vec3Swizzles;
 
-use super::point::direction_and_length;
+use super::quad::QuadFace;
 use crate::collision::Convex;
 use crate::math::{D3, Vec2, Vec3, Vector, max};
-use crate::shape::{Hull, Triangle};
+use crate::shape::Hull;
 
 /// As many as a word has bits. A face with more is thinned out, which trims half a percent off a round one.
 pub const MAX_CORNERS: usize = 32;
@@ -68,7 +66,7 @@ impl SupportFace {
         self.corners.clear();
         match *shape {
             Convex::Ball { .. } | Convex::Plane => {}
-            Convex::Box { half } => self.box_face(half, toward),
+            Convex::Box { half } => self.quad(&QuadFace::of_box(half, toward)),
             Convex::Cylinder { radius, half_height } if toward.y * toward.y > 0.5 => {
                 self.disc(radius, half_height.copysign(toward.y), radial(toward));
             }
@@ -87,11 +85,7 @@ impl SupportFace {
                 }
             }
             Convex::Hull(hull) => self.hull_face(hull, hull.support_index(toward), toward),
-            Convex::Triangle(&corners) => {
-                (0..3).for_each(|k| self.corners.push((corners[k], k as u32)));
-                self.normal = direction_and_length(Triangle::<D3> { corners }.area_vector(), DVec3::ZERO).0.as_vec3();
-                self.anchor = corners[0];
-            }
+            Convex::Triangle(corners) => self.quad(&QuadFace::of_triangle(corners)),
         }
     }
 
@@ -103,22 +97,9 @@ impl SupportFace {
     }
 
     #[inline(always)]
-    fn box_face(&mut self, half: Vec3, toward: Vec3) {
-        const AXES: [Vec3; 5] = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::X, Vec3::Y];
-        let (lean, toward) = (toward.abs().to_array(), toward.to_array());
-        let k = usize::from(lean[1] > lean[0]);
-        let k = if lean[2] > lean[k] { 2 } else { k };
-        let (sign, positive) = (1f32.copysign(toward[k]), u32::from(toward[k] > 0.0));
-        let (along, across) = (AXES[k + 1] * half, AXES[k + 2] * half * sign);
-        self.anchor = AXES[k] * half * sign;
-        self.normal = if along == Vec3::ZERO || across == Vec3::ZERO { Vec3::ZERO } else { AXES[k] * sign };
-        // A vertex's index has a bit for each axis on whose positive side it is.
-        let (i, j) = ([2, 4, 1][k], [4, 1, 2][k]);
-        let start = i | (positive * (7 ^ i));
-        self.corners.push((self.anchor + along + across, start));
-        self.corners.push((self.anchor - along + across, start ^ i));
-        self.corners.push((self.anchor - along - across, start ^ i ^ j));
-        self.corners.push((self.anchor + along - across, start ^ j));
+    fn quad(&mut self, face: &QuadFace) {
+        self.corners.extend((0..face.count).map(|k| (face.corners[k], face.vertices[k])));
+        (self.normal, self.anchor) = (face.normal, face.corners[0]);
     }
 
     /// The spokes turn, by up to an eighth of a circle, so that one ends at the deepest point of the rim.
@@ -136,7 +117,7 @@ impl SupportFace {
 
     /// `top` is the vertex that is furthest along `toward`.
     pub fn hull_face(&mut self, hull: &Hull<D3>, top: usize, toward: Vec3) {
-        let face = contact_face(hull, top, toward);
+        let face = hull.support_face(top, toward);
         let (corners, vertices) = (hull.corners(face), hull.vertices());
         let mut push = |vertex: u32| self.corners.push((vertices[vertex as usize], vertex));
         if corners.len() <= MAX_CORNERS {
@@ -146,40 +127,4 @@ impl SupportFace {
         }
         (self.normal, self.anchor) = (hull.faces()[face].normal, self.corners[0].0);
     }
-}
-
-/// The face of a hull to rest on: of the two beside the most level edge at the furthest vertex, that which faces best.
-/// The best face of all may lack that edge, and a hull that lay on it would rock.
-#[inline(always)]
-fn contact_face(hull: &Hull<D3>, top: usize, toward: Vec3) -> usize {
-    let (faces, vertices) = (hull.faces_at(top), hull.vertices());
-    let alignment = |face: u32| hull.faces()[face as usize].normal.dot(toward);
-    let best = arg_max(faces.iter().copied(), alignment).unwrap_or(0);
-    if alignment(best) > FACE_CONTACT_COSINE {
-        return best as usize;
-    }
-    let levelness = |vertex: u32| {
-        let edge = vertices[vertex as usize] - vertices[top];
-        -edge.dot(toward) * edge.dot(toward) / edge.length_squared()
-    };
-    let beside =
-        arg_max(hull.neighbours(top).iter().copied(), levelness).map_or(faces, |end| hull.faces_at(end as usize));
-    if beside.contains(&best) {
-        return best as usize;
-    }
-    let (fewer, more) = if faces.len() < beside.len() { (faces, beside) } else { (beside, faces) };
-    arg_max(fewer.iter().copied().filter(|face| more.contains(face)), alignment).unwrap_or(best) as usize
-}
-
-/// The first of the items that score highest.
-#[inline(always)]
-fn arg_max(mut items: impl Iterator<Item = u32>, score: impl Fn(u32) -> f32) -> Option<u32> {
-    let mut best = items.next()?;
-    let mut most = score(best);
-    for item in items {
-        let new = score(item);
-        best = select_unpredictable(new > most, item, best);
-        most = max(new, most);
-    }
-    Some(best)
 }

@@ -2,6 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
+use super::edges::VertexEdges;
 use super::grid::Grid;
 use super::lists::IndexLists;
 use super::{Face, Hull, clip, polygon, quickhull, support};
@@ -19,20 +20,20 @@ impl<D: Dimension> Hull<D> {
         require(count <= MAX_HULL_POINTS, Error::Limit)?;
         require((0..count).all(|i| point(i).is_valid()), Error::NotFinite)?;
         let Grid { sites, density } = Grid::new(D::AXES, count, &|i| point(i).to_dvec3())?;
-        let mut topology = if D::AXES == 2 { polygon::topology(&sites) } else { quickhull::topology(&sites) }?;
+        let topology = if D::AXES == 2 { polygon::topology(&sites) } else { quickhull::topology(&sites) }?;
 
         let vertices = Buffer::collect(topology.vertices.iter().map(|site| point(site.source as usize)))?;
         let corners = IndexLists::group(topology.normals.len(), &topology.corners)?;
-        topology.corners.iter_mut().for_each(|pair| pair.reverse());
         let mut hull = Self {
             faces: Buffer::with_capacity(topology.normals.len())?,
-            vertex_faces: IndexLists::group(vertices.len(), &topology.corners)?,
+            edges: if D::AXES == 2 { VertexEdges::default() } else { VertexEdges::new(&vertices, &topology)? },
             neighbours: IndexLists::group(vertices.len(), &topology.links)?,
             vertex_blocks: support::blocks(&vertices)?,
             face_blocks: Buffer::new(),
             unit_mass: unit_mass(&vertices, &corners, topology.normals.len())?,
             bounding_radius: vertices.iter().fold(0.0, |most, v| max(v.dot_f64(*v), most)).sqrt() as f32,
             inner_radius: f32::MAX,
+            size: 0.0,
             vertices,
             corners,
         };
@@ -43,6 +44,7 @@ impl<D: Dimension> Hull<D> {
             hull.inner_radius = min(clearance as f32, hull.inner_radius);
             hull.faces.push(Face { normal, offset: offset as f32 })?;
         }
+        hull.size = max(hull.bounding_radius - hull.unit_mass.centre.length(), hull.inner_radius);
         hull.face_blocks = clip::blocks(&hull.faces)?;
         Ok(hull)
     }

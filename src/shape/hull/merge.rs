@@ -68,7 +68,9 @@ pub fn merge(surface: &Surface, thickness: f64) -> Result<Topology> {
         }
     }
 
-    for (_, triangle) in surface.iter() {
+    for (index, triangle) in surface.iter() {
+        let faces = |beyond: u32| [index, beyond].map(|triangle| merger.face_of[triangle as usize]);
+        topology.link_faces.extend(triangle.across.map(faces))?;
         topology.links.extend((0..3).map(|side| triangle.side(side).map(|site| vertex_of[site as usize])))?;
     }
     Ok(topology)

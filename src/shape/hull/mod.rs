@@ -2,6 +2,7 @@
 
 mod build;
 mod clip;
+mod edges;
 mod grid;
 mod lists;
 mod merge;
@@ -12,6 +13,7 @@ mod surface;
 mod topology;
 
 pub use build::MAX_HULL_POINTS;
+use edges::VertexEdges;
 use lists::IndexLists;
 
 use super::{InnerBall, UnitMass};
@@ -38,8 +40,7 @@ pub struct Hull<D: Dimension> {
     faces: Buffer<Face<D>>,
     /// For each face, its vertices.
     corners: IndexLists,
-    /// For each vertex, its faces.
-    vertex_faces: IndexLists,
+    edges: VertexEdges,
     /// For each vertex, those joined to it before faces were merged. Only that surface is exactly convex.
     neighbours: IndexLists,
     /// The vertices that a search for a support point starts by scanning.
@@ -49,6 +50,7 @@ pub struct Hull<D: Dimension> {
     unit_mass: UnitMass<D>,
     bounding_radius: f32,
     inner_radius: f32,
+    size: f32,
 }
 
 impl<D: Dimension> Hull<D> {
@@ -58,7 +60,7 @@ impl<D: Dimension> Hull<D> {
             vertices: self.vertices.try_clone()?,
             faces: self.faces.try_clone()?,
             corners: self.corners.try_clone()?,
-            vertex_faces: self.vertex_faces.try_clone()?,
+            edges: self.edges.try_clone()?,
             neighbours: self.neighbours.try_clone()?,
             vertex_blocks: self.vertex_blocks.try_clone()?,
             face_blocks: self.face_blocks.try_clone()?,
@@ -84,12 +86,6 @@ impl<D: Dimension> Hull<D> {
         self.corners.get(face)
     }
 
-    /// The faces that meet at a vertex, in no particular order.
-    #[inline(always)]
-    pub fn faces_at(&self, vertex: usize) -> &[u32] {
-        self.vertex_faces.get(vertex)
-    }
-
     /// The vertices that are joined to a vertex, by an edge or across a face.
     #[inline(always)]
     pub fn neighbours(&self, vertex: usize) -> &[u32] {
@@ -106,6 +102,12 @@ impl<D: Dimension> Hull<D> {
     #[inline(always)]
     pub fn bounding_radius(&self) -> f32 {
         self.bounding_radius
+    }
+
+    /// Roughly the greatest half extent, wherever the origin is.
+    #[inline(always)]
+    pub fn size(&self) -> f32 {
+        self.size
     }
 
     /// The largest ball within the hull about its centre of mass.

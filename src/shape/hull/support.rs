@@ -60,6 +60,15 @@ impl<D: Dimension> Hull<D> {
         if self.vertices.len() <= MAX_SCANNED { best } else { self.climb(best, direction) }
     }
 
+    /// The dot product of [`Self::support`] with `direction`, which is quicker to find than the vertex.
+    #[inline(always)]
+    pub fn extent_along(&self, direction: D::Vector) -> f32 {
+        if self.vertices.len() > MAX_SCANNED {
+            return self.support(direction).dot(direction);
+        }
+        self.vertex_blocks.iter().fold(Vec4::MIN, |top, block| block.heights(direction).simd_max(top)).reduce_max().x
+    }
+
     /// Walks uphill from a vertex to the top. Double precision keeps it from stalling where the surface is nearly level.
     pub fn climb(&self, start: usize, direction: D::Vector) -> usize {
         let height = |vertex: usize| self.vertices[vertex].dot_f64(direction);
@@ -80,8 +89,24 @@ impl<D: Dimension> Hull<D> {
 
     /// The least bounds of the hull at `pose`.
     pub fn aabb(&self, pose: &Pose<D>) -> Aabb<D> {
-        let inverse = pose.rotation.inverse();
-        let end = |k: usize, side: f32| pose.position[k] + self.support(inverse.axis(k) * side).dot(inverse.axis(k));
-        Aabb { lower: D::Vector::from_fn(|k| end(k, -1.0)), upper: D::Vector::from_fn(|k| end(k, 1.0)) }
+        let (inverse, mut aabb) = (pose.rotation.inverse(), Aabb::<D>::point(pose.position));
+        let axes = D::per_axis(|k| inverse.axis(k));
+        if self.vertices.len() > MAX_SCANNED {
+            for k in 0..D::AXES {
+                aabb.lower[k] -= self.extent_along(-axes[k]);
+                aabb.upper[k] += self.extent_along(axes[k]);
+            }
+            return aabb;
+        }
+        let mut ranges = [[Vec4::MAX, Vec4::MIN]; 3];
+        for block in self.vertex_blocks.iter() {
+            for (k, [low, high]) in ranges[..D::AXES].iter_mut().enumerate() {
+                let heights = block.heights(axes[k]);
+                (*low, *high) = (heights.simd_min(*low), heights.simd_max(*high));
+            }
+        }
+        aabb.lower += D::Vector::from_fn(|k| ranges[k][0].reduce_min().x);
+        aabb.upper += D::Vector::from_fn(|k| ranges[k][1].reduce_max().x);
+        aabb
     }
 }

@@ -15,4 +15,6 @@ pub struct Topology {
     pub corners: Buffer<[u32; 2]>,
     /// Pairs of joined vertices, each way round.
     pub links: Buffer<[u32; 2]>,
+    /// In 3D, the two faces at each link.
+    pub link_faces: Buffer<[u32; 2]>,
 }
