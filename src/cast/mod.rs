@@ -1,18 +1,21 @@
-//! Rays and sweeps: when something that moves first meets a shape.
+//! Ray casts and shape casts: the time of impact of something that moves.
 
-mod approach;
-mod composite_ray;
-mod composite_sweep;
 mod hit;
+mod linear;
 mod motion;
+mod pair;
 mod portal;
 mod ray;
-mod round;
-mod straight;
+mod ray_cast;
+mod ray_mesh;
+mod ray_polytope;
+mod ray_quadric;
 mod sweep;
-mod triangle;
+mod sweep_mesh;
+mod time_of_impact;
 
 pub use hit::Hit;
 pub use motion::Motion;
-pub use ray::{Ray, ray, ray_from_outside, ray_here};
-pub use sweep::{sweep, sweep_convex};
+pub use ray::Ray;
+pub use ray_cast::{ray, ray_from_outside, ray_inlined};
+pub use sweep::sweep;

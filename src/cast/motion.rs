@@ -25,18 +25,18 @@ pub struct Motion<D: Dimension> {
 }
 
 /// A convex piece in motion. Its core is the point of a ball, the segment of a capsule, or all of any other.
-pub(super) struct Mover<'a, D: Dimension> {
-    pub piece: &'a Convex<'a, D>,
+pub(super) struct MovingConvex<'a, D: Dimension> {
+    pub convex: &'a Convex<'a, D>,
     pub motion: &'a Motion<D>,
     /// Zero if turning leaves the piece where it is.
     pub spin: DVec3,
     /// How far the surface stands off the core.
-    pub rounding: f64,
+    pub convex_radius: f64,
     /// The distance from the piece's origin to the furthest point of its core. Infinite for a plane.
     reach: f64,
 }
 
-impl<'a, D: Dimension> Mover<'a, D> {
+impl<'a, D: Dimension> MovingConvex<'a, D> {
     #[inline(always)]
     pub fn new(piece: &'a Convex<'a, D>, motion: &'a Motion<D>) -> Self {
         let (reach, rounding) = match *piece {
@@ -52,12 +52,17 @@ impl<'a, D: Dimension> Mover<'a, D> {
                 ((0..D::AXES).map(|k| corners[k].dot_f64(corners[k])).fold(0.0, max).sqrt(), 0.0)
             }
         };
-        let mut mover =
-            Self { piece, motion, spin: D::angular_to_dvec3(motion.spin), rounding: rounding.into(), reach };
-        if mover.turns() && mover.is_symmetric_about_spin() {
-            mover.spin = DVec3::ZERO;
+        let mut piece = Self {
+            convex: piece,
+            motion,
+            spin: D::angular_to_dvec3(motion.spin),
+            convex_radius: rounding.into(),
+            reach,
+        };
+        if piece.turns() && piece.is_symmetric_about_spin() {
+            piece.spin = DVec3::ZERO;
         }
-        mover
+        piece
     }
 
     #[inline(always)]
@@ -71,7 +76,7 @@ impl<'a, D: Dimension> Mover<'a, D> {
             vector.cross(spin).length_squared() <= ALIGNED * ALIGNED * vector.length_squared() * spin.length_squared()
         };
         let Pose { position, rotation } = self.motion.pose;
-        match self.piece {
+        match self.convex {
             Convex::Ball { .. } => aligned(position),
             Convex::Plane => aligned(rotation.axis(UP)),
             Convex::Capsule { .. } | Convex::Cylinder { .. } | Convex::Cone { .. } => {
@@ -83,17 +88,17 @@ impl<'a, D: Dimension> Mover<'a, D> {
 
     /// No point of the core is further than this from the body's position.
     #[inline(always)]
-    pub fn longest_arm(&self) -> f64 {
+    pub fn max_arm(&self) -> f64 {
         self.motion.pose.position.to_dvec3().length() + self.reach
     }
 
     /// A ball that holds the piece at all times: its centre as seen from the body's position, and its radius.
     #[inline(always)]
-    pub fn outer_ball(&self) -> (DVec3, f64) {
+    pub fn bounding_sphere(&self) -> (DVec3, f64) {
         if self.turns() {
-            (DVec3::ZERO, self.longest_arm() + self.rounding)
+            (DVec3::ZERO, self.max_arm() + self.convex_radius)
         } else {
-            (self.motion.pose.position.to_dvec3(), self.reach + self.rounding)
+            (self.motion.pose.position.to_dvec3(), self.reach + self.convex_radius)
         }
     }
 
@@ -114,7 +119,7 @@ impl<'a, D: Dimension> Mover<'a, D> {
     /// The core as a shape. A plane and a triangle give their origin.
     #[inline(always)]
     fn core(&self) -> Shape<'a, D> {
-        match *self.piece {
+        match *self.convex {
             Convex::Ball { .. } | Convex::Plane | Convex::Triangle(_) => Shape::Ball { radius: 0.0 },
             Convex::Capsule { half_height, .. } => Shape::Box { half: D::Vector::unit(UP) * half_height },
             Convex::Box { half } => Shape::Box { half },
@@ -125,14 +130,14 @@ impl<'a, D: Dimension> Mover<'a, D> {
     }
 
     /// The radius of a ball that fits in the piece.
-    pub fn thickness(&self) -> f64 {
-        self.rounding + f64::from(self.core().inner_ball().radius)
+    pub fn inner_radius(&self) -> f64 {
+        self.convex_radius + f64::from(self.core().inner_ball().radius)
     }
 
     /// The point of the core that is furthest along `direction`, both in the piece's frame.
     #[inline(never)]
-    pub fn own_support(&self, direction: D::Vector) -> D::Vector {
-        if let Convex::Triangle(corners) = *self.piece {
+    pub fn local_support(&self, direction: D::Vector) -> D::Vector {
+        if let Convex::Triangle(corners) = *self.convex {
             let further = |best: D::Vector, k| if (corners[k] - best).dot(direction) > 0.0 { corners[k] } else { best };
             return (1..D::AXES).fold(corners[0], further);
         }
@@ -142,7 +147,7 @@ impl<'a, D: Dimension> Mover<'a, D> {
     /// The point of the core at `pose` that is furthest along `direction`.
     pub fn support(&self, pose: &Pose<D>, direction: DVec3) -> DVec3 {
         pose.transform_point(
-            self.own_support(pose.rotation.inverse_rotate(Vector::from_dvec3(direction.normalize_or_zero()))),
+            self.local_support(pose.rotation.inverse_rotate(Vector::from_dvec3(direction.normalize_or_zero()))),
         )
         .to_dvec3()
     }

@@ -25,7 +25,7 @@ unsafe fn ray_cast<D: Abi>(
         let (placed, out) = unsafe { (placed::<D>(shape, position, turn)?, Out::new(out)?) };
         let (origin, direction) = unsafe { (vector(origin)?, vector(direction)?) };
         let ray = Ray { origin: D::Vector::ZERO, direction, limit: checked_size(limit)? };
-        let hit = cast::ray_here(&placed.shape, &placed.pose_from(origin), &ray);
+        let hit = cast::ray_inlined(&placed.shape, &placed.pose_from(origin), &ray);
         Ok(deliver(hit.map(|hit| Hit { point: origin + hit.point, ..hit }), out))
     })
 }

@@ -1,6 +1,7 @@
 //! Sweeps of pairs that hold a mesh or a compound: the earliest hit of any two convex pieces.
 
-use super::{Hit, Motion, sweep, sweep_convex};
+use super::time_of_impact::sweep_convex;
+use super::{Hit, Motion, sweep};
 use crate::bvh::Bvh;
 use crate::collision::{Convex, Manifold, NO_PART, NarrowPhase, Probe, RISING, SAME_NORMAL, collide, opens_first};
 use crate::math::{Dimension, Pose, Rotation, Vector, max, min};

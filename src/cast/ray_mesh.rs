@@ -1,16 +1,38 @@
-//! A ray against triangles, from either side, with no leak between them.
+//! A ray against a mesh, from either side, with no leak between its triangles.
 //!
 //! Corners are sheared so that the ray runs along an axis, as in Woop, Benthin and Wald, "Watertight Ray/Triangle
 //! Intersection" (2013). That seals edges whose ends are shared. A tolerance of a few roundings seals T-junctions.
 
 use glam::DVec2;
 
-use super::Ray;
-use crate::math::{Dimension, Vector, clamp, max, min};
-use crate::shape::{ROUNDING, Triangle};
+use super::hit::Hit;
+use super::ray::Ray;
+use crate::math::{Aabb, Dimension, Vector, clamp, max, min};
+use crate::shape::{Mesh, ROUNDING, Triangle};
 
-/// A ray that is ready for many triangles.
-pub struct Sight<D: Dimension> {
+/// The first triangle in the way, or with `fronts_only` the first that faces the ray. The normal is that of
+/// the side that is hit.
+#[inline(never)]
+pub fn cast<D: Dimension>(mesh: &Mesh<D>, ray: &Ray<D>, fronts_only: bool) -> Option<Hit<D>> {
+    let (sheared, mut first) = (ShearedRay::new(ray)?, None);
+    mesh.bvh().cast(&Aabb::point(ray.origin), ray.direction, ray.limit, |index, limit| {
+        let Some(t) = sheared.crossing(mesh.triangle(index)).filter(|t| (0.0..=limit).contains(t)) else {
+            return limit;
+        };
+        if fronts_only && mesh.triangle(index).normal().dot(ray.direction) >= 0.0 {
+            return limit;
+        }
+        first = Some((t.abs(), index));
+        t
+    });
+    let (t, triangle) = first?;
+    let front = mesh.triangle(triangle).normal();
+    let normal = if front.dot(ray.direction) > 0.0 { -front } else { front };
+    Some(Hit { triangle, ..Hit::new(t, ray.at(t), normal) })
+}
+
+/// The shear that takes a ray onto an axis.
+struct ShearedRay<D: Dimension> {
     origin: D::Vector,
     /// The ray's main axis, and then the others.
     axes: D::PerAxis<usize>,
@@ -20,17 +42,17 @@ pub struct Sight<D: Dimension> {
 
 /// A corner, as seen along the ray.
 #[derive(Clone, Copy, Debug)]
-struct Seen {
+struct ShearedCorner {
     /// From the ray to the corner. Products of these are exact.
     aside: DVec2,
     /// From the origin, along the main axis.
     ahead: f64,
 }
 
-impl<D: Dimension> Sight<D> {
+impl<D: Dimension> ShearedRay<D> {
     /// `None` for a ray that goes nowhere.
     #[inline(always)]
-    pub fn new(ray: &Ray<D>) -> Option<Self> {
+    fn new(ray: &Ray<D>) -> Option<Self> {
         let speeds = ray.direction.abs();
         let main = (1..D::AXES).fold(0, |main, k| if speeds[k] > speeds[main] { k } else { main });
         let (axes, speed) = (D::per_axis(|k| (main + k) % D::AXES), ray.direction[main]);
@@ -40,9 +62,9 @@ impl<D: Dimension> Sight<D> {
 
     /// When the ray's line crosses the triangle, which may be before it starts.
     #[inline(always)]
-    pub fn crossing(&self, triangle: &Triangle<D>) -> Option<f32> {
-        let seen = D::per_axis(|k| self.see(triangle.corners[k]));
-        let opposite = |k: usize| (seen[(k + 1) % D::AXES].aside, seen[(k + 2) % D::AXES].aside);
+    fn crossing(&self, triangle: &Triangle<D>) -> Option<f32> {
+        let corners = D::per_axis(|k| self.shear(triangle.corners[k]));
+        let opposite = |k: usize| (corners[(k + 1) % D::AXES].aside, corners[(k + 2) % D::AXES].aside);
         let weights = D::per_axis(|k| match (D::AXES, opposite(k)) {
             (2, (other, _)) => [other.x, -other.x][k],
             (_, (from, to)) => from.perp_dot(to),
@@ -51,37 +73,37 @@ impl<D: Dimension> Sight<D> {
             (1..D::AXES).fold((weights[0], weights[0]), |(a, b), k| (min(a, weights[k]), max(b, weights[k])));
         let total = (1..D::AXES).fold(weights[0], |sum, k| sum + weights[k]);
         let ahead = if ((least >= 0.0) | (greatest <= 0.0)) & (total != 0.0) {
-            (1..D::AXES).fold(weights[0] * seen[0].ahead, |sum, k| sum + weights[k] * seen[k].ahead) / total
+            (1..D::AXES).fold(weights[0] * corners[0].ahead, |sum, k| sum + weights[k] * corners[k].ahead) / total
         } else {
-            let span = (0..D::AXES).fold(0.0, |span, k| max(span, seen[k].aside.abs().element_sum()));
+            let span = (0..D::AXES).fold(0.0, |span, k| max(span, corners[k].aside.abs().element_sum()));
             let crack =
-                f64::from(ROUNDING) * (f64::from(self.origin.abs().max_component()) + seen[0].ahead.abs() + span);
+                f64::from(ROUNDING) * (f64::from(self.origin.abs().max_component()) + corners[0].ahead.abs() + span);
             // A weight is the ray's distance from an edge, times that edge's length.
             if min(-least, greatest) > if D::AXES == 2 { crack } else { 2.0 * span * crack } {
                 return None;
             }
-            graze::<D>(&seen, crack)?
+            graze::<D>(&corners, crack)?
         };
         Some(ahead as f32 / self.slopes[0])
     }
 
     #[inline(always)]
-    fn see(&self, corner: D::Vector) -> Seen {
+    fn shear(&self, corner: D::Vector) -> ShearedCorner {
         let offset = corner - self.origin;
         let offset = D::per_axis(|k| offset[k]);
         let ahead = offset[self.axes[0]];
         let aside = |k: usize| if k < D::AXES { f64::from(offset[self.axes[k]] - self.slopes[k] * ahead) } else { 0.0 };
-        Seen { aside: DVec2::new(aside(1), aside(2)), ahead: ahead.into() }
+        ShearedCorner { aside: DVec2::new(aside(1), aside(2)), ahead: ahead.into() }
     }
 }
 
 /// How far ahead the ray passes within `crack` of the border. It slips by a triangle that it sees edge on.
 #[cold]
-fn graze<D: Dimension>(seen: &D::PerAxis<Seen>, crack: f64) -> Option<f64> {
-    let (first, second) = (seen[1].aside - seen[0].aside, seen[D::AXES - 1].aside - seen[0].aside);
+fn graze<D: Dimension>(corners: &D::PerAxis<ShearedCorner>, crack: f64) -> Option<f64> {
+    let (first, second) = (corners[1].aside - corners[0].aside, corners[D::AXES - 1].aside - corners[0].aside);
     let width = if D::AXES == 2 { first.x } else { first.perp_dot(second) / (first.length() + second.length()) };
     let passing = |k: usize| {
-        let (from, to) = (seen[k], seen[(k + 1) % D::AXES]);
+        let (from, to) = (corners[k], corners[(k + 1) % D::AXES]);
         let edge = to.aside - from.aside;
         let share = clamp(-from.aside.dot(edge) / edge.length_squared(), 0.0, 1.0);
         ((from.aside + edge * share).length() <= crack).then_some(from.ahead + (to.ahead - from.ahead) * share)

@@ -18,7 +18,7 @@ struct Line {
 
 /// The times at which a line is within a solid.
 #[derive(Clone, Copy)]
-struct Span {
+struct Interval {
     enter: f64,
     leave: f64,
 }
@@ -36,32 +36,33 @@ impl Line {
 
     /// The span within a ball about the origin.
     #[inline(always)]
-    fn in_ball(&self, radius: f64) -> Option<Span> {
+    fn in_ball(&self, radius: f64) -> Option<Interval> {
         let miss = self.origin.cross(self.direction).length_squared();
-        Span::of_roots(self.direction.length_squared(), self.origin.dot(self.direction), miss, radius, self.origin)
+        Interval::of_roots(self.direction.length_squared(), self.origin.dot(self.direction), miss, radius, self.origin)
     }
 
     /// The span within an endless cylinder about y.
     #[inline(always)]
-    fn in_tube(&self, radius: f64) -> Option<Span> {
+    fn in_tube(&self, radius: f64) -> Option<Interval> {
         let (o, d) = (self.origin, self.direction);
         let miss = o.x * d.z - o.z * d.x;
-        Span::of_roots(d.x * d.x + d.z * d.z, o.x * d.x + o.z * d.z, miss * miss, radius, o.with_y(0.0))
+        Interval::of_roots(d.x * d.x + d.z * d.z, o.x * d.x + o.z * d.z, miss * miss, radius, o.with_y(0.0))
     }
 
     /// The span within a cylinder from t = 0 on, and whether it starts on an end.
     #[inline(always)]
-    fn in_cylinder(&self, radius: f64, half_height: f64, limit: f32) -> Option<(Span, bool)> {
+    fn in_cylinder(&self, radius: f64, half_height: f64, limit: f32) -> Option<(Interval, bool)> {
         let tube = self.in_tube(radius)?;
         // A level ray has infinite times here, or NaN, which `min` and `max` pass over.
         let (ahead, pace) = (half_height.copysign(self.direction.y), 1.0 / self.direction.y);
         let (first, last) = ((-ahead - self.origin.y) * pace, (ahead - self.origin.y) * pace);
-        let span = Span { enter: max(first, max(tube.enter, 0.0)), leave: min(last, min(tube.leave, limit.into())) };
+        let span =
+            Interval { enter: max(first, max(tube.enter, 0.0)), leave: min(last, min(tube.leave, limit.into())) };
         (span.enter <= span.leave).then_some((span, first >= tube.enter))
     }
 }
 
-impl Span {
+impl Interval {
     /// Solves |offset + t v|² = radius², given v², offset · v and |offset × v|².
     #[inline(always)]
     fn of_roots(speed_squared: f64, parting: f64, miss: f64, radius: f64, offset: DVec3) -> Option<Self> {
@@ -89,7 +90,7 @@ fn entry<V: Vector>(line: &Line, t: f64, outward: DVec3) -> Entry<V> {
 
 #[inline(always)]
 fn enter_ball<V: Vector>(line: &Line, radius: f64, limit: f32) -> Option<Entry<V>> {
-    let Span { enter, leave } = line.in_ball(radius)?;
+    let Interval { enter, leave } = line.in_ball(radius)?;
     ((leave >= 0.0) & (enter <= limit.into())).then(|| entry(line, enter, line.at(enter)))
 }
 
@@ -115,7 +116,7 @@ pub fn capsule<D: Dimension>(radius: f32, half_height: f32, ray: &Ray<D>) -> Opt
 #[inline]
 pub fn cylinder<D: Dimension>(radius: f32, half_height: f32, ray: &Ray<D>) -> Option<Entry<D::Vector>> {
     let line = Line::of(ray);
-    let (Span { enter, .. }, on_end) = line.in_cylinder(radius.into(), half_height.into(), ray.limit)?;
+    let (Interval { enter, .. }, on_end) = line.in_cylinder(radius.into(), half_height.into(), ray.limit)?;
     Some(entry(&line, enter, if on_end { DVec3::Y * -line.direction.y } else { line.at(enter).with_y(0.0) }))
 }
 

@@ -1,0 +1,81 @@
+//! A ray against any shape: the choice of method for each kind.
+
+use super::hit::Hit;
+use super::ray::{Entry, Ray};
+use super::{ray_mesh, ray_polytope, ray_quadric};
+use crate::math::{Aabb, Dimension, Pose, Rotation};
+use crate::shape::{Compound, Shape, UP};
+
+/// As [`ray`], but only where a solid would be stopped: not from inside a shape, nor from behind a triangle.
+pub fn ray_from_outside<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, path: &Ray<D>) -> Option<Hit<D>> {
+    let Shape::Mesh(mesh) = shape else { return ray(shape, pose, path).filter(|hit| !hit.started_inside) };
+    ray_mesh::cast(mesh, &path.relative_to(pose), true).map(|hit| to_outer_frame(hit, pose, path))
+}
+
+/// The first point of `ray` that is in `shape`. The surface counts as inside.
+#[inline(never)]
+pub fn ray<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>) -> Option<Hit<D>> {
+    ray_inlined(shape, pose, ray)
+}
+
+/// [`ray`] inlined, for a caller that does little else. The call would cost as much as a ball or a box does.
+#[inline(always)]
+pub fn ray_inlined<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>) -> Option<Hit<D>> {
+    let hit = |entry: Entry<D::Vector>| match entry {
+        Entry::Within => Hit::inside(ray.origin),
+        Entry::At(t, normal) => Hit::new(t, ray.at(t), normal),
+    };
+    // A ball and a plane are met in the outer axes, which saves turning the ray.
+    let shifted = Ray::<D> { origin: ray.origin - pose.position, ..*ray };
+    match *shape {
+        Shape::Ball { radius } => ray_quadric::ball(radius, &shifted).map(hit),
+        Shape::Plane => ray_polytope::plane(pose.rotation.axis(UP), &shifted).map(hit),
+        Shape::Box { half } => in_local_frame(pose, ray, |local| ray_polytope::cuboid(half, local)).map(hit),
+        Shape::Capsule { radius, half_height } => {
+            in_local_frame(pose, ray, |local| ray_quadric::capsule(radius, half_height, local)).map(hit)
+        }
+        Shape::Cylinder { radius, half_height } => {
+            in_local_frame(pose, ray, |local| ray_quadric::cylinder(radius, half_height, local)).map(hit)
+        }
+        Shape::Cone { radius, half_height } => {
+            in_local_frame(pose, ray, |local| ray_quadric::cone(radius, half_height, local)).map(hit)
+        }
+        Shape::Hull(hull) => in_local_frame(pose, ray, |local| ray_polytope::hull(hull, local)).map(hit),
+        Shape::Mesh(mesh) => {
+            ray_mesh::cast(mesh, &ray.relative_to(pose), false).map(|hit| to_outer_frame(hit, pose, ray))
+        }
+        Shape::Compound(parts) => compound(parts, &ray.relative_to(pose)).map(|hit| to_outer_frame(hit, pose, ray)),
+    }
+}
+
+/// Runs `enter` in the inner frame of `pose`, and takes its normal to the outer.
+#[inline(always)]
+fn in_local_frame<D: Dimension>(
+    pose: &Pose<D>,
+    ray: &Ray<D>,
+    enter: impl FnOnce(&Ray<D>) -> Option<Entry<D::Vector>>,
+) -> Option<Entry<D::Vector>> {
+    Some(match enter(&ray.relative_to(pose))? {
+        Entry::Within => Entry::Within,
+        Entry::At(t, normal) => Entry::At(t, pose.rotation.rotate(normal)),
+    })
+}
+
+/// Takes a hit of `ray` from the inner frame of `pose` to the outer.
+#[inline(always)]
+fn to_outer_frame<D: Dimension>(hit: Hit<D>, pose: &Pose<D>, ray: &Ray<D>) -> Hit<D> {
+    Hit { point: ray.at(hit.t), normal: pose.rotation.rotate(hit.normal), ..hit }
+}
+
+/// The first child in the way.
+#[inline(never)]
+fn compound<D: Dimension>(compound: &Compound<D>, path: &Ray<D>) -> Option<Hit<D>> {
+    let mut first = None;
+    compound.bvh().cast(&Aabb::point(path.origin), path.direction, path.limit, |child, limit| {
+        let (shape, place) = compound.child(child);
+        let Some(hit) = ray(&shape, place, &Ray { limit, ..*path }) else { return limit };
+        first = Some(Hit { child, ..hit });
+        if hit.started_inside { -1.0 } else { hit.t }
+    });
+    first
+}
