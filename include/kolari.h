@@ -359,12 +359,22 @@ int klBounds3D(const KlShape3D *s, const float p[3], const float q[4], float low
 int klBounds2D(const KlShape2D *s, const float p[2], float angle, float lower[2], float upper[2]);
 
 /**
+ * For klMeshCreateWithFlags: triangles run clockwise seen from outside. In 2D, segments have the solid on their right.
+ */
+#define KL_MESH_CLOCKWISE 1
+
+/**
+ * For klMeshCreateWithFlags: both sides of each triangle collide, so winding does not matter, and none is one-way.
+ */
+#define KL_MESH_TWO_SIDED 2
+
+/**
  * Makes the geometry of a KL_MESH, for a level or a moving platform, and stores it in *out. The arrays are copied.
  *
  * points holds x, y and z of count points. indices holds three for each triangle, anticlockwise seen from outside.
  * Vertices need not be welded, and slivers, T-junctions and open edges are fine. Triangles that have no area are
  * never hit, but keep their place in the numbering. Contacts and sweeps meet a triangle from outside only; rays
- * and distances, from either side.
+ * and distances, from either side. For clockwise or mixed winding, see klMeshCreateWithFlags3D.
  *
  * Returns 0, KL_ERROR_INDEX, KL_ERROR_NOT_FINITE, KL_ERROR_DEGENERATE when no triangle has area, KL_ERROR_LIMIT
  * beyond 268,435,456 triangles, or KL_ERROR_MEMORY.
@@ -376,6 +386,27 @@ int klMeshCreate3D(KlGeometry3D **out, const float *points, int count, const int
  * anticlockwise, and with y up a floor runs toward -x.
  */
 int klMeshCreate2D(KlGeometry2D **out, const float *points, int count, const int *indices, int segmentCount);
+
+/**
+ * klMeshCreate3D for a level whose winding is clockwise or mixed, or whose walls are single sheets. flags is 0, or
+ * KL_MESH_CLOCKWISE and KL_MESH_TWO_SIDED joined with |. Any other bit is KL_ERROR_RANGE.
+ */
+int klMeshCreateWithFlags3D(KlGeometry3D **out,
+                            const float *points,
+                            int count,
+                            const int *indices,
+                            int triangleCount,
+                            int flags);
+
+/**
+ * The 2D twin of klMeshCreateWithFlags3D.
+ */
+int klMeshCreateWithFlags2D(KlGeometry2D **out,
+                            const float *points,
+                            int count,
+                            const int *indices,
+                            int segmentCount,
+                            int flags);
 
 /**
  * Makes the geometry of a KL_COMPOUND, for a body that is not convex, and stores it in *out.

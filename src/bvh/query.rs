@@ -51,6 +51,19 @@ impl<D: Dimension> Bvh<D> {
     /// `visit` takes a leaf and the limit, and returns the limit from then on. One below zero ends the walk.
     #[inline]
     pub fn cast(&self, aabb: &Aabb<D>, direction: D::Vector, limit: f32, visit: impl FnMut(u32, f32) -> f32) {
+        self.cast_where(aabb, direction, limit, |_, _| true, visit);
+    }
+
+    /// [`Self::cast`] that enters only the branches whose bounds `enters` accepts, given the limit so far.
+    #[inline(always)]
+    pub fn cast_where(
+        &self,
+        aabb: &Aabb<D>,
+        direction: D::Vector,
+        limit: f32,
+        enters: impl Fn(&Aabb<D>, f32) -> bool,
+        visit: impl FnMut(u32, f32) -> f32,
+    ) {
         let inverse_direction = D::Vector::from_fn(|k| 1.0 / direction[k]);
         let backward = D::per_axis(|k| inverse_direction[k] < 0.0);
         let front = D::Vector::from_fn(|k| if backward[k] { aabb.lower[k] } else { aabb.upper[k] });
@@ -65,7 +78,11 @@ impl<D: Dimension> Bvh<D> {
                 leave = ((far - back[k]) * inverse_direction[k]).simd_min(leave);
             }
             enter *= ROUNDED_DOWN;
-            (enter, enter.cmple(leave).bitmask())
+            let within = enter.cmple(leave).bitmask();
+            let is_refused = |lane: usize| {
+                within >> lane & 1 != 0 && !node.children[lane].is_leaf() && !enters(&node.aabb(lane), limit)
+            };
+            (enter, (0..4).fold(within, |within, lane| within & !(u32::from(is_refused(lane)) << lane)))
         };
         self.best_first(limit, arrival, visit);
     }

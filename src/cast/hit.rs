@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::Motion;
+use super::motion::{Motion, TimeRange};
 use crate::collision::NO_PART;
-use crate::math::{Dimension, Vector, clamp};
+use crate::math::{Dimension, Vector, clamp, max};
 
 /// Where a ray or a moving shape first meets a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,6 +17,8 @@ pub struct Hit<D: Dimension> {
     pub normal: D::Vector,
     /// Whether the two overlapped from the start. Then `t` is zero.
     pub started_inside: bool,
+    /// How far a swept shape is in the other along the normal, if that is more than rounding.
+    pub depth: f32,
     /// The child of a compound that is met, or [`NO_PART`].
     pub child: u32,
     /// The triangle or segment of a mesh that is met, or [`NO_PART`].
@@ -27,7 +29,7 @@ impl<D: Dimension> Hit<D> {
     /// A hit on the surface of a convex shape.
     #[inline(always)]
     pub fn new(t: f32, point: D::Vector, normal: D::Vector) -> Self {
-        Self { t, point, normal, started_inside: false, child: NO_PART, triangle: NO_PART }
+        Self { t, point, normal, started_inside: false, depth: 0.0, child: NO_PART, triangle: NO_PART }
     }
 
     /// A hit at `arm` from where a moving body is at time `t`. The time is rounded down, so that it is never late.
@@ -44,5 +46,33 @@ impl<D: Dimension> Hit<D> {
     #[inline(always)]
     pub fn inside(origin: D::Vector) -> Self {
         Self { started_inside: true, ..Self::new(0.0, origin, D::Vector::ZERO) }
+    }
+}
+
+/// The earliest of the hits on the pieces of a mesh or compound.
+pub(super) struct EarliestHit<D: Dimension> {
+    pub hit: Option<Hit<D>>,
+    velocity: D::Vector,
+    range: TimeRange,
+}
+
+impl<D: Dimension> EarliestHit<D> {
+    /// For a shape that moves at `velocity`, relative to the pieces.
+    pub fn new(velocity: D::Vector, range: TimeRange) -> Self {
+        Self { hit: None, velocity, range }
+    }
+
+    /// The times that are still of interest.
+    pub fn range(&self) -> TimeRange {
+        TimeRange { end: self.hit.map_or(self.range.end, |hit| max(hit.t, self.range.start)), ..self.range }
+    }
+
+    /// Keeps a hit if it is earlier, or is as early and more squarely in the way. Returns the limit for the tree's cast.
+    pub fn offer(&mut self, hit: Option<Hit<D>>) -> f32 {
+        let order = |hit: &Hit<D>| (!hit.started_inside, hit.t, hit.normal.dot(self.velocity));
+        if hit.is_some_and(|new| self.hit.is_none_or(|old| order(&new) < order(&old))) {
+            self.hit = hit;
+        }
+        if self.hit.is_some_and(|hit| hit.started_inside) { -1.0 } else { self.range().duration() }
     }
 }

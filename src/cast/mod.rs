@@ -12,6 +12,7 @@ mod ray_polytope;
 mod ray_quadric;
 mod sweep;
 mod sweep_mesh;
+mod swept_aabb;
 mod time_of_impact;
 
 pub use hit::Hit;

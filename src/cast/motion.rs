@@ -24,6 +24,49 @@ pub struct Motion<D: Dimension> {
     pub spin: D::Angular,
 }
 
+impl<D: Dimension> Motion<D> {
+    /// The angular speed.
+    #[inline(always)]
+    pub(super) fn spin_rate(&self) -> f32 {
+        D::angular_dot(self.spin, self.spin).sqrt()
+    }
+
+    /// The shape's pose at time `t`, as seen from where `position` is then.
+    #[inline(always)]
+    pub(super) fn pose_at(&self, t: f64) -> Pose<D> {
+        if t > 0.0 && self.spin != D::Angular::default() { self.turned(t) } else { self.pose }
+    }
+
+    fn turned(&self, t: f64) -> Pose<D> {
+        // Whole turns come off first, so that the angle is as fine after a thousand as after one.
+        let spin = D::angular_to_dvec3(self.spin);
+        let rate = spin.length();
+        let angle = if rate * t > PI { (rate * t + PI) % TAU - PI } else { rate * t };
+        let rotation = D::rotation_from_vector(D::angular_from_dvec3(spin * (angle / rate)));
+        Pose { position: D::Vector::ZERO, rotation } * self.pose
+    }
+}
+
+/// The times within which a sweep looks for a hit.
+#[derive(Clone, Copy)]
+pub(super) struct TimeRange {
+    pub start: f32,
+    pub end: f32,
+}
+
+impl TimeRange {
+    #[inline(always)]
+    pub fn duration(self) -> f32 {
+        self.end - self.start
+    }
+
+    /// The first part of the range.
+    #[inline(always)]
+    pub fn lasting(self, duration: f32) -> Self {
+        Self { end: self.start + duration, ..self }
+    }
+}
+
 /// A convex piece in motion. Its core is the point of a ball, the segment of a capsule, or all of any other.
 pub(super) struct MovingConvex<'a, D: Dimension> {
     pub convex: &'a Convex<'a, D>,
@@ -38,27 +81,20 @@ pub(super) struct MovingConvex<'a, D: Dimension> {
 
 impl<'a, D: Dimension> MovingConvex<'a, D> {
     #[inline(always)]
-    pub fn new(piece: &'a Convex<'a, D>, motion: &'a Motion<D>) -> Self {
-        let (reach, rounding) = match *piece {
-            Convex::Ball { radius } => (0.0, radius),
-            Convex::Capsule { radius, half_height } => (half_height.into(), radius),
-            Convex::Box { half } => (half.dot_f64(half).sqrt(), 0.0),
+    pub fn new(convex: &'a Convex<'a, D>, motion: &'a Motion<D>) -> Self {
+        let reach = match *convex {
+            Convex::Ball { .. } => 0.0,
+            Convex::Capsule { half_height, .. } => half_height.into(),
+            Convex::Box { half } => half.dot_f64(half).sqrt(),
             Convex::Cylinder { radius, half_height } | Convex::Cone { radius, half_height } => {
-                (DVec3::new(radius.into(), half_height.into(), 0.0).length(), 0.0)
+                DVec3::new(radius.into(), half_height.into(), 0.0).length()
             }
-            Convex::Plane => (f64::INFINITY, 0.0),
-            Convex::Hull(hull) => (hull.bounding_radius().into(), 0.0),
-            Convex::Triangle(corners) => {
-                ((0..D::AXES).map(|k| corners[k].dot_f64(corners[k])).fold(0.0, max).sqrt(), 0.0)
-            }
+            Convex::Plane => f64::INFINITY,
+            Convex::Hull(hull) => hull.bounding_radius().into(),
+            Convex::Triangle(corners) => (0..D::AXES).map(|k| corners[k].dot_f64(corners[k])).fold(0.0, max).sqrt(),
         };
-        let mut piece = Self {
-            convex: piece,
-            motion,
-            spin: D::angular_to_dvec3(motion.spin),
-            convex_radius: rounding.into(),
-            reach,
-        };
+        let (spin, convex_radius) = (D::angular_to_dvec3(motion.spin), convex.convex_radius().into());
+        let mut piece = Self { convex, motion, spin, convex_radius, reach };
         if piece.turns() && piece.is_symmetric_about_spin() {
             piece.spin = DVec3::ZERO;
         }
@@ -105,43 +141,27 @@ impl<'a, D: Dimension> MovingConvex<'a, D> {
     /// The piece's pose at time `t`, as seen from where the body's position is then.
     #[inline(always)]
     pub fn pose_at(&self, t: f64) -> Pose<D> {
-        if self.turns() && t > 0.0 { self.turned(t) } else { self.motion.pose }
-    }
-
-    fn turned(&self, t: f64) -> Pose<D> {
-        // Whole turns come off first, so that the angle is as fine after a thousand as after one.
-        let rate = self.spin.length();
-        let angle = if rate * t > PI { (rate * t + PI) % TAU - PI } else { rate * t };
-        let rotation = D::rotation_from_vector(D::angular_from_dvec3(self.spin * (angle / rate)));
-        Pose { position: D::Vector::ZERO, rotation } * self.motion.pose
-    }
-
-    /// The core as a shape. A plane and a triangle give their origin.
-    #[inline(always)]
-    fn core(&self) -> Shape<'a, D> {
-        match *self.convex {
-            Convex::Ball { .. } | Convex::Plane | Convex::Triangle(_) => Shape::Ball { radius: 0.0 },
-            Convex::Capsule { half_height, .. } => Shape::Box { half: D::Vector::unit(UP) * half_height },
-            Convex::Box { half } => Shape::Box { half },
-            Convex::Cylinder { radius, half_height } => Shape::Cylinder { radius, half_height },
-            Convex::Cone { radius, half_height } => Shape::Cone { radius, half_height },
-            Convex::Hull(hull) => Shape::Hull(hull),
-        }
+        if self.turns() { self.motion.pose_at(t) } else { self.motion.pose }
     }
 
     /// The radius of a ball that fits in the piece.
     pub fn inner_radius(&self) -> f64 {
-        self.convex_radius + f64::from(self.core().inner_ball().radius)
+        let shape = match *self.convex {
+            Convex::Ball { .. } | Convex::Capsule { .. } | Convex::Plane | Convex::Triangle(_) => {
+                return self.convex_radius;
+            }
+            Convex::Box { half } => Shape::Box { half },
+            Convex::Cylinder { radius, half_height } => Shape::Cylinder { radius, half_height },
+            Convex::Cone { radius, half_height } => Shape::Cone { radius, half_height },
+            Convex::Hull(hull) => Shape::Hull(hull),
+        };
+        shape.inner_ball().radius.into()
     }
 
     /// The point of the core that is furthest along `direction`, both in the piece's frame.
     #[inline(never)]
     pub fn local_support(&self, direction: D::Vector) -> D::Vector {
-        if let Convex::Triangle(corners) = *self.convex {
-            let further = |best: D::Vector, k| if (corners[k] - best).dot(direction) > 0.0 { corners[k] } else { best };
-            return (1..D::AXES).fold(corners[0], further);
-        }
-        self.core().support(direction)
+        self.convex.core_support(direction)
     }
 
     /// The point of the core at `pose` that is furthest along `direction`.

@@ -230,7 +230,8 @@ impl<'a, D: NarrowPhase> MovingPair<'a, D> {
     /// A state as a hit on the caller's second piece, in the world.
     #[inline(always)]
     pub fn hit(&self, now: &PairState<D>) -> Hit<D> {
-        self.hit_at(now.t, now.distance, now.normal, now.point)
+        let depth = if now.distance < -now.tolerance { -now.distance as f32 } else { 0.0 };
+        Hit { depth, ..self.hit_at(now.t, now.distance, now.normal, now.point) }
     }
 
     /// The same from the parts of a state.

@@ -16,17 +16,17 @@ use crate::shape::{Mesh, ROUNDING, Triangle};
 pub fn cast<D: Dimension>(mesh: &Mesh<D>, ray: &Ray<D>, fronts_only: bool) -> Option<Hit<D>> {
     let (sheared, mut first) = (ShearedRay::new(ray)?, None);
     mesh.bvh().cast(&Aabb::point(ray.origin), ray.direction, ray.limit, |index, limit| {
-        let Some(t) = sheared.crossing(mesh.triangle(index)).filter(|t| (0.0..=limit).contains(t)) else {
+        let Some(t) = sheared.crossing(&mesh.face(index).triangle).filter(|t| (0.0..=limit).contains(t)) else {
             return limit;
         };
-        if fronts_only && mesh.triangle(index).normal().dot(ray.direction) >= 0.0 {
+        if fronts_only && !mesh.is_two_sided() && mesh.face(index).normal.dot(ray.direction) >= 0.0 {
             return limit;
         }
         first = Some((t.abs(), index));
         t
     });
     let (t, triangle) = first?;
-    let front = mesh.triangle(triangle).normal();
+    let front = mesh.face(triangle).normal;
     let normal = if front.dot(ray.direction) > 0.0 { -front } else { front };
     Some(Hit { triangle, ..Hit::new(t, ray.at(t), normal) })
 }

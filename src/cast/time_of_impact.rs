@@ -1,12 +1,13 @@
-//! The first time of impact of two moving, turning shapes.
+//! The time of impact of two convex pieces, by conservative advancement (Mirtich, "Impulse-based Dynamic Simulation of
+//! Rigid Body Systems", 1996).
 //!
 //! Shapes that only touch do not stop each other: one must go on to sink into the other. So a crate slides along a
 //! floor, and across the seam to the next tile.
 
+use super::hit::Hit;
 use super::linear;
-use super::motion::MovingConvex;
+use super::motion::{Motion, MovingConvex, TimeRange};
 use super::pair::{GLANCING, MovingPair, Outcome, PairState};
-use super::{Hit, Motion};
 use crate::collision::{Convex, NarrowPhase};
 use crate::math::{max, min};
 
@@ -16,28 +17,33 @@ const MAX_STEPS: usize = 4096;
 /// The steps back are Newton's, or halvings where those fail.
 const MAX_STEPS_BACK: usize = 32;
 
-/// When `first` runs into `second`. The time is never late: they are then apart by rounding, or if the steps ran out, more.
-pub fn sweep_convex<D: NarrowPhase>(
-    first: &Convex<D>,
-    first_motion: &Motion<D>,
-    second: &Convex<D>,
-    second_motion: &Motion<D>,
-    limit: f32,
+/// Pieces may start this many roundings of their positions deep, and still only touch. A slide gathers a few.
+const POSITION_ROUNDINGS: f64 = 4.0;
+
+/// When `first` runs into `second`. The time is never late: they are then apart by rounding, or if the steps ran out,
+/// by more. Pieces that overlap by more than `skin` at the start of the range have started inside.
+pub fn time_of_impact<D: NarrowPhase>(
+    first: (&Convex<D>, &Motion<D>),
+    second: (&Convex<D>, &Motion<D>),
+    range: TimeRange,
+    skin: f32,
 ) -> Option<Hit<D>> {
-    let pair = MovingPair::new(MovingConvex::new(first, first_motion), MovingConvex::new(second, second_motion));
-    match if pair.turns() { Outcome::Undecided } else { linear::sweep(&pair, limit.into()) } {
+    let pair = MovingPair::new(MovingConvex::new(first.0, first.1), MovingConvex::new(second.0, second.1));
+    match if pair.turns() || range.start > 0.0 { Outcome::Undecided } else { linear::sweep(&pair, range.end.into()) } {
         Outcome::Miss => None,
         Outcome::Hit(hit) => Some(hit),
-        Outcome::Undecided => advance(&pair, limit.into()),
+        Outcome::Undecided => advance(&pair, range, skin.into()),
     }
 }
 
 /// Steps forward through time, each step as long as is sure to be safe.
 #[inline(never)]
-fn advance<D: NarrowPhase>(pair: &MovingPair<D>, limit: f64) -> Option<Hit<D>> {
-    let [start, end] = pair.bounding_overlap_times(limit)?;
+fn advance<D: NarrowPhase>(pair: &MovingPair<D>, range: TimeRange, skin: f64) -> Option<Hit<D>> {
+    let [enter, end] = pair.bounding_overlap_times(range.end.into())?;
+    let start = Some(max(enter, range.start.into())).filter(|&start| start <= end)?;
     let mut now = pair.at(start)?;
-    if start == 0.0 && now.distance < -now.tolerance - pair.input_rounding(&now) {
+    let max_depth = now.tolerance + skin + POSITION_ROUNDINGS * pair.input_rounding(&now);
+    if start == range.start.into() && now.distance < -max_depth {
         return Some(Hit { started_inside: true, ..pair.hit(&now) });
     }
 

@@ -56,3 +56,13 @@ pub fn distance<D: NarrowPhase>(
         _ => composite::distance((first, first_pose), (second, second_pose), f32::INFINITY),
     }
 }
+
+/// Whether two shapes touch or overlap. Both sides of a mesh count. Two planes or two meshes never do.
+pub fn intersects<D: NarrowPhase>(
+    first: &Shape<D>,
+    first_pose: &Pose<D>,
+    second: &Shape<D>,
+    second_pose: &Pose<D>,
+) -> bool {
+    composite::intersects((first, first_pose), (second, second_pose))
+}

@@ -1,28 +1,31 @@
 //! Contacts and distances of pairs that hold a mesh or a compound: the pair is taken apart into convex pieces.
 
-use core::ops::ControlFlow::Continue;
+use core::ops::ControlFlow::{Break, Continue};
 
 use arrayvec::ArrayVec;
 
-use super::mesh::{self, NEAR_NORMAL, Probe, SAME_NORMAL, flush};
-use super::{Convex, Manifold, NarrowPhase, Separation, collide_speculative, distance_convex};
-use crate::math::{Dimension, Pose, Rotation, Vector, max, min};
+use super::mesh::{self, LocalConvex, SAME_NORMAL, flush_tolerance};
+use super::{Convex, Manifold, NarrowPhase, Separation, collide_convex, distance_convex};
+use crate::math::{Aabb, Dimension, Pose, Rotation, Vector, max, min};
 use crate::shape::{Compound, ROUNDING, Shape};
 
+/// Points found along one normal serve for another when their cosine is above this: about three degrees.
+const NEAR_NORMAL: f32 = 0.9986;
+
 /// How many contacts of one convex shape with a compound are compared with each other for seams.
-const COMPARED: usize = 32;
+const MAX_COMPARED: usize = 32;
 
 /// A shape and its pose.
 type Posed<'a, D> = (&'a Shape<'a, D>, &'a Pose<D>);
 
 /// Whether the first is to be taken apart before the second: compounds go before meshes, and meshes before the rest.
-pub fn opens_first<D: Dimension>(first: &Shape<D>, second: &Shape<D>) -> bool {
+pub fn is_split_first<D: Dimension>(first: &Shape<D>, second: &Shape<D>) -> bool {
     !matches!(second, Shape::Compound(_))
         && matches!(first, Shape::Compound(_) | Shape::Mesh(_))
         && !matches!((first, second), (Shape::Mesh(_), Shape::Mesh(_)))
 }
 
-/// [`collide_ahead`], when one shape at least is a mesh or a compound.
+/// [`super::collide_speculative`], for shapes of any kind.
 #[inline(never)]
 pub fn collide<D: NarrowPhase>(
     first: Posed<D>,
@@ -31,33 +34,38 @@ pub fn collide<D: NarrowPhase>(
     travel: D::Vector,
     found: &mut dyn FnMut(&Manifold<D>),
 ) {
-    if opens_first(first.0, second.0) {
+    if is_split_first(first.0, second.0) {
         return collide(second, first, margin, -travel, &mut |&(mut manifold)| {
             manifold.flip();
             found(&manifold);
         });
     }
     match (second.0, Convex::of(first.0)) {
-        (Shape::Mesh(mesh), Some(convex)) => {
+        (Shape::Mesh(mesh), Some(_)) => {
             let frame = Pose::<D> { position: first.1.position, rotation: second.1.rotation };
-            let probe = Probe::new(first.0, first.1, mesh, second.1);
-            mesh::collide(&probe, &convex, margin, frame.rotation.inverse_rotate(travel), &mut |mut manifold| {
+            let Some(local) = LocalConvex::new(first.0, &first.1.relative_to(second.1), mesh) else { return };
+            mesh::collide(&local, margin, frame.rotation.inverse_rotate(travel), &mut |mut manifold| {
                 manifold.place(&frame);
                 found(&manifold);
             });
         }
         (Shape::Compound(compound), Some(_)) => {
-            let mut seams = Seams { compound, pose: second.1, other: first.0, contacts: ArrayVec::new() };
+            let mut list = CompoundContacts { compound, pose: second.1, other: first.0, contacts: ArrayVec::new() };
             collide_children(first, compound, second.1, margin, travel, &mut |manifold| {
-                if seams.contacts.is_full() {
-                    seams.report(found);
+                if list.contacts.is_full() {
+                    list.report(found);
                 }
-                seams.contacts.push(*manifold);
+                list.contacts.push(*manifold);
             });
-            seams.report(found);
+            list.report(found);
         }
         (Shape::Compound(compound), None) => collide_children(first, compound, second.1, margin, travel, found),
-        _ => {}
+        (_, Some(one)) => {
+            let manifold =
+                Convex::of(second.0).and_then(|other| collide_convex(&one, first.1, &other, second.1, margin));
+            manifold.iter().for_each(found);
+        }
+        (_, None) => {}
     }
 }
 
@@ -69,26 +77,32 @@ fn collide_children<D: NarrowPhase>(
     travel: D::Vector,
     found: &mut dyn FnMut(&Manifold<D>),
 ) {
-    let local = other_pose.relative_to(pose);
-    let rounding = 4.0 * ROUNDING * (compound.bounding_radius() + local.position.abs().max_component());
-    let _ = compound.bvh().overlapping::<()>(&other.aabb(&local).expanded(margin + rounding), |index| {
+    let aabb = aabb_within((other, other_pose), pose, compound.bounding_radius());
+    let _ = compound.bvh().overlapping::<()>(&aabb.expanded(margin), |index| {
         let (child, place) = compound.child(index);
-        collide_speculative(other, other_pose, &child, &(*pose * *place), margin, travel, &mut |manifold| {
+        collide((other, other_pose), (&child, &(*pose * *place)), margin, travel, &mut |manifold| {
             found(&Manifold { child: [manifold.child[0], index], ..*manifold });
         });
         Continue(())
     });
 }
 
+/// A shape's AABB in the frame of another, which has this bounding radius. It allows for the rounding of both.
+#[inline(always)]
+fn aabb_within<D: Dimension>((shape, pose): Posed<D>, frame: &Pose<D>, radius: f32) -> Aabb<D> {
+    let local = pose.relative_to(frame);
+    shape.aabb(&local).expanded(4.0 * ROUNDING * (radius + local.position.abs().max_component()))
+}
+
 /// The contacts of one convex shape with the children of a compound, which is second.
-struct Seams<'a, D: Dimension> {
+struct CompoundContacts<'a, D: Dimension> {
     compound: &'a Compound<D>,
     pose: &'a Pose<D>,
     other: &'a Shape<'a, D>,
-    contacts: ArrayVec<Manifold<D>, COMPARED>,
+    contacts: ArrayVec<Manifold<D>, MAX_COMPARED>,
 }
 
-impl<D: Dimension> Seams<'_, D> {
+impl<D: Dimension> CompoundContacts<'_, D> {
     /// Reports the contacts and forgets them. A child whose top is flush with the plane on which the shape lies is part
     /// of that surface, so it may bear the shape but not trip it.
     fn report(&mut self, found: &mut dyn FnMut(&Manifold<D>)) {
@@ -102,7 +116,7 @@ impl<D: Dimension> Seams<'_, D> {
                 .iter()
                 .all(|other| !is_seam(contact, other) || self.is_flush(other, contact) && outranks(other))
         };
-        let real: ArrayVec<_, COMPARED> = self.contacts.iter().filter(is_real).collect();
+        let real: ArrayVec<_, MAX_COMPARED> = self.contacts.iter().filter(is_real).collect();
         for contact in &self.contacts {
             let is_real = real.iter().any(|&other| core::ptr::eq(other, contact));
             let floors = real.iter().filter(|floor| !is_real && is_seam(contact, floor));
@@ -127,16 +141,19 @@ impl<D: Dimension> Seams<'_, D> {
         let normal = self.pose.rotation.inverse_rotate(floor.normal);
         let top = |contact: &Manifold<D>| {
             let (child, place) = self.compound.child(contact.child[1]);
-            (place.transform_point(child.support(place.rotation.inverse_rotate(normal))).dot(normal), flush(&child))
+            (
+                place.transform_point(child.support(place.rotation.inverse_rotate(normal))).dot(normal),
+                flush_tolerance(&child),
+            )
         };
         let ((top, fine), (floor_top, _)) = (top(contact), top(floor));
-        (top - floor_top).abs() <= min(fine, flush(self.other)) + ROUNDING * self.compound.bounding_radius()
+        (top - floor_top).abs() <= min(fine, flush_tolerance(self.other)) + ROUNDING * self.compound.bounding_radius()
     }
 }
 
 /// The least separation of any two convex pieces, unless it is more than `limit`. `None` also for two meshes.
 pub fn distance<D: NarrowPhase>(first: Posed<D>, second: Posed<D>, limit: f32) -> Option<Separation<D>> {
-    if opens_first(first.0, second.0) {
+    if is_split_first(first.0, second.0) {
         return distance(second, first, limit).map(Separation::flipped);
     }
     let mut least: Option<Separation<D>> = None;
@@ -155,10 +172,9 @@ pub fn distance<D: NarrowPhase>(first: Posed<D>, second: Posed<D>, limit: f32) -
             least
         }
         Shape::Mesh(mesh) => {
-            let (convex, probe) = (Convex::of(first.0)?, Probe::new(first.0, first.1, mesh, second.1));
-            mesh.bvh().nearest(&probe.bounds(), limit, |index, limit| {
-                let triangle = Convex::Triangle(&probe.triangle(index).corners);
-                let separation = distance_convex(&convex, &probe.pose, &triangle, &Pose::IDENTITY, limit);
+            let local = LocalConvex::new(first.0, &first.1.relative_to(second.1), mesh)?;
+            mesh.bvh().nearest(&local.aabb(), limit, |index, limit| {
+                let separation = triangle_distance(&local, index, limit);
                 offer(separation.map(|found| Separation { triangle: [found.triangle[0], index], ..found }), limit)
             });
             let frame = Pose::<D> { position: first.1.position, rotation: second.1.rotation };
@@ -169,4 +185,33 @@ pub fn distance<D: NarrowPhase>(first: Posed<D>, second: Posed<D>, limit: f32) -
         }
         _ => distance_convex(&Convex::of(first.0)?, first.1, &Convex::of(second.0)?, second.1, limit),
     }
+}
+
+/// Whether any two convex pieces touch or overlap.
+pub fn intersects<D: NarrowPhase>(first: Posed<D>, second: Posed<D>) -> bool {
+    if is_split_first(first.0, second.0) {
+        return intersects(second, first);
+    }
+    let aabb = || aabb_within(first, second.1, second.0.bounding_radius());
+    let stop_if = |touches: bool| if touches { Break(()) } else { Continue(()) };
+    match second.0 {
+        Shape::Compound(compound) => {
+            let test = |(child, place): (Shape<D>, &Pose<D>)| intersects(first, (&child, &(*second.1 * *place)));
+            compound.bvh().overlapping(&aabb(), |index| stop_if(test(compound.child(index)))).is_break()
+        }
+        Shape::Mesh(mesh) => LocalConvex::new(first.0, &first.1.relative_to(second.1), mesh).is_some_and(|local| {
+            mesh.bvh().overlapping(&aabb(), |index| stop_if(triangle_distance(&local, index, 0.0).is_some())).is_break()
+        }),
+        _ => {
+            let mut touches = false;
+            collide(first, second, 0.0, D::Vector::ZERO, &mut |_| touches = true);
+            touches
+        }
+    }
+}
+
+/// The separation from either side of a triangle, in the shape's local frame.
+fn triangle_distance<D: NarrowPhase>(local: &LocalConvex<D>, index: u32, limit: f32) -> Option<Separation<D>> {
+    let triangle = local.mesh.face(index).triangle.relative_to(local.origin);
+    distance_convex(&local.convex, &local.pose, &Convex::Triangle(&triangle.corners), &Pose::IDENTITY, limit)
 }

@@ -5,7 +5,7 @@ use core::ops::{ControlFlow, Range};
 
 use super::Scene;
 use crate::cast::{self, Hit, Motion, Ray};
-use crate::collision::collide;
+use crate::collision::intersects;
 use crate::dynamics::Dynamics;
 use crate::math::{Aabb, Dimension, Vector};
 use crate::shape::PlacedShape;
@@ -31,37 +31,33 @@ impl<D: Dynamics> Scene<D> {
     pub fn cast_shape(
         &self,
         bodies: &impl Colliders<D>,
-        mover: &PlacedShape<D>,
+        shape: &PlacedShape<D>,
         velocity: D::Vector,
         limit: f32,
     ) -> Option<(Hit<D>, u32)> {
         let motion = |placed: &PlacedShape<D>, velocity| Motion {
-            position: placed.position - mover.position,
+            position: placed.position - shape.position,
             pose: placed.pose,
             velocity,
             spin: D::Angular::default(),
         };
-        let moving = motion(mover, velocity);
+        let moving = motion(shape, velocity);
         let cast = |body: &PlacedShape<D>| {
-            cast::sweep(&mover.shape, &moving, &body.shape, &motion(body, D::Vector::ZERO), limit)
+            cast::sweep(&shape.shape, &moving, &body.shape, &motion(body, D::Vector::ZERO), limit)
         };
-        let path = Ray { origin: mover.position, direction: velocity, limit };
-        self.first_hit(bodies, &mover.shape.aabb(&mover.pose_from(D::Vector::ZERO)), &path, &cast)
+        let path = Ray { origin: shape.position, direction: velocity, limit };
+        self.first_hit(bodies, &shape.shape.aabb(&shape.pose_from(D::Vector::ZERO)), &path, &cast)
     }
 
     /// Visits the index of each body that touches a shape.
-    pub fn overlap(&self, bodies: &impl Colliders<D>, probe: &PlacedShape<D>, visit: &mut dyn FnMut(u32)) {
+    pub fn overlap(&self, bodies: &impl Colliders<D>, query: &PlacedShape<D>, visit: &mut dyn FnMut(u32)) {
         let mut test = |index| {
             let Some(body) = bodies.get(index) else { return };
-            let mut touches = false;
-            collide(&probe.shape, &probe.pose, &body.shape, &body.pose_from(probe.position), 0.0, &mut |_| {
-                touches = true
-            });
-            if touches {
+            if intersects(&query.shape, &query.pose, &body.shape, &body.pose_from(query.position)) {
                 visit(index);
             }
         };
-        let aabb = probe.shape.aabb(&probe.pose_from(D::Vector::ZERO));
+        let aabb = query.shape.aabb(&query.pose_from(D::Vector::ZERO));
         let ControlFlow::Continue(()) = self.broad.tree().overlapping::<Infallible>(&aabb, |leaf| {
             test(leaf);
             ControlFlow::Continue(())

@@ -25,6 +25,7 @@ pub struct Compound<D: Dimension> {
     bvh: Bvh<D>,
     bulk: UnitMass<D>,
     bounding_radius: f32,
+    mean_child_radius: f32,
     inner_ball: InnerBall<D>,
 }
 
@@ -45,6 +46,7 @@ impl<D: Dimension> Compound<D> {
         let (mut hulls, mut own) = (Buffer::with_capacity(originals.len())?, Buffer::with_capacity(children.len())?);
         originals.iter().try_for_each(|hull| hulls.push(hull.try_clone()?))?;
         children.iter().try_for_each(|&(shape, place)| own.push((solid(shape, &originals)?, place)))?;
+        let radii = children.iter().map(|(shape, _)| f64::from(shape.bounding_radius()));
         Ok(Self {
             children: own,
             hulls,
@@ -54,6 +56,7 @@ impl<D: Dimension> Compound<D> {
                 .iter()
                 .map(|(shape, place)| place.position.length() + shape.bounding_radius())
                 .fold(0.0, max),
+            mean_child_radius: (radii.sum::<f64>() / children.len() as f64) as f32,
             inner_ball: largest_inner_ball(children),
         })
     }
@@ -89,6 +92,12 @@ impl<D: Dimension> Compound<D> {
     #[inline(always)]
     pub fn bounding_radius(&self) -> f32 {
         self.bounding_radius
+    }
+
+    /// The mean of the children's bounding radii.
+    #[inline(always)]
+    pub fn mean_child_radius(&self) -> f32 {
+        self.mean_child_radius
     }
 
     /// The largest of the children's.

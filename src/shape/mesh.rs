@@ -1,11 +1,11 @@
 //! Triangle soups, and in 2D soups of segments.
 //!
-//! A mesh does not know which triangles are neighbours: exported levels are too untidy for that to be read from the
-//! indices. Queries find it out from the geometry, where and when it matters.
+//! Each triangle is stored with its normal and the dihedral angles at its edges, in a cache line's worth of memory.
 
 use glam::DVec3;
 
 use super::Triangle;
+use super::adjacency::{Dihedral, dihedrals};
 use crate::bvh::{Bvh, MAX_LEAVES};
 use crate::error::{Error, Result, require};
 use crate::math::{Aabb, Dimension, Vector, max};
@@ -14,31 +14,122 @@ use crate::memory::Buffer;
 /// How far rounding may have moved a vertex, as a share of its greatest coordinate: the width of a crack.
 pub const ROUNDING: f32 = 2.0 * f32::EPSILON;
 
+/// A triangle this few roundings wide has a normal that may be a degree or more out.
+const SLIVER_WIDTH: f32 = 32.0 * ROUNDING;
+
+/// One side of a triangle, with what contacts need to know of it.
+#[derive(Clone, Copy, Debug)]
+pub struct MeshFace<D: Dimension> {
+    /// Anticlockwise seen from this side.
+    pub triangle: Triangle<D>,
+    /// Of unit length, or zero if the triangle has no area.
+    pub normal: D::Vector,
+    /// How the surface goes on beyond each edge. In 2D the edges are the segment's ends.
+    pub edges: D::PerAxis<Dihedral>,
+    /// Whether the triangle is too thin for its normal to mean anything.
+    pub is_sliver: bool,
+}
+
+impl<D: Dimension> MeshFace<D> {
+    /// The face of a triangle that has no neighbours.
+    fn isolated(triangle: Triangle<D>) -> Self {
+        let Aabb { lower, upper } = triangle.aabb();
+        let length = if D::AXES == 2 { 1.0 } else { f64::from((upper - lower).max_component()) };
+        let min_width = SLIVER_WIDTH * lower.abs().component_max(upper.abs()).max_component();
+        Self {
+            triangle,
+            normal: if has_area(&triangle) { triangle.normal() } else { D::Vector::ZERO },
+            edges: D::per_axis(|_| Dihedral::OPEN),
+            is_sliver: triangle.area_vector().length() <= length * f64::from(min_width),
+        }
+    }
+
+    /// How far a point is in front of the face's plane.
+    #[inline(always)]
+    pub fn height_of(&self, point: D::Vector) -> f32 {
+        (point - self.triangle.corners[0]).dot(self.normal)
+    }
+
+    /// Whether a point is beyond edge `k`, seen along the normal.
+    #[inline(always)]
+    pub fn is_beyond(&self, k: usize, point: D::Vector) -> bool {
+        let Self { triangle, normal, .. } = self;
+        (point - triangle.corners[k]).dot(triangle.outward(k, *normal)) > 0.0
+    }
+
+    /// Whether a point is over the triangle, once each edge is moved out by `outset(k)`, which may be negative.
+    #[inline(always)]
+    pub fn covers(&self, point: D::Vector, outset: impl Fn(usize) -> f32) -> bool {
+        let Self { triangle, normal, .. } = self;
+        let (mut is_within, mut reach) = (true, 0.0);
+        for k in 0..D::AXES {
+            let outward = triangle.outward(k, *normal);
+            let beyond = (point - triangle.corners[k]).dot(outward);
+            // The sum of the components is no less than the length, and needs no root.
+            is_within &= beyond <= outset(k) * outward.abs().dot(D::Vector::splat(1.0));
+            reach = if beyond > 0.0 { max(outset(k), reach) } else { reach };
+        }
+        // Moving the edges out moves a sharp corner much further.
+        is_within && (reach == 0.0 || self.distance_aside(point) <= reach)
+    }
+
+    #[cold]
+    fn distance_aside(&self, point: D::Vector) -> f32 {
+        let foot = point - self.normal * self.height_of(point);
+        (self.triangle.closest_point(self.normal, foot) - foot).length()
+    }
+}
+
 /// A surface. It need not be closed, and so has no inside.
 #[derive(Debug)]
 pub struct Mesh<D: Dimension> {
     /// In the caller's order. Each has its own corners, so that a query follows no indices.
-    triangles: Buffer<Triangle<D>>,
+    faces: Buffer<MeshFace<D>>,
+    /// The edges of the triangles' backs. Empty unless the mesh is two-sided.
+    back_edges: Buffer<D::PerAxis<Dihedral>>,
     bvh: Bvh<D>,
     bounding_radius: f32,
 }
 
 impl<D: Dimension> Mesh<D> {
-    /// Makes a mesh of `count` triangles from `corner(triangle, k)`, which must be sound. One at least must have area.
-    pub fn new(count: usize, corner: impl Fn(usize, usize) -> D::Vector) -> Result<Self> {
+    /// Makes a mesh of `count` triangles from `corner(triangle, k)`, which must be valid. One at least must have area.
+    pub fn new(count: usize, corner: impl Fn(usize, usize) -> D::Vector, is_two_sided: bool) -> Result<Self> {
         require(count <= MAX_LEAVES, Error::Limit)?;
-        let triangles = Buffer::collect((0..count).map(|index| Triangle::<D>::from_fn(|k| corner(index, k))))?;
-        let bvh = Bvh::build_sah(&Buffer::collect(triangles.iter().map(leaf))?)?;
+        let triangle = |index| Triangle::<D>::from_fn(|k| corner(index, k));
+        let mut faces = Buffer::collect((0..count).map(|index| MeshFace::isolated(triangle(index))))?;
+        let bvh = Bvh::build_sah(&Buffer::collect(faces.iter().map(|face| leaf(&face.triangle)))?)?;
         require(!bvh.is_empty(), Error::Degenerate)?;
-        let mut mesh = Self { triangles, bvh, bounding_radius: 0.0 };
+
+        // A sliver would give its neighbours an angle that is mostly rounding.
+        let edges_of = |faces: &[MeshFace<D>], side: fn(Triangle<D>) -> Triangle<D>| {
+            dihedrals(count, |index| (!faces[index].is_sliver).then(|| side(faces[index].triangle)))
+        };
+        let back_edges = if is_two_sided { edges_of(&faces, Triangle::reversed)? } else { Buffer::new() };
+        let front_edges = edges_of(&faces, |triangle| triangle)?;
+        faces.iter_mut().zip(front_edges.iter()).for_each(|(face, &edges)| face.edges = edges);
+
+        let mut mesh = Self { faces, back_edges, bvh, bounding_radius: 0.0 };
         mesh.bounding_radius = mesh.corners().map(Vector::length_squared).fold(0.0, max).sqrt();
         Ok(mesh)
     }
 
-    /// The triangle that has this index, for the caller and in the tree.
+    /// The front of the triangle that has this index, for the caller and in the tree.
     #[inline(always)]
-    pub fn triangle(&self, index: u32) -> &Triangle<D> {
-        &self.triangles[index as usize]
+    pub fn face(&self, index: u32) -> &MeshFace<D> {
+        &self.faces[index as usize]
+    }
+
+    /// The back of a triangle, if the mesh is two-sided.
+    #[inline(always)]
+    pub fn back_face(&self, index: u32) -> Option<MeshFace<D>> {
+        let (&edges, front) = (self.back_edges.get(index as usize)?, self.face(index));
+        Some(MeshFace { triangle: front.triangle.reversed(), normal: -front.normal, edges, ..*front })
+    }
+
+    /// Whether the backs of the triangles collide too.
+    #[inline(always)]
+    pub fn is_two_sided(&self) -> bool {
+        !self.back_edges.is_empty()
     }
 
     /// Holds the triangles that have area.
@@ -61,7 +152,8 @@ impl<D: Dimension> Mesh<D> {
     }
 
     fn corners(&self) -> impl Iterator<Item = D::Vector> {
-        self.triangles.iter().filter(|triangle| has_area(triangle)).flat_map(|t| (0..D::AXES).map(|k| t.corners[k]))
+        let with_area = self.faces.iter().filter(|face| face.normal != D::Vector::ZERO);
+        with_area.flat_map(|face| (0..D::AXES).map(|k| face.triangle.corners[k]))
     }
 }
 

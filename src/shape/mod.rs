@@ -1,5 +1,6 @@
 //! The kinds of shape, and what each can say of itself: its extent, its mass, and its furthest point in a direction.
 
+mod adjacency;
 mod compound;
 mod convex;
 mod extent;
@@ -13,6 +14,7 @@ mod placed;
 mod triangle;
 mod volume;
 
+pub use adjacency::Dihedral;
 pub use compound::Compound;
 pub use convex::Convex;
 pub use geometry::{Geometry, GeometryData};
@@ -20,6 +22,6 @@ pub use hull::{Face, Hull, MAX_HULL_POINTS};
 pub use inner_ball::InnerBall;
 pub use kind::{Shape, UP};
 pub use mass::{MassProperties, UnitMass};
-pub use mesh::{Mesh, ROUNDING};
+pub use mesh::{Mesh, MeshFace, ROUNDING};
 pub use placed::PlacedShape;
 pub use triangle::Triangle;

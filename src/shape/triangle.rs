@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::math::{Aabb, Dimension, Vector, clamp, max};
+use crate::math::{Aabb, Dimension, Segment, Vector, max};
 
 /// As many corners as there are axes. They run anticlockwise seen from the front; in 2D, the front is on the right.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +24,14 @@ impl<D: Dimension> Triangle<D> {
         Self::from_fn(|k| self.corners[k] - origin)
     }
 
-    /// The least bounds.
+    /// The same triangle with its back for a front.
+    #[inline(always)]
+    pub fn reversed(mut self) -> Self {
+        (self.corners[0], self.corners[1]) = (self.corners[1], self.corners[0]);
+        self
+    }
+
+    /// The tight AABB.
     #[inline(always)]
     pub fn aabb(&self) -> Aabb<D> {
         (1..D::AXES).fold(Aabb::point(self.corners[0]), |aabb, k| aabb.union(&Aabb::point(self.corners[k])))
@@ -42,6 +49,12 @@ impl<D: Dimension> Triangle<D> {
         self.corners[(k + 1) % D::AXES] - self.corners[k]
     }
 
+    /// The ends of edge `k`. In 2D, where the border of a segment is its two corners, both are corner `k`.
+    #[inline(always)]
+    pub fn edge_ends(&self, k: usize) -> [D::Vector; 2] {
+        [self.corners[k], self.corners[(k + D::AXES - 2) % D::AXES]]
+    }
+
     /// The front normal, as long as twice the area; in 2D, as the segment. Doubles keep a sliver's from cancelling.
     #[inline(always)]
     pub fn area_vector(&self) -> DVec3 {
@@ -57,23 +70,25 @@ impl<D: Dimension> Triangle<D> {
         D::Vector::from_dvec3(area * (1.0 / area.length()))
     }
 
-    /// Points out of the triangle's shadow along `up`, square to the border that passes through corner `k`. `up` is a
-    /// unit vector on the front side, and the answer is about as long as that border's edge.
+    /// The outward normal of edge `k` within the triangle's plane, given the triangle's unit `normal`. It is as long as
+    /// that edge, or in 2D of unit length.
     #[inline(always)]
-    pub fn outward(&self, k: usize, up: D::Vector) -> D::Vector {
-        let edge = self.edge(k);
+    pub fn outward(&self, k: usize, normal: D::Vector) -> D::Vector {
         if D::AXES == 2 {
-            return up * edge.dot(up) - edge;
+            let before_start = D::Vector::from_fn(|i| if i == 0 { normal[1] } else { -normal[0] });
+            return if k == 0 { before_start } else { -before_start };
         }
-        D::Vector::from_fn(|i| edge[(i + 1) % 3] * up[(i + 2) % 3] - edge[(i + 2) % 3] * up[(i + 1) % 3])
+        let edge = self.edge(k);
+        D::Vector::from_fn(|i| edge[(i + 1) % 3] * normal[(i + 2) % 3] - edge[(i + 2) % 3] * normal[(i + 1) % 3])
     }
 
-    /// The point of the triangle that is nearest to `point`, given the triangle's normal.
-    pub fn nearest(&self, normal: D::Vector, point: D::Vector) -> D::Vector {
+    /// The point of the triangle that is closest to `point`, given the triangle's normal.
+    pub fn closest_point(&self, normal: D::Vector, point: D::Vector) -> D::Vector {
         let mut best = (f32::INFINITY, point - normal * (point - self.corners[0]).dot(normal));
         for k in (0..D::AXES).filter(|&k| (point - self.corners[k]).dot(self.outward(k, normal)) > 0.0) {
-            let (start, edge) = (self.corners[k], self.edge(k));
-            let on_edge = start + edge * clamp((point - start).dot(edge) / edge.length_squared(), 0.0, 1.0);
+            let [start, end] = self.edge_ends(k);
+            let edge = Segment::between(start, end);
+            let on_edge = edge.at(edge.closest_to_point(point));
             let squared = (point - on_edge).length_squared();
             if squared < best.0 {
                 best = (squared, on_edge);

@@ -329,3 +329,7 @@ int klSceneSweep3D(const KlScene3D *scene, const void *bodies, int count, const 
 int klSceneSweep2D(const KlScene2D *scene, const void *bodies, int count, const KlShape2D *s, const float p[2], float angle, const float v[2], float maxT, const KlIgnore *ignore, KlHit2D *hit);
 int klSceneOverlap3D(const KlScene3D *scene, const void *bodies, int count, const KlShape3D *s, const float p[3], const float q[4], const KlIgnore *ignore, int *found, int capacity);
 int klSceneOverlap2D(const KlScene2D *scene, const void *bodies, int count, const KlShape2D *s, const float p[2], float angle, const KlIgnore *ignore, int *found, int capacity);
+CONSTANT(KL_MESH_CLOCKWISE, 1)
+CONSTANT(KL_MESH_TWO_SIDED, 2)
+int klMeshCreateWithFlags3D(KlGeometry3D **out, const float *points, int count, const int *indices, int triangleCount, int flags);
+int klMeshCreateWithFlags2D(KlGeometry2D **out, const float *points, int count, const int *indices, int segmentCount, int flags);

@@ -1,0 +1,118 @@
+//! The way out of the triangles that overlap a shape and that no contact plane hides.
+//!
+//! GJK and EPA give each triangle's own shortest way out. Where that is along a normal that the surface does not have,
+//! the triangle takes the shortest of those that it does have. These are tried shortest first, because each may hide
+//! the triangles of longer ones: a shape that is just inside a wall is far below the top of that wall.
+
+use arrayvec::ArrayVec;
+
+use super::candidates::{Candidate, Candidates};
+use super::edge::{Axis, EdgeResult, edge_axis, vertex_axis};
+use super::internal_edge::{settle, surface_contact};
+use super::local::LocalConvex;
+use super::planes::{ContactPlane, ContactPlanes, Extent, SAME_NORMAL};
+use crate::collision::{Convex, NarrowPhase, distance_convex};
+use crate::math::{Dimension, Pose, Vector};
+use crate::shape::Dihedral;
+
+/// The most second choices that wait for their turn. Beyond it, the longest are left out.
+const MAX_PENDING: usize = 16;
+
+/// A right angle.
+const SQUARE: Dihedral = Dihedral::from_half_tangent(1.0);
+
+/// A face is part of the same ground as another when the cosine of their normals is above this: 18°.
+const SAME_GROUND: f32 = 0.95;
+
+/// Adds planes until each triangle that overlaps the shape is hidden or has a contact.
+#[inline(never)]
+pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut ContactPlanes<D>) {
+    let shape = candidates.shape;
+    let mut pending = ArrayVec::<ContactPlane<D>, MAX_PENDING>::new();
+    candidates.for_each(|candidate| {
+        let face = &candidate.face;
+        if candidate.depth <= 0.0 || planes.hide(&face.triangle) || is_plainly_apart(shape, candidate) {
+            return;
+        }
+        let is_coplanar = |plane: &ContactPlane<D>| {
+            plane.normal.dot(face.normal) > SAME_NORMAL && plane.hides(&face.triangle, shape.slack)
+        };
+        let coplanar = pending.iter().copied().find(is_coplanar);
+        if coplanar.is_some() && (0..D::AXES).all(|k| !face.edges[k].is_convex()) {
+            return;
+        }
+        let Some(axis) = shortest_way_out(shape, candidate) else { return };
+        if let Some(plane) = surface_contact(shape, candidate, &axis) {
+            return planes.insert(plane);
+        }
+        let Some(plane) = second_choice(candidates, candidate, &axis, coplanar) else { return };
+        let order = |plane: &ContactPlane<D>| (plane.extent == Extent::OnePoint, plane.depth);
+        let place = pending.partition_point(|other| order(other) <= order(&plane));
+        if place < MAX_PENDING && coplanar.is_none_or(|coplanar| order(&plane) < order(&coplanar)) {
+            pending.truncate(MAX_PENDING - 1);
+            pending.insert(place, plane);
+        }
+    });
+    for plane in pending {
+        if !planes.hide(&plane.triangle) {
+            planes.insert(plane);
+        }
+    }
+}
+
+/// Whether some normal of an edge parts the shape from the triangle. It costs a fraction of the general test.
+fn is_plainly_apart<D: Dimension>(shape: &LocalConvex<D>, candidate: &Candidate<D>) -> bool {
+    (0..D::AXES).any(|k| {
+        candidate.face.is_beyond(k, candidate.lowest)
+            && matches!(edge_axis(shape, candidate, k, SQUARE, 0.0), EdgeResult::Separated)
+    })
+}
+
+/// The axis of least penetration of a triangle taken alone, if it touches the shape.
+fn shortest_way_out<D: NarrowPhase>(shape: &LocalConvex<D>, candidate: &Candidate<D>) -> Option<Axis<D>> {
+    let triangle = Convex::Triangle(&candidate.face.triangle.corners);
+    let found = distance_convex(&shape.convex, &shape.pose, &triangle, &Pose::IDENTITY, 0.0)?;
+    let on_mesh = settle(candidate, found.second, found.normal, shape.slack);
+    Some(Axis { normal: found.normal, on_shape: found.first, on_mesh, depth: -found.distance })
+}
+
+/// The shortest way out of a triangle along a normal of the surface, when `shortest` is not along one.
+fn second_choice<D: NarrowPhase>(
+    candidates: &Candidates<D>,
+    candidate: &Candidate<D>,
+    shortest: &Axis<D>,
+    coplanar: Option<ContactPlane<D>>,
+) -> Option<ContactPlane<D>> {
+    let (shape, face) = (candidates.shape, &candidate.face);
+    let mut best = coplanar.or_else(|| ground_over_lowest(candidates, candidate));
+    let mut offer = |axis: Axis<D>| {
+        if axis.depth <= candidate.depth && best.is_none_or(|best| axis.depth < best.depth - shape.slack) {
+            best = surface_contact(shape, candidate, &axis).or(best);
+        }
+    };
+    for k in (0..D::AXES).filter(|&k| face.edges[k].is_convex()) {
+        if let EdgeResult::Found(axis) = edge_axis(shape, candidate, k, face.edges[k], 0.0) {
+            offer(axis);
+        }
+        // In 2D the edge is the one corner.
+        (k..k + D::AXES - 1).filter_map(|k| vertex_axis(shape, candidate, k % D::AXES, 0.0)).for_each(&mut offer);
+    }
+    // Under a crease the shape's lowest point is beneath no face, and each face pushes the part that it touches.
+    let local = ContactPlane::new(candidate, face.normal, shortest.on_shape, shortest.depth);
+    best.or((!face.is_sliver).then_some(ContactPlane { extent: Extent::OnePoint, ..local }))
+}
+
+/// The contact with the face that the shape's lowest point is under, if that is the pierced one or goes on from it.
+fn ground_over_lowest<D: Dimension>(candidates: &Candidates<D>, pierced: &Candidate<D>) -> Option<ContactPlane<D>> {
+    let (slack, mut best) = (candidates.shape.slack, None::<ContactPlane<D>>);
+    candidates.for_each(|other| {
+        let is_ground = !other.face.is_sliver && other.face.normal.dot(pierced.face.normal) > SAME_GROUND;
+        let is_nearer =
+            |best: ContactPlane<D>| (other.depth - pierced.depth).abs() < (best.depth - pierced.depth).abs();
+        if is_ground && other.depth > 0.0 && best.is_none_or(is_nearer) && other.face.covers(other.lowest, |_| slack) {
+            best = Some(ContactPlane::of_face(other));
+        }
+    });
+    // It stands for the pierced triangle, and is needed for as long as nothing hides that.
+    best.map(|plane| ContactPlane { triangle: pierced.face.triangle, ..plane })
+}

@@ -1,0 +1,139 @@
+//! The planes along which a mesh pushes a shape.
+
+use core::ops::Deref;
+
+use arrayvec::ArrayVec;
+
+use super::candidates::Candidate;
+use crate::math::{Dimension, Vector, max};
+use crate::shape::{ROUNDING, Triangle};
+
+/// The most planes of one convex shape. Beyond it, the least deep are left out.
+const MAX_PLANES: usize = 16;
+
+/// Two normals are the same when their cosine is above this: about a fifth of a degree.
+pub const SAME_NORMAL: f32 = 0.999_995;
+
+/// What a plane says of the triangles behind it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent<D: Dimension> {
+    /// The plane's point is the shape's deepest along the normal. Keeping it out keeps the shape off them all.
+    Supporting,
+    /// The same, once the shape has moved by this much.
+    Ahead(D::Vector),
+    /// Nothing: other parts of the shape may be deeper.
+    OnePoint,
+}
+
+/// A contact normal, and the point that gave it.
+#[derive(Clone, Copy)]
+pub struct ContactPlane<D: Dimension> {
+    /// Out of the mesh.
+    pub normal: D::Vector,
+    /// The height of the surface along the normal.
+    pub offset: f32,
+    /// On the shape.
+    pub point: D::Vector,
+    pub depth: f32,
+    /// The triangle that is touched, and its index.
+    pub triangle: Triangle<D>,
+    pub index: u32,
+    pub extent: Extent<D>,
+}
+
+impl<D: Dimension> ContactPlane<D> {
+    /// The contact of a triangle with the shape's deepest point along `normal`.
+    #[inline(always)]
+    pub fn new(candidate: &Candidate<D>, normal: D::Vector, point: D::Vector, depth: f32) -> Self {
+        let (triangle, index) = (candidate.face.triangle, candidate.index);
+        let offset = triangle.height_along(normal);
+        Self { normal, offset, point, depth, triangle, index, extent: Extent::Supporting }
+    }
+
+    /// The contact of a triangle's face with the shape's lowest point.
+    #[inline(always)]
+    pub fn of_face(candidate: &Candidate<D>) -> Self {
+        Self::new(candidate, candidate.face.normal, candidate.lowest, candidate.depth)
+    }
+
+    /// How far the shape moves before it meets the plane's triangle.
+    #[inline(always)]
+    pub fn shift(&self) -> D::Vector {
+        if let Extent::Ahead(shift) = self.extent { shift } else { D::Vector::ZERO }
+    }
+
+    /// Whether all of a triangle is behind the plane, or within `slack` of it.
+    #[inline(always)]
+    pub fn is_above(&self, triangle: &Triangle<D>, slack: f32) -> bool {
+        (0..D::AXES).fold(true, |all, k| {
+            let corner = triangle.corners[k];
+            all & (corner.dot(self.normal) - self.offset <= slack + 4.0 * ROUNDING * corner.abs().max_component())
+        })
+    }
+
+    /// Whether the plane makes a contact with a triangle needless.
+    #[inline(always)]
+    pub fn hides(&self, triangle: &Triangle<D>, slack: f32) -> bool {
+        !matches!(self.extent, Extent::OnePoint) && self.is_above(triangle, slack)
+    }
+}
+
+/// The planes of one query, in the order in which they were found.
+pub struct ContactPlanes<D: Dimension> {
+    planes: ArrayVec<ContactPlane<D>, MAX_PLANES>,
+    slack: f32,
+    /// Set when a plane gives way to another, which may not hide all that it did.
+    pub(super) has_replaced: bool,
+}
+
+impl<D: Dimension> ContactPlanes<D> {
+    #[inline(always)]
+    pub(super) fn new(slack: f32) -> Self {
+        Self { planes: ArrayVec::new(), slack, has_replaced: false }
+    }
+
+    /// Whether any of the planes hides a triangle.
+    #[inline(always)]
+    pub(super) fn hide(&self, triangle: &Triangle<D>) -> bool {
+        self.planes.iter().any(|plane| plane.hides(triangle, self.slack))
+    }
+
+    /// Where a point of the shape would be if the planes kept it out.
+    #[inline(always)]
+    pub(super) fn lifted(&self, point: D::Vector) -> D::Vector {
+        let supporting = self.planes.iter().filter(|plane| plane.extent == Extent::Supporting);
+        supporting.fold(point, |point, plane| point + plane.normal * max(plane.offset - point.dot(plane.normal), 0.0))
+    }
+
+    /// Adds a plane, in place of those whose triangles it hides.
+    pub(super) fn insert(&mut self, plane: ContactPlane<D>) {
+        if plane.extent == Extent::Supporting {
+            let count = self.planes.len();
+            self.planes.retain(|old| !plane.is_above(&old.triangle, self.slack));
+            self.has_replaced |= self.planes.len() < count;
+        }
+        if self.planes.is_full() {
+            let depth = |place: usize| self.planes[place].depth;
+            let shallowest = (1..MAX_PLANES).fold(0, |a, b| if depth(b) < depth(a) { b } else { a });
+            if depth(shallowest) >= plane.depth {
+                return;
+            }
+            self.planes.remove(shallowest);
+        }
+        self.planes.push(plane);
+    }
+
+    /// Adds a plane at the end, if there is room.
+    pub(super) fn append(&mut self, plane: ContactPlane<D>) {
+        let _ = self.planes.try_push(plane);
+    }
+}
+
+impl<D: Dimension> Deref for ContactPlanes<D> {
+    type Target = [ContactPlane<D>];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.planes
+    }
+}

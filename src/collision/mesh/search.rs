@@ -1,0 +1,167 @@
+//! The search for contact planes: faces first, as they are cheapest and hide most, then convex edges and vertices.
+
+use super::candidates::{Candidate, Candidates};
+use super::edge::{EdgeResult, edge_axis, vertex_axis};
+use super::internal_edge::surface_contact;
+use super::local::LocalConvex;
+use super::penetration::resolve_overlaps;
+use super::planes::{ContactPlane, ContactPlanes, Extent};
+use super::supporting_face::{ProjectedFace, SupportingFace, find_supporting_face};
+use crate::collision::NarrowPhase;
+use crate::math::{Dimension, Vector};
+use crate::shape::{Dihedral, MeshFace};
+
+/// Past an edge of more than this angle, 23°, a shape may have a much shorter way out than along the face's normal.
+const SHARP: Dihedral = Dihedral::from_half_tangent(0.2);
+
+/// An overlap of up to this many slacks is that of a body at rest. Away from sharp edges, a local test of it will do.
+const SHALLOW: f32 = 8.0;
+
+/// The search is made again if a plane was replaced. A third time would add only contacts that are yet to close.
+const MAX_ROUNDS: usize = 2;
+
+/// Fills an empty list with the planes of all the candidates.
+pub fn find_planes<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut ContactPlanes<D>) {
+    let (shape, margin) = (candidates.shape, candidates.margin);
+    let mut any_exposed = false;
+    for _ in 0..MAX_ROUNDS {
+        candidates.for_each(|candidate| {
+            if candidate.depth >= -margin && touches_face(shape, candidate) && !planes.hide(&candidate.face.triangle) {
+                planes.insert(ContactPlane::of_face(candidate));
+            }
+        });
+        planes.has_replaced = false;
+        let mut may_overlap = false;
+        candidates.for_each(|candidate| {
+            if planes.hide(&candidate.face.triangle) {
+                return;
+            }
+            match border_contact(shape, candidate, margin).or_else(|| wall_contact(candidates, candidate, planes)) {
+                Some(plane) => planes.insert(plane),
+                None => (any_exposed, may_overlap) = (true, may_overlap | (candidate.depth > 0.0)),
+            }
+        });
+        if may_overlap {
+            resolve_overlaps(candidates, planes);
+        }
+        if !planes.has_replaced {
+            break;
+        }
+    }
+    if any_exposed && candidates.travel != D::Vector::ZERO {
+        candidates.for_each(|candidate| {
+            if let Some(plane) = landing(candidates, candidate, planes) {
+                planes.insert(plane);
+            }
+        });
+    }
+}
+
+/// Whether a point is over a face, or within the slack of it at an edge that is not sharp.
+#[inline(always)]
+fn is_over<D: Dimension>(face: &MeshFace<D>, point: D::Vector, slack: f32) -> bool {
+    face.covers(point, |k| if face.edges[k] > SHARP { 0.0 } else { slack })
+}
+
+/// Whether the shape's lowest point is so well over a triangle that their contact must be along its normal.
+#[inline(always)]
+fn touches_face<D: Dimension>(shape: &LocalConvex<D>, candidate: &Candidate<D>) -> bool {
+    let (&Candidate { ref face, lowest, depth, .. }, slack) = (candidate, shape.slack);
+    if face.is_sliver {
+        return false;
+    }
+    if depth <= slack {
+        return is_over(face, lowest, slack);
+    }
+    // A shape that is nearer an edge than it is deep may have a shorter way out past that edge.
+    let outset = |k: usize| if face.edges[k] > SHARP || depth > SHALLOW * slack { -depth } else { slack };
+    // It must also pass through this triangle to get so deep, and not under its edge.
+    let crossing = || lowest + (shape.centre - lowest) * (depth / (depth + face.height_of(shape.centre)));
+    face.covers(lowest, outset) && face.covers(crossing(), |_| 0.0)
+}
+
+/// The contact with a wall that the shape's nearest point would be over, had it not sunk into the floor.
+#[inline(always)]
+fn wall_contact<D: Dimension>(
+    candidates: &Candidates<D>,
+    candidate: &Candidate<D>,
+    planes: &ContactPlanes<D>,
+) -> Option<ContactPlane<D>> {
+    let (&Candidate { ref face, lowest, depth, .. }, slack) = (candidate, candidates.shape.slack);
+    let is_wall = |lifted: D::Vector| lifted != lowest && face.covers(lifted, |_| slack);
+    ((-candidates.margin..=slack).contains(&depth) && !face.is_sliver && is_wall(planes.lifted(lowest)))
+        .then(|| ContactPlane::of_face(candidate))
+}
+
+/// The contact with a convex edge or a vertex of a triangle, if it is apart or shallow.
+#[inline(always)]
+fn border_contact<D: NarrowPhase>(
+    shape: &LocalConvex<D>,
+    candidate: &Candidate<D>,
+    margin: f32,
+) -> Option<ContactPlane<D>> {
+    if candidate.depth < -margin {
+        return None;
+    }
+    // A vertex is the nearest feature only if the search at one of its convex edges points to it.
+    for k in 0..D::AXES {
+        let edge = candidate.face.edges[k];
+        if !(edge.is_convex() && candidate.face.is_beyond(k, candidate.lowest)) {
+            continue;
+        }
+        let axis = match edge_axis(shape, candidate, k, edge, margin) {
+            EdgeResult::Separated => return None,
+            EdgeResult::OutsideArc => None,
+            EdgeResult::PastCorner(corner) => vertex_axis(shape, candidate, corner, margin),
+            EdgeResult::Found(axis) => Some(axis),
+        };
+        if let Some(axis) = axis.filter(|axis| axis.depth <= if edge > SHARP { 1.0 } else { SHALLOW } * shape.slack) {
+            return surface_contact(shape, candidate, &axis);
+        }
+    }
+    None
+}
+
+/// The speculative contact with a face that the shape is not over yet, but that its travel will bring it down on.
+#[inline(always)]
+fn landing<D: NarrowPhase>(
+    candidates: &Candidates<D>,
+    candidate: &Candidate<D>,
+    planes: &ContactPlanes<D>,
+) -> Option<ContactPlane<D>> {
+    let (travel, face) = (candidates.travel, &candidate.face);
+    let (gap, closing) = (-candidate.depth, -travel.dot(face.normal));
+    if !(0.0 < gap && gap < closing) || face.is_sliver || planes.hide(&face.triangle) {
+        return None;
+    }
+    let (shape, arrival) = (candidates.shape, travel * (gap / closing));
+    let ahead = |shift| ContactPlane { extent: Extent::Ahead(shift), ..ContactPlane::of_face(candidate) };
+    // A shape that has sunk into a floor reaches the plane of a ramp before it reaches the ramp.
+    let lands = |&shift: &D::Vector| face.covers(planes.lifted(candidate.lowest + shift), |_| shape.slack);
+    if let Some(shift) = [arrival, travel].into_iter().find(lands) {
+        return Some(ahead(shift));
+    }
+    let (point, depth) = deepest_across_edges(shape, face, arrival)?;
+    (depth - gap > -closing).then(|| ContactPlane { point, depth: depth - gap, ..ahead(arrival) })
+}
+
+/// The deepest point at which the shape, once moved by `shift`, lies across a sharp edge of a face such as a pillar's.
+fn deepest_across_edges<D: NarrowPhase>(
+    shape: &LocalConvex<D>,
+    face: &MeshFace<D>,
+    shift: D::Vector,
+) -> Option<(D::Vector, f32)> {
+    let sharp_edges = (0..D::AXES).filter(|&k| face.edges[k] > SHARP);
+    sharp_edges.clone().next()?;
+    let (mut vertices, mut deepest) = (SupportingFace::new(), None);
+    find_supporting_face(shape, face.normal, &mut vertices);
+    let projected = ProjectedFace::new(shape, &vertices, face.normal);
+    for k in sharp_edges {
+        projected.clip_edge(face.triangle.relative_to(shift).edge_ends(k), 0, |vertex, depth| {
+            if deepest.is_none_or(|(_, deepest)| depth > deepest) {
+                deepest = Some((vertex.position, depth));
+            }
+        });
+    }
+    deepest
+}
