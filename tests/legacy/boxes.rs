@@ -237,11 +237,28 @@ fn swapping_the_boxes_swaps_the_points() {
             for [a, b] in forward.points {
                 assert!(
                     back.points.iter().any(|[c, d]| a.distance(*d) + b.distance(*c) < 1e-3),
-                    "{first:?} {second:?}"
+                    "{first:?} {second:?}\n{a} {b} is not in {back:?}"
                 );
             }
         }
     }
+}
+
+#[test]
+fn swapping_boxes_whose_edges_cross_almost_a_hundredth_of_a_radian_from_a_face_keeps_the_points() {
+    let block = |centre, half, [w, x, y, z]: [f64; 4]| Block::new(3, centre, half, DQuat::from_xyzw(x, y, z, w));
+    let first = block(
+        dvec3(0.76529413, -0.39230326, 0.06886313),
+        dvec3(0.96024156, 0.5689974, 0.52587223),
+        [0.5125255, -0.6297865, 0.042493936, -0.5821347],
+    );
+    let second = block(
+        dvec3(-0.1447954, 0.7669951, 0.16320655),
+        dvec3(0.69694835, 0.6418381, 0.39511323),
+        [-0.36445987, -0.7649116, -0.5286475, 0.051099468],
+    );
+    let count = |blocks| Pair::new(blocks).check().unwrap().points.len();
+    assert_eq!(count([first, second]), count([second, first]));
 }
 
 #[test]

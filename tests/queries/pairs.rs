@@ -97,14 +97,15 @@ fn single(pair: &[Solid; 2], margin: f32) -> Found {
     if pair[0].axes == 2 { flat::single(pair, margin) } else { full::single(pair, margin) }
 }
 
-/// The greatest gap along a separating axis, which for boxes in overlap is minus their depth.
-fn best_axis_gap([a, b]: &[Solid; 2]) -> f64 {
+/// The separating axis with the greatest gap, and that gap, which for boxes in overlap is minus their depth.
+fn best_axis([a, b]: &[Solid; 2]) -> (DVec3, f64) {
     let [of_a, of_b] = [a, b].map(|solid| DVec3::AXES[..a.axes].iter().map(|&axis| solid.frame() * axis));
     let mut axes: Vec<DVec3> = of_a.clone().chain(of_b.clone()).collect();
     if a.axes == 3 {
         axes.extend(of_a.flat_map(|u| of_b.clone().filter_map(move |v| u.cross(v).try_normalize())));
     }
-    axes.iter().flat_map(|&axis| [axis, -axis]).map(|axis| a.gap_along(b, axis)).fold(f64::MIN, f64::max)
+    let gaps = axes.iter().flat_map(|&axis| [axis, -axis]).map(|axis| (axis, a.gap_along(b, axis)));
+    gaps.max_by(|x, y| x.1.total_cmp(&y.1)).unwrap()
 }
 
 /// Balls and boxes, among them thin and flat ones, and ones that are aligned or nearly so.
@@ -139,13 +140,15 @@ fn check(pair @ [a, b]: &[Solid; 2], found: &Found, scale: f64) {
         assert!((on_second - on_first - found.normal * depth).length() < 1e-5 * scale, "{}", context());
         assert!(found.points[..k].iter().all(|other| other.3 != id), "{}", context());
     }
-    // A face that stands for crossing edges is up to 3.6 degrees from their normal, along which its far end may dip.
+    // A face may stand for edges that cross within 0.01 radians of its normal. The far end then dips by that angle.
     let on_face = pair.iter().any(|solid| (solid.frame().inverse() * found.normal).abs().max_element() > 0.999_999);
-    let dip = if on_face && a.axes == 3 { 0.063 * 2.0 * (a.size + b.size).length() } else { 0.0 };
+    let (axis, least_gap) = best_axis(pair);
+    let tilt = Some(axis.distance(found.normal)).filter(|&tilt| on_face && a.axes == 3 && tilt < 0.0101);
+    let dip = tilt.unwrap_or(0.0) * 2.0 * (a.size + b.size).length();
     let slack = 0.021 * depth.abs() + near;
     assert!(a.gap_along(b, found.normal) > -depth - slack - dip, "{}", context());
     if a.kind == KL_BOX && b.kind == KL_BOX && depth > 0.0 {
-        assert!((best_axis_gap(pair) + depth).abs() < slack, "{} {}", best_axis_gap(pair), context());
+        assert!((least_gap + depth).abs() < slack, "{least_gap} {}", context());
     }
 }
 
@@ -158,6 +161,46 @@ fn balls_and_boxes_touch_at_their_true_depth_or_distance_at_any_scale() {
                 check(pair, &found, scale);
             }
         }
+    }
+}
+
+/// Each of these once had a point off its surface, or a normal that did not part the boxes.
+#[test]
+fn boxes_that_are_all_but_in_line_touch_at_their_true_distance() {
+    let solid = |size: &[f32], position: [f64; 3], turn: [f64; 4]| {
+        Solid::new(size.len(), KL_BOX, size).at(position).turned(DQuat::from_array(turn))
+    };
+    let pairs = [
+        // Corner to corner in 2D, with no gap across the reference side.
+        [
+            solid(&[0.3329659, 0.3536063], [0.93479842, 0.98908794, 0.0], [0.0, 0.0, 8.7926421e-4, 0.99999961]),
+            solid(&[0.6018325, 0.6354816], [0.0; 3], [0.0, 0.0, -5.1167832e-4, 0.99999987]),
+        ],
+        // Far apart, where two corners are all but equally near.
+        [
+            solid(
+                &[0.3255769, 0.44604325, 0.992323],
+                [0.97020489, -0.83184159, -1.30668378],
+                [-2.9711716e-4, 3.376613e-4, -1.9717058e-4, 0.99999988],
+            ),
+            solid(
+                &[0.644628, 0.34259778, 0.0053029405],
+                [0.0; 3],
+                [-5.3963515e-4, 2.0011684e-4, 1.6821919e-3, 0.99999842],
+            ),
+        ],
+        // One plate just above the edge of another.
+        [
+            solid(
+                &[0.5514704, 0.0, 0.5398521],
+                [0.5514704, 0.29854453, 0.0],
+                [3.3434216e-5, 0.99966618, -2.5357319e-5, -0.025836606],
+            ),
+            solid(&[0.0, 0.29854453, 0.7743052], [0.0; 3], [-2.4126879e-5, -8.578869e-6, 3.7867307e-5, 1.0]),
+        ],
+    ];
+    for pair in &pairs {
+        check(pair, &each(std::slice::from_ref(pair), 6.0)[0], 1.0);
     }
 }
 

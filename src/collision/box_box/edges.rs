@@ -9,8 +9,8 @@ use crate::math::{D3, PackedMatrix, Quad, clamp};
 /// Edges at a smaller sine than this are parallel: the face axes then err by no more than this share of the size.
 const MIN_SINE: f32 = 1e-5;
 
-/// The cosine of 0.01 radians. Edges whose axis is this near to a face's normal are those of a box lying on that face.
-const NEARLY_FLUSH: f32 = 0.99995;
+/// Edges whose axis is within this sine of a face's normal are those of a box lying on that face.
+const NEARLY_FLUSH: f32 = 0.01;
 
 /// The overlap along each edge axis. Lane `i` of entry `k` is for the own box's axis `i` and the other's `i + k`.
 #[inline(always)]
@@ -64,8 +64,12 @@ impl EdgePair {
     /// A face whose normal is almost this axis.
     #[inline(always)]
     pub fn parallel_face(&self) -> Option<ReferenceFace> {
-        let limit = Vec4::splat(NEARLY_FLUSH);
-        let near = [self.outward[0].abs().cmpgt(limit), self.outward[1].abs().cmpgt(limit)];
+        // A cosine so near to 1 is coarse enough for the order of the boxes to decide.
+        let is_near = |axis: Vec4| {
+            let squares = axis * axis;
+            (squares.next() + squares.previous()).cmplt(Vec4::splat(NEARLY_FLUSH * NEARLY_FLUSH))
+        };
+        let near = [is_near(self.outward[0]), is_near(self.outward[1])];
         (near[0] | near[1]).any().then(|| ReferenceFace::first(near))
     }
 

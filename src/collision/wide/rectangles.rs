@@ -82,7 +82,8 @@ pub fn collide<F: Lanes>(
     let places = [F::select(high_is_deeper, high, low), F::select(high_is_deeper, low, high)];
     let height = middle.x - reference.half.x;
     let gaps = [height + (places[0] - middle.y) * slope, height + (places[1] - middle.y) * slope];
-    let on_side = low.simd_le(high + tolerance.rounding) & (gap.simd_le(F::zero()) | tolerance.confirms(gaps[0], gap));
+    // Where the reference side shows no gap, the rectangles overlap or all but touch, and no corner gives a sure normal.
+    let on_side = gap.simd_le(F::zero()) | (low.simd_le(high + tolerance.rounding) & tolerance.confirms(gaps[0], gap));
 
     let sides = (reference.id * 4.0 + incident.id) * 2.0 + F::select(on_second, F::splat(32.0), F::zero());
     let end = F::select(high_is_deeper, F::splat(1.0), F::zero());

@@ -13,7 +13,7 @@ const ROUNDING: f32 = 6e-7;
 const PREFERENCE: f32 = 2e-4;
 
 /// A face stands for a contact if it gives the gap to within this part of it, so that boxes land on several points.
-const NEARLY: f32 = 0.02;
+pub const NEARLY: f32 = 0.02;
 
 /// The tolerances of a pair of boxes.
 #[derive(Clone, Copy)]

@@ -4,11 +4,6 @@ use crate::collision::wide::PrimitiveW;
 use crate::math::{D3, Linear, Vec3W};
 use crate::simd::{Lanes, Record, record, select};
 
-/// The error of a cosine between two axes. Added to each, it keeps parallel edges from making an axis of noise.
-/// The price: edges within a degree of parallel can lose to an axis nearly as good, whose point is then a thousandth of
-/// the boxes' size or so from the true one.
-const COSINE_ERROR: f32 = 1e-6;
-
 /// Edges are parallel when the square of the sine between them is below this.
 const PARALLEL: f32 = 1e-10;
 
@@ -116,8 +111,11 @@ impl<F: Lanes> BoxPairW<F> {
         let (i1, i2) = ((I + 1) % 3, (I + 2) % 3);
         for j in 0..3 {
             let (j1, j2) = ((j + 1) % 3, (j + 2) % 3);
-            let first = a[i1].half * (c[i2][j].abs() + COSINE_ERROR) + a[i2].half * (c[i1][j].abs() + COSINE_ERROR);
-            let second = b[j1].half * (c[I][j2].abs() + COSINE_ERROR) + b[j2].half * (c[I][j1].abs() + COSINE_ERROR);
+            let first = a[i1].half * c[i2][j].abs() + a[i2].half * c[i1][j].abs();
+            // The parts of the second box's other edges along the axis equal single cosines, but those would be all
+            // rounding where the edges are nearly parallel.
+            let second = b[j1].half * (c[i1][j] * c[i2][j1] - c[i2][j] * c[i1][j1]).abs()
+                + b[j2].half * (c[i1][j] * c[i2][j2] - c[i2][j] * c[i1][j2]).abs();
             let gap = (along[i2] * c[i1][j] - along[i1] * c[i2][j]).abs() - (first + second);
             let sine_squared = c[i1][j] * c[i1][j] + c[i2][j] * c[i2][j];
             let squared = gap * gap.abs() / sine_squared;

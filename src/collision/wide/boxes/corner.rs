@@ -5,6 +5,7 @@ use super::edge;
 use super::point::PointContact;
 use crate::collision::wide::PointW;
 use crate::collision::wide::balls::{beyond, direction_or};
+use crate::collision::wide::tolerance::Tolerance;
 use crate::math::{Linear, Vec3W};
 use crate::simd::{Lanes, Record, record, select};
 
@@ -17,10 +18,12 @@ record! {
     }
 }
 
-/// The contact at the corner that is nearest to the other box. It keeps `best_axis` as its normal unless the way to
-/// that corner parts the boxes better, so its gap is never more than their distance.
+/// The contact at the corner that is nearest to the other box, and that corner's distance.
+///
+/// The normal is the way to the corner, unless `best_axis` parts the boxes clearly better. The separation is the distance
+/// if the gap along the normal confirms it, and otherwise that gap.
 #[inline(always)]
-pub fn contact<F: Lanes>(pair: &BoxPairW<F>, best_axis: Vec3W<F>) -> PointContact<F> {
+pub fn contact<F: Lanes>(pair: &BoxPairW<F>, best_axis: Vec3W<F>, tolerance: &Tolerance<F>) -> (PointContact<F>, F) {
     let ([first, second], c) = (&pair.boxes, &pair.cosines);
     let mut spans = [[Vec3W::zero(); 3]; 2];
     for k in 0..3 {
@@ -29,17 +32,50 @@ pub fn contact<F: Lanes>(pair: &BoxPairW<F>, best_axis: Vec3W<F>) -> PointContac
     }
     let of_first = nearest_corner(pair.along[1], spans[0], halves(second));
     let of_second = nearest_corner(-pair.along[0], spans[1], halves(first));
-    let on_second = of_second.distance_squared.simd_lt(of_first.distance_squared);
-    let (corner, other) = (select(on_second, of_second, of_first), select(on_second, *first, *second));
-    let (place, across) = (to_world(&other, corner.place), to_world(&other, beyond(corner.place, halves(&other))));
+    let (own, other) =
+        (candidate(pair, second, of_first, 1.0, best_axis), candidate(pair, first, of_second, -1.0, best_axis));
+    // Distances tie long before directions do, so take the corner whose direction comes nearer to confirming its distance.
+    let on_second = (other.distance - other.gap).simd_lt(own.distance - own.gap);
+    let CornerContact { place, across, direction, distance, gap: new_gap, number } = select(on_second, other, own);
+    let old_gap = gap_along(pair, best_axis);
+    let gap = new_gap.simd_max(old_gap);
+    let separation = F::select(tolerance.confirms(distance, gap), distance, gap);
+    let contact = PointContact {
+        normal: select(tolerance.confirms(old_gap, new_gap), direction, best_axis),
+        point: PointW { anchor: place - select(on_second, across, pair.offset), separation },
+        id: number + F::select(on_second, F::splat(edge::IDS + 8.0), F::splat(edge::IDS)),
+    };
+    (contact, distance)
+}
 
-    let (direction, _) = direction_or(select(on_second, -across, across), best_axis);
-    let (new_gap, old_gap) = (gap_along(pair, direction), gap_along(pair, best_axis));
-    PointContact {
-        normal: select(new_gap.simd_gt(old_gap), direction, best_axis),
-        point: PointW { anchor: place - select(on_second, across, pair.offset), separation: new_gap.simd_max(old_gap) },
-        id: corner.number + F::select(on_second, F::splat(edge::IDS + 8.0), F::splat(edge::IDS)),
+record! {
+    /// A corner and the way to it from the other box, in the outer axes.
+    struct CornerContact<F> {
+        /// From the other box's centre.
+        place: Vec3W<F>,
+        /// From the other box's nearest point.
+        across: Vec3W<F>,
+        /// The unit vector along that, from the second box to the first.
+        direction: Vec3W<F>,
+        distance: F,
+        /// The gap of the two boxes along the direction.
+        gap: F,
+        number: F,
     }
+}
+
+/// `sign` is 1 for a corner of the first box, and -1 for one of the second.
+#[inline(always)]
+fn candidate<F: Lanes>(
+    pair: &BoxPairW<F>,
+    other: &ObbW<F>,
+    corner: BoxVertex<F>,
+    sign: f32,
+    best_axis: Vec3W<F>,
+) -> CornerContact<F> {
+    let (place, across) = (to_world(other, corner.place), to_world(other, beyond(corner.place, halves(other))));
+    let (direction, distance) = direction_or(across * F::splat(sign), best_axis);
+    CornerContact { place, across, direction, distance, gap: gap_along(pair, direction), number: corner.number }
 }
 
 /// Of the corners `centre ± x ± y ± z`, the one nearest to the box within `half` of the origin.

@@ -12,13 +12,13 @@ mod point;
 
 use self::axes::BoxPairW;
 use self::face::FaceContact;
-use super::tolerance::Tolerance;
+use super::tolerance::{NEARLY, Tolerance};
 use super::{ManifoldW, PrimitiveW};
 use crate::math::{D3, Linear};
 use crate::simd::{Lanes, Lookahead, Mask, Record, select};
 
-/// Edges that cross within this cosine (3.6 degrees) of a face's normal are faces that lie on each other.
-const FLAT: f32 = 0.998;
+/// Edges that cross within this cosine (0.01 radians) of a face's normal are faces that lie on each other.
+const FLAT: f32 = 0.99995;
 
 /// The contact of two boxes.
 #[inline(always)]
@@ -58,11 +58,15 @@ pub fn collide<F: Lanes>(
         let flat = confirmed & crossed.normal.dot(deepest.normal).simd_gt(F::splat(FLAT));
         on_face = on_face & (!crossing | flat);
         deepest = select(on_face, deepest, crossed);
-        let at_corner = near & !on_face & !(crossing & (meet | !apart));
+        let on_edges = (crossing & !apart) | (meet & (crossing | tolerance.confirms(gap, crossed.point.separation)));
+        let at_corner = near & !on_face & !on_edges;
         if at_corner.any() {
             let normal = select(crossing, crossed.normal, face.deepest.normal);
-            deepest = select(at_corner, corner::contact(&pair, normal), deepest);
-            touching = near & (!at_corner | deepest.point.separation.simd_le(limit));
+            let (corner, distance) = corner::contact(&pair, normal, &tolerance);
+            // A face whose gap was in doubt is still right if no corner comes nearer.
+            on_face = on_face | (at_corner & face.overlaps & face.deepest.point.separation.simd_lt(distance));
+            deepest = select(at_corner, select(on_face, face.deepest, corner), deepest);
+            touching = near & (!at_corner | deepest.point.separation.simd_le(limit + limit * NEARLY));
         }
     }
 
