@@ -6,7 +6,7 @@
 pub enum Error {
     /// A pointer that is needed is null.
     Null,
-    /// A number is NaN, infinite or beyond [`crate::math::LARGEST`].
+    /// A number is NaN, infinite or beyond [`crate::math::MAX_MAGNITUDE`].
     NotFinite,
     /// A number is outside its range: a negative size or mass, a zero quaternion, a time step of zero.
     Range,

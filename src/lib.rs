@@ -10,6 +10,7 @@ mod error;
 mod memory;
 
 #[allow(unsafe_code)]
+#[warn(clippy::undocumented_unsafe_blocks)]
 mod simd;
 
 mod math;

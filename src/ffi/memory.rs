@@ -49,6 +49,8 @@ pub unsafe extern "C" fn klSetAllocator(allocate: KlAllocate, release: KlFree, u
 
 // Each block is asked for with `align` bytes to spare. The data starts at the first aligned address after the block's
 // own, and the byte before the data says how far after. So the alignment can be at most 128; the core needs 64.
+//
+// SAFETY: A block stays valid until it is freed, and the functions cannot change while one is in use.
 unsafe impl Allocator for Host {
     #[inline(never)]
     fn allocate(&self, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
@@ -60,7 +62,9 @@ unsafe impl Allocator for Host {
             *heap
         };
         let block = match allocate {
+            // SAFETY: The host gave this function and its user pointer to be called so.
             Some(allocate) => unsafe { allocate(size, ptr::with_exposed_provenance_mut(user)) },
+            // SAFETY: Any size may be asked for.
             None => unsafe { libc::malloc(size) },
         };
         let Some(block) = NonNull::new(block.cast::<u8>()) else {
@@ -68,6 +72,7 @@ unsafe impl Allocator for Host {
             return Err(AllocError);
         };
         let skipped = align - (block.expose_provenance().get() % layout.align()) as u8;
+        // SAFETY: `skipped` is from 1 to `align`, so the byte before the data and all of the data are in the block.
         unsafe {
             let data = block.add(skipped.into());
             data.sub(1).write(skipped);
@@ -79,12 +84,15 @@ unsafe impl Allocator for Host {
     unsafe fn deallocate(&self, data: NonNull<u8>, layout: Layout) {
         // `data` may have come back through a pointer to the data alone, which cannot reach the bytes before it.
         let data = ptr::with_exposed_provenance_mut::<u8>(data.addr().get());
+        // SAFETY: `allocate` wrote the distance to the start of the block in the byte before the data.
         let block = unsafe { data.sub(data.sub(1).read().into()) }.cast();
         let Heap { free, user, .. } = *heap();
         match free {
+            // SAFETY: The block came from the host's allocator with this size, and is freed once.
             Some(free) => unsafe {
                 free(block, layout.size() + layout.align(), ptr::with_exposed_provenance_mut(user))
             },
+            // SAFETY: The block came from `malloc`, and is freed once.
             None => unsafe { libc::free(block) },
         }
         heap().blocks_in_use -= 1;

@@ -5,6 +5,7 @@
 
 #![allow(non_snake_case)] // The names are C's.
 #![allow(clippy::missing_safety_doc)] // One rule covers every export: a pointer is null or valid.
+#![allow(rustdoc::broken_intra_doc_links)] // cbindgen's annotations give the lengths of arrays in brackets.
 
 mod cast;
 mod codes;
@@ -18,6 +19,8 @@ mod pointer;
 mod scene;
 mod shape;
 mod status;
+#[cfg(test)]
+mod width_tests;
 
 pub use cast::*;
 pub use codes::*;

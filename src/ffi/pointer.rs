@@ -19,6 +19,7 @@ pub fn length(count: c_int) -> Result<usize> {
 /// Copies one value in.
 #[inline(always)]
 pub unsafe fn read<T: Copy>(pointer: *const T) -> Result<T> {
+    // SAFETY: The caller vouches for the pointer.
     unsafe { pointer.as_ref() }.copied().ok_or(Error::Null)
 }
 
@@ -26,12 +27,14 @@ pub unsafe fn read<T: Copy>(pointer: *const T) -> Result<T> {
 #[inline(always)]
 pub unsafe fn raw_vector<V: Vector>(pointer: *const f32) -> Result<V> {
     require(!pointer.is_null(), Error::Null)?;
+    // SAFETY: It is not null, so the caller vouches for a float for each axis.
     Ok(V::from_fn(|axis| unsafe { pointer.add(axis).read() }))
 }
 
 /// Copies a vector in, and checks its numbers.
 #[inline(always)]
 pub unsafe fn vector<V: Vector>(pointer: *const f32) -> Result<V> {
+    // SAFETY: The caller vouches for the pointer.
     let vector: V = unsafe { raw_vector(pointer) }?;
     require(vector.is_valid(), Error::NotFinite).map(|()| vector)
 }
@@ -56,6 +59,7 @@ pub unsafe fn items<'a, T>(pointer: *const T, count: usize) -> Result<&'a [T]> {
         return Ok(&[]);
     }
     require(!pointer.is_null(), Error::Null)?;
+    // SAFETY: It is not null, so the caller vouches for `count` items that nothing writes to.
     Ok(unsafe { core::slice::from_raw_parts(pointer, count) })
 }
 
@@ -67,18 +71,20 @@ impl<T> Out<T> {
     /// The pointer must be valid for all that is later written through it.
     #[inline(always)]
     pub unsafe fn new(pointer: *mut T) -> Result<Self> {
-        require(!pointer.is_null(), Error::Null).map(|()| Self(unsafe { NonNull::new_unchecked(pointer) }))
+        NonNull::new(pointer).map(Self).ok_or(Error::Null)
     }
 
     /// The place `count` items further on, which must be in the same buffer.
     #[inline(always)]
     pub unsafe fn skip(self, count: usize) -> Self {
+        // SAFETY: The caller vouches that the place is in the same buffer.
         Self(unsafe { self.0.add(count) })
     }
 
     /// Writes the result.
     #[inline(always)]
     pub fn write(self, value: T) {
+        // SAFETY: Whoever made this vouched for what is written through it.
         unsafe { self.0.write(value) }
     }
 }
@@ -87,6 +93,7 @@ impl Out<f32> {
     /// Writes a vector's components.
     #[inline(always)]
     pub fn write_vector<V: Vector>(self, vector: V) {
+        // SAFETY: Whoever made this vouched for what is written through it.
         (0..V::AXES).for_each(|axis| unsafe { self.0.add(axis).write(vector[axis]) });
     }
 }
@@ -111,6 +118,7 @@ impl<T> OutList<T> {
     #[inline(always)]
     pub fn push(&mut self, item: T) {
         if self.count < self.capacity {
+            // SAFETY: The place is within the capacity that `new` was promised.
             unsafe { self.start.add(self.count).write(item) }
         }
         self.count += 1;

@@ -21,6 +21,7 @@ static LISTENER: Mutex<(KlErrorCallback, usize)> = Mutex::new((None, 0));
 pub(super) fn report(routine: &CStr, error: Error) {
     let (callback, user) = *LISTENER.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(callback) = callback {
+        // SAFETY: The host gave this function and its user pointer to be called so, and the name ends in a zero.
         unsafe { callback(routine.as_ptr(), code(error), ptr::with_exposed_provenance_mut(user)) }
     }
 }

@@ -76,7 +76,7 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
     /// A spin as a vector in space, in double precision. In 2D it lies along z.
     fn angular_to_dvec3(spin: Self::Angular) -> DVec3;
 
-    /// Undoes [`Self::widened_spin`].
+    /// Undoes [`Self::angular_to_dvec3`].
     fn angular_from_dvec3(wide: DVec3) -> Self::Angular;
 
     /// The dot product of two spins.
@@ -107,7 +107,7 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
     type RotationW<F: Lanes>: Record<Number = F> + Mul<Output = Self::RotationW<F>>;
     /// An inertia, or its inverse, in each lane.
     type InertiaW<F: Lanes>: Record<Number = F>;
-    /// An array of [`Self::POINTS`] records.
+    /// An array of [`Self::MAX_POINTS`] records.
     type PerPoint<R: Record>: Record<Number = R::Number> + IndexMut<usize, Output = R>;
 
     /// The most points that a contact needs to rest on.

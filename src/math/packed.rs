@@ -4,7 +4,7 @@ use glam::{Vec4, Vec4Swizzles};
 
 use super::{Quad, Quaternion};
 
-/// The squared lengths that a [`Turn`] may have. Within them, its products cost little of the range of floats.
+/// The squared lengths that a [`PackedQuaternion`] may have. Within them, its products cost little of the range of floats.
 const MODERATE: [f32; 2] = [1.0 / 256.0, 256.0];
 
 /// A quaternion of moderate length, which stands for its rotation.

@@ -5,7 +5,7 @@ use crate::error::{Error, Result, require};
 /// The greatest magnitude that an input may have. A sum of a few squares of such numbers still fits in a float.
 pub const MAX_MAGNITUDE: f32 = 1e18;
 
-/// Whether `x` is a number that the library accepts: not NaN, and within [`LARGEST`].
+/// Whether `x` is a number that the library accepts: not NaN, and within [`MAX_MAGNITUDE`].
 #[inline(always)]
 pub fn is_valid(x: f32) -> bool {
     x.abs() <= MAX_MAGNITUDE

@@ -55,7 +55,7 @@ pub trait Vector:
         DVec3::from_array(core::array::from_fn(|k| if k < Self::AXES { self[k].into() } else { 0.0 }))
     }
 
-    /// Undoes [`Self::widened`].
+    /// Undoes [`Self::to_dvec3`].
     #[inline(always)]
     fn from_dvec3(wide: DVec3) -> Self {
         Self::from_fn(|k| wide[k] as f32)

@@ -21,7 +21,7 @@ impl<D: Dimension> Shape<'_, D> {
         }
     }
 
-    /// Bounds of the shape at `pose`, the least if it is convex. A plane's reach to [`LARGEST`] wherever it has no end.
+    /// Bounds of the shape at `pose`, the least if it is convex. A plane's reach to [`MAX_MAGNITUDE`] wherever it has no end.
     #[inline(never)]
     pub fn aabb(&self, pose: &Pose<D>) -> Aabb<D> {
         let (centre, axis) = (pose.position, || pose.rotation.axis(UP));
@@ -52,7 +52,7 @@ impl<D: Dimension> Shape<'_, D> {
         }
     }
 
-    /// The distance from the shape's origin to its furthest point. A plane gives [`LARGEST`].
+    /// The distance from the shape's origin to its furthest point. A plane gives [`MAX_MAGNITUDE`].
     #[inline]
     pub fn bounding_radius(&self) -> f32 {
         match *self {

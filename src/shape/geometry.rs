@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::{Compound, Hull, Mesh, Shape};
-use crate::math::Dimension;
+use crate::math::{D2, D3, Dimension};
 
 /// The serial of the newest geometry. It is behind a lock because some 32-bit targets have no 64-bit atomics.
 static LAST_SERIAL: Mutex<u64> = Mutex::new(0);
@@ -26,8 +26,15 @@ pub struct Geometry<D: Dimension> {
     data: GeometryData<D>,
 }
 
+// C sees no auto traits, so nothing else would notice if these were lost.
+const _: () = {
+    const fn is_shared_by_threads<T: Send + Sync>() {}
+    is_shared_by_threads::<Geometry<D2>>();
+    is_shared_by_threads::<Geometry<D3>>();
+};
+
 impl<D: Dimension> Geometry<D> {
-    /// Gives `form` the next serial.
+    /// Gives `data` the next serial.
     pub fn new(data: GeometryData<D>) -> Self {
         let mut last = LAST_SERIAL.lock().unwrap_or_else(PoisonError::into_inner);
         *last += 1;

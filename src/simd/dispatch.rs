@@ -29,6 +29,10 @@ pub fn width() -> usize {
 /// Runs a kernel on as many lanes as the CPU has and `KOLARI_SIMD` allows.
 #[inline]
 pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
+    #[cfg(test)]
+    if super::plain::is_forced() {
+        return kernel.run::<super::plain::Plain>();
+    }
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     return x86::dispatch(kernel);
     #[cfg(target_arch = "aarch64")]
@@ -37,10 +41,10 @@ pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     return kernel.run::<f32>();
 }
 
-/// Runs a kernel on one lane, and then at each width that [`dispatch`] may use on this CPU.
+/// Runs a kernel on one lane, on sixteen plain ones, and at each width that [`dispatch`] may use on this CPU.
 #[cfg(test)]
 pub fn at_every_width<K: Kernel + Copy>(kernel: K) -> Vec<K::Output> {
-    let mut outputs = vec![kernel.run::<f32>(), dispatch(kernel)];
+    let mut outputs = vec![kernel.run::<f32>(), super::on_plain_lanes(|| dispatch(kernel)), dispatch(kernel)];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     outputs.extend([baseline(kernel), x86::without_avx512(kernel)]);
     outputs
@@ -71,7 +75,9 @@ mod x86 {
 
     /// Rust's own way to read a variable would allocate, and not from the host.
     fn is_capped_at(name: &CStr) -> bool {
+        // SAFETY: The name ends in a zero. As with any C library, the host must not be changing its environment meanwhile.
         let cap = unsafe { libc::getenv(c"KOLARI_SIMD".as_ptr()) };
+        // SAFETY: `getenv` gave a string that ends in a zero, and it is not kept.
         !cap.is_null() && unsafe { CStr::from_ptr(cap) } == name
     }
 

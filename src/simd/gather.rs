@@ -1,7 +1,7 @@
 //! Moving parts of an array's items into lanes and back, by index.
 //!
-//! A step does this in dozens of places. They all share one routine for each width, which keeps the library small and
-//! quick to build.
+//! A step does this in dozens of places. They all share one routine for each width, which keeps builds quick. Only the
+//! innermost loops have theirs inline.
 
 use core::mem::MaybeUninit;
 
@@ -24,7 +24,7 @@ pub fn padded<F: Lanes>(indices: &[u32]) -> [u32; MAX_LANES] {
 pub fn gather<R: Record, T: Record<Number = f32>>(items: &[T], at: &[u32], part: impl Fn(&T) -> &R::In<f32>) -> R {
     let mut all = MaybeUninit::<R>::uninit();
     let (addresses, length) = (Addresses::of(items, at, part), size_of::<R>() / size_of::<R::Number>());
-    // A record is an array of its numbers, and all of them are written.
+    // SAFETY: The addresses are of `items`. A record is an array of its numbers, and all of them are written.
     unsafe {
         transpose_in::<R::Number>(items.as_ptr().cast(), addresses, all.as_mut_ptr().cast(), length);
         all.assume_init()
@@ -40,26 +40,29 @@ pub fn scatter<R: Record, T: Record<Number = f32>>(
     part: impl Fn(&T) -> &R::In<f32>,
 ) {
     let addresses = Addresses::of(items, at, part);
+    // SAFETY: The addresses are of `items`, and of a part that is `R` with one lane.
     unsafe { transpose_out(items.as_mut_ptr().cast(), addresses, all.numbers()) };
 }
 
-/// [`fetch`] for whole items, unrolled in place: for the innermost loops.
+/// [`gather`] for whole items, unrolled in place: for the innermost loops.
 #[inline(always)]
 pub fn gather_inline<R: Record>(items: &[R::In<f32>], at: &[u32]) -> R {
     let at = checked::<R::Number>(at, items.len());
     gather_with(
+        // SAFETY: `checked` has found each index in range.
         #[inline(always)]
         |lane| unsafe { items.get_unchecked(at[lane] as usize) },
     )
 }
 
-/// [`deposit`] for whole items, unrolled in place.
+/// [`scatter`] for whole items, unrolled in place.
 #[inline(always)]
 pub fn scatter_inline<R: Record>(all: R, items: &mut [R::In<f32>], at: &[u32]) {
     let at = checked::<R::Number>(at, items.len());
     scatter_with(
         all,
         items,
+        // SAFETY: `checked` has found each index in range.
         #[inline(always)]
         |items, lane| unsafe { items.get_unchecked_mut(at[lane] as usize) },
     );
@@ -114,7 +117,7 @@ fn rows(length: usize) -> impl Iterator<Item = usize> {
     (0..length.div_ceil(4)).map(move |row| (4 * row).min(length - 4))
 }
 
-/// `places` must have been made for the array at `floats` and a part of `length` numbers, for which `columns` has room.
+/// `addresses` must have been made for the array at `floats` and a part of `length` numbers, for which `columns` has room.
 #[inline(always)]
 unsafe fn transpose_in<F: Lanes>(floats: *const f32, addresses: Addresses, columns: *mut F, length: usize) {
     F::out_of_line(
@@ -124,16 +127,18 @@ unsafe fn transpose_in<F: Lanes>(floats: *const f32, addresses: Addresses, colum
             for start in rows(length) {
                 let first = floats.wrapping_add(addresses.offset + start);
                 let row = F::from_rows(
+                    // SAFETY: `starts` has checked the item, and `Addresses::of` that the part, and so the row, is within it.
                     #[inline(always)]
                     |lane| unsafe { first.add(starts[lane]).cast::<Row>().read() },
                 );
+                // SAFETY: The row ends within `length`.
                 unsafe { columns.add(start).cast::<[F; 4]>().write(row) };
             }
         },
     );
 }
 
-/// `places` must have been made for the array at `floats` and a part as long as `columns`.
+/// `addresses` must have been made for the array at `floats` and a part as long as `columns`.
 #[inline(always)]
 unsafe fn transpose_out<F: Lanes>(floats: *mut f32, addresses: Addresses, columns: &[F]) {
     F::out_of_line(
@@ -142,9 +147,11 @@ unsafe fn transpose_out<F: Lanes>(floats: *mut f32, addresses: Addresses, column
             let starts = addresses.starts::<F>();
             for start in rows(columns.len()) {
                 let first = floats.wrapping_add(addresses.offset + start);
+                // SAFETY: The row ends within `columns`.
                 let row = unsafe { columns.as_ptr().add(start).cast::<[F; 4]>().read() };
                 F::to_rows(
                     row,
+                    // SAFETY: `starts` has checked the item, and `Addresses::of` that the part, and so the row, is within it.
                     #[inline(always)]
                     |lane, row| unsafe { first.add(starts[lane]).cast::<Row>().write(row) },
                 );

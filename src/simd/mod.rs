@@ -1,6 +1,6 @@
 //! Arithmetic on many numbers at once.
 //!
-//! A [`Kernel`] is written once over a type that is [`Lanes`], and [`dispatch`] runs it at the CPU's width. Every
+//! A [`Kernel`] is written once over a type that is [`Lanes`], and [`dispatch()`] runs it at the CPU's width. Every
 //! operation rounds each lane as the same operation on one `f32` does, so the width never shows in a result.
 //!
 //! Whatever a kernel calls with lanes, closures included, must be `#[inline(always)]`. A function that stands alone
@@ -10,6 +10,8 @@
 mod avx512;
 mod dispatch;
 mod gather;
+#[cfg(test)]
+mod plain;
 mod portable;
 mod prefetch;
 mod record;
@@ -23,6 +25,8 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 pub use dispatch::at_every_width;
 pub use dispatch::{Kernel, dispatch, width};
 pub use gather::{gather, gather_inline, padded, scatter, scatter_inline};
+#[cfg(test)]
+pub use plain::on_plain_lanes;
 pub use prefetch::{Lookahead, prefetch};
 pub(crate) use record::record;
 pub use record::{Arena, Record, broadcast, floats, floats_mut, gather_with, scatter_rows, scatter_with, select};

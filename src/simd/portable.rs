@@ -36,6 +36,7 @@ pub type Baseline = fearless_simd::Neon;
 impl InstructionSet for Baseline {
     #[inline(always)]
     fn assume_token() -> Self {
+        // SAFETY: Every CPU of the target has the baseline.
         unsafe { Self::assume_supported() }
     }
 
@@ -66,6 +67,7 @@ fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
 impl InstructionSet for fearless_simd::Avx2 {
     #[inline(always)]
     fn assume_token() -> Self {
+        // SAFETY: Only a kernel that `dispatch` has given AVX2 gets here.
         unsafe { Self::assume_supported() }
     }
 
@@ -73,6 +75,7 @@ impl InstructionSet for fearless_simd::Avx2 {
     fn from_rows(row: impl Fn(usize) -> Row) -> [Self::f32s; 4] {
         #[inline(always)]
         fn pair(row: &impl Fn(usize) -> Row, lane: usize) -> __m256 {
+            // SAFETY: The CPU has AVX2, as above, and each row is four floats that last to the end of the statement.
             unsafe { _mm256_loadu2_m128(row(lane + 4).as_ptr(), row(lane).as_ptr()) }
         }
         let [a, b, c, d] = transpose_halves([pair(&row, 0), pair(&row, 1), pair(&row, 2), pair(&row, 3)]);
@@ -84,7 +87,7 @@ impl InstructionSet for fearless_simd::Avx2 {
     fn to_rows([a, b, c, d]: [Self::f32s; 4], mut put: impl FnMut(usize, Row)) {
         #[inline(always)]
         fn pair(put: &mut impl FnMut(usize, Row), lane: usize, rows: __m256) {
-            let [low, high] = unsafe { core::mem::transmute::<__m256, [Row; 2]>(rows) };
+            let [low, high] = bytemuck::must_cast::<__m256, [Row; 2]>(rows);
             put(lane, low);
             put(lane + 4, high);
         }
@@ -99,6 +102,7 @@ impl InstructionSet for fearless_simd::Avx2 {
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 #[inline(always)]
 fn transpose_halves([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
+    // SAFETY: Only the methods of AVX2 call this, so the CPU has it.
     unsafe {
         let (w, x) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
         let (y, z) = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));

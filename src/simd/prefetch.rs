@@ -14,6 +14,7 @@ pub fn prefetch<T>(address: *const T) {
     use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
 
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    // SAFETY: A prefetch reads nothing and cannot fault, and every CPU of the target has SSE.
     unsafe {
         _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }

@@ -1,5 +1,7 @@
 //! Reading and checking arguments four numbers at a time. The shortest routines take a few nanoseconds, which checks
 //! of single numbers would double.
+//!
+//! Each unsafe function here needs its pointers to be null, or valid for the floats of a vector or quaternion.
 
 use core::ops::Add;
 
@@ -15,13 +17,15 @@ use crate::math::{MAX_MAGNITUDE, PackedQuaternion, Quad};
 pub unsafe fn triple(pointer: *const f32) -> Result<Vec4> {
     require(!pointer.is_null(), Error::Null)?;
     // Read together, x and y take one load and the triple one shuffle.
+    // SAFETY: It is not null, so the caller vouches for three floats.
     let (xy, z) = unsafe { (pointer.cast::<f64>().read_unaligned(), pointer.add(2).read()) };
-    Ok(unsafe { core::mem::transmute::<[f64; 2], Vec4>([xy, 0.0]) }.with_z(z).xyzz())
+    Ok(bytemuck::must_cast::<[f64; 2], Vec4>([xy, 0.0]).with_z(z).xyzz())
 }
 
 /// Copies a quaternion in, and checks it.
 #[inline(always)]
 pub unsafe fn turn(pointer: *const f32) -> Result<PackedQuaternion> {
+    // SAFETY: The caller vouches for the pointers.
     let wxyz = Vec4::from_array(unsafe { read(pointer.cast()) }?);
     if PackedQuaternion::new(wxyz).is_moderate() {
         return Ok(PackedQuaternion::new(wxyz));
@@ -35,6 +39,7 @@ pub unsafe fn turn(pointer: *const f32) -> Result<PackedQuaternion> {
 /// Copies a box in. Only its quaternion is checked.
 #[inline(always)]
 pub unsafe fn cuboid(centre: *const f32, half: *const f32, orientation: *const f32) -> Result<Cuboid> {
+    // SAFETY: The caller vouches for the pointers.
     Ok(unsafe { Cuboid { turn: turn(orientation)?, centre: triple(centre)?, half: triple(half)? } })
 }
 

@@ -26,6 +26,14 @@ pub(super) struct Handle<D: Abi> {
     pub memory: Memory<D>,
 }
 
+// A scene may move from one thread to another between calls, and queries on several threads may share it.
+const _: () = {
+    const fn is_shared_by_threads<T: Send + Sync>() {}
+    is_shared_by_threads::<Scene<D2>>();
+    is_shared_by_threads::<Scene<D3>>();
+    is_shared_by_threads::<Layout>();
+};
+
 /// All that a call may change.
 pub(super) struct Memory<D: Abi> {
     pub scene: Scene<D>,
@@ -50,11 +58,13 @@ pub(super) fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 impl<D: Abi> Handle<D> {
     /// The scene must be null, or valid for `'a`.
     pub unsafe fn borrow<'a>(scene: *const Self) -> Result<&'a Self> {
+        // SAFETY: The caller vouches for the scene.
         unsafe { scene.as_ref() }.ok_or(Error::Null)
     }
 
     /// The engine's array, as this scene sees it.
     pub unsafe fn array<'a>(scene: *const Self, bodies: *const c_void, count: c_int) -> Result<Array<'a, D>> {
+        // SAFETY: The caller vouches for the scene, and for bodies that are as its layout says.
         unsafe { Array::new(bodies, length(count)?, Self::borrow(scene)?.layout.as_ref()) }
     }
 
@@ -66,7 +76,9 @@ impl<D: Abi> Handle<D> {
         count: c_int,
         work: impl FnOnce(&mut Memory<D>, &Array<D>) -> Result<T>,
     ) -> Result<T> {
+        // SAFETY: The caller vouches for the scene, and that nothing else is using it.
         let Self { layout, memory } = unsafe { scene.as_mut() }.ok_or(Error::Null)?;
+        // SAFETY: The caller vouches for the scene, and for bodies that are as its layout says.
         let array = unsafe { Array::new(bodies, length(count)?, layout.as_ref()) }?;
         require(array.len() <= MAX_BODIES, Error::Limit)?;
         let result = contained(|| {
@@ -81,6 +93,7 @@ impl<D: Abi> Handle<D> {
 }
 
 unsafe fn create<D: Abi, T>(out: *mut *mut T, Setup { settings, layout }: Setup<D>) -> Result<c_int> {
+    // SAFETY: The caller vouches for room for one pointer.
     let out = unsafe { Out::new(out) }?;
     let memory = Memory {
         scene: Scene::new(settings),
@@ -93,6 +106,7 @@ unsafe fn create<D: Abi, T>(out: *mut *mut T, Setup { settings, layout }: Setup<
 }
 
 unsafe fn configure<D: Abi>(scene: *mut Handle<D>, Setup { settings, layout }: Setup<D>) -> Result<c_int> {
+    // SAFETY: The caller vouches for the scene, and that nothing else is using it.
     let handle = unsafe { scene.as_mut() }.ok_or(Error::Null)?;
     if layout != handle.layout {
         handle.layout = layout;
@@ -103,6 +117,7 @@ unsafe fn configure<D: Abi>(scene: *mut Handle<D>, Setup { settings, layout }: S
 }
 
 unsafe fn reset<D: Abi>(scene: *mut Handle<D>) {
+    // SAFETY: The caller vouches for the scene, and that nothing else is using it.
     if let Some(handle) = unsafe { scene.as_mut() } {
         enter(|| handle.memory.reset());
     }
@@ -110,6 +125,7 @@ unsafe fn reset<D: Abi>(scene: *mut Handle<D>) {
 
 unsafe fn destroy<D: Abi>(scene: *mut Handle<D>) {
     if !scene.is_null() {
+        // SAFETY: `create` made it from such a box, and the caller gives it up.
         enter(|| drop(unsafe { Boxed::from_raw_in(scene, Host) }));
     }
 }

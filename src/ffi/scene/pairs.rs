@@ -22,13 +22,16 @@ unsafe fn collide_pairs<D: Abi>(
     manifolds: *mut D::Manifold,
 ) -> c_int {
     answer(|| {
+        // SAFETY: The caller vouches for the scene and the bodies.
         let array = unsafe { Handle::array(scene, bodies, count) }?;
+        // SAFETY: The caller vouches for two indices a pair, and any bits are a `u32`.
         let pairs = unsafe { items(pairs.cast::<[u32; 2]>(), length(pair_count)?) }?;
         let margin = checked_size(margin)?;
         require(pairs.is_empty() || !manifolds.is_null(), Error::Null)?;
         let out = if pairs.is_empty() {
             &mut []
         } else {
+            // SAFETY: The caller vouches for room that overlaps no input. It is borrowed as `MaybeUninit`.
             unsafe { slice::from_raw_parts_mut(manifolds.cast(), pairs.len()) }
         };
         contained(|| sync::collide_pairs(array, pairs, margin, out).map(u32::cast_signed))

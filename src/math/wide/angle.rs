@@ -31,7 +31,7 @@ pub fn wrap_angle<F: Lanes>(angle: F) -> F {
     reduce(angle, round(angle * (0.5 * FRAC_1_PI)) * 2.0).simd_max(F::splat(-PI)).simd_min(F::splat(PI))
 }
 
-/// The sine and cosine, within 2e-7 up to [`WIDEST_ANGLE`]. Beyond it they are still those of some angle.
+/// The sine and cosine, within 2e-7 up to [`MAX_ANGLE`]. Beyond it they are still those of some angle.
 #[inline(always)]
 pub fn sin_cos<F: Lanes>(angle: F) -> (F, F) {
     let quarters = round(angle * (2.0 * FRAC_1_PI));
