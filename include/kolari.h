@@ -348,8 +348,8 @@ int klMass3D(const KlShape3D *shape, float density, KlMass3D *mass);
 int klMass2D(const KlShape2D *shape, float density, KlMass2D *mass);
 
 /**
- * The corners of a box along the world's axes that holds shape s on a body at position p with orientation q. It is
- * the least such box for a convex shape. Where a plane has no end, it reaches to 1e18. Returns 0.
+ * The axis-aligned bounding box (AABB) of shape s on a body at position p with orientation q. It is the tightest one
+ * for a convex shape. Where a plane has no end, it reaches to 1e18. Returns 0.
  */
 int klBounds3D(const KlShape3D *s, const float p[3], const float q[4], float lower[3], float upper[3]);
 
@@ -424,7 +424,7 @@ int klCompoundCreate3D(KlGeometry3D **out, const KlShape3D *children, int count)
  */
 int klCompoundCreate2D(KlGeometry2D **out, const KlShape2D *children, int count);
 
-/* ---- Contacts and distances ---- */
+/* ---- Narrow phase: contact manifolds and distances (SAT, GJK and EPA) ---- */
 
 /**
  * One point of a contact. p2 - p1 is depth times the manifold's normal.
@@ -547,8 +547,8 @@ typedef struct {
  * there are, and writes at most capacity of them: 0 when the shapes are further apart than margin, else 1 for convex
  * shapes, one for each child of a compound, and one for each direction in which a mesh pushes.
  *
- * Shapes that are apart but within margin touch at their nearest points, with negative depth. Exact touching is a
- * contact of depth 0. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
+ * Shapes that are apart but within margin touch at their nearest points, with negative depth (a speculative
+ * contact). Exact touching is a contact of depth 0. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
  */
 int klCollide3D(const KlShape3D *s1,
                 const float p1[3],
@@ -574,7 +574,7 @@ int klCollide2D(const KlShape2D *s1,
                 int capacity);
 
 /**
- * Finds the distance between two shapes and their nearest points, however far apart or deep in overlap they are.
+ * Finds the signed distance between two shapes and their closest points; in overlap, the penetration depth.
  * Returns 1 when they are apart, and 0 when they touch or overlap. With a mesh or compound, the answer is that of
  * the nearest or deepest piece. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
  */
@@ -597,7 +597,7 @@ int klDistance2D(const KlShape2D *s1,
                  float angle2,
                  KlSeparation2D *separation);
 
-/* ---- Rays and sweeps ---- */
+/* ---- Ray casts and shape casts ---- */
 
 /**
  * Where a ray or a moving shape first meets a shape.

@@ -13,7 +13,7 @@ use crate::simd::{Lanes, Mask, Record, record, select};
 /// A later point must beat an earlier one by this factor, so that the ties of a regular polygon always fall alike.
 const HYSTERESIS: f32 = 1.02;
 
-/// Points are distinct when they are this many times the slack apart.
+/// Points are distinct when they are this many times the slack apart. So are the deepest point and the deepest kept.
 const DISTINCT: f32 = 4.0;
 
 /// A contact is level enough to be at rest while its depths differ by less than this many times the slack.
@@ -179,7 +179,7 @@ pub fn reduce(count: usize, point: impl Fn(usize) -> (Vec2, f32), slack: f32) ->
         if count > 1 {
             kept.extend(span_points(count, |k| point(k).0 - origin, |_| 1.0, DISTINCT * slack));
         }
-        if first == deepest || kept.iter().any(|&k| (0..count).all(|other| depth(other) <= depth(k) + slack)) {
+        if first == deepest || kept.iter().any(|&k| depth(k) >= depth(deepest) - DISTINCT * slack) {
             return kept;
         }
         first = deepest;

@@ -78,8 +78,8 @@ unsafe fn write_aabb<D: Abi>(
     })
 }
 
-/// The corners of a box along the world's axes that holds shape s on a body at position p with orientation q. It is
-/// the least such box for a convex shape. Where a plane has no end, it reaches to 1e18. Returns 0.
+/// The axis-aligned bounding box (AABB) of shape s on a body at position p with orientation q. It is the tightest one
+/// for a convex shape. Where a plane has no end, it reaches to 1e18. Returns 0.
 ///
 /// cbindgen:ptrs-as-arrays=[[p;3], [q;4], [lower;3], [upper;3]]
 #[unsafe(no_mangle)]

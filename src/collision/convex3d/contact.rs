@@ -161,7 +161,9 @@ fn keep_best(points: &mut [ClipPoint], slack: f32, mut keep: impl FnMut(&ClipPoi
         let best = deepest(points.len(), |k| points[k].excess, slack);
         points[best] = ClipPoint { first: Vec3::ZERO, excess: 0.0, id: points[best].id };
     }
-    for k in reduce(points.len(), |k| (points[k].first.xy(), points[k].excess), slack) {
-        keep(&points[k]);
-    }
+    let kept = reduce(points.len(), |k| (points[k].first.xy(), points[k].excess), slack);
+    // At rest the choice may pass over the deepest corner. The next deepest then bears its depth.
+    let best = kept.iter().fold(kept[0], |best, &k| if points[k].excess > points[best].excess { k } else { best });
+    points[best].excess = max(points[best].excess, -slack);
+    kept.into_iter().for_each(|k| keep(&points[k]));
 }

@@ -51,8 +51,8 @@ pub struct KlSeparation2D {
 /// there are, and writes at most capacity of them: 0 when the shapes are further apart than margin, else 1 for convex
 /// shapes, one for each child of a compound, and one for each direction in which a mesh pushes.
 ///
-/// Shapes that are apart but within margin touch at their nearest points, with negative depth. Exact touching is a
-/// contact of depth 0. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
+/// Shapes that are apart but within margin touch at their nearest points, with negative depth (a speculative
+/// contact). Exact touching is a contact of depth 0. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
 ///
 /// cbindgen:ptrs-as-arrays=[[p1;3], [q1;4], [p2;3], [q2;4]]
 #[unsafe(no_mangle)]
@@ -88,7 +88,7 @@ pub unsafe extern "C" fn klCollide2D(
     answer(|| unsafe { list_contacts::<D2>((s1, p1, angle1), (s2, p2, angle2), margin, manifolds, capacity) })
 }
 
-/// Finds the distance between two shapes and their nearest points, however far apart or deep in overlap they are.
+/// Finds the signed distance between two shapes and their closest points; in overlap, the penetration depth.
 /// Returns 1 when they are apart, and 0 when they touch or overlap. With a mesh or compound, the answer is that of
 /// the nearest or deepest piece. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
 ///
