@@ -28,7 +28,7 @@ const GOOD_STEP: f64 = 0.9;
 const MAX_POINTS_TRIED: usize = 4;
 
 /// Pieces that meet at a steeper angle than this do not merely graze, and slide little while the last of the gap closes.
-pub const STEEP: f64 = 0.1;
+pub const STEEP: f64 = 0.2;
 
 /// What a shortcut finds.
 pub enum Outcome<D: Dimension> {

@@ -117,7 +117,7 @@ impl<D: NarrowPhase> MeshCast<'_, D> {
         end: f32,
     ) -> Option<(D::Vector, f32)> {
         let (slack, lowest) = (local.slack, local.lowest(face.normal));
-        let is_face = !face.is_sliver && normal.dot(face.normal) > SAME_NORMAL;
+        let is_face = !face.is_sliver() && normal.dot(face.normal) > SAME_NORMAL;
         if is_face && face.covers(lowest, |_| -SKIN * slack) {
             return Some((face.normal, hit.depth));
         }
@@ -125,7 +125,7 @@ impl<D: NarrowPhase> MeshCast<'_, D> {
         let (planes, onward) =
             (contact_planes(local, slack), self.path(TimeRange { start: hit.t, end: max(end, hit.t) })?);
         let is_over = |plane: &&ContactPlane<D>| {
-            plane.hides(&face.triangle, slack)
+            plane.hides(face, slack)
                 && face.triangle.height_along(plane.normal) - plane.offset + plane.depth <= MAX_SEAM * slack
         };
         let over = || planes.iter().filter(is_over);
@@ -136,7 +136,7 @@ impl<D: NarrowPhase> MeshCast<'_, D> {
             Some(plane) if plane.normal.dot(normal) > SAME_FEATURE => own,
             Some(plane) => (plane.normal, max(plane.depth, 0.0)),
             // A shape that has sunk into a floor meets the foot of a ramp from the side.
-            None if !face.is_sliver && -face.height_of(lowest) <= SKIN * slack => {
+            None if !face.is_sliver() && -face.height_of(lowest) <= SKIN * slack => {
                 (face.normal, max(-face.height_of(lowest), 0.0))
             }
             None => own,

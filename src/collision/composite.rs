@@ -106,48 +106,60 @@ impl<D: Dimension> CompoundContacts<'_, D> {
     /// Reports the contacts and forgets them. A child whose top is flush with the plane on which the shape lies is part
     /// of that surface, so it may bear the shape but not trip it.
     fn report(&mut self, found: &mut dyn FnMut(&Manifold<D>)) {
-        let is_seam = |contact: &Manifold<D>, floor: &Manifold<D>| {
-            floor.normal.dot(contact.normal) < SAME_NORMAL && self.is_flush(contact, floor)
+        let contacts = &self.contacts[..];
+        if let [only] = contacts {
+            found(only);
+            return self.contacts.clear();
+        }
+        let (own_tolerance, rounding) = (flush_tolerance(self.other), ROUNDING * self.compound.bounding_radius());
+        // For each contact, a bit for each whose child is flush with its plane.
+        let flush_with = |floor: &Manifold<D>| {
+            let normal = self.face_normal(floor);
+            let (floor_top, _) = self.top(floor, normal);
+            let is_flush = |contact: &Manifold<D>| {
+                let (top, tolerance) = self.top(contact, normal);
+                (top - floor_top).abs() <= min(tolerance, own_tolerance) + rounding
+            };
+            contacts.iter().rev().fold(0u32, |bits, contact| bits << 1 | u32::from(is_flush(contact)))
         };
-        // At a corner that two children share, each is flush with the other's plane. The deeper stands for both.
-        let is_real = |contact: &&Manifold<D>| {
-            let outranks = |other: &Manifold<D>| (contact.depth(), contact.child[1]) > (other.depth(), other.child[1]);
-            self.contacts
-                .iter()
-                .all(|other| !is_seam(contact, other) || self.is_flush(other, contact) && outranks(other))
-        };
-        let real: ArrayVec<_, MAX_COMPARED> = self.contacts.iter().filter(is_real).collect();
-        for contact in &self.contacts {
-            let is_real = real.iter().any(|&other| core::ptr::eq(other, contact));
-            let floors = real.iter().filter(|floor| !is_real && is_seam(contact, floor));
-            match floors.reduce(|a, b| if b.depth() > a.depth() { b } else { a }) {
-                None => found(contact),
-                Some(floor)
-                    if floor.normal.dot(contact.normal) > NEAR_NORMAL && !matches!(self.other, Shape::Ball { .. }) =>
-                {
-                    let mut level = Manifold { normal: floor.normal, ..*contact };
-                    level.place(&Pose::IDENTITY);
-                    found(&level);
-                }
-                Some(_) => {}
+        let flush: ArrayVec<_, MAX_COMPARED> = contacts.iter().map(flush_with).collect();
+        // At a corner that children share, each is flush with the others' planes. The one that covers most is the floor.
+        let rank = |k: usize| (flush[k].count_ones(), contacts[k].depth());
+        let mut floor_of: ArrayVec<_, MAX_COMPARED> = contacts.iter().map(|_| None).collect();
+        while let Some(floor) =
+            (0..contacts.len()).filter(|&k| floor_of[k].is_none()).reduce(|a, b| if rank(b) > rank(a) { b } else { a })
+        {
+            for (_, own) in floor_of.iter_mut().enumerate().filter(|&(k, _)| k == floor || flush[floor] >> k & 1 != 0) {
+                own.get_or_insert(&contacts[floor]);
             }
         }
-        drop(real);
+        for (contact, floor) in contacts.iter().zip(floor_of.drain(..).flatten()) {
+            let cosine = floor.normal.dot(contact.normal);
+            if cosine > SAME_NORMAL {
+                found(contact);
+            } else if cosine > NEAR_NORMAL && !matches!(self.other, Shape::Ball { .. }) {
+                let mut level = Manifold { normal: floor.normal, ..*contact };
+                level.place(&Pose::IDENTITY);
+                found(&level);
+            }
+        }
+        drop(floor_of);
         self.contacts.clear();
     }
 
-    /// Whether the child of `contact` reaches just as far along the normal of `floor` as the child of `floor` does.
-    fn is_flush(&self, contact: &Manifold<D>, floor: &Manifold<D>) -> bool {
-        let normal = self.pose.rotation.inverse_rotate(floor.normal);
-        let top = |contact: &Manifold<D>| {
-            let (child, place) = self.compound.child(contact.child[1]);
-            (
-                place.transform_point(child.support(place.rotation.inverse_rotate(normal))).dot(normal),
-                flush_tolerance(&child),
-            )
-        };
-        let ((top, fine), (floor_top, _)) = (top(contact), top(floor));
-        (top - floor_top).abs() <= min(fine, flush_tolerance(self.other)) + ROUNDING * self.compound.bounding_radius()
+    /// A contact's normal in the compound's frame. That of a curved shape is rough, so a box's face stands in if it is near.
+    fn face_normal(&self, contact: &Manifold<D>) -> D::Vector {
+        let (normal, (child, place)) =
+            (self.pose.rotation.inverse_rotate(contact.normal), self.compound.child(contact.child[1]));
+        let axes = (0..D::AXES).filter(|_| matches!(child, Shape::Box { .. })).map(|k| place.rotation.axis(k));
+        axes.flat_map(|axis| [axis, -axis]).find(|axis| axis.dot(normal) > SAME_NORMAL).unwrap_or(normal)
+    }
+
+    /// How far the child of a contact reaches along `normal`, and its flush tolerance.
+    fn top(&self, contact: &Manifold<D>, normal: D::Vector) -> (f32, f32) {
+        let (child, place) = self.compound.child(contact.child[1]);
+        let top = place.transform_point(child.support(place.rotation.inverse_rotate(normal)));
+        (top.dot(normal), flush_tolerance(&child))
     }
 }
 

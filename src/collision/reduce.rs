@@ -128,7 +128,8 @@ pub fn span_points(
             |k: usize, to: Vec2W| (to - fourth.offset).cross(third.offset - fourth.offset) * winding * weight(k);
         let widest = best(count, &offset, beyond);
         let score = |point: &Chosen| beyond(point.index as usize, point.offset);
-        if score(&widest) > max(HYSTERESIS * score(second), second.offset.length() * merging) {
+        let is_first = widest.offset.dot(widest.offset) == 0.0;
+        if !is_first && score(&widest) > max(HYSTERESIS * score(second), second.offset.length() * merging) {
             *second = widest;
         }
     }

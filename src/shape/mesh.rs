@@ -8,14 +8,14 @@ use super::Triangle;
 use super::adjacency::{Dihedral, dihedrals};
 use crate::bvh::{Bvh, MAX_LEAVES};
 use crate::error::{Error, Result, require};
-use crate::math::{Aabb, Dimension, Vector, max};
+use crate::math::{Aabb, Dimension, Vector, max, min};
 use crate::memory::Buffer;
 
 /// How far rounding may have moved a vertex, as a share of its greatest coordinate: the width of a crack.
 pub const ROUNDING: f32 = 2.0 * f32::EPSILON;
 
-/// A triangle this few roundings wide has a normal that may be a degree or more out.
-const SLIVER_WIDTH: f32 = 32.0 * ROUNDING;
+/// A triangle is a sliver if rounding may have turned its normal by more than this: two degrees.
+const SLIVER_ERROR: f32 = 1.0 / 32.0;
 
 /// One side of a triangle, with what contacts need to know of it.
 #[derive(Clone, Copy, Debug)]
@@ -26,8 +26,8 @@ pub struct MeshFace<D: Dimension> {
     pub normal: D::Vector,
     /// How the surface goes on beyond each edge. In 2D the edges are the segment's ends.
     pub edges: D::PerAxis<Dihedral>,
-    /// Whether the triangle is too thin for its normal to mean anything.
-    pub is_sliver: bool,
+    /// The angle by which the rounding of the corners may have turned the normal.
+    pub normal_error: f32,
 }
 
 impl<D: Dimension> MeshFace<D> {
@@ -35,13 +35,19 @@ impl<D: Dimension> MeshFace<D> {
     fn isolated(triangle: Triangle<D>) -> Self {
         let Aabb { lower, upper } = triangle.aabb();
         let length = if D::AXES == 2 { 1.0 } else { f64::from((upper - lower).max_component()) };
-        let min_width = SLIVER_WIDTH * lower.abs().component_max(upper.abs()).max_component();
+        let rounding = ROUNDING * lower.abs().component_max(upper.abs()).max_component();
         Self {
             triangle,
             normal: if has_area(&triangle) { triangle.normal() } else { D::Vector::ZERO },
             edges: D::per_axis(|_| Dihedral::OPEN),
-            is_sliver: triangle.area_vector().length() <= length * f64::from(min_width),
+            normal_error: min(length * f64::from(rounding) / triangle.area_vector().length(), 1.0) as f32,
         }
+    }
+
+    /// Whether the triangle is too thin for its normal to mean anything.
+    #[inline(always)]
+    pub fn is_sliver(&self) -> bool {
+        self.normal_error > SLIVER_ERROR
     }
 
     /// How far a point is in front of the face's plane.
@@ -102,7 +108,7 @@ impl<D: Dimension> Mesh<D> {
 
         // A sliver would give its neighbours an angle that is mostly rounding.
         let edges_of = |faces: &[MeshFace<D>], side: fn(Triangle<D>) -> Triangle<D>| {
-            dihedrals(count, |index| (!faces[index].is_sliver).then(|| side(faces[index].triangle)))
+            dihedrals(count, |index| (!faces[index].is_sliver()).then(|| side(faces[index].triangle)))
         };
         let back_edges = if is_two_sided { edges_of(&faces, Triangle::reversed)? } else { Buffer::new() };
         let front_edges = edges_of(&faces, |triangle| triangle)?;

@@ -69,7 +69,7 @@ fn walk<D: Dimension>(shape: &LocalConvex<D>, margin: f32, travel: D::Vector, vi
     let mut batch = ArrayVec::<u32, MAX_KEPT>::new();
     let mut add = |index| {
         prefetch(&shape.mesh.face(index).triangle);
-        prefetch(&shape.mesh.face(index).is_sliver);
+        prefetch(&shape.mesh.face(index).normal_error);
         batch.push(index);
         if batch.is_full() {
             test(&batch);

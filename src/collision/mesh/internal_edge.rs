@@ -5,66 +5,113 @@
 
 use core::ops::ControlFlow::{Break, Continue};
 
-use super::candidates::Candidate;
+use super::candidates::{Candidate, Candidates};
 use super::edge::Axis;
 use super::local::LocalConvex;
-use super::planes::{ContactPlane, SAME_NORMAL};
-use crate::math::{Aabb, Dimension, Vector};
-use crate::shape::Dihedral;
+use super::planes::{ContactPlane, ContactPlanes, SAME_NORMAL};
+use crate::math::{Aabb, Dimension, Vector, max};
+use crate::shape::{Dihedral, MeshFace};
 
 /// A surface surely rises from a point when its slope is more than this. The normals of curved shapes are no finer.
 const MIN_SLOPE: f32 = 0.02;
 
-/// Where a normal is all but the face's, taking the face's does no harm, so this slighter slope is enough.
+/// Where a normal is all but that of a face, taking the face's does no harm, so this slighter slope is enough.
 const MIN_SLOPE_BY_FACE: f32 = 0.1 * MIN_SLOPE;
 
+/// The cosine above which a normal is all but that of a face: 1.6°.
+const BY_FACE: f32 = 1.0 - MIN_SLOPE * MIN_SLOPE;
+
+/// Taking it may hide this share of the slack from the depth.
+const SNAP_TOLERANCE: f32 = 0.25;
+
+/// A face is part of the same ground as another when the cosine of their normals is above this: 18°.
+pub const SAME_GROUND: f32 = 0.95;
+
 /// The contact along an axis of one triangle, unless the whole surface has no such normal there.
+///
+/// It has none if a triangle passes through the point and rises from it along the normal.
 pub fn surface_contact<D: Dimension>(
     shape: &LocalConvex<D>,
     candidate: &Candidate<D>,
     axis: &Axis<D>,
 ) -> Option<ContactPlane<D>> {
-    let (face, cosine) = (&candidate.face, axis.normal.dot(candidate.face.normal));
-    let is_internal = |slope| is_internal_edge(shape, candidate.index, axis.on_mesh, axis.normal, slope);
-    let is_by_face = cosine > 1.0 - MIN_SLOPE * MIN_SLOPE;
-    let normal = if !face.is_sliver && (cosine > SAME_NORMAL || is_by_face && is_internal(MIN_SLOPE_BY_FACE)) {
-        face.normal
-    } else if cosine >= Dihedral::OPEN.far_normal().y && !is_internal(MIN_SLOPE) {
-        axis.normal
-    } else {
+    let contact = |normal| Some(ContactPlane::new(candidate, normal, axis.on_shape, axis.depth));
+    let cosine_with = |face: &MeshFace<D>| if face.is_sliver() { 0.0 } else { face.normal.dot(axis.normal) };
+    let (slack, own_cosine) = (shape.slack, cosine_with(&candidate.face));
+    if own_cosine > SAME_NORMAL {
+        return contact(candidate.face.normal);
+    }
+    if candidate.face.normal.dot(axis.normal) < Dihedral::OPEN.far_normal().y {
         return None;
+    }
+
+    let (mut nearest_face, mut rises_slightly) = ((own_cosine, candidate.face.normal), false);
+    let visit = |index: u32| {
+        let face = shape.mesh.face(index);
+        let (triangle, cosine) = (face.triangle.relative_to(shape.origin).relative_to(axis.on_mesh), cosine_with(face));
+        let top = triangle.height_along(axis.normal);
+        let (cosine, normal) =
+            if shape.mesh.is_two_sided() && cosine < 0.0 { (-cosine, -face.normal) } else { (cosine, face.normal) };
+        if top <= MIN_SLOPE_BY_FACE * slack && cosine <= SAME_NORMAL {
+            return Continue(());
+        }
+        let foot = triangle.closest_point(face.normal, D::Vector::ZERO);
+        if foot.length() > slack {
+            return Continue(());
+        }
+        // Pulled along the normal, a point slides over a triangle only if that takes it higher.
+        let rises = |slope: f32| {
+            top > slope * slack
+                && triangle.relative_to(foot).closest_point(face.normal, axis.normal * (slack / slope)).length() > slack
+        };
+        if rises(MIN_SLOPE) {
+            return Break(());
+        }
+        nearest_face = if cosine > nearest_face.0 { (cosine, normal) } else { nearest_face };
+        rises_slightly = rises_slightly || rises(MIN_SLOPE_BY_FACE);
+        Continue(())
     };
-    Some(ContactPlane::new(candidate, normal, axis.on_shape, axis.depth))
+    let is_internal =
+        shape.mesh.bvh().overlapping(&Aabb::point(shape.origin + axis.on_mesh).expanded(slack), visit).is_break();
+    let (cosine, face_normal) = if is_internal { (own_cosine, candidate.face.normal) } else { nearest_face };
+    if cosine > SAME_NORMAL {
+        contact(face_normal)
+    } else if cosine > BY_FACE && (is_internal || rises_slightly) {
+        // If the face's normal makes the shape deeper, some other point of it touches first.
+        let depth = |plane: &ContactPlane<D>| plane.offset - shape.lowest(face_normal).dot(face_normal);
+        contact(face_normal).filter(|plane| depth(plane) <= axis.depth + SNAP_TOLERANCE * slack)
+    } else {
+        contact(axis.normal).filter(|_| !is_internal)
+    }
+}
+
+/// Adds a plane to the list, unless the shape has only got to it through a floor, as to the inner wall of two boxes.
+#[inline]
+pub fn insert_exposed<D: Dimension>(candidates: &Candidates<D>, planes: &mut ContactPlanes<D>, plane: ContactPlane<D>) {
+    if plane.depth <= 0.0 || planes.has_room_for(plane.depth) && !is_buried(candidates, &plane) {
+        planes.insert(plane);
+    }
+}
+
+/// Whether some face lies between the shape's centre and a contact, over all of its triangle and in front of its plane.
+fn is_buried<D: Dimension>(candidates: &Candidates<D>, plane: &ContactPlane<D>) -> bool {
+    let (shape, on_mesh) = (candidates.shape, plane.point + plane.normal * plane.depth);
+    let mut is_buried = false;
+    candidates.for_each(|cover| {
+        let (face, slack) = (&cover.face, shape.slack);
+        if cover.depth > slack && ContactPlane::of_face(cover).is_above(&plane.face, slack) && !face.is_sliver() {
+            let (below, above) = (max(-face.height_of(on_mesh), 0.0), face.height_of(shape.centre));
+            let crossing = on_mesh + (shape.centre - on_mesh) * (below / (below + above));
+            is_buried |= !plane.is_above(face, slack)
+                && face.normal.dot(plane.normal) <= SAME_GROUND
+                && face.covers(crossing, |_| slack);
+        }
+    });
+    is_buried
 }
 
 /// The point of a triangle's edge or vertex that has this normal, from the rough one that GJK gives for a curved shape.
 pub fn settle<D: Dimension>(candidate: &Candidate<D>, point: D::Vector, normal: D::Vector, slack: f32) -> D::Vector {
     let pulled = normal * (slack / (MIN_SLOPE * MIN_SLOPE));
     point + candidate.face.triangle.relative_to(point).closest_point(candidate.face.normal, pulled)
-}
-
-/// Whether a triangle other than `own` passes through `point` and rises from it along `normal` by more than `slope`.
-/// Then nothing can meet the mesh there with that normal.
-fn is_internal_edge<D: Dimension>(
-    shape: &LocalConvex<D>,
-    own: u32,
-    point: D::Vector,
-    normal: D::Vector,
-    slope: f32,
-) -> bool {
-    let slack = shape.slack;
-    // Pulled along the normal, a point slides over a triangle only if that takes it higher.
-    let pulled = normal * (slack / slope);
-    let rises = |index: u32| {
-        let face = shape.mesh.face(index);
-        let triangle = face.triangle.relative_to(shape.origin).relative_to(point);
-        if triangle.height_along(normal) <= slope * slack {
-            return false;
-        }
-        let foot = triangle.closest_point(face.normal, D::Vector::ZERO);
-        foot.length() <= slack && triangle.relative_to(foot).closest_point(face.normal, pulled).length() > slack
-    };
-    let around = Aabb::point(shape.origin + point).expanded(slack);
-    let search = |index| if index != own && rises(index) { Break(()) } else { Continue(()) };
-    shape.mesh.bvh().overlapping(&around, search).is_break()
 }

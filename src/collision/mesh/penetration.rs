@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 
 use super::candidates::{Candidate, Candidates};
 use super::edge::{Axis, EdgeResult, edge_axis, vertex_axis};
-use super::internal_edge::{settle, surface_contact};
+use super::internal_edge::{SAME_GROUND, insert_exposed, settle, surface_contact};
 use super::local::LocalConvex;
 use super::planes::{ContactPlane, ContactPlanes, Extent, SAME_NORMAL};
 use crate::collision::{Convex, NarrowPhase, distance_convex};
@@ -21,9 +21,6 @@ const MAX_PENDING: usize = 16;
 /// A right angle.
 const SQUARE: Dihedral = Dihedral::from_half_tangent(1.0);
 
-/// A face is part of the same ground as another when the cosine of their normals is above this: 18°.
-const SAME_GROUND: f32 = 0.95;
-
 /// Adds planes until each triangle that overlaps the shape is hidden or has a contact.
 #[inline(never)]
 pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut ContactPlanes<D>) {
@@ -31,19 +28,18 @@ pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut
     let mut pending = ArrayVec::<ContactPlane<D>, MAX_PENDING>::new();
     candidates.for_each(|candidate| {
         let face = &candidate.face;
-        if candidate.depth <= 0.0 || planes.hide(&face.triangle) || is_plainly_apart(shape, candidate) {
+        if candidate.depth <= 0.0 || planes.hide(face) || is_plainly_apart(shape, candidate) {
             return;
         }
-        let is_coplanar = |plane: &ContactPlane<D>| {
-            plane.normal.dot(face.normal) > SAME_NORMAL && plane.hides(&face.triangle, shape.slack)
-        };
+        let is_coplanar =
+            |plane: &ContactPlane<D>| plane.normal.dot(face.normal) > SAME_NORMAL && plane.hides(face, shape.slack);
         let coplanar = pending.iter().copied().find(is_coplanar);
         if coplanar.is_some() && (0..D::AXES).all(|k| !face.edges[k].is_convex()) {
             return;
         }
         let Some(axis) = shortest_way_out(shape, candidate) else { return };
         if let Some(plane) = surface_contact(shape, candidate, &axis) {
-            return planes.insert(plane);
+            return insert_exposed(candidates, planes, plane);
         }
         let Some(plane) = second_choice(candidates, candidate, &axis, coplanar) else { return };
         let order = |plane: &ContactPlane<D>| (plane.extent == Extent::OnePoint, plane.depth);
@@ -54,8 +50,8 @@ pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut
         }
     });
     for plane in pending {
-        if !planes.hide(&plane.triangle) {
-            planes.insert(plane);
+        if !planes.hide(&plane.face) {
+            insert_exposed(candidates, planes, plane);
         }
     }
 }
@@ -99,20 +95,23 @@ fn second_choice<D: NarrowPhase>(
     }
     // Under a crease the shape's lowest point is beneath no face, and each face pushes the part that it touches.
     let local = ContactPlane::new(candidate, face.normal, shortest.on_shape, shortest.depth);
-    best.or((!face.is_sliver).then_some(ContactPlane { extent: Extent::OnePoint, ..local }))
+    best.or((!face.is_sliver()).then_some(ContactPlane { extent: Extent::OnePoint, ..local }))
 }
 
 /// The contact with the face that the shape's lowest point is under, if that is the pierced one or goes on from it.
 fn ground_over_lowest<D: Dimension>(candidates: &Candidates<D>, pierced: &Candidate<D>) -> Option<ContactPlane<D>> {
     let (slack, mut best) = (candidates.shape.slack, None::<ContactPlane<D>>);
     candidates.for_each(|other| {
-        let is_ground = !other.face.is_sliver && other.face.normal.dot(pierced.face.normal) > SAME_GROUND;
+        let is_ground = !other.face.is_sliver() && other.face.normal.dot(pierced.face.normal) > SAME_GROUND;
         let is_nearer =
             |best: ContactPlane<D>| (other.depth - pierced.depth).abs() < (best.depth - pierced.depth).abs();
-        if is_ground && other.depth > 0.0 && best.is_none_or(is_nearer) && other.face.covers(other.lowest, |_| slack) {
+        // Where an edge lies level, the triangle under each end may take the other for the lowest.
+        let covers = |point| other.depth + other.face.height_of(point) <= slack && other.face.covers(point, |_| slack);
+        let covers_lowest = || covers(other.lowest) || covers(pierced.lowest);
+        if is_ground && other.depth > 0.0 && best.is_none_or(is_nearer) && covers_lowest() {
             best = Some(ContactPlane::of_face(other));
         }
     });
     // It stands for the pierced triangle, and is needed for as long as nothing hides that.
-    best.map(|plane| ContactPlane { triangle: pierced.face.triangle, ..plane })
+    best.map(|plane| ContactPlane { face: pierced.face, ..plane })
 }

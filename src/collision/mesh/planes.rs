@@ -5,8 +5,8 @@ use core::ops::Deref;
 use arrayvec::ArrayVec;
 
 use super::candidates::Candidate;
-use crate::math::{Dimension, Vector, max};
-use crate::shape::{ROUNDING, Triangle};
+use crate::math::{Dimension, Vector, max, min};
+use crate::shape::{MeshFace, ROUNDING};
 
 /// The most planes of one convex shape. Beyond it, the least deep are left out.
 const MAX_PLANES: usize = 16;
@@ -30,13 +30,15 @@ pub enum Extent<D: Dimension> {
 pub struct ContactPlane<D: Dimension> {
     /// Out of the mesh.
     pub normal: D::Vector,
+    /// The angle by which rounding may have turned it.
+    pub normal_error: f32,
     /// The height of the surface along the normal.
     pub offset: f32,
     /// On the shape.
     pub point: D::Vector,
     pub depth: f32,
     /// The triangle that is touched, and its index.
-    pub triangle: Triangle<D>,
+    pub face: MeshFace<D>,
     pub index: u32,
     pub extent: Extent<D>,
 }
@@ -45,9 +47,10 @@ impl<D: Dimension> ContactPlane<D> {
     /// The contact of a triangle with the shape's deepest point along `normal`.
     #[inline(always)]
     pub fn new(candidate: &Candidate<D>, normal: D::Vector, point: D::Vector, depth: f32) -> Self {
-        let (triangle, index) = (candidate.face.triangle, candidate.index);
-        let offset = triangle.height_along(normal);
-        Self { normal, offset, point, depth, triangle, index, extent: Extent::Supporting }
+        let &Candidate { face, index, .. } = candidate;
+        let (offset, extent) = (face.triangle.height_along(normal), Extent::Supporting);
+        let normal_error = if normal == face.normal { face.normal_error } else { 0.0 };
+        Self { normal, normal_error, offset, point, depth, face, index, extent }
     }
 
     /// The contact of a triangle's face with the shape's lowest point.
@@ -64,17 +67,19 @@ impl<D: Dimension> ContactPlane<D> {
 
     /// Whether all of a triangle is behind the plane, or within `slack` of it.
     #[inline(always)]
-    pub fn is_above(&self, triangle: &Triangle<D>, slack: f32) -> bool {
+    pub fn is_above(&self, face: &MeshFace<D>, slack: f32) -> bool {
+        // Of two narrow triangles in one plane, the one that has the surer normal must hide the other.
+        let tilt = 4.0 * ROUNDING + 2.0 * min(self.normal_error, face.normal_error);
         (0..D::AXES).fold(true, |all, k| {
-            let corner = triangle.corners[k];
-            all & (corner.dot(self.normal) - self.offset <= slack + 4.0 * ROUNDING * corner.abs().max_component())
+            let corner = face.triangle.corners[k];
+            all & (corner.dot(self.normal) - self.offset <= slack + tilt * (corner - self.point).abs().max_component())
         })
     }
 
     /// Whether the plane makes a contact with a triangle needless.
     #[inline(always)]
-    pub fn hides(&self, triangle: &Triangle<D>, slack: f32) -> bool {
-        !matches!(self.extent, Extent::OnePoint) && self.is_above(triangle, slack)
+    pub fn hides(&self, face: &MeshFace<D>, slack: f32) -> bool {
+        !matches!(self.extent, Extent::OnePoint) && self.is_above(face, slack)
     }
 }
 
@@ -94,8 +99,8 @@ impl<D: Dimension> ContactPlanes<D> {
 
     /// Whether any of the planes hides a triangle.
     #[inline(always)]
-    pub(super) fn hide(&self, triangle: &Triangle<D>) -> bool {
-        self.planes.iter().any(|plane| plane.hides(triangle, self.slack))
+    pub(super) fn hide(&self, face: &MeshFace<D>) -> bool {
+        self.planes.iter().any(|plane| plane.hides(face, self.slack))
     }
 
     /// Where a point of the shape would be if the planes kept it out.
@@ -105,11 +110,17 @@ impl<D: Dimension> ContactPlanes<D> {
         supporting.fold(point, |point, plane| point + plane.normal * max(plane.offset - point.dot(plane.normal), 0.0))
     }
 
+    /// Whether a plane of this depth would be kept.
+    #[inline(always)]
+    pub(super) fn has_room_for(&self, depth: f32) -> bool {
+        !self.planes.is_full() || self.planes.iter().any(|plane| plane.depth < depth)
+    }
+
     /// Adds a plane, in place of those whose triangles it hides.
     pub(super) fn insert(&mut self, plane: ContactPlane<D>) {
         if plane.extent == Extent::Supporting {
             let count = self.planes.len();
-            self.planes.retain(|old| !plane.is_above(&old.triangle, self.slack));
+            self.planes.retain(|old| !plane.is_above(&old.face, self.slack));
             self.has_replaced |= self.planes.len() < count;
         }
         if self.planes.is_full() {

@@ -100,7 +100,7 @@ fn add_vertices<D: Dimension>(
     let mut deepest: ArrayVec<_, MAX_VERTICES> = vertices.iter().map(|_| (f32::NEG_INFINITY, 0)).collect();
     candidates.for_each(|candidate| {
         let (face, cosine) = (&candidate.face, candidate.face.normal.dot(normal));
-        if cosine < STEEP || face.is_sliver {
+        if cosine < STEEP || face.is_sliver() {
             return;
         }
         for ((vertex, &shift), deepest) in vertices.iter().zip(&shifts).zip(&mut deepest) {
@@ -110,7 +110,7 @@ fn add_vertices<D: Dimension>(
             if !(depth >= -margin && depth > deepest.0 && candidate.face.covers(foot, |_| slack)) {
                 continue;
             }
-            if plane.is_above(&face.triangle, slack) || cosine > SAME_NORMAL && depth <= plane.depth + slack {
+            if plane.is_above(face, slack) || cosine > SAME_NORMAL && depth <= plane.depth + slack {
                 *deepest = (depth, candidate.index);
             } else if plane.extent == Extent::Supporting && height >= -slack {
                 add_lone_vertex(candidate, vertex.position, planes);
@@ -133,7 +133,7 @@ fn add_lone_vertex<D: Dimension>(candidate: &Candidate<D>, position: D::Vector, 
     let has_own_face = |plane: &ContactPlane<D>| {
         plane.normal.dot(face.normal) > SAME_NORMAL && (plane.extent != Extent::OnePoint || plane.point == position)
     };
-    if !planes.hide(&face.triangle) && !planes.iter().any(has_own_face) {
+    if !planes.hide(face) && !planes.iter().any(has_own_face) {
         let plane = ContactPlane::new(candidate, face.normal, position, -face.height_of(position));
         planes.append(ContactPlane { extent: Extent::OnePoint, ..plane });
     }
@@ -151,8 +151,8 @@ fn add_edge_crossings<D: Dimension>(
     let (shape, normal) = (candidates.shape, plane.normal);
     let sideways = plane.shift() - normal * plane.shift().dot(normal);
     let (projected, min_height) = (ProjectedFace::new(shape, face, normal), plane.offset - plane.depth - margin);
-    candidates.for_each(|&Candidate { index, face, .. }| {
-        if !plane.is_above(&face.triangle, shape.slack) {
+    candidates.for_each(|&Candidate { index, ref face, .. }| {
+        if !plane.is_above(face, shape.slack) {
             return;
         }
         for k in (0..D::AXES).filter(|&k| face.edges[k].is_convex()) {

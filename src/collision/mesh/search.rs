@@ -1,8 +1,8 @@
 //! The search for contact planes: faces first, as they are cheapest and hide most, then convex edges and vertices.
 
 use super::candidates::{Candidate, Candidates};
-use super::edge::{EdgeResult, edge_axis, vertex_axis};
-use super::internal_edge::surface_contact;
+use super::edge::{Axis, EdgeResult, edge_axis, vertex_axis};
+use super::internal_edge::{insert_exposed, surface_contact};
 use super::local::LocalConvex;
 use super::penetration::resolve_overlaps;
 use super::planes::{ContactPlane, ContactPlanes, Extent};
@@ -17,28 +17,38 @@ const SHARP: Dihedral = Dihedral::from_half_tangent(0.2);
 /// An overlap of up to this many slacks is that of a body at rest. Away from sharp edges, a local test of it will do.
 const SHALLOW: f32 = 8.0;
 
+/// A point is over a face within this share of the slack beyond even a sharp edge, which may be one side of a crack.
+const CRACK: f32 = 1.0 / 32.0;
+
 /// The search is made again if a plane was replaced. A third time would add only contacts that are yet to close.
 const MAX_ROUNDS: usize = 2;
 
 /// Fills an empty list with the planes of all the candidates.
 pub fn find_planes<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut ContactPlanes<D>) {
     let (shape, margin) = (candidates.shape, candidates.margin);
-    let mut any_exposed = false;
+    let (mut any_exposed, mut nearest_refused) = (false, None::<ContactPlane<D>>);
     for _ in 0..MAX_ROUNDS {
         candidates.for_each(|candidate| {
-            if candidate.depth >= -margin && touches_face(shape, candidate) && !planes.hide(&candidate.face.triangle) {
-                planes.insert(ContactPlane::of_face(candidate));
+            if candidate.depth >= -margin && touches_face(shape, candidate) && !planes.hide(&candidate.face) {
+                insert_exposed(candidates, planes, ContactPlane::of_face(candidate));
             }
         });
         planes.has_replaced = false;
         let mut may_overlap = false;
         candidates.for_each(|candidate| {
-            if planes.hide(&candidate.face.triangle) {
+            if planes.hide(&candidate.face) {
                 return;
             }
-            match border_contact(shape, candidate, margin).or_else(|| wall_contact(candidates, candidate, planes)) {
-                Some(plane) => planes.insert(plane),
-                None => (any_exposed, may_overlap) = (true, may_overlap | (candidate.depth > 0.0)),
+            let axis = border_axis(shape, candidate, margin);
+            let contact = axis.and_then(|axis| surface_contact(shape, candidate, &axis));
+            if let Some(plane) = contact.or_else(|| face_past_seam(candidates, candidate, planes, axis.is_some())) {
+                return insert_exposed(candidates, planes, plane);
+            }
+            (any_exposed, may_overlap) = (true, may_overlap | (candidate.depth > 0.0));
+            if let Some(Axis { normal, on_shape, depth, .. }) = axis
+                && nearest_refused.is_none_or(|nearest| depth > nearest.depth)
+            {
+                nearest_refused = Some(ContactPlane::new(candidate, normal, on_shape, depth));
             }
         });
         if may_overlap {
@@ -47,6 +57,12 @@ pub fn find_planes<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut Cont
         if !planes.has_replaced {
             break;
         }
+    }
+    // The nearest point of the whole mesh is a contact, even where tolerances let two features each defer to the other.
+    if let Some(nearest) = nearest_refused
+        && planes.iter().all(|plane| plane.depth < nearest.depth - shape.slack)
+    {
+        planes.insert(nearest);
     }
     if any_exposed && candidates.travel != D::Vector::ZERO {
         candidates.for_each(|candidate| {
@@ -60,14 +76,14 @@ pub fn find_planes<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut Cont
 /// Whether a point is over a face, or within the slack of it at an edge that is not sharp.
 #[inline(always)]
 fn is_over<D: Dimension>(face: &MeshFace<D>, point: D::Vector, slack: f32) -> bool {
-    face.covers(point, |k| if face.edges[k] > SHARP { 0.0 } else { slack })
+    face.covers(point, |k| if face.edges[k] > SHARP { CRACK * slack } else { slack })
 }
 
 /// Whether the shape's lowest point is so well over a triangle that their contact must be along its normal.
 #[inline(always)]
 fn touches_face<D: Dimension>(shape: &LocalConvex<D>, candidate: &Candidate<D>) -> bool {
     let (&Candidate { ref face, lowest, depth, .. }, slack) = (candidate, shape.slack);
-    if face.is_sliver {
+    if face.is_sliver() {
         return false;
     }
     if depth <= slack {
@@ -80,26 +96,24 @@ fn touches_face<D: Dimension>(shape: &LocalConvex<D>, candidate: &Candidate<D>) 
     face.covers(lowest, outset) && face.covers(crossing(), |_| 0.0)
 }
 
-/// The contact with a wall that the shape's nearest point would be over, had it not sunk into the floor.
+/// The contact with a face that the shape's lowest point is just beside: at an edge that has proved to be internal, or
+/// at the foot of a wall, because the point has sunk into the floor.
 #[inline(always)]
-fn wall_contact<D: Dimension>(
+fn face_past_seam<D: Dimension>(
     candidates: &Candidates<D>,
     candidate: &Candidate<D>,
     planes: &ContactPlanes<D>,
+    has_internal_edge: bool,
 ) -> Option<ContactPlane<D>> {
     let (&Candidate { ref face, lowest, depth, .. }, slack) = (candidate, candidates.shape.slack);
-    let is_wall = |lifted: D::Vector| lifted != lowest && face.covers(lifted, |_| slack);
-    ((-candidates.margin..=slack).contains(&depth) && !face.is_sliver && is_wall(planes.lifted(lowest)))
+    let is_beside = |lifted: D::Vector| (has_internal_edge || lifted != lowest) && face.covers(lifted, |_| slack);
+    ((-candidates.margin..=slack).contains(&depth) && !face.is_sliver() && is_beside(planes.lifted(lowest)))
         .then(|| ContactPlane::of_face(candidate))
 }
 
-/// The contact with a convex edge or a vertex of a triangle, if it is apart or shallow.
+/// The axis of a convex edge or a vertex of a triangle, if it is apart or shallow.
 #[inline(always)]
-fn border_contact<D: NarrowPhase>(
-    shape: &LocalConvex<D>,
-    candidate: &Candidate<D>,
-    margin: f32,
-) -> Option<ContactPlane<D>> {
+fn border_axis<D: NarrowPhase>(shape: &LocalConvex<D>, candidate: &Candidate<D>, margin: f32) -> Option<Axis<D>> {
     if candidate.depth < -margin {
         return None;
     }
@@ -116,7 +130,7 @@ fn border_contact<D: NarrowPhase>(
             EdgeResult::Found(axis) => Some(axis),
         };
         if let Some(axis) = axis.filter(|axis| axis.depth <= if edge > SHARP { 1.0 } else { SHALLOW } * shape.slack) {
-            return surface_contact(shape, candidate, &axis);
+            return Some(axis);
         }
     }
     None
@@ -131,7 +145,7 @@ fn landing<D: NarrowPhase>(
 ) -> Option<ContactPlane<D>> {
     let (travel, face) = (candidates.travel, &candidate.face);
     let (gap, closing) = (-candidate.depth, -travel.dot(face.normal));
-    if !(0.0 < gap && gap < closing) || face.is_sliver || planes.hide(&face.triangle) {
+    if !(0.0 < gap && gap < closing) || face.is_sliver() || planes.hide(face) {
         return None;
     }
     let (shape, arrival) = (candidates.shape, travel * (gap / closing));

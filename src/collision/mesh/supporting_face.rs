@@ -16,8 +16,8 @@ pub const MAX_VERTICES: usize = 32;
 /// along its side is within a hundredth of the radius of its surface.
 const STANDING: f32 = 0.14;
 
-/// A round side counts as flat over this share of its radius each way. It falls away by 0.05% of the radius there.
-const FLAT_WIDTH: f32 = 0.03;
+/// A round side counts as flat over this share of its radius each way. It falls away by 0.02% of the radius there.
+const FLAT_WIDTH: f32 = 0.02;
 
 /// A polygon whose slope is more than this is seen edge on, and only its edges can touch.
 const MAX_SLOPE: f32 = 10.0;

@@ -6,7 +6,7 @@ use super::grid::{TOLERANCE, rounded};
 use super::surface::{NONE, Surface};
 use super::topology::Topology;
 use crate::error::Result;
-use crate::math::min;
+use crate::math::{max, min};
 use crate::memory::Buffer;
 
 /// How far a corner may be from the plane of its face. Both carry rounding, hence twice the tolerance.
@@ -14,6 +14,9 @@ const FLATNESS: f64 = 2.0 * TOLERANCE;
 
 /// And at most this share of the hull's thickness, or the planes of a wafer would no longer close it in.
 const FLATNESS_IN_THICKNESS: f64 = 1.0 / 32.0;
+
+/// One more triangle can tilt the plane of a face of fewer than this many, so all its corners are checked again.
+const MAX_RECHECKED: usize = 32;
 
 /// A site's place on the rim of the latest face to have it for a corner.
 #[derive(Clone, Copy)]
@@ -99,18 +102,31 @@ impl Merger<'_> {
                     continue;
                 }
                 let height = normal.dot(surface.site(new).place() - corner_sum / (self.members.len() + 2) as f64);
-                if height.abs() <= self.flatness * normal.length() && self.stays_convex([before, new, after], normal) {
+                let joined = normal + surface.triangles[beyond as usize].normal();
+                if height.abs() <= self.flatness * normal.length()
+                    && self.stays_convex([before, new, after], normal)
+                    && self.stays_flat(before, new, joined)
+                {
                     self.rim[new as usize] = RimNode { face, before, after };
                     (self.rim[before as usize].after, self.rim[after as usize].before) = (new, new);
                     self.face_of[beyond as usize] = face;
                     self.members.push(beyond)?;
-                    normal += surface.triangles[beyond as usize].normal();
+                    normal = joined;
                     corner_sum += surface.site(new).place();
                 }
             }
             done += 1;
         }
         Ok(normal)
+    }
+
+    /// Whether the rim, which has the corner `start`, and `new` are all near one plane that has this normal.
+    fn stays_flat(&self, start: u32, new: u32, normal: DVec3) -> bool {
+        let count = if self.members.len() < MAX_RECHECKED { self.members.len() + 2 } else { 0 };
+        let rim = core::iter::successors(Some(start), |&site| Some(self.rim[site as usize].after)).take(count);
+        let heights = rim.map(|site| normal.dot(self.surface.site(site).place() - self.surface.site(new).place()));
+        let (low, high) = heights.fold((0.0, 0.0), |(low, high), height| (min(height, low), max(height, high)));
+        high - low <= 2.0 * self.flatness * normal.length()
     }
 
     /// Whether the rim still turns left throughout when `new` comes between two of its corners.

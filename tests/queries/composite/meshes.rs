@@ -109,7 +109,8 @@ fn contacts_on_hills_are_on_both_surfaces_and_hold_the_deepest() {
                 for (place, point) in contact.points.iter().enumerate() {
                     assert!(shape.solid.level(point.first).abs() < 0.01, "{contact:?} {shape:?}");
                     assert!(Thing::from(&speck.at(point.second)).gap(&mesh).distance < 0.01, "{contact:?} {shape:?}");
-                    assert!(point.depth > -0.1101 && contact.points[..place].iter().all(|other| other.id != point.id));
+                    let is_unique = contact.points[..place].iter().all(|other| other.id != point.id);
+                    assert!(point.depth > -0.1101 && is_unique, "{contact:?} {shape:?}");
                 }
             }
             assert!(depth > -1e-3 || shape.collide(&mesh, (-0.9 * depth) as f32).is_empty());
