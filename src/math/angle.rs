@@ -1,4 +1,7 @@
 //! Sines and cosines, of two angles at once and without a branch.
+//!
+//! `wide::angle` has a second sine, for full registers. With that one, the test of a single pair of rectangles takes a
+//! fifth longer, because its chain of dependent steps is longer.
 
 use core::f32::consts::FRAC_1_PI;
 use core::f64::consts::{PI, TAU};
