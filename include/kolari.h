@@ -944,6 +944,12 @@ int klLayoutInit(KlLayout *layout, size_t structSize);
 #define KL_NO_SLEEP 1
 
 /**
+ * A scene's flag: a call compares only the bodies that are awake, kinematic, appended, or named to klSceneChanged3D.
+ * Static and sleeping ones then cost nothing. The results are the same as without it.
+ */
+#define KL_TOLD_CHANGES 2
+
+/**
  * How a scene behaves. Start from klDefaultSettings3D.
  */
 typedef struct {
@@ -968,7 +974,7 @@ typedef struct {
    */
   float bounceThreshold;
   /**
-   * KL_NO_SLEEP. Default 0.
+   * KL_NO_SLEEP and KL_TOLD_CHANGES. Default 0.
    */
   unsigned int flags;
   /**
@@ -1046,6 +1052,20 @@ int klSceneConfigure3D(KlScene3D *scene, const KlSettings3D *settings);
  * The 2D twin of klSceneConfigure3D.
  */
 int klSceneConfigure2D(KlScene2D *scene, const KlSettings2D *settings);
+
+/**
+ * Names the indices at which you have changed or replaced a body, or its geometry, since the last call. Only a scene
+ * with KL_TOLD_CHANGES needs this, and only for bodies that were static, asleep or invalid. Appending bodies and
+ * shortening the array need no word. A change that is not named is seen late or never.
+ *
+ * Returns 0, or KL_ERROR_INDEX if an index is negative.
+ */
+int klSceneChanged3D(KlScene3D *scene, const int *indices, int count);
+
+/**
+ * The 2D twin of klSceneChanged3D.
+ */
+int klSceneChanged2D(KlScene2D *scene, const int *indices, int count);
 
 /**
  * Forgets every body and contact, so that the scene gives the results of a new one. It keeps its settings and its

@@ -10,6 +10,9 @@ use crate::error::{Error, Result};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Host;
 
+/// A buffer that grows gains room for at least this many items.
+const MIN_GROWTH: usize = 4;
+
 /// One value in the host's memory.
 pub type Boxed<T> = allocator_api2::boxed::Box<T, Host>;
 
@@ -52,7 +55,8 @@ impl<T> Buffer<T> {
     #[cold]
     #[inline(never)]
     fn grow(&mut self, more: usize) -> Result<()> {
-        self.0.try_reserve(more).map_err(|_| Error::Memory)
+        // Half as much again, where doubling would leave a scene's many buffers a quarter empty on average.
+        self.0.try_reserve_exact(more.max(self.0.capacity() / 2 + MIN_GROWTH)).map_err(|_| Error::Memory)
     }
 
     /// Appends one item.
@@ -74,6 +78,12 @@ impl<T> Buffer<T> {
     #[inline]
     pub fn pop(&mut self) -> Option<T> {
         self.0.pop()
+    }
+
+    /// Removes an item, and puts the last in its place.
+    #[inline]
+    pub fn swap_remove(&mut self, index: usize) -> T {
+        self.0.swap_remove(index)
     }
 
     /// Keeps the items that `keep` accepts, in order.

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::math::Dimension;
 use crate::memory::Buffer;
 
-/// From this level down, runs are cut into equal quarters, which ends even the longest within [`MOST_LEVELS`].
+/// From this level down, runs are cut into equal quarters, which ends even the longest within [`MAX_DEPTH`].
 const EVEN_LEVEL: usize = MAX_DEPTH - MAX_LEAVES.ilog(4) as usize;
 
 /// Leaves in a row.
@@ -23,15 +23,16 @@ pub trait Splitter {
     fn split(&mut self, run: Range<usize>) -> usize;
 }
 
-/// Appends the nodes of a tree over all the leaves, without their bounds.
-pub fn lay_out<D: Dimension>(nodes: &mut Buffer<Node<D>>, leaves: &mut impl Splitter) -> Result<()> {
+/// Appends the nodes of a tree over all the leaves, without their bounds. Gives its depth.
+pub fn lay_out<D: Dimension>(nodes: &mut Buffer<Node<D>>, leaves: &mut impl Splitter) -> Result<usize> {
     let count = leaves.count();
+    let mut depth = 1;
     if count > 0 {
         // More than nearly any tree needs, so that the buffer seldom grows while the same leaves move about.
         nodes.reserve(count / 2 + 1)?;
-        branch(nodes, leaves, 0..count, 0)?;
+        branch(nodes, leaves, 0..count, 0, &mut depth)?;
     }
-    Ok(())
+    Ok(depth)
 }
 
 #[inline(always)]
@@ -40,10 +41,12 @@ fn branch<D: Dimension>(
     leaves: &mut impl Splitter,
     run: Range<usize>,
     level: usize,
+    depth: &mut usize,
 ) -> Result<Child> {
     let index = nodes.len();
+    *depth = (*depth).max(level + 1);
     if run.len() > 4 {
-        fork(nodes, leaves, run, level)?;
+        fork(nodes, leaves, run, level, depth)?;
     } else {
         // Reading a leaf for the vacant lanes too saves a branch that cannot be predicted.
         nodes.push(Node::new(core::array::from_fn(|lane| {
@@ -60,6 +63,7 @@ fn fork<D: Dimension>(
     leaves: &mut impl Splitter,
     run: Range<usize>,
     level: usize,
+    depth: &mut usize,
 ) -> Result<()> {
     let index = nodes.len();
     nodes.push(Node::new([Child::EMPTY; 4]))?;
@@ -80,7 +84,7 @@ fn fork<D: Dimension>(
         nodes[index].children[lane] = match part.len() {
             0 => Child::EMPTY,
             1 => Child::leaf(leaves.id(part.start)),
-            _ => branch(nodes, leaves, part, level + 1)?,
+            _ => branch(nodes, leaves, part, level + 1, depth)?,
         };
     }
     Ok(())

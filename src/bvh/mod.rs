@@ -1,9 +1,10 @@
-//! A bounding-volume tree with four children a node, in one flat array.
+//! A bounding volume hierarchy of AABBs, with four children a node, in one flat array.
 //!
 //! A leaf's id is its index in the slice of bounds that the tree was made from. Bounds must be finite; those that are
-//! [`Bounds::empty`] are left out. Queries allocate nothing, and their order depends on the bounds alone.
+//! [`Aabb::empty`] are left out. Queries allocate nothing, and their order depends on the bounds alone.
 
 mod build;
+mod dynamic;
 mod morton;
 mod node;
 mod pairs;
@@ -15,6 +16,7 @@ mod tests;
 use crate::error::{Error, Result, require};
 use crate::math::{Aabb, Dimension};
 use crate::memory::Buffer;
+pub use dynamic::DynamicBvh;
 use node::{Child, Node};
 
 /// The most leaves that a tree can hold.
@@ -31,7 +33,8 @@ pub struct Bvh<D: Dimension> {
     /// The bounds of each node as a whole. No child is the root, so vacant children find their bounds in its place.
     node_aabbs: Buffer<Aabb<D>>,
     curve: morton::Curve,
-    ids: usize,
+    /// The most nodes above a leaf.
+    depth: usize,
 }
 
 impl<D: Dimension> Bvh<D> {
@@ -39,25 +42,25 @@ impl<D: Dimension> Bvh<D> {
     pub fn build_sah(leaves: &[Aabb<D>]) -> Result<Self> {
         let mut tree = Self::default();
         tree.make(leaves, |tree| build::lay_out(&mut tree.nodes, &mut sah::Row::new(leaves)?))?;
-        Ok(Self { nodes: tree.nodes.try_clone()?, ids: tree.ids, ..Self::default() })
+        Ok(Self { nodes: tree.nodes.try_clone()?, depth: tree.depth, ..Self::default() })
     }
 
-    /// Makes the tree several times faster than [`Self::fixed`], for leaves that move. An error leaves it empty.
+    /// Makes the tree several times faster than [`Self::build_sah`], for leaves that move. An error leaves it empty.
     pub fn rebuild(&mut self, leaves: &[Aabb<D>]) -> Result<()> {
         self.make(leaves, |tree| build::lay_out(&mut tree.nodes, &mut tree.curve.load(leaves)?))
     }
 
-    fn make(&mut self, leaves: &[Aabb<D>], lay_out: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    fn make(&mut self, leaves: &[Aabb<D>], lay_out: impl FnOnce(&mut Self) -> Result<usize>) -> Result<()> {
         self.clear();
         require(leaves.len() <= MAX_LEAVES, Error::Limit)?;
-        self.ids = leaves.len();
-        lay_out(self).and_then(|()| self.refit(leaves)).inspect_err(|_| self.clear())
+        let built = lay_out(self).map(|depth| self.depth = depth);
+        built.and_then(|()| self.refit(leaves)).inspect_err(|_| self.clear())
     }
 
     /// Gives the leaves new bounds and keeps the branching, so queries stay right but slow down as the leaves mingle.
     ///
     /// There must be as many as the tree was made from, and one that was left out stays out. Only the first refit of a
-    /// [`Self::fixed`] tree can fail.
+    /// [`Self::build_sah`] tree can fail.
     pub fn refit(&mut self, leaves: &[Aabb<D>]) -> Result<()> {
         self.node_aabbs.resize(self.nodes.len(), node::inverted_aabb())?;
         let node_aabbs = &mut self.node_aabbs[..];
@@ -71,15 +74,25 @@ impl<D: Dimension> Bvh<D> {
         Ok(())
     }
 
+    /// Sets `summaries` to one for each node: those of its leaves, joined.
+    pub fn summarise<T: Copy>(
+        &self,
+        summaries: &mut Buffer<T>,
+        identity: T,
+        leaf: impl Fn(u32) -> T,
+        join: impl Fn(T, T) -> T,
+    ) -> Result<()> {
+        summaries.refill(self.nodes.len(), identity)?;
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            let of = |child: Child| if child.is_leaf() { leaf(child.id()) } else { summaries[child.index()] };
+            summaries[index] = node.children.map(of).into_iter().fold(identity, &join);
+        }
+        Ok(())
+    }
+
     /// Removes every leaf, and keeps the memory.
     pub fn clear(&mut self) {
         self.nodes.clear();
-        self.ids = 0;
-    }
-
-    /// How many bounds the tree was made from, counting those that it left out.
-    pub fn ids(&self) -> usize {
-        self.ids
     }
 
     /// Whether there are no leaves.

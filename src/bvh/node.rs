@@ -14,7 +14,7 @@ impl Child {
 
     /// Where every walk starts.
     pub const ROOT: Self = Self(0);
-    /// Fills a node that has fewer than four children. Its bounds are [`nowhere`].
+    /// Fills a node that has fewer than four children. Its bounds are [`inverted_aabb`].
     pub const EMPTY: Self = Self(0);
 
     #[inline(always)]
@@ -71,6 +71,13 @@ impl<D: Dimension> Node<D> {
         }
     }
 
+    #[inline(always)]
+    pub fn set_aabb(&mut self, lane: usize, aabb: &Aabb<D>) {
+        for k in 0..D::AXES {
+            (self.lower[k][lane], self.upper[k][lane]) = (aabb.lower[k], aabb.upper[k]);
+        }
+    }
+
     /// The bounds of one child.
     #[inline(always)]
     pub fn aabb(&self, lane: usize) -> Aabb<D> {
@@ -95,7 +102,7 @@ impl<D: Dimension> Node<D> {
         }
     }
 
-    /// One bit for each child that meets `bounds`.
+    /// One bit for each child that meets `aabb`.
     #[inline(always)]
     pub fn overlap_mask(&self, aabb: &Aabb<D>) -> u32 {
         let along =

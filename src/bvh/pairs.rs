@@ -15,7 +15,7 @@ use crate::simd::set_bits;
 /// Enough to hide the cost of starting a batch, and few enough that the deepest walk needs little stack.
 const BATCH: usize = 64;
 
-/// The bits of [`meeting`] that name each two children of one node once.
+/// The bits of [`overlap_mask`] that name each two children of one node once.
 const DISTINCT: u32 = 0b0011_1111_0000;
 
 impl<D: Dimension> Bvh<D> {

@@ -17,9 +17,20 @@ const MAX_STACK: usize = 3 * MAX_DEPTH + 1;
 const ROUNDED_DOWN: f32 = 1.0 - 4.0 * f32::EPSILON;
 
 impl<D: Dimension> Bvh<D> {
-    /// Visits each leaf that meets `bounds`, until `visit` breaks.
+    /// Visits each leaf that meets `aabb`, until `visit` breaks.
     #[inline]
-    pub fn overlapping<B>(&self, aabb: &Aabb<D>, mut visit: impl FnMut(u32) -> ControlFlow<B>) -> ControlFlow<B> {
+    pub fn overlapping<B>(&self, aabb: &Aabb<D>, visit: impl FnMut(u32) -> ControlFlow<B>) -> ControlFlow<B> {
+        self.overlapping_within(aabb, |_| true, visit)
+    }
+
+    /// [`Self::overlapping`], within the nodes whose index `enters` accepts. See [`Self::summarise`].
+    #[inline]
+    pub fn overlapping_within<B>(
+        &self,
+        aabb: &Aabb<D>,
+        enters: impl Fn(usize) -> bool,
+        mut visit: impl FnMut(u32) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         let aabb = Aabb {
             lower: aabb.lower.component_max(D::Vector::splat(f32::MIN)),
             upper: aabb.upper.component_min(D::Vector::splat(f32::MAX)),
@@ -34,7 +45,7 @@ impl<D: Dimension> Bvh<D> {
                 continue;
             }
             let node = &self.nodes[child.index()];
-            let meeting = node.overlap_mask(&aabb);
+            let meeting = if enters(child.index()) { node.overlap_mask(&aabb) } else { 0 };
             for lane in (0..4).rev() {
                 stack[count] = node.children[lane];
                 let meets = meeting >> lane & 1 != 0;
@@ -45,8 +56,8 @@ impl<D: Dimension> Bvh<D> {
         ControlFlow::Continue(())
     }
 
-    /// Visits the leaves that `bounds` meets when moved by `t * direction`, for `t` from 0 to `limit`, roughly in
-    /// that order. A ray starts from [`Bounds::point`].
+    /// Visits the leaves that `aabb` meets when moved by `t * direction`, for `t` from 0 to `limit`, roughly in
+    /// that order. A ray starts from [`Aabb::point`].
     ///
     /// `visit` takes a leaf and the limit, and returns the limit from then on. One below zero ends the walk.
     #[inline]
@@ -87,7 +98,7 @@ impl<D: Dimension> Bvh<D> {
         self.best_first(limit, arrival, visit);
     }
 
-    /// Visits the leaves within `limit` of `bounds`, roughly nearest first. `visit` is as for [`Self::along`].
+    /// Visits the leaves within `limit` of `aabb`, roughly nearest first. `visit` is as for [`Self::cast`].
     #[inline]
     pub fn nearest(&self, aabb: &Aabb<D>, limit: f32, visit: impl FnMut(u32, f32) -> f32) {
         let distance = |node: &Node<D>, limit: f32| {

@@ -6,12 +6,6 @@ use super::{ray_mesh, ray_polytope, ray_quadric};
 use crate::math::{Aabb, Dimension, Pose, Rotation};
 use crate::shape::{Compound, Shape, UP};
 
-/// As [`ray`], but only where a solid would be stopped: not from inside a shape, nor from behind a triangle.
-pub fn ray_from_outside<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, path: &Ray<D>) -> Option<Hit<D>> {
-    let Shape::Mesh(mesh) = shape else { return ray(shape, pose, path).filter(|hit| !hit.started_inside) };
-    ray_mesh::cast(mesh, &path.relative_to(pose), true).map(|hit| to_outer_frame(hit, pose, path))
-}
-
 /// The first point of `ray` that is in `shape`. The surface counts as inside.
 #[inline(never)]
 pub fn ray<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>) -> Option<Hit<D>> {
@@ -41,9 +35,7 @@ pub fn ray_inlined<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>)
             in_local_frame(pose, ray, |local| ray_quadric::cone(radius, half_height, local)).map(hit)
         }
         Shape::Hull(hull) => in_local_frame(pose, ray, |local| ray_polytope::hull(hull, local)).map(hit),
-        Shape::Mesh(mesh) => {
-            ray_mesh::cast(mesh, &ray.relative_to(pose), false).map(|hit| to_outer_frame(hit, pose, ray))
-        }
+        Shape::Mesh(mesh) => ray_mesh::cast(mesh, &ray.relative_to(pose)).map(|hit| to_outer_frame(hit, pose, ray)),
         Shape::Compound(parts) => compound(parts, &ray.relative_to(pose)).map(|hit| to_outer_frame(hit, pose, ray)),
     }
 }

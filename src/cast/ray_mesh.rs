@@ -10,18 +10,14 @@ use super::ray::Ray;
 use crate::math::{Aabb, Dimension, Vector, clamp, max, min};
 use crate::shape::{Mesh, ROUNDING, Triangle};
 
-/// The first triangle in the way, or with `fronts_only` the first that faces the ray. The normal is that of
-/// the side that is hit.
+/// The first triangle in the way. The normal is that of the side that is hit.
 #[inline(never)]
-pub fn cast<D: Dimension>(mesh: &Mesh<D>, ray: &Ray<D>, fronts_only: bool) -> Option<Hit<D>> {
+pub fn cast<D: Dimension>(mesh: &Mesh<D>, ray: &Ray<D>) -> Option<Hit<D>> {
     let (sheared, mut first) = (ShearedRay::new(ray)?, None);
     mesh.bvh().cast(&Aabb::point(ray.origin), ray.direction, ray.limit, |index, limit| {
         let Some(t) = sheared.crossing(&mesh.face(index).triangle).filter(|t| (0.0..=limit).contains(t)) else {
             return limit;
         };
-        if fronts_only && !mesh.is_two_sided() && mesh.face(index).normal.dot(ray.direction) >= 0.0 {
-            return limit;
-        }
         first = Some((t.abs(), index));
         t
     });

@@ -1,7 +1,7 @@
 //! What dynamics does differently in 2D and 3D.
 
-use super::rigid::{InverseMass, MassProperties, Velocity};
-use super::tumble::{inertia_of, tumble};
+use super::body::{InverseMass, MassProperties, Velocity};
+use super::gyroscopic::{inertia_of, rotate_freely};
 use crate::collision::NarrowPhase;
 use crate::math::{
     ComplexW, D2, D3, Dimension, Linear, MAX_ANGLE, Quaternion, QuaternionW, Rotation, SymmetricW, Vec2W, Vec3W,
@@ -9,7 +9,10 @@ use crate::math::{
 };
 use crate::simd::{Lanes, Record};
 
-/// A body's attitude and spin: the part of its state that turning changes.
+/// A shorter vector's square underflows, so it is taken to be this long.
+const MIN_LENGTH: f32 = 1e-19;
+
+/// A body's rotation and spin: the part of its state that turning changes.
 #[derive(Clone, Copy)]
 pub struct AngularState<D: Dynamics, F: Lanes> {
     /// Its rotation.
@@ -22,29 +25,42 @@ pub struct AngularState<D: Dynamics, F: Lanes> {
 
 /// A dimension in which bodies can be stepped.
 pub trait Dynamics: NarrowPhase {
-    /// What pads a [`Twist`] to whole rows.
+    /// What pads a [`Velocity`] to whole rows.
     type Padding<F: Lanes>: Record<Number = F>;
     /// One number in 2D, and none in 3D.
     type Angle<F: Lanes>: Record<Number = F>;
     /// A moment about a contact's normal: one number in 3D, and none in 2D.
-    type Torsion<F: Lanes>: Record<Number = F>;
+    type Twist<F: Lanes>: Record<Number = F>;
+    /// The lower triangle of a matrix with a row for each point of a manifold.
+    type Coupling<F: Lanes>: Record<Number = F>;
+    /// A row of its inverse: two numbers in 2D, and none in 3D, where it has none.
+    type InverseRow<F: Lanes>: Record<Number = F>;
 
-    /// The state for a caller's sound orientation and spin.
+    /// The state for a caller's valid orientation and spin.
     fn angular_state(orientation: Self::Orientation, spin: Self::Angular) -> AngularState<Self, f32>;
 
     /// The orientation to give the caller.
     fn orientation(rotation: Self::RotationW<f32>, angle: Self::Angle<f32>) -> Self::Orientation;
 
-    /// The value for [`Build::inertia`].
+    /// The value for [`MassProperties::inertia`].
     fn gyroscopic_inertia(inverse: Self::Inertia) -> Self::InertiaW<f32>;
 
     /// The state after a step of `dt`, in which the solver turned the body by `turn` and left it with `now.spin`.
     fn advance<F: Lanes>(
         now: AngularState<Self, F>,
         turn: Self::AngularW<F>,
-        build: &MassProperties<Self, F>,
+        mass: &MassProperties<Self, F>,
         dt: F,
     ) -> AngularState<Self, F>;
+
+    /// The turn from one rotation to another, in world axes. It is exact for a small one, and stays long for a large.
+    fn turn_between<F: Lanes>(from: Self::RotationW<F>, to: Self::RotationW<F>) -> Self::AngularW<F>;
+
+    /// A rotation after a small further turn, in world axes.
+    fn turned(rotation: Self::Rotation, turn: Self::AngularW<f32>) -> Self::Rotation;
+
+    /// The part of a vector that is across a unit normal, shortened to `limit` if it is longer.
+    fn clamp_tangent<F: Lanes>(vector: Self::VectorW<F>, normal: Self::VectorW<F>, limit: F) -> Self::VectorW<F>;
 
     /// The unit spin about a normal, or zero where there is none.
     fn about<F: Lanes>(normal: Self::VectorW<F>) -> Self::AngularW<F>;
@@ -60,7 +76,9 @@ pub trait Dynamics: NarrowPhase {
 impl Dynamics for D2 {
     type Padding<F: Lanes> = [F; 1];
     type Angle<F: Lanes> = [F; 1];
-    type Torsion<F: Lanes> = [F; 0];
+    type Twist<F: Lanes> = [F; 0];
+    type Coupling<F: Lanes> = [F; 3];
+    type InverseRow<F: Lanes> = [F; 2];
 
     fn angular_state(mut angle: f32, spin: f32) -> AngularState<Self, f32> {
         if angle.abs() > MAX_ANGLE {
@@ -93,6 +111,22 @@ impl Dynamics for D2 {
     }
 
     #[inline(always)]
+    fn turn_between<F: Lanes>(from: ComplexW<F>, to: ComplexW<F>) -> F {
+        let ComplexW { cos, sin } = to * from.inverse();
+        F::select(cos.simd_gt(F::zero()), sin, F::splat(2.0))
+    }
+
+    #[inline(always)]
+    fn turned(rotation: Self::Rotation, turn: f32) -> Self::Rotation {
+        Self::rotation_from_w(ComplexW { cos: (1.0 - turn * turn).sqrt(), sin: turn }) * rotation
+    }
+
+    #[inline(always)]
+    fn clamp_tangent<F: Lanes>(vector: Vec2W<F>, normal: Vec2W<F>, limit: F) -> Vec2W<F> {
+        normal.perp() * normal.cross(vector).simd_min(limit).simd_max(-limit)
+    }
+
+    #[inline(always)]
     fn about<F: Lanes>(_: Vec2W<F>) -> F {
         F::zero()
     }
@@ -107,7 +141,9 @@ impl Dynamics for D2 {
 impl Dynamics for D3 {
     type Padding<F: Lanes> = [F; 2];
     type Angle<F: Lanes> = [F; 0];
-    type Torsion<F: Lanes> = [F; 1];
+    type Twist<F: Lanes> = [F; 1];
+    type Coupling<F: Lanes> = [F; 10];
+    type InverseRow<F: Lanes> = [F; 0];
 
     fn angular_state(orientation: Quaternion, spin: Self::Angular) -> AngularState<Self, f32> {
         let rotation = Self::rotation_w(orientation.normalized().unwrap_or(Quaternion::IDENTITY));
@@ -127,10 +163,28 @@ impl Dynamics for D3 {
     fn advance<F: Lanes>(
         now: AngularState<Self, F>,
         turn: Vec3W<F>,
-        build: &MassProperties<Self, F>,
+        mass: &MassProperties<Self, F>,
         dt: F,
     ) -> AngularState<Self, F> {
-        tumble(now, turn, build, dt)
+        rotate_freely(now, turn, mass, dt)
+    }
+
+    #[inline(always)]
+    fn turn_between<F: Lanes>(from: QuaternionW<F>, to: QuaternionW<F>) -> Vec3W<F> {
+        let QuaternionW { w, v } = to * from.inverse();
+        v * F::splat(2.0).copysign(w)
+    }
+
+    #[inline(always)]
+    fn turned(rotation: Quaternion, turn: Vec3W) -> Quaternion {
+        let v = turn * 0.5;
+        Self::rotation_from_w(QuaternionW { w: (1.0 - v.dot(v)).sqrt(), v }) * rotation
+    }
+
+    #[inline(always)]
+    fn clamp_tangent<F: Lanes>(vector: Vec3W<F>, normal: Vec3W<F>, limit: F) -> Vec3W<F> {
+        let tangent = vector - normal * vector.dot(normal);
+        tangent * (limit / tangent.length().simd_max(F::splat(MIN_LENGTH))).simd_min(F::splat(1.0))
     }
 
     #[inline(always)]

@@ -4,8 +4,8 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use crate::math::{PackedQuaternion, Quad};
 
-/// The size of the impulse that leaves two bodies parting at `restitution` times their closing speed. `mobility` is
-/// the change in that speed that a unit impulse makes.
+/// The size of the impulse that leaves two bodies parting at `restitution` times their closing speed. The inverse
+/// effective mass is the change in that speed that a unit impulse makes.
 #[inline(always)]
 pub fn restitution_impulse(closing_speed: f32, restitution: f32, inverse_effective_mass: f32) -> f32 {
     let change = (1.0 + restitution) * closing_speed;
@@ -16,7 +16,7 @@ pub fn restitution_impulse(closing_speed: f32, restitution: f32, inverse_effecti
     change * inverse_effective_mass * 0.0 // Both bodies are immovable. A NaN is passed on.
 }
 
-/// How a body in the plane answers an impulse.
+/// How a body in the plane responds to an impulse.
 #[derive(Clone, Copy, Debug)]
 pub struct InverseMass2 {
     /// The centre of mass.
@@ -42,7 +42,7 @@ impl InverseMass2 {
     }
 }
 
-/// How a body in space answers an impulse, in triples. Moments are turned into the body's frame, which costs far less
+/// How a body in space responds to an impulse, in triples. Moments are turned into the body's frame, which costs far less
 /// than turning its inertia out of it.
 #[derive(Clone, Copy, Debug)]
 pub struct InverseMass3<'a> {

@@ -1,16 +1,16 @@
-//! How bodies answer their contacts: one impulse at a time, or all together in a solver.
+//! How bodies respond to their contacts: one impulse at a time, or all together in a solver.
 
+mod body;
 mod dimension;
+mod gyroscopic;
 mod impulse;
 mod integrator;
-mod rigid;
+mod manifold;
 mod solver;
-mod touching;
-mod tumble;
 
-pub use dimension::Dynamics;
+pub use body::{InverseMass, MassProperties, Material, Motion, RigidBody, Transform, Velocity};
+pub use dimension::{AngularState, Dynamics};
 pub use impulse::{InverseMass2, InverseMass3, restitution_impulse};
 pub use integrator::Integrate;
-pub use rigid::{InverseMass, MassProperties, Material, Motion, RigidBody, Transform, Velocity};
-pub use solver::{Effort, Link, Problem, Solver, SolverIndex};
-pub use touching::{Load, PersistentManifold};
+pub use manifold::{ContactGeometry, PersistentManifold, Proximity, WarmStart};
+pub use solver::{Edge, Problem, Solver, SolverIndex, SolverSettings, TimeStep};

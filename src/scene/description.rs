@@ -5,7 +5,7 @@ use crate::math::{Dimension, Pose};
 use crate::shape::Shape;
 
 /// The index of a body that is not there.
-pub const NOBODY: u32 = u32::MAX;
+pub const NO_BODY: u32 = u32::MAX;
 
 /// What holds for the whole scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,10 +72,35 @@ pub struct Body<'a, D: Dimension> {
     pub engine_moves: bool,
 }
 
+/// A shape, and its place in its body's frame.
+#[derive(Clone, Copy, Debug)]
+pub struct LocalShape<'a, D: Dimension> {
+    /// The shape.
+    pub shape: Shape<'a, D>,
+    offset: D::Vector,
+    /// `None` if it lies along the body's axes, as most do.
+    rotation: Option<D::Rotation>,
+}
+
+impl<'a, D: Dimension> LocalShape<'a, D> {
+    /// A shape at a place.
+    pub fn new(shape: Shape<'a, D>, place: Pose<D>) -> Self {
+        let rotation = Some(place.rotation).filter(|&rotation| rotation != Pose::<D>::IDENTITY.rotation);
+        Self { shape, offset: place.position, rotation }
+    }
+
+    /// Its pose, given its body's.
+    #[inline(always)]
+    pub fn placed(&self, body: Pose<D>) -> Pose<D> {
+        let rotation = self.rotation.map_or(body.rotation, |own| body.rotation * own);
+        Pose { position: body.transform_point(self.offset), rotation }
+    }
+}
+
 /// Lends the bodies' shapes for one call. The scene keeps no reference to geometry.
 pub trait Shapes<D: Dimension> {
-    /// The shape of a valid body, and its place in the body's frame.
-    fn get(&self, index: usize) -> (Shape<'_, D>, Pose<D>);
+    /// The shape of the valid body in a slot, unless the engine has changed that body without saying so.
+    fn get(&self, slot: u32) -> Option<&LocalShape<'_, D>>;
 }
 
 /// A contact between two bodies.
@@ -100,7 +125,7 @@ pub struct Event {
     pub began: bool,
     /// Whether either is a sensor.
     pub sensor: bool,
-    /// Their indices, or [`NOBODY`] for one that has been removed.
+    /// Their indices, or [`NO_BODY`] for one that has been removed.
     pub bodies: [u32; 2],
     /// Their ids.
     pub ids: [u32; 2],

@@ -1,82 +1,150 @@
 //! Taking in what the engine has done to its bodies.
 
-use super::broad::Filter;
-use super::description::{Body, NOBODY};
-use super::forecast::{Outline, Proxy};
-use super::roster::{Form, Role, Tag};
+use super::bodies::{Role, ShapeClass};
+use super::description::{Body, NO_BODY};
+use super::filter::Filter;
+use super::islands::{SLEEP_SPEED, SLEEP_TIME, Timers};
+use super::proxy::{Proxy, RoundedBox};
 use super::{MAX_BODIES, Scene};
 use crate::collision::wide::PrimitiveW;
 use crate::dynamics::{Dynamics, InverseMass, MassProperties, Material, Motion, RigidBody, Transform, Velocity};
 use crate::error::{Error, Result, require};
-use crate::math::{Aabb, MAX_MAGNITUDE, Pose, Vector, max, min};
+use crate::math::{Aabb, Linear, MAX_MAGNITUDE, Pose, Vector, max, min};
 use crate::shape::{Shape, UP};
 use crate::simd::Record;
 
-/// A body that is moved by more than this share of its reach has jumped. Less is a nudge, and its contacts still hold.
-const JUMP: f32 = 0.25;
+/// A body that is moved by more than this share of its reach has been teleported. After less, its contacts still hold.
+const TELEPORT: f32 = 0.25;
+/// A fat AABB allows for changes of motion by this share of the body's thickness.
+const FAT_MARGIN: f32 = 0.2;
+/// A turn of less than this, in radians, is the rounding of an engine that normalises its quaternions.
+const ROUNDING_TURN: f32 = 1e-6;
+/// A body is taken to be at least this thick, as a share of its reach, so that no step of continuous collision is zero.
+const MIN_THICKNESS: f32 = 0.005;
+
+/// What follows from a body's shape.
+#[derive(Clone, Copy)]
+struct Extents {
+    reach: f32,
+    thickness: f32,
+    max_swing: f32,
+}
 
 impl<D: Dynamics> Scene<D> {
-    /// Follows a new count or order of bodies. `origins` has each one's old index, or [`NOBODY`] if it is new.
-    #[inline(never)]
-    pub fn renumber(&mut self, origins: &[u32]) -> Result<()> {
-        require(origins.len() <= MAX_BODIES, Error::Limit)?;
-        let Self { shuffle, roster, pairs, .. } = self;
-        shuffle.plan(roster.tags.len(), origins)?;
-        for (tag, _) in roster.tags.iter().zip(shuffle.destinations.iter()).filter(|(_, to)| **to == NOBODY) {
-            pairs.graph.alarm.call(tag)?;
-        }
-        pairs.shuffle(shuffle, &roster.tags)?;
-        shuffle.apply(&mut roster.tags, Tag::default())?;
-        shuffle.apply(&mut roster.rigids, RigidBody::zero())?;
-        shuffle.apply(&mut roster.proxies, Proxy::default())?;
-        roster.movers.clear();
-        roster.changed = true;
-        self.broad.shuffle(shuffle)
+    /// Sets the number of bodies. Each index that is new must then be given one.
+    pub fn resize(&mut self, count: usize) -> Result<()> {
+        require(count <= MAX_BODIES, Error::Limit)?;
+        self.bodies.slots.resize(count, NO_BODY)
+    }
+
+    /// Makes a slot for a new body at an index. It is absent until it is [`Self::put`].
+    pub fn insert(&mut self, index: u32) -> Result<u32> {
+        let slot = self.bodies.add()?;
+        let slots = self.bodies.tags.len();
+        self.broad_phase.grow(slots)?;
+        self.graph.grow(slots)?;
+        self.islands.grow(slots)?;
+        self.relocate(slot, index);
+        Ok(slot)
+    }
+
+    /// Follows a body to a new index.
+    #[inline]
+    pub fn relocate(&mut self, slot: u32, index: u32) {
+        (self.bodies.slots[index as usize], self.bodies.tags[slot as usize].index) = (slot, index);
+    }
+
+    /// Takes out a body that has left the array.
+    pub fn remove(&mut self, slot: u32) -> Result<()> {
+        self.put(slot, self.bodies.tag(slot).id, None, true)?;
+        self.bodies.tags[slot as usize].index = NO_BODY;
+        self.bodies.removed.push(slot)
     }
 
     /// Takes a body that is new or has changed, or `None` for one that is invalid.
     #[inline(never)]
-    pub fn put(&mut self, index: usize, id: u32, body: Option<&Body<D>>, reshaped: bool) {
-        let (old_tag, old) = (self.roster.tags[index], self.roster.rigids[index]);
-        let alarm = &mut self.pairs.graph.alarm;
-        alarm.general |= alarm.call(&old_tag).is_err();
-        (self.roster.changed, self.edited, self.unplaced) = (true, true, true);
-        let envelope = &mut self.roster.proxies[index];
+    pub fn put(&mut self, slot: u32, id: u32, body: Option<&Body<D>>, reshaped: bool) -> Result<()> {
+        let tag = &mut self.bodies.tags[slot as usize];
+        let (was, sensor) = (*tag, body.is_some_and(|body| body.sensor));
+        (tag.id, tag.sensor) = (id, sensor);
+        self.bodies.sensors = self.bodies.sensors + usize::from(sensor) - usize::from(was.sensor);
+        if was.role == Role::Static {
+            self.disturb(&self.bodies.proxies[slot as usize].fat_aabb.aabb())?;
+        }
         let Some(body) = body else {
-            self.roster.tags[index] = Tag { id, edited: true, ..Tag::default() };
-            envelope.fix(Aabb::empty());
-            return self.broad.place(index as u32, Aabb::empty());
+            self.wake(slot, Timers::Restart)?;
+            return self.reinsert(slot, Role::Absent, Filter::default(), Aabb::empty());
         };
 
-        let (role, renewed) = (role_of(body), reshaped || old_tag.role == Role::Absent);
-        let reach = if renewed { measure(body, envelope) } else { old.transform.reach };
-        let rigid = rigid_of(body, reach, &old);
-        let moved = (body.state.position - old.transform.solid.position.into()).length();
-        let jumped = renewed
-            || body.sensor != old_tag.sensor
-            || body.inverse_mass != old.material.inverse_mass.linear
-            || !body.engine_moves && moved > JUMP * reach;
-        self.lives = self.lives.wrapping_add(jumped.into());
-        self.jumped |= jumped;
-        self.roster.rigids[index] = rigid;
-        self.roster.tags[index] = Tag {
-            id,
-            life: if jumped { self.lives } else { old_tag.life },
-            island: 0,
-            role,
-            form: form_of(body),
-            sensor: body.sensor,
-            edited: true,
-            jumped: jumped | old_tag.jumped,
+        let (old, role, remade) = (*self.bodies.rigid(slot), role_of(body), reshaped || was.role == Role::Absent);
+        let extents = if remade {
+            let tag = &mut self.bodies.tags[slot as usize];
+            (tag.class, tag.curved) = (class_of(body), is_curved(&body.shape));
+            measure(body, &mut self.bodies.proxies[slot as usize])
+        } else {
+            Extents { reach: old.transform.reach, thickness: old.transform.thickness, max_swing: old.mass.max_swing }
         };
-        let filter = Filter { category: body.category, ignore: body.ignore, movable: role == Role::Awake };
-        self.broad.set_filter(index as u32, filter);
-        if role == Role::Static {
-            let bounds = body.shape.aabb(&(self.roster.pose(index as u32) * body.place));
-            self.roster.proxies[index].fix(bounds);
-            self.broad.place(index as u32, bounds);
+        let mut new = rigid_of(body, extents, &old);
+        let moved = (new.transform.primitive.position - old.transform.primitive.position).length();
+        let renewed = remade
+            || sensor != was.sensor
+            || body.inverse_mass != old.material.inverse_mass.linear
+            || !body.engine_moves && moved > TELEPORT * extents.reach;
+        let filter = Filter { category: body.category, ignore: body.ignore, dynamic: role.is_dynamic() };
+        let refiltered = filter != self.broad_phase.filter(slot);
+
+        let slight = !renewed && !refiltered && is_slight(&old, &new, self.settings.units_per_meter);
+        // An engine's drag goes to zero when the body sleeps, and that must not keep waking it.
+        let slight = slight && (was.role != Role::Asleep || has_lost_loads(&old, &new));
+        self.wake(slot, if slight { Timers::Keep } else { Timers::Restart })?;
+        new.motion.sleep_time = if slight { old.motion.sleep_time } else { 0.0 };
+        self.bodies.rigids[slot as usize] = new;
+        if renewed {
+            self.bodies.renew(slot);
         }
+        if role == Role::Static {
+            self.islands.has_idle_contacts = true;
+            return self.reinsert(slot, role, filter, body.shape.aabb(&(new.pose() * body.place)));
+        }
+        if renewed || refiltered || role != self.bodies.tag(slot).role {
+            self.reinsert(slot, role, filter, Aabb::empty())?;
+        }
+        self.edited.push(slot)
     }
+
+    /// Gives a body a new place in the broad phase, and has its pairs found again.
+    fn reinsert(&mut self, slot: u32, role: Role, filter: Filter, aabb: Aabb<D>) -> Result<()> {
+        self.bodies.proxies[slot as usize].set(aabb);
+        self.bodies.set_role(slot, role)?;
+        self.broad_phase.set(slot, role, filter, aabb)?;
+        self.graph.reset_body(slot, &mut self.broad_phase)
+    }
+}
+
+/// Whether an edit cannot keep a body from sleeping, as when the engine damps its velocity or applies drag as a force.
+fn is_slight<D: Dynamics>(old: &RigidBody<D>, new: &RigidBody<D>, units_per_meter: f32) -> bool {
+    let (before, after) = (&old.transform.primitive, &new.transform.primitive);
+    let same_pose = before.position.numbers() == after.position.numbers()
+        && D::turn_between(before.rotation, after.rotation).length() < ROUNDING_TURN;
+    let (before, after) = (&old.motion.velocity, &new.motion.velocity);
+    let no_faster =
+        after.linear.length() <= before.linear.length() && after.angular.length() <= before.angular.length();
+    let acceleration = Velocity::<D>::new(
+        new.mass.force_acceleration - old.mass.force_acceleration,
+        D::mul_inertia_w(old.material.inverse_mass.angular, new.mass.torque - old.mass.torque),
+    );
+    same_pose
+        && no_faster
+        && acceleration.max_within(new.transform.reach) * SLEEP_TIME < SLEEP_SPEED * units_per_meter
+        && new.material.root_friction >= old.material.root_friction
+        && new.mass.inverse_inertia.numbers() == old.mass.inverse_inertia.numbers()
+        && new.mass.integrated == old.mass.integrated
+}
+
+fn has_lost_loads<D: Dynamics>(old: &RigidBody<D>, new: &RigidBody<D>) -> bool {
+    let loads = |body: &RigidBody<D>| [body.mass.force_acceleration.length(), body.mass.torque.length()];
+    let ([force, torque], [new_force, new_torque]) = (loads(old), loads(new));
+    new_force <= force && new_torque <= torque && (new_force < force || new_torque < torque)
 }
 
 fn role_of<D: Dynamics>(body: &Body<D>) -> Role {
@@ -89,40 +157,50 @@ fn role_of<D: Dynamics>(body: &Body<D>) -> Role {
     }
 }
 
-fn form_of<D: Dynamics>(body: &Body<D>) -> Form {
+fn class_of<D: Dynamics>(body: &Body<D>) -> ShapeClass {
     match body.shape {
-        Shape::Ball { .. } if body.place.position == D::Vector::ZERO => Form::Ball,
-        Shape::Box { .. } if body.place == Pose::IDENTITY => Form::Box,
-        _ => Form::Other,
+        Shape::Ball { .. } if body.place.position == D::Vector::ZERO => ShapeClass::Ball,
+        Shape::Box { .. } if body.place == Pose::IDENTITY => ShapeClass::Box,
+        Shape::Mesh(_) | Shape::Compound(_) => ShapeClass::Composite,
+        _ => ShapeClass::Convex,
     }
 }
 
-/// Sets an envelope's outline and core, and gives the body's reach.
-fn measure<D: Dynamics>(body: &Body<D>, envelope: &mut Proxy<D>) -> f32 {
-    let (inside, rounding) = match body.shape {
+fn is_curved<D: Dynamics>(shape: &Shape<D>) -> bool {
+    match shape {
+        Shape::Ball { .. } | Shape::Capsule { .. } | Shape::Cylinder { .. } | Shape::Cone { .. } => true,
+        Shape::Compound(compound) => compound.children().any(|(child, _)| is_curved(&child)),
+        Shape::Box { .. } | Shape::Hull(_) | Shape::Plane | Shape::Mesh(_) => false,
+    }
+}
+
+/// Sets a proxy's bounds, and gives the body's extents.
+fn measure<D: Dynamics>(body: &Body<D>, proxy: &mut Proxy<D>) -> Extents {
+    let (core, radius) = match body.shape {
         Shape::Ball { radius } => (Shape::Ball { radius: 0.0 }, radius),
         Shape::Capsule { radius, half_height } => (Shape::Box { half: D::Vector::unit(UP) * half_height }, radius),
         Shape::Plane => (Shape::Ball { radius: 0.0 }, MAX_MAGNITUDE),
         shape => (shape, 0.0),
     };
-    let (bounds, ball) = (inside.aabb(&body.place), body.shape.inner_ball());
-    let corner = bounds.centre().abs() + bounds.half_extents();
-    let reach = min(body.place.position.length() + body.shape.bounding_radius(), corner.length() + rounding);
-    let core = body.place.transform_point(ball.centre);
-    envelope.core = core.into();
-    envelope.outline = Outline {
-        centre: bounds.centre().into(),
-        half: bounds.half_extents().into(),
-        rounding,
-        thickness: ball.radius,
-        most_swing: max(reach - (ball.radius - core.length()), 0.0),
+    let (aabb, ball) = (core.aabb(&body.place), body.shape.inner_ball());
+    proxy.bounds = RoundedBox { centre: aabb.centre().into(), half: aabb.half_extents().into(), radius };
+    proxy.fat_margin = FAT_MARGIN * ball.radius;
+
+    let corner = aabb.centre().abs() + aabb.half_extents();
+    let reach = min(body.place.position.length() + body.shape.bounding_radius(), corner.length() + radius);
+    let thinnest = match body.shape {
+        Shape::Compound(compound) => {
+            compound.children().map(|(child, _)| child.inner_ball().radius).fold(ball.radius, min)
+        }
+        _ => ball.radius,
     };
-    reach
+    let nearest_surface = ball.radius - body.place.transform_point(ball.centre).length();
+    Extents { reach, thickness: max(thinnest, MIN_THICKNESS * reach), max_swing: max(reach - nearest_surface, 0.0) }
 }
 
-/// The body's numbers, but for those that a forecast fills in.
-fn rigid_of<D: Dynamics>(body: &Body<D>, reach: f32, old: &RigidBody<D>) -> RigidBody<D> {
-    let turning = D::angular_state(body.state.orientation, body.state.spin);
+/// The body's numbers, but for those that [`RigidBody::predict`] fills in.
+fn rigid_of<D: Dynamics>(body: &Body<D>, extents: Extents, old: &RigidBody<D>) -> RigidBody<D> {
+    let angular = D::angular_state(body.state.orientation, body.state.spin);
     let half = match body.shape {
         Shape::Ball { radius } => D::Vector::splat(radius),
         Shape::Box { half } => half,
@@ -132,8 +210,9 @@ fn rigid_of<D: Dynamics>(body: &Body<D>, reach: f32, old: &RigidBody<D>) -> Rigi
     let same_inertia = inverse_inertia.numbers() == old.mass.inverse_inertia.numbers();
     RigidBody {
         transform: Transform {
-            solid: PrimitiveW { position, rotation: turning.rotation, half: half.into() },
-            reach,
+            primitive: PrimitiveW { position, rotation: angular.rotation, half: half.into() },
+            reach: extents.reach,
+            thickness: extents.thickness,
             ..Record::zero()
         },
         material: Material {
@@ -143,18 +222,18 @@ fn rigid_of<D: Dynamics>(body: &Body<D>, reach: f32, old: &RigidBody<D>) -> Rigi
         },
         acceleration: Record::zero(),
         motion: Motion {
-            velocity: Velocity::new(body.state.velocity.into(), turning.spin),
-            before: position,
-            turn: Record::zero(),
-            angle: turning.angle,
+            velocity: Velocity::new(body.state.velocity.into(), angular.spin),
+            last_position: position,
+            angle: angular.angle,
             sleep_time: 0.0,
         },
         mass: MassProperties {
-            thrust: (body.force * body.inverse_mass).into(),
+            force_acceleration: (body.force * body.inverse_mass).into(),
             torque: D::angular_w(body.torque),
             inverse_inertia,
             inertia: if same_inertia { old.mass.inertia } else { D::gyroscopic_inertia(body.inverse_inertia) },
-            carried: if body.engine_moves { 0.0 } else { 1.0 },
+            integrated: if body.engine_moves { 0.0 } else { 1.0 },
+            max_swing: extents.max_swing,
         },
     }
 }

@@ -1,70 +1,75 @@
 //! The stages of a step, and the step that joins them.
 //!
-//! A scene has no bodies of its own, only a picture of the engine's. Before each call it is told what has changed
-//! ([`Scene::renumber`], [`Scene::put`]), and afterwards it tells what to write back ([`Scene::results`]).
+//! A scene has no bodies of its own, only a copy of the engine's. Before each call it is told what has changed
+//! (see `edit`), and afterwards it tells what to write back ([`Scene::results`]).
+//!
+//! A body has an *index* in the engine's array, which the engine may change, and a *slot* here, which it keeps for
+//! life. A step's work is in proportion to what is awake. Its results depend on the bodies, their sleep timers, and the
+//! contacts in their order. They do not depend on the slots, or on the shape or history of a tree.
 
-mod broad;
+mod bodies;
+mod broad_phase;
+mod ccd;
+mod contact_graph;
 mod description;
 mod edit;
-mod forecast;
-mod guard;
-mod narrow;
-mod pairs;
-mod pool;
+mod events;
+mod filter;
+mod islands;
+mod manifold_pool;
+mod narrow_phase;
+mod proxy;
 mod query;
-mod roster;
-mod shuffle;
-mod sleep;
 mod stages;
 mod step;
 
-use broad::BroadPhase;
-pub use description::{Body, Contact, Event, NOBODY, Settings, Shapes, State};
-use narrow::Narrow;
-use pairs::Pairs;
+use bodies::{BodySet, Role};
+use broad_phase::BroadPhase;
+use ccd::Ccd;
+use contact_graph::ContactGraph;
+pub use description::{Body, Contact, Event, LocalShape, NO_BODY, Settings, Shapes, State};
+use islands::Islands;
+use narrow_phase::ContactFinder;
 pub use query::Colliders;
-use roster::{BodySet, Role};
-use shuffle::Permutation;
-use sleep::Islands;
 use stages::Stages;
 
-use crate::dynamics::{Dynamics, Effort, Solver};
+use crate::dynamics::{Dynamics, Solver, SolverSettings, TimeStep};
 use crate::memory::Buffer;
 
 /// The most bodies in a scene.
 pub const MAX_BODIES: usize = 1 << 24;
 
-/// The step that bodies are placed in the tree for, until one has been taken.
-const FIRST_DT: f32 = 1.0 / 60.0;
+/// Bodies at rest have a speculative contact within this distance, in metres, so that jitter does not lose its forces.
+const MARGIN: f32 = 0.02;
+/// Bodies that bear no load on each other begin to touch within the first of these, in metres, and cease to beyond the
+/// second, so that events do not flicker.
+const TOUCHING: [f32; 2] = [0.001, 0.005];
 
 /// All that is kept from one call to the next.
 pub struct Scene<D: Dynamics> {
     settings: Settings<D>,
-    roster: BodySet<D>,
-    broad: BroadPhase<D>,
-    pairs: Pairs<D>,
-    narrow: Narrow<D>,
-    solver: Solver<D>,
-    patrol: Islands,
+    bodies: BodySet<D>,
+    broad_phase: BroadPhase<D>,
+    graph: ContactGraph<D>,
+    islands: Islands,
+    /// The last step.
+    time: TimeStep,
     stages: Stages<D>,
-    shuffle: Permutation,
-    scratch: Buffer<u32>,
-    /// The movers whose last result was not sound.
+
+    narrow_phase: ContactFinder<D>,
+    solver: Solver<D>,
+    ccd: Ccd<D>,
+
+    /// The bodies that the last call moved, and those of them whose result was not valid.
+    moved: Buffer<u32>,
     failed: Buffer<u32>,
     /// Those of the last step.
     events: Buffer<Event>,
-    /// The last life that was given to a body.
-    lives: u32,
-    /// The step that the bodies' forecasts are for.
-    forecast_dt: f32,
-    /// Every mover needs a new forecast.
-    outdated: bool,
-    /// Some edited body does.
-    unplaced: bool,
-    /// Some body has been edited since the last step.
-    edited: bool,
-    /// Some body has jumped since the last step.
-    jumped: bool,
+
+    /// The length of step that the awake bodies' AABBs are for, or `None` if they are all out of date.
+    predicted_for: Option<f32>,
+    /// The awake bodies that have been edited since, so that theirs are.
+    edited: Buffer<u32>,
 }
 
 impl<D: Dynamics> Scene<D> {
@@ -72,96 +77,89 @@ impl<D: Dynamics> Scene<D> {
     pub fn new(settings: Settings<D>) -> Self {
         Self {
             settings,
-            roster: BodySet::default(),
-            broad: BroadPhase::default(),
-            pairs: Pairs::default(),
-            narrow: Narrow::default(),
-            solver: Solver::default(),
-            patrol: Islands::default(),
+            bodies: BodySet::default(),
+            broad_phase: BroadPhase::default(),
+            graph: ContactGraph::default(),
+            islands: Islands::default(),
+            time: TimeStep::INITIAL,
             stages: Stages::default(),
-            shuffle: Permutation::default(),
-            scratch: Buffer::new(),
+            narrow_phase: ContactFinder::default(),
+            solver: Solver::default(),
+            ccd: Ccd::default(),
+            moved: Buffer::new(),
             failed: Buffer::new(),
             events: Buffer::new(),
-            lives: 0,
-            forecast_dt: FIRST_DT,
-            outdated: false,
-            unplaced: false,
-            edited: false,
-            jumped: false,
+            predicted_for: None,
+            edited: Buffer::new(),
         }
     }
 
     /// Changes the settings. If they differ, every body wakes.
     pub fn configure(&mut self, settings: Settings<D>) {
         if core::mem::replace(&mut self.settings, settings) != settings {
-            (self.pairs.graph.alarm.general, self.outdated) = (true, true);
+            self.islands.wake_all = true;
+            self.predicted_for = None;
         }
     }
 
     /// Forgets every body, and keeps the memory. From here on the scene behaves as a new one does.
     pub fn reset(&mut self) {
-        self.roster.clear();
-        self.broad.clear();
-        self.pairs.clear();
-        self.patrol.clear();
+        self.bodies.clear();
+        self.broad_phase.clear();
+        self.graph.clear();
+        self.islands.clear();
         self.stages.clear();
-        self.failed.clear();
+        [&mut self.moved, &mut self.failed, &mut self.edited].into_iter().for_each(Buffer::clear);
         self.events.clear();
-        (self.lives, self.forecast_dt) = (0, FIRST_DT);
+        (self.time, self.predicted_for) = (TimeStep::INITIAL, None);
     }
 
     /// The number of bodies, valid or not.
     pub fn len(&self) -> usize {
-        self.roster.tags.len()
+        self.bodies.slots.len()
     }
 
-    /// A body's id.
+    /// The slot of the body at each index.
+    #[inline(always)]
+    pub fn slots(&self) -> &[u32] {
+        &self.bodies.slots
+    }
+
+    /// The id of the body at an index.
     pub fn id(&self, index: usize) -> u32 {
-        self.roster.tags[index].id
+        self.bodies.tag(self.slots()[index]).id
     }
 
-    /// Whether a body is asleep.
+    /// Whether the body at an index is asleep.
     pub fn is_asleep(&self, index: usize) -> bool {
-        self.roster.tags[index].role == Role::Asleep
+        self.bodies.tag(self.slots()[index]).role == Role::Asleep
     }
 
-    /// The new state of each body that the last call moved, or `None` if it was not sound and the body has kept its old.
+    /// The index of each body that is awake, or was in the last call. Some come twice.
+    pub fn awake_indices(&self) -> impl Iterator<Item = u32> {
+        let indices = self.moved.iter().chain(self.bodies.awake.iter()).map(|&slot| self.bodies.tag(slot).index);
+        indices.filter(|&index| index != NO_BODY)
+    }
+
+    /// The index and new state of each body that the last call moved. One whose result was not valid has none.
     pub fn results(&self) -> impl Iterator<Item = (usize, Option<State<D>>)> {
         let mut failed = self.failed.iter().peekable();
-        self.roster.movers.iter().map(move |body| {
-            let rigid = &self.roster.rigids[*body as usize];
-            let (solid, progress) = (&rigid.transform.solid, &rigid.motion);
+        self.moved.iter().map(move |slot| {
+            let body = self.bodies.rigid(*slot);
+            let (primitive, motion) = (&body.transform.primitive, &body.motion);
             let state = State {
-                position: solid.position.into(),
-                orientation: D::orientation(solid.rotation, progress.angle),
-                velocity: progress.velocity.linear.into(),
-                spin: progress.velocity.angular.into(),
+                position: primitive.position.into(),
+                orientation: D::orientation(primitive.rotation, motion.angle),
+                velocity: motion.velocity.linear.into(),
+                spin: motion.velocity.angular.into(),
             };
-            (*body as usize, failed.next_if_eq(&body).is_none().then_some(state))
+            (self.bodies.tag(*slot).index as usize, failed.next_if_eq(&slot).is_none().then_some(state))
         })
     }
 
     /// Visits the contacts of the bodies that touched in the last step, as they were when it began.
     pub fn contacts(&self, visit: &mut dyn FnMut(&Contact<D>)) {
-        let pool = &self.pairs.graph.pool;
-        for pair in self.pairs.list.iter().filter(|pair| pair.touching) {
-            let centres = pair.bodies.map(|body| self.roster.rigids[body as usize].motion.before.into());
-            // A contact that was found ahead lies where the bodies meet, which is clearest from one that stays put.
-            let side = usize::from(self.roster.tags[pair.bodies[0] as usize].is_movable());
-            for contact in pool.chain(pair.chain).map(|place| &pool.contacts[place as usize]) {
-                let centre =
-                    if side == 0 { centres[0] } else { centres[1] + D::Vector::from(contact.found.patch.offset) };
-                let (impulses, friction) = contact.impulses();
-                visit(&Contact {
-                    bodies: pair.bodies,
-                    manifold: contact.manifold(centre),
-                    impulses,
-                    friction,
-                    sensor: pair.sensor,
-                });
-            }
-        }
+        self.graph.visit_touching(&self.bodies, visit);
     }
 
     /// The pairs that began or ceased to touch in the last step.
@@ -169,8 +167,13 @@ impl<D: Dynamics> Scene<D> {
         &self.events
     }
 
-    fn effort(&self) -> Effort {
+    fn margin(&self) -> f32 {
+        MARGIN * self.settings.units_per_meter
+    }
+
+    fn solver_settings(&self) -> SolverSettings {
         let Settings { substeps, iterations, units_per_meter, bounce_threshold, .. } = self.settings;
-        Effort { substeps, iterations, units_per_meter, bounce_threshold }
+        let touching = TOUCHING.map(|distance| distance * units_per_meter);
+        SolverSettings { substeps, iterations, units_per_meter, bounce_threshold, touching }
     }
 }

@@ -7,7 +7,7 @@ use super::Scene;
 use crate::cast::{self, Hit, Motion, Ray};
 use crate::collision::intersects;
 use crate::dynamics::Dynamics;
-use crate::math::{Aabb, Dimension, Vector};
+use crate::math::{Aabb, Dimension, Vector, min};
 use crate::shape::PlacedShape;
 
 /// Lends a query the engine's bodies as they are now.
@@ -58,10 +58,12 @@ impl<D: Dynamics> Scene<D> {
             }
         };
         let aabb = query.shape.aabb(&query.pose_from(D::Vector::ZERO));
-        let ControlFlow::Continue(()) = self.broad.tree().overlapping::<Infallible>(&aabb, |leaf| {
-            test(leaf);
-            ControlFlow::Continue(())
-        });
+        for tree in self.broad_phase.trees() {
+            let ControlFlow::Continue(()) = tree.0.overlapping::<Infallible>(&aabb, |leaf| {
+                test(self.bodies.tag(tree.slot(leaf)).index);
+                ControlFlow::Continue(())
+            });
+        }
         self.appended(bodies).for_each(test);
     }
 
@@ -82,13 +84,19 @@ impl<D: Dynamics> Scene<D> {
             }
             hit.t
         };
-        self.broad.tree().cast(aabb, path.direction, path.limit, &mut test);
+        let mut limit = path.limit;
+        for tree in self.broad_phase.trees() {
+            tree.0.cast(aabb, path.direction, limit, |leaf, _| {
+                limit = min(test(self.bodies.tag(tree.slot(leaf)).index, limit), limit);
+                limit
+            });
+        }
         self.appended(bodies).for_each(|index| _ = test(index, path.limit));
         first.map(|(hit, body)| (Hit { point: path.origin + hit.point, ..hit }, body))
     }
 
-    /// The bodies that have been added to the end of the array since the tree was made.
+    /// The bodies that have been added to the end of the array since the trees were updated.
     fn appended(&self, bodies: &impl Colliders<D>) -> Range<u32> {
-        self.broad.tree().ids() as u32..bodies.count() as u32
+        self.len() as u32..bodies.count() as u32
     }
 }

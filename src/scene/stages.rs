@@ -1,66 +1,73 @@
 //! The stages of a step, each on its own, for engines that keep some of theirs. No body sleeps in these.
 
-use core::ops::ControlFlow;
-
 use super::Scene;
-use super::broad::{Meetings, flow, most_pairs};
+use super::bodies::Role;
 use super::description::{Contact, Shapes};
-use super::narrow::Placed;
-use super::roster::Role;
+use super::filter::{Filter, PairSearch, max_pairs};
+use super::narrow_phase::PlacedPair;
 use crate::bvh::Bvh;
 use crate::collision::collide;
-use crate::dynamics::{Dynamics, Link, PersistentManifold, Problem};
+use crate::dynamics::{Dynamics, Edge, PersistentManifold, Problem, Proximity};
 use crate::error::{Error, Result, require};
 use crate::math::wide::is_valid;
 use crate::math::{Aabb, Pose, Rotation, Vector};
 use crate::memory::Buffer;
 use crate::simd::Record;
 
-/// Names a contact from one call to the next: its bodies' lives, its children and its triangles.
-type Name = [[u32; 2]; 3];
+/// Names a manifold from one call to the next: its bodies' generations, its children and its triangles.
+type Key = [[u32; 2]; 3];
 
-/// The contacts of one call of [`Scene::resolve`].
+/// The manifolds of one call of [`Scene::resolve`].
 #[derive(Default)]
-struct Round<D: Dynamics> {
-    /// The first has no points. The others are in the order of the scene's links.
-    contacts: Buffer<PersistentManifold<D>>,
-    /// Each one's name and index, sorted.
-    names: Buffer<(Name, u32)>,
+struct Resolved<D: Dynamics> {
+    /// The first has no points. The others are in the order of the edges.
+    manifolds: Buffer<PersistentManifold<D>>,
+    /// Each one's key and place, sorted.
+    keys: Buffer<(Key, u32)>,
 }
 
 /// What the stages keep.
 #[derive(Default)]
 pub struct Stages<D: Dynamics> {
-    bounds: Buffer<Aabb<D>>,
+    /// By the engine's index.
+    aabbs: Buffer<Aabb<D>>,
+    filters: Buffer<Filter>,
     tree: Bvh<D>,
-    pairs: Buffer<[u32; 2]>,
-    this: Round<D>,
-    last: Round<D>,
+    search: PairSearch,
+    this: Resolved<D>,
+    last: Resolved<D>,
+    edges: Buffer<Edge>,
+    /// For each edge, the engine's contact that it stands for.
+    sources: Buffer<u32>,
+    proximities: Buffer<Proximity>,
+    /// For how long [`Scene::integrate`] has applied gravity since the last call of [`Scene::resolve`].
+    accelerated: f32,
 }
 
 impl<D: Dynamics> Stages<D> {
     pub fn clear(&mut self) {
-        self.this.names.clear();
+        self.this.keys.clear();
+        self.accelerated = 0.0;
     }
 
-    /// Gives each contact the force of its namesake in the last round. Those that share a name pair off in order.
+    /// Gives each manifold the forces of the last call's with the same key. Those that share one pair off in order.
     fn inherit(&mut self) {
-        self.this.names.sort_unstable();
-        let mut earlier = self.last.names.iter().peekable();
-        for (name, index) in self.this.names.iter() {
-            while earlier.next_if(|(old, _)| old < name).is_some() {}
-            if let Some((_, old)) = earlier.next_if(|(old, _)| old == name) {
-                self.this.contacts[*index as usize].inherit(&self.last.contacts[*old as usize]);
+        self.this.keys.sort_unstable();
+        let mut earlier = self.last.keys.iter().peekable();
+        for (key, place) in self.this.keys.iter() {
+            while earlier.next_if(|(old, _)| old < key).is_some() {}
+            if let Some((_, old)) = earlier.next_if(|(old, _)| old == key) {
+                self.this.manifolds[*place as usize].inherit(&self.last.manifolds[*old as usize]);
             }
         }
     }
 }
 
 impl<D: Dynamics> Scene<D> {
-    /// Visits each pair of bodies that may collide and whose bounds are within `margin`, the lower index first.
+    /// Visits each pair of bodies that may collide and whose AABBs are within `margin`, the lower index first.
     pub fn find_pairs(&mut self, margin: f32, visit: &mut dyn FnMut([u32; 2])) -> Result<()> {
-        self.survey(margin)?;
-        self.stages.pairs.iter().copied().for_each(visit);
+        self.search_pairs(margin)?;
+        self.stages.search.pairs.iter().copied().for_each(visit);
         Ok(())
     }
 
@@ -71,12 +78,14 @@ impl<D: Dynamics> Scene<D> {
         shapes: &dyn Shapes<D>,
         visit: &mut dyn FnMut(&Contact<D>),
     ) -> Result<()> {
-        self.survey(margin)?;
-        for &bodies in self.stages.pairs.iter() {
-            let Placed { shapes, poses, .. } = Placed::new(bodies, &self.roster, shapes);
-            let origin = Pose { position: self.roster.pose(bodies[0]).position, rotation: D::Rotation::IDENTITY };
-            collide(&shapes[0], &poses[0], &shapes[1], &poses[1], margin, &mut |manifold| {
-                let (mut manifold, sensor) = (*manifold, self.roster.senses(bodies));
+        self.search_pairs(margin)?;
+        for &bodies in self.stages.search.pairs.iter() {
+            let slots = bodies.map(|index| self.slots()[index as usize]);
+            let centres = slots.map(|slot| self.bodies.rigid(slot).pose());
+            let Some(PlacedPair { shapes, poses, .. }) = PlacedPair::new(slots, centres, shapes) else { continue };
+            let origin = Pose { position: centres[0].position, rotation: D::Rotation::IDENTITY };
+            let sensor = slots.iter().any(|&slot| self.bodies.tag(slot).sensor);
+            collide(&shapes[0], &poses[0], &shapes[1], &poses[1], margin, &mut |&(mut manifold)| {
                 manifold.place(&origin);
                 visit(&Contact { bodies, manifold, impulses: [0.0; 4], friction: D::Vector::ZERO, sensor });
             });
@@ -84,97 +93,99 @@ impl<D: Dynamics> Scene<D> {
         Ok(())
     }
 
-    fn survey(&mut self, margin: f32) -> Result<()> {
-        let Self { roster, stages: Stages { bounds, tree, pairs, .. }, broad, .. } = self;
-        bounds.clear();
-        bounds.extend(roster.tags.iter().zip(roster.rigids.iter().zip(roster.proxies.iter())).map(
-            |(tag, (rigid, envelope))| match tag.role {
+    fn search_pairs(&mut self, margin: f32) -> Result<()> {
+        self.update()?;
+        let Self { bodies, stages: Stages { aabbs, filters, tree, search, .. }, broad_phase, .. } = self;
+        aabbs.clear();
+        aabbs.extend(bodies.slots.iter().map(|&slot| {
+            let proxy = &bodies.proxies[slot as usize];
+            match bodies.tag(slot).role {
                 Role::Absent => Aabb::empty(),
-                Role::Static => envelope.swept.bounds().expanded(0.5 * margin),
-                _ => envelope.outline.span(&rigid.transform.solid).bounds().expanded(0.5 * margin),
-            },
-        ))?;
-        tree.rebuild(bounds)?;
-        pairs.clear();
-        let (mut meetings, most) = (Meetings::among(bounds.len()), most_pairs(bounds.len()));
-        let outcome = tree.pairs(|a, b| {
-            meetings.count()?;
-            if !broad.admits([a, b]) {
-                return ControlFlow::Continue(());
+                Role::Static => proxy.swept_aabb.aabb().expanded(0.5 * margin),
+                _ => proxy.bounds.aabb(&bodies.rigid(slot).transform.primitive).aabb().expanded(0.5 * margin),
             }
-            flow(require(pairs.len() < most, Error::Limit).and_then(|()| pairs.push([a.min(b), a.max(b)])))
-        });
-        outcome.break_value().map_or(Ok(()), Err)
+        }))?;
+        filters.clear();
+        filters.extend(bodies.slots.iter().map(|&slot| broad_phase.filter(slot)))?;
+        tree.rebuild(aabbs)?;
+        search.start(aabbs.len());
+        search.find_all(tree, aabbs, filters, |[a, b]| Some([a.min(b), a.max(b)]))
     }
 
     /// Changes the velocities so that the bodies can move on for `dt`, and gives each contact its impulses.
     pub fn resolve(&mut self, contacts: &mut [Contact<D>], dt: f32) -> Result<()> {
-        require(contacts.len() <= most_pairs(self.len()), Error::Limit)?;
+        require(contacts.len() <= max_pairs(self.len()), Error::Limit)?;
         self.wake_all()?;
-        let effort = self.effort();
-        let Self { roster, stages, narrow, scratch, .. } = self;
-        let links = &mut narrow.found.links;
-        core::mem::swap(&mut stages.this, &mut stages.last);
-        stages.this.contacts.refill(1, PersistentManifold::zero())?;
-        stages.this.names.clear();
-        links.clear();
-        scratch.clear();
-        for (index, contact) in (0..).zip(contacts.iter()) {
-            let Contact { bodies, manifold, .. } = contact;
-            let tags = bodies.map(|body| roster.tags[body as usize]);
-            let solid = !contact.sensor && tags.iter().all(|tag| tag.role != Role::Absent && !tag.sensor);
-            if solid && tags.iter().any(|tag| tag.is_movable()) && bodies[0] != bodies[1] && manifold.count > 0 {
-                let (place, points) = (stages.this.contacts.len() as u32, manifold.count.min(D::MAX_POINTS) as u32);
-                stages
-                    .this
-                    .contacts
-                    .push(PersistentManifold::new(manifold, bodies.map(|body| roster.pose(body).position)))?;
-                stages.this.names.push(([tags.map(|tag| tag.life), manifold.child, manifold.triangle], place))?;
-                links.push(Link { contact: place, bodies: *bodies, points })?;
-                scratch.push(index)?;
-            }
-        }
-        stages.inherit();
-        let solved = &mut stages.this.contacts;
-        self.solver.resolve(
-            &mut Problem {
-                bodies: &roster.rigids,
-                movers: &roster.movers,
-                seats: &roster.seats,
-                contacts: solved,
-                links,
-            },
-            &effort,
-            dt,
-        )?;
+        self.load_contacts(contacts)?;
+        self.list_moved()?;
+        // Gravity has acted for the length of the last step, unless the engine applies it.
+        let accelerated = Some(core::mem::take(&mut self.stages.accelerated)).filter(|&time| time > 0.0).unwrap_or(dt);
+        (self.time, self.predicted_for) = (self.time.next(dt), None);
+        let (settings, bodies, stages) = (self.solver_settings(), &self.bodies, &mut self.stages);
+        let mut problem = Problem {
+            bodies: &bodies.rigids,
+            awake: &bodies.awake,
+            indices: &bodies.solver_indices,
+            manifolds: &mut stages.this.manifolds,
+            proximities: &mut stages.proximities,
+            edges: &stages.edges,
+        };
+        self.solver.resolve(&mut problem, &settings, self.time, accelerated)?;
 
-        self.outdated = true;
-        for (&body, velocity) in roster.movers.iter().zip(self.solver.velocities()) {
+        for (&slot, velocity) in self.moved.iter().zip(self.solver.velocities()) {
             if is_valid(velocity) {
-                roster.rigids[body as usize].motion.velocity = velocity.flushed();
+                self.bodies.rigids[slot as usize].motion.velocity = velocity.flushed();
             } else {
-                self.failed.push(body)?;
+                self.failed.push(slot)?;
             }
         }
         contacts.iter_mut().for_each(|contact| (contact.impulses, contact.friction) = ([0.0; 4], D::Vector::ZERO));
-        for (&index, solved) in scratch.iter().zip(&solved[1..]) {
-            let contact = &mut contacts[index as usize];
+        for (&source, solved) in self.stages.sources.iter().zip(&self.stages.this.manifolds[1..]) {
+            let contact = &mut contacts[source as usize];
             (contact.impulses, contact.friction) = solved.impulses();
         }
         Ok(())
     }
 
+    /// Makes a manifold and an edge of each of the engine's contacts that can push.
+    fn load_contacts(&mut self, contacts: &[Contact<D>]) -> Result<()> {
+        let Self { bodies, stages, .. } = self;
+        core::mem::swap(&mut stages.this, &mut stages.last);
+        stages.this.manifolds.refill(1, PersistentManifold::zero())?;
+        stages.this.keys.clear();
+        stages.edges.clear();
+        stages.sources.clear();
+        for (source, Contact { bodies: indices, manifold, sensor, .. }) in (0..).zip(contacts) {
+            let slots = indices.map(|index| bodies.slots[index as usize]);
+            let (tags, poses) = (slots.map(|slot| bodies.tag(slot)), slots.map(|slot| bodies.rigid(slot).pose()));
+            let solid = !sensor && tags.iter().all(|tag| tag.role != Role::Absent && !tag.sensor);
+            if solid && tags.iter().any(|tag| tag.role.is_dynamic()) && slots[0] != slots[1] && manifold.count > 0 {
+                let (place, rotations) =
+                    (stages.this.manifolds.len() as u32, poses.map(|pose| D::rotation_w(pose.rotation)));
+                let persistent = PersistentManifold::new(manifold, poses.map(|pose| pose.position), rotations);
+                stages.this.manifolds.push(persistent)?;
+                stages.this.keys.push(([tags.map(|tag| tag.generation), manifold.child, manifold.triangle], place))?;
+                stages.edges.push(Edge { manifold: place, bodies: slots, points: persistent.count() as u32 })?;
+                stages.sources.push(source)?;
+            }
+        }
+        stages.inherit();
+        stages.proximities.resize(stages.this.manifolds.len(), Proximity::default())
+    }
+
     /// Moves each body by its velocity for `dt`, and then applies gravity and its loads.
     pub fn integrate(&mut self, dt: f32) -> Result<()> {
         self.wake_all()?;
-        self.solver.coast(&self.roster.rigids, &self.roster.movers, dt)?;
-        self.advance(dt)?;
-        self.forecast_movers(dt)
+        self.solver.coast(&self.bodies.rigids, &self.bodies.awake, dt)?;
+        self.integrate_bodies(dt)?;
+        self.damp(dt);
+        self.stages.accelerated = dt;
+        self.update_all_aabbs();
+        self.broad_phase.update_trees(&self.bodies.awake)
     }
 
     fn wake_all(&mut self) -> Result<()> {
-        self.failed.clear();
-        self.pairs.graph.alarm.general = true;
+        self.islands.wake_all = true;
         self.update()
     }
 }

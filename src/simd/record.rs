@@ -118,16 +118,6 @@ pub fn select<R: Record>(mask: <R::Number as Lanes>::Mask, yes: R, mut no: R) ->
     no
 }
 
-/// The same record in every lane.
-#[inline(always)]
-pub fn broadcast<R: Record>(one: &R::In<f32>) -> R {
-    let mut all = R::zero();
-    for k in 0..one.numbers().len() {
-        all.numbers_mut()[k] = Lanes::splat(one.numbers()[k]);
-    }
-    all
-}
-
 /// Runs `$body` for the start of each row of a record, unrolled so that its numbers can stay in registers. When the
 /// length is no multiple of four, the last row overlaps the one before.
 macro_rules! each_row {

@@ -3,13 +3,13 @@
 use super::abi::{Abi, KL_ENGINE_MOVES, same_bits};
 use super::array::Array;
 use super::body::checked_body;
-use super::ids::Renumbering;
+use super::ids::{Arrival, Renumbering};
 use super::member::*;
-use super::shape::{checked_shape, serial};
+use super::shape::serial;
 use crate::error::{Error, Result};
 use crate::math::Pose;
 use crate::memory::Buffer;
-use crate::scene::{NOBODY, Scene, Shapes};
+use crate::scene::{LocalShape, NO_BODY, Scene, Shapes};
 use crate::shape::Shape;
 
 /// A body as the last call left it.
@@ -30,37 +30,70 @@ impl<D: Abi> CachedBody<D> {
     }
 
     #[inline(always)]
-    fn id(&self) -> u32 {
-        self.body.get(ID)
-    }
-
-    #[inline(always)]
     fn is_current(&self, array: &Array<D>, index: usize) -> bool {
-        // Once the bits match, the copy's geometry pointer is the one that the engine has just passed.
+        // SAFETY: Once the bits match, the copy's geometry pointer is the one that the engine has just passed.
         array.matches(index, &self.body) && !self.stale && self.serial == unsafe { serial::<D>(self.body.shape()) }
     }
 }
 
-/// The copies, in the order of the engine's array.
+/// A body's checked shape. Its geometry may be used only in a call that has found the body to be current.
+#[derive(Clone, Copy)]
+struct CachedShape<D: Abi> {
+    shape: LocalShape<'static, D>,
+    /// The body's place in the engine's array.
+    index: u32,
+    /// The number of the last call that compared it, where a call does not compare all.
+    compared: u64,
+}
+
+/// The copies, by the scene's slots.
 #[derive(Default)]
 pub struct BodyCache<D: Abi> {
+    /// Whether the engine names the static and sleeping bodies that it changes.
+    told_changes: bool,
     bodies: Buffer<CachedBody<D>>,
+    shapes: Buffer<CachedShape<D>>,
+    /// By the engine's index.
+    ids: Buffer<u32>,
     faults: usize,
+    /// The number of this call, and whether it has compared every body.
+    call: u64,
+    compared_all: bool,
+    /// The next call must.
+    compare_all: bool,
+    /// The indices that the engine has named since the last call. It has capacity for one of each.
+    named: Buffer<u32>,
     /// The indices whose body is not the copy.
     changed: Buffer<u32>,
     renumbering: Renumbering,
-    in_transit: Buffer<CachedBody<D>>,
 }
 
 impl<D: Abi> BodyCache<D> {
     pub fn forget(&mut self) {
         self.bodies.clear();
+        self.shapes.clear();
+        self.ids.clear();
+        self.named.clear();
         self.faults = 0;
     }
 
     /// Has every body read again, as a new layout needs.
     pub fn invalidate(&mut self) {
         self.bodies.iter_mut().for_each(|known| known.stale = true);
+        self.compare_all = true;
+    }
+
+    /// Changes made before this are seen whether or not they were named.
+    pub fn set_told_changes(&mut self, told_changes: bool) {
+        self.compare_all |= core::mem::replace(&mut self.told_changes, told_changes) != told_changes;
+    }
+
+    /// Has the next call compare the body at an index.
+    pub fn name(&mut self, index: u32) {
+        if self.told_changes && (index as usize) < self.ids.len() {
+            // With more names than bodies, comparing them all is quicker.
+            self.compare_all |= self.named.len() >= self.ids.len() || self.named.push(index).is_err();
+        }
     }
 
     /// How many bodies took no part in the last call.
@@ -69,82 +102,134 @@ impl<D: Abi> BodyCache<D> {
     }
 
     /// Their indices and the reasons.
-    pub fn faults(&self) -> impl Iterator<Item = (usize, Error)> {
-        self.bodies.iter().enumerate().filter_map(|(index, known)| Some((index, known.fault?))).take(self.faults)
+    pub fn faults(&self, scene: &Scene<D>) -> impl Iterator<Item = (usize, Error)> {
+        let fault = |(index, &slot): (usize, &u32)| Some((index, self.bodies[slot as usize].fault?));
+        scene.slots().iter().enumerate().filter_map(fault).take(self.faults)
     }
 
     /// Brings the copies and the core up to date with the engine's array. A duplicate id leaves both as they were.
     pub fn load(&mut self, array: &Array<D>, scene: &mut Scene<D>) -> Result<()> {
-        self.find_changes(array)?;
-        self.find_moves(array)?;
-        if !self.renumbering.is_empty() {
-            self.renumbering.solve(array.len(), |index| self.bodies[index].id())?;
-            scene.renumber(self.renumbering.origins())?;
-            self.renumber(array.len())?;
-            self.changed.retain(|&mut index| !self.bodies[index as usize].is_current(array, index as usize));
+        let outcome = self.find_changes(array, scene, self.compare_all || !self.told_changes);
+        if outcome == Err(Error::DuplicateId) && !self.compared_all {
+            // The id may have left an index that was not named.
+            self.find_changes(array, scene, true)?;
+        } else {
+            outcome?;
         }
+        self.compare_all = false;
+        self.named.clear();
+        self.named.reserve(if self.told_changes { array.len() } else { 0 })?;
+
+        self.renumber(array.len(), scene)?;
         for place in 0..self.changed.len() {
             let index = self.changed[place] as usize;
-            self.put(index, &array.read(index), scene);
+            let slot = scene.slots()[index];
+            self.shapes[slot as usize].compared = self.call;
+            if !self.bodies[slot as usize].is_current(array, index) {
+                self.put(slot, &array.read(index), scene)?;
+            }
         }
         Ok(())
     }
 
-    /// This is all that a sleeping body costs.
-    fn find_changes(&mut self, array: &Array<D>) -> Result<()> {
+    /// Lists the indices whose body has changed, and works out which bodies have moved between them.
+    fn find_changes(&mut self, array: &Array<D>, scene: &Scene<D>, all: bool) -> Result<()> {
+        (self.call, self.compared_all) = (self.call + 1, all);
         self.changed.clear();
         // Room for all now, so that a later step in which the engine edits more does not allocate.
         self.changed.reserve(array.len())?;
-        for (index, known) in self.bodies.iter().enumerate().take(array.len()) {
-            if !known.is_current(array, index) {
-                self.changed.push(index as u32)?;
+        let slots = &scene.slots()[..scene.len().min(array.len())];
+        if all {
+            // This is all that a static or sleeping body costs.
+            for (index, &slot) in slots.iter().enumerate() {
+                if !self.bodies[slot as usize].is_current(array, index) {
+                    self.changed.push(index as u32)?;
+                }
             }
+        } else {
+            for index in scene.awake_indices().chain(self.named.iter().copied()) {
+                if let Some(&slot) = slots.get(index as usize)
+                    && core::mem::replace(&mut self.shapes[slot as usize].compared, self.call) != self.call
+                    && !self.bodies[slot as usize].is_current(array, index as usize)
+                {
+                    self.changed.push(index)?;
+                }
+            }
+            self.changed.sort_unstable();
         }
-        self.changed.extend(self.bodies.len() as u32..array.len() as u32)
-    }
+        self.changed.extend(slots.len() as u32..array.len() as u32)?;
 
-    fn find_moves(&mut self, array: &Array<D>) -> Result<()> {
         self.renumbering.clear();
-        for index in self.changed.iter().map(|&index| index as usize) {
-            let (old, new) = (self.bodies.get(index).map(CachedBody::id), array.read(index).get(ID));
-            if old != Some(new) {
+        for &index in self.changed.iter() {
+            let (old, new) = (self.ids.get(index as usize), array.read(index as usize).get(ID));
+            if old != Some(&new) {
                 self.renumbering.arrive(new, index)?;
-                old.map_or(Ok(()), |old| self.renumbering.depart(old, index))?;
+                old.map_or(Ok(()), |&old| self.renumbering.depart(old, slots[index as usize]))?;
             }
         }
-        (array.len()..self.bodies.len()).try_for_each(|index| self.renumbering.depart(self.bodies[index].id(), index))
+        (array.len()..scene.len())
+            .try_for_each(|index| self.renumbering.depart(self.ids[index], scene.slots()[index]))?;
+        self.renumbering.solve(&self.ids)
     }
 
-    fn renumber(&mut self, count: usize) -> Result<()> {
-        let movers = || self.renumbering.moves().filter(|&(_, origin)| origin != NOBODY);
-        self.in_transit.clear();
-        self.in_transit.extend(movers().map(|(_, origin)| self.bodies[origin as usize]))?;
-        self.bodies.resize(count, CachedBody::unknown())?;
-        self.renumbering.moves().for_each(|(index, _)| self.bodies[index] = CachedBody::unknown());
-        movers().zip(self.in_transit.iter()).for_each(|((index, _), mover)| self.bodies[index] = *mover);
-        if self.faults > 0 {
-            self.faults = self.bodies.iter().filter(|known| known.fault.is_some()).count();
+    fn renumber(&mut self, count: usize, scene: &mut Scene<D>) -> Result<()> {
+        for slot in self.renumbering.removed() {
+            self.faults -= usize::from(self.bodies[slot as usize].fault.is_some());
+            self.bodies[slot as usize] = CachedBody::unknown();
+            scene.remove(slot)?;
+        }
+        scene.resize(count)?;
+        self.ids.resize(count, 0)?;
+        for &Arrival { id, index, mut slot } in self.renumbering.arrivals() {
+            if slot == NO_BODY {
+                slot = scene.insert(index)?;
+                let (length, shape) =
+                    (self.bodies.len().max(slot as usize + 1), LocalShape::new(Shape::Plane, Pose::IDENTITY));
+                self.bodies.resize(length, CachedBody::unknown())?;
+                self.shapes.resize(length, CachedShape { shape, index, compared: 0 })?;
+            }
+            scene.relocate(slot, index);
+            (self.ids[index as usize], self.shapes[slot as usize].index) = (id, index);
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn put(&mut self, index: usize, body: &D::Body, scene: &mut Scene<D>) {
+    fn put(&mut self, slot: u32, body: &D::Body, scene: &mut Scene<D>) -> Result<()> {
+        // SAFETY: The engine keeps its bodies' geometry for the length of the call. `CachedShape` says when it is used
+        // after that.
         let (checked, serial) = unsafe { (checked_body::<D>(body), serial::<D>(body.shape())) };
-        let known = &mut self.bodies[index];
-        let same_shape = known.serial == serial && same_bits(known.body.shape(), body.shape());
-        scene.put(index, body.get(ID), checked.as_ref().ok(), !same_shape || known.fault.is_some());
+        let known = &mut self.bodies[slot as usize];
+        let reshaped = known.serial != serial || !same_bits(known.body.shape(), body.shape()) || known.fault.is_some();
         self.faults = self.faults + usize::from(checked.is_err()) - usize::from(known.fault.is_some());
         *known = CachedBody { body: *body, serial, fault: checked.err(), stale: false };
+        if let Ok(checked) = &checked {
+            self.shapes[slot as usize].shape = LocalShape::new(checked.shape, checked.place);
+        }
+        scene.put(slot, body.get(ID), checked.as_ref().ok(), reshaped)
     }
 
-    /// Writes the core's results to the copies and to the engine's array, which must be writable.
+    /// Whether the copy in a slot is the engine's body as it is in this call.
+    #[inline(always)]
+    fn is_verified(&self, slot: u32, array: &Array<D>) -> bool {
+        let CachedShape { compared, index, .. } = self.shapes[slot as usize];
+        self.compared_all || compared == self.call || self.bodies[slot as usize].is_current(array, index as usize)
+    }
+
+    /// Writes the core's results to the copies and to the engine's array.
+    ///
+    /// # Safety
+    ///
+    /// The array must be writable, and be the one that this call has loaded.
     pub unsafe fn store(&mut self, array: &Array<D>, scene: &Scene<D>, with_poses: bool) {
         for (index, state) in scene.results() {
-            let known = &mut self.bodies[index];
-            let Some(state) = state else {
-                self.faults += usize::from(known.fault.is_none());
-                (known.fault, known.stale) = (Some(Error::NotFinite), true);
+            let slot = scene.slots()[index];
+            // One that has just been woken may have been changed without a word. It is awake, so the next call sees.
+            let verified = self.is_verified(slot, array);
+            let known = &mut self.bodies[slot as usize];
+            let Some(state) = state.filter(|_| verified) else {
+                self.faults += usize::from(verified && known.fault.is_none());
+                (known.fault, known.stale) = (verified.then_some(Error::NotFinite).or(known.fault), true);
                 continue;
             };
             let with_pose = with_poses && known.body.get::<u32>(FLAGS) & KL_ENGINE_MOVES == 0;
@@ -154,20 +239,25 @@ impl<D: Abi> BodyCache<D> {
                 known.body.set(POSITION, state.position);
                 known.body.set(ORIENTATION, state.orientation);
             }
+            // SAFETY: The caller vouches for the array, and the body at this index is the one that was read.
             unsafe { array.write(index, &known.body, with_pose) }
         }
     }
 
-    /// The shapes of the valid bodies. Use it only within the call that has just loaded them.
-    pub unsafe fn shapes(&self) -> impl Shapes<D> {
-        Loaded(&self.bodies)
+    /// The shapes of the valid bodies.
+    ///
+    /// # Safety
+    ///
+    /// The array must be the one that this call has loaded.
+    pub unsafe fn shapes<'a>(&'a self, array: &'a Array<D>) -> impl Shapes<D> {
+        Loaded(self, array)
     }
 }
 
-struct Loaded<'a, D: Abi>(&'a [CachedBody<D>]);
+struct Loaded<'a, D: Abi>(&'a BodyCache<D>, &'a Array<'a, D>);
 
 impl<D: Abi> Shapes<D> for Loaded<'_, D> {
-    fn get(&self, index: usize) -> (Shape<'_, D>, Pose<D>) {
-        unsafe { checked_shape::<D>(self.0[index].body.shape()) }.expect("the core asks only for valid bodies")
+    fn get(&self, slot: u32) -> Option<&LocalShape<'_, D>> {
+        self.0.is_verified(slot, self.1).then(|| &self.0.shapes[slot as usize].shape)
     }
 }

@@ -2,16 +2,27 @@
 
 use crate::error::{Error, Result, require};
 use crate::memory::Buffer;
-use crate::scene::NOBODY;
+use crate::scene::NO_BODY;
+
+/// Up to this many new ids are each compared with all the old ones, which is quick, and more are searched for.
+const FEW_IDS: usize = 16;
+
+/// A body that has come to an index.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Arrival {
+    pub id: u32,
+    pub index: u32,
+    /// Its slot in the scene, or [`NO_BODY`] if it is new.
+    pub slot: u32,
+}
 
 /// Matches the ids that have left an index with those that have come to one. Bodies that stay put are never sorted.
 #[derive(Default)]
 pub struct Renumbering {
-    /// Ids and their old indices.
+    /// Ids and their slots. A match takes the slot out.
     departures: Buffer<(u32, u32)>,
-    /// Ids and their new indices.
-    arrivals: Buffer<(u32, u32)>,
-    origins: Buffer<u32>,
+    arrivals: Buffer<Arrival>,
+    new_ids: Buffer<u32>,
 }
 
 impl Renumbering {
@@ -20,54 +31,55 @@ impl Renumbering {
         self.arrivals.clear();
     }
 
-    /// Notes that an index no longer holds the body that had this id.
-    pub fn depart(&mut self, id: u32, index: usize) -> Result<()> {
-        self.departures.push((id, index as u32))
+    /// Notes that the body with this id and slot is no longer at its index. Call it by rising index.
+    pub fn depart(&mut self, id: u32, slot: u32) -> Result<()> {
+        self.departures.push((id, slot))
     }
 
-    /// Notes that an index holds a body that was not there before.
-    pub fn arrive(&mut self, id: u32, index: usize) -> Result<()> {
-        self.arrivals.push((id, index as u32))
+    /// Notes that an index holds a body that was not there before. Call it by rising index.
+    pub fn arrive(&mut self, id: u32, index: u32) -> Result<()> {
+        self.arrivals.push(Arrival { id, index, slot: NO_BODY })
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.departures.is_empty() && self.arrivals.is_empty()
-    }
-
-    /// Finds the old index of each of `count` bodies. `old_id` is asked only for those that stayed put.
-    pub fn solve(&mut self, count: usize, old_id: impl Fn(usize) -> u32) -> Result<()> {
-        self.origins.clear();
-        self.origins.extend(0..count as u32)?;
-        for list in [&mut self.departures, &mut self.arrivals] {
-            list.sort_unstable();
+    /// Finds the slot of each body that has arrived, given the id that each index had.
+    pub fn solve(&mut self, old_ids: &[u32]) -> Result<()> {
+        // Erasing or inserting a body shifts all that follow it, and those need no sorting either.
+        let mut shifted = 0;
+        for (arrival, (id, slot)) in self.arrivals.iter_mut().rev().zip(self.departures.iter_mut().rev()) {
+            if arrival.id != *id || *id == 0 {
+                break;
+            }
+            (arrival.slot, shifted) = (core::mem::replace(slot, NO_BODY), shifted + 1);
         }
+        let (arrivals, departures) = (self.arrivals.len() - shifted, self.departures.len() - shifted);
+        let (arrivals, departures) = (&mut self.arrivals[..arrivals], &mut self.departures[..departures]);
+        arrivals.sort_unstable();
+        departures.sort_unstable();
 
-        let (mut previous, mut any_new_id) = (0, false);
-        for &(id, index) in self.arrivals.iter() {
-            require(id == 0 || id != previous, Error::DuplicateId)?;
-            let origin = index_of(&self.departures, id);
-            any_new_id |= id != 0 && origin.is_none();
-            self.origins[index as usize] = origin.unwrap_or(NOBODY);
-            previous = id;
+        self.new_ids.clear();
+        let mut previous = 0;
+        for arrival in arrivals.iter_mut().filter(|arrival| arrival.id != 0) {
+            require(core::mem::replace(&mut previous, arrival.id) != arrival.id, Error::DuplicateId)?;
+            match departures.binary_search_by_key(&arrival.id, |&(id, _)| id) {
+                Ok(place) => arrival.slot = core::mem::replace(&mut departures[place].1, NO_BODY),
+                Err(_) => self.new_ids.push(arrival.id)?,
+            }
         }
-        // The old ids were unique, so only one that is new can be that of a body that stayed.
-        let mut stayed = (0..count).filter(|&index| self.origins[index] == index as u32);
-        let clash = any_new_id && stayed.any(|index| index_of(&self.arrivals, old_id(index)).is_some());
+        // The old ids were unique, so only one that seems new can be that of another body.
+        let clash = match self.new_ids.len() {
+            ..=FEW_IDS => self.new_ids.iter().any(|id| old_ids.contains(id)),
+            _ => old_ids.iter().any(|id| self.new_ids.binary_search(id).is_ok()),
+        };
         require(!clash, Error::DuplicateId)
     }
 
-    /// For each body, its old index or [`NOBODY`].
-    pub fn origins(&self) -> &[u32] {
-        &self.origins
+    /// The slots of the bodies that have left the array.
+    pub fn removed(&self) -> impl Iterator<Item = u32> {
+        self.departures.iter().map(|&(_, slot)| slot).filter(|&slot| slot != NO_BODY)
     }
 
-    /// The index and origin of each body that did not stay put.
-    pub fn moves(&self) -> impl Iterator<Item = (usize, u32)> {
-        self.arrivals.iter().map(|&(_, index)| (index as usize, self.origins[index as usize]))
+    /// The bodies that are at a new index.
+    pub fn arrivals(&self) -> &[Arrival] {
+        &self.arrivals
     }
-}
-
-/// Looks an id up in a sorted list. Zero is no id.
-fn index_of(list: &[(u32, u32)], id: u32) -> Option<u32> {
-    list.binary_search_by_key(&id, |&(id, _)| id).ok().filter(|_| id != 0).map(|place| list[place].1)
 }

@@ -1,235 +1,209 @@
-//! One contact in each lane, in the form that the passes work on.
+//! One manifold in each lane, in the form that the passes work on.
+//!
+//! With normal `n` and arms `a` and `b`, a point parts at the speed `J v = n·(vA - vB) + (a×n)·ωA - (b×n)·ωB`. The
+//! points of a manifold share `n` and `b×n - a×n`, so each needs only its lever `a×n`. An impulse at one changes the
+//! speed of each other by `K = J M⁻¹ Jᵀ`, whose diagonal is the inverse of the effective masses.
 
-use super::tuning::{Softness, Tuning};
-use crate::collision::wide::ContactPatch;
-use crate::dynamics::{Dynamics, InverseMass, Load, Material, Velocity};
+use super::friction::Friction;
+use super::parameters::Parameters;
+use crate::collision::wide::ManifoldW;
+use crate::dynamics::manifold::{Report, WarmStart};
+use crate::dynamics::{Dynamics, InverseMass, Material, Velocity};
 use crate::math::Linear;
-use crate::simd::{Lanes, Mask, Record, broadcast, record, select};
+use crate::simd::{Lanes, Mask, Record, record};
 
-/// A point this many slops further from touching than the closest takes no part in friction.
-const GRIPPING_SLOPS: f32 = 10.0;
+/// The overlap that is left alone is at most this share of the shorter arm, so that small bodies stack true.
+const RELATIVE_SLOP: f32 = 0.01;
 
-/// Even a single point resists twisting as a spot of this radius would, as a share of the shorter arm. Otherwise a ball
-/// would spin on the floor for ever, and keep its island awake.
-const SMALLEST_SPOT: f32 = 0.01;
-
-/// The motions of a contact's two bodies.
+/// The velocities, or the displacements, of a contact's two bodies.
 pub type Motions<D, F> = [Velocity<D, F>; 2];
 
+/// A number for each point.
+pub type PointValues<D, F> = <D as crate::math::Dimension>::PerPoint<F>;
+
 record! {
-    /// A point that keeps the bodies apart. One that is not in use has no mass.
+    /// A non-penetration constraint. One that is not in use is all zero.
     pub struct ConstraintPoint<D: Dynamics, F> {
         /// The first body's arm × the normal.
         pub lever: D::AngularW<F>,
         /// When the step began.
-        pub gap: F,
-        /// The impulse that changes its speed by one unit.
-        pub mass: F,
-        /// The fastest that it may close in this substep.
+        pub separation: F,
+        pub effective_mass: F,
+        /// The fastest that it may close in the rest of this substep.
         pub bias: F,
-        /// In a substep.
-        pub impulse: F,
         /// In the step so far.
-        pub total: F,
+        pub total_impulse: F,
     }
 }
 
 record! {
-    /// Friction acts once, at the middle of the points, with a moment against twisting.
-    pub struct Friction<D: Dynamics, F> {
-        pub arms: [D::VectorW<F>; 2],
-        pub coefficient: F,
-        /// One mass for all directions, so that sliding friction is exactly against the slip.
-        pub mass: F,
-        pub impulse: D::VectorW<F>,
-        pub total: D::VectorW<F>,
-        /// What bounces added to the normal impulse in this substep.
-        pub bounced: F,
-        /// The mean distance of the points from their middle.
-        pub radius: D::Torsion<F>,
-        pub inertia: D::Torsion<F>,
-        pub torsion: D::Torsion<F>,
-    }
-}
-
-record! {
-    /// The fields are in the order in which the passes need them.
+    /// The constraints of one manifold.
     pub struct Constraint<D: Dynamics, F> {
         pub restitution: F,
-        /// The bits of the greatest count of points in any lane.
-        most_points: F,
+        /// The bits of the number of points to work on: 1, 2 or all, and enough for every lane.
+        point_count: F,
         pub normal: D::VectorW<F>,
-        /// The second body's lever less the first's, which is the same at every point.
-        pub offset: D::AngularW<F>,
-        pub mobility: [InverseMass<D, F>; 2],
-        pub softness: Softness<F>,
-        /// The fastest that it parts an overlap.
-        pub push: F,
+        /// The second body's lever less the first's.
+        pub lever_offset: D::AngularW<F>,
+        pub inverse_masses: [InverseMass<D, F>; 2],
+        /// The effective mass at the middle of the points.
+        pub mass: F,
+        /// In a substep.
+        pub impulses: PointValues<D, F>,
+        /// The lower triangle of `K`, row by row.
+        coupling: D::Coupling<F>,
+        /// Where two points are all that there can be, the first row of the inverse of `K`.
+        pub inverse_row: D::InverseRow<F>,
         pub points: D::PerPoint<ConstraintPoint<D, F>>,
-        pub grip: Friction<D, F>,
+        pub friction: Friction<D, F>,
+        /// The sum of the impulses above which it carries an impact.
+        pub impact_impulse: F,
+        /// What the last iteration added to that sum.
+        pub growth: F,
+        /// The overlap that is left alone.
+        pub slop: F,
+        /// What the step started from.
+        pub start: WarmStart<D, F>,
     }
 }
 
-/// The part of two bodies' motion that the normal sees.
-#[derive(Clone, Copy)]
-pub struct RelativeVelocity<D: Dynamics, F: Lanes> {
-    /// Of the centres, along the normal.
-    pub along: F,
-    pub spins: [D::AngularW<F>; 2],
-    /// The sum of the impulses that [`Constraint::press`] has applied.
-    pub pressed: F,
+/// Calls a method with a constant count of points, so that its loops are unrolled.
+macro_rules! with_point_count {
+    ($constraint:ident, |$count:ident| $work:expr) => {
+        match $constraint.point_count() {
+            1 => {
+                let $count = 1;
+                $work
+            }
+            2 if const { D::MAX_POINTS > 2 } => {
+                let $count = 2;
+                $work
+            }
+            _ => {
+                let $count = D::MAX_POINTS;
+                $work
+            }
+        }
+    };
 }
+pub(super) use with_point_count;
 
 impl<D: Dynamics, F: Lanes> Constraint<D, F> {
-    /// The points that any lane uses. Working on one in a lane that does not use it changes nothing.
+    /// Enough points for every lane. Working on one in a lane that does not use it changes nothing.
     #[inline(always)]
-    pub fn used(&self) -> impl Iterator<Item = usize> + use<D, F> {
-        // The remainder spares the bounds checks, and with them the limit that would have every loop unrolled.
-        (0..self.most_points.lane(0).to_bits() as usize).map(|k| k % D::MAX_POINTS)
+    pub fn point_count(&self) -> usize {
+        (self.point_count.lane(0).to_bits() as usize).min(D::MAX_POINTS)
     }
 
-    /// Sets the constraint up to start from `force`.
+    /// Takes what it keeps of a manifold, its bodies and its forces.
+    #[inline(always)]
+    pub fn load(&mut self, manifold: &ManifoldW<D, F>, materials: [Material<D, F>; 2], start: WarmStart<D, F>) {
+        let (count, patch) = (manifold.count, &manifold.patch);
+        let many = count.simd_gt(F::splat(2.0)).any();
+        let n = if many { D::MAX_POINTS } else { 1 + usize::from(count.simd_gt(F::splat(1.0)).any()) };
+        self.point_count = F::splat(f32::from_bits(n as u32));
+        self.restitution = materials[0].restitution.simd_max(materials[1].restitution);
+        self.friction.coefficient = materials[0].root_friction * materials[1].root_friction;
+        (self.normal, self.lever_offset) = (patch.normal, D::cross_w(patch.offset, patch.normal));
+        self.inverse_masses = [materials[0].inverse_mass, materials[1].inverse_mass];
+        self.start = start;
+    }
+
+    /// Sets up the first `n` points, given the separations that they have now.
     #[inline(always)]
     pub fn prepare(
         &mut self,
-        count: F,
-        patch: &ContactPatch<D, F>,
-        force: &Load<D, F>,
-        of: &[Material<D, F>; 2],
-        tuning: &Tuning,
+        n: usize,
+        &ManifoldW { count, ref patch, .. }: &ManifoldW<D, F>,
+        separations: &PointValues<D, F>,
+        parameters: &Parameters,
     ) {
-        let substep = F::splat(tuning.substep);
-        self.restitution = of[0].restitution.simd_max(of[1].restitution);
-        let mut most_points = 1;
-        for k in 1..D::MAX_POINTS {
-            most_points += u32::from(count.simd_gt(F::splat(k as f32)).any());
-        }
-        (self.most_points, self.normal) = (F::splat(f32::from_bits(most_points)), patch.normal);
-        self.offset = D::cross_w(patch.offset, patch.normal);
-        self.mobility = [of[0].inverse_mass, of[1].inverse_mass];
-        let both_move = of[0].inverse_mass.linear.simd_min(of[1].inverse_mass.linear).simd_gt(F::zero());
-        self.softness = select(both_move, broadcast(&tuning.soft), broadcast(&tuning.firm));
-        let mut strain = F::zero();
-        for k in self.used() {
-            let (used, lever) = (count.simd_gt(F::splat(k as f32)), D::cross_w(patch.points[k].anchor, patch.normal));
-            let point = ConstraintPoint {
+        let [first, second] = self.inverse_masses;
+        let mut sum = F::zero();
+        for i in 0..n {
+            let (used, lever) = (count.simd_gt(F::splat(i as f32)), D::cross_w(patch.points[i].anchor, patch.normal));
+            let turns =
+                [D::mul_inertia_w(first.angular, lever), D::mul_inertia_w(second.angular, lever + self.lever_offset)];
+            let (shared, turn) = (first.linear + second.linear + turns[1].dot(self.lever_offset), turns[0] + turns[1]);
+            self.points[i].lever = lever;
+            for j in 0..=i {
+                let coupling = F::select(used, shared + turn.dot(self.points[j].lever), F::zero());
+                self.coupling.numbers_mut()[i * (i + 1) / 2 + j] = coupling;
+                sum = sum + if i == j { coupling } else { coupling + coupling };
+            }
+            self.points[i] = ConstraintPoint {
                 lever,
-                gap: patch.points[k].separation,
-                mass: self.effective_mass(lever),
-                impulse: force.normal[k] * substep,
+                separation: F::select(used, separations[i], F::zero()),
+                effective_mass: F::splat(1.0).div_or_zero(self.coupling(i, i)),
                 ..Record::zero()
             };
-            self.points[k] = select(used, point, Record::zero());
-            strain = strain.simd_max(self.points[k].impulse.div_or_zero(self.points[k].mass));
         }
-        // The spring holds a load by pushing at give × strain. Twice that leaves room for the load to grow, and bodies
-        // that merely overlap get next to none of it.
-        self.push = self.softness.impulse_scale * strain * 2.0 + tuning.gentle_push;
-        self.prepare_grip(patch, force, of[0].root_friction * of[1].root_friction, tuning);
+        self.mass = if n == 1 { self.points[0].effective_mass } else { (count * count).div_or_zero(sum) };
+        self.prepare_block(n);
+
+        let arms = [patch.points[0].anchor, patch.points[0].anchor + patch.offset];
+        let shorter_arm = arms[0].dot(arms[0]).simd_min(arms[1].dot(arms[1])).sqrt();
+        self.slop = (shorter_arm * RELATIVE_SLOP).simd_min(F::splat(parameters.slop));
+        let time = self.prepare_warm_start(n, parameters);
+        self.prepare_friction(n, patch, shorter_arm, time);
     }
 
+    /// The element of `K` for two points.
     #[inline(always)]
-    fn prepare_grip(&mut self, patch: &ContactPatch<D, F>, force: &Load<D, F>, coefficient: F, tuning: &Tuning) {
-        let normal = self.normal;
-        let closest = patch.min_separation();
-        let (mut weights, mut sum) = (D::PerPoint::<F>::zero(), F::zero());
-        let (mut arm, mut gap) = (D::VectorW::<F>::zero(), F::zero());
-        for k in self.used() {
-            let point = patch.points[k];
-            weights[k] =
-                ((closest - point.separation) * (1.0 / (GRIPPING_SLOPS * tuning.slop)) + 1.0).simd_max(F::zero());
-            (arm, gap, sum) = (arm + point.anchor * weights[k], gap + point.separation * weights[k], sum + weights[k]);
+    pub fn coupling(&self, i: usize, j: usize) -> F {
+        let (row, column) = (i.max(j), i.min(j));
+        self.coupling.numbers()[row * (row + 1) / 2 + column]
+    }
+
+    /// Whether each lane has a point that an impulse can move.
+    #[inline(always)]
+    pub fn uses(&self, k: usize) -> F::Mask {
+        self.points[k].effective_mass.simd_gt(F::zero())
+    }
+
+    /// `J v`: how fast, or how far, the bodies part at the first `n` points.
+    #[inline(always)]
+    pub fn normal_speeds(&self, n: usize, [first, second]: &Motions<D, F>) -> PointValues<D, F> {
+        let shared = (first.linear - second.linear).dot(self.normal) - second.angular.dot(self.lever_offset);
+        let (spin, mut speeds) = (first.angular - second.angular, PointValues::<D, F>::zero());
+        for k in 0..n {
+            speeds[k] = shared + spin.dot(self.points[k].lever);
         }
-        let share = F::splat(1.0) / sum;
-        let arms = [arm * share, arm * share + patch.offset - normal * (gap * share)];
+        speeds
+    }
 
-        let mobility =
-            self.mobility[0].linear + self.mobility[1].linear + D::tangent_inverse_mass(normal, &arms, &self.mobility);
-        let impulse = (force.friction - normal * force.friction.dot(normal)) * F::splat(tuning.substep);
-        self.grip =
-            Friction { arms, coefficient, mass: F::splat(1.0).div_or_zero(mobility), impulse, ..Record::zero() };
-
-        if let [force] = force.torsion.numbers() {
-            let mut radius = F::zero();
-            for k in self.used() {
-                radius = radius + (patch.points[k].anchor - arms[0]).length() * weights[k];
-            }
-            let spot = arms[0].dot(arms[0]).simd_min(arms[1].dot(arms[1])).sqrt() * SMALLEST_SPOT;
-            let axis = D::about(normal);
-            let turn =
-                D::mul_inertia_w(self.mobility[0].angular, axis) + D::mul_inertia_w(self.mobility[1].angular, axis);
-            self.grip.radius.numbers_mut()[0] = (radius * share).simd_max(spot);
-            self.grip.inertia.numbers_mut()[0] = F::splat(1.0).div_or_zero(turn.dot(axis));
-            self.grip.torsion.numbers_mut()[0] = *force * tuning.substep;
+    /// `v += M⁻¹ Jᵀ λ` for the first `n` points. Gives the sum of the impulses.
+    #[inline(always)]
+    pub fn apply_normal_impulses(&self, n: usize, impulses: &PointValues<D, F>, motions: &mut Motions<D, F>) -> F {
+        let (mut sum, mut moment) = (impulses[0], self.points[0].lever * impulses[0]);
+        for k in 1..n {
+            (sum, moment) = (sum + impulses[k], moment + self.points[k].lever * impulses[k]);
         }
+        let ([first, second], [a, b]) = (motions, &self.inverse_masses);
+        first.linear = first.linear + self.normal * (sum * a.linear);
+        second.linear = second.linear - self.normal * (sum * b.linear);
+        first.angular = first.angular + D::mul_inertia_w(a.angular, moment);
+        second.angular = second.angular - D::mul_inertia_w(b.angular, moment + self.lever_offset * sum);
+        sum
     }
 
-    /// The impulse along the normal that changes the speed at `lever` by one unit.
+    /// What the engine is told of the step. Also gives the least separation, or zero where there was an impulse.
     #[inline(always)]
-    pub fn effective_mass(&self, lever: D::AngularW<F>) -> F {
-        let mut response = RelativeVelocity::still();
-        self.apply_normal_impulse(&mut response, lever, F::splat(1.0));
-        F::splat(1.0).div_or_zero(self.speed(&response, lever))
-    }
-
-    /// What the normal sees of two motions.
-    #[inline(always)]
-    pub fn parting(&self, [first, second]: &Motions<D, F>) -> RelativeVelocity<D, F> {
-        let along = (first.linear - second.linear).dot(self.normal);
-        RelativeVelocity { along, spins: [first.angular, second.angular], pressed: F::zero() }
-    }
-
-    /// How fast, or how far, the bodies part at `lever`.
-    #[inline(always)]
-    pub fn speed(&self, parting: &RelativeVelocity<D, F>, lever: D::AngularW<F>) -> F {
-        parting.along + (parting.spins[0].dot(lever) - parting.spins[1].dot(lever + self.offset))
-    }
-
-    /// Applies an impulse along the normal at `lever`.
-    #[inline(always)]
-    pub fn apply_normal_impulse(&self, parting: &mut RelativeVelocity<D, F>, lever: D::AngularW<F>, impulse: F) {
-        let [first, second] = &self.mobility;
-        parting.along = parting.along + (first.linear + second.linear) * impulse;
-        parting.spins[0] = parting.spins[0] + D::mul_inertia_w(first.angular, lever) * impulse;
-        parting.spins[1] = parting.spins[1] - D::mul_inertia_w(second.angular, lever + self.offset) * impulse;
-        parting.pressed = parting.pressed + impulse;
-    }
-
-    /// Gives the motions that `parting` came from what has been pressed since.
-    #[inline(always)]
-    pub fn release(&self, parting: &RelativeVelocity<D, F>, [first, second]: &mut Motions<D, F>) {
-        first.linear = first.linear + self.normal * (parting.pressed * self.mobility[0].linear);
-        second.linear = second.linear - self.normal * (parting.pressed * self.mobility[1].linear);
-        [first.angular, second.angular] = parting.spins;
-    }
-
-    /// The force at the end of the step, and the impulse over all of it.
-    #[inline(always)]
-    pub fn loads(&self, tuning: &Tuning) -> (Load<D, F>, Load<D, F>) {
-        let mut force =
-            Load::<D, F> { normal: Record::zero(), friction: self.grip.impulse, torsion: self.grip.torsion };
-        let mut impulse = Load::<D, F> { friction: self.grip.total, ..Record::zero() };
-        for k in self.used() {
-            (force.normal[k], impulse.normal[k]) = (self.points[k].impulse, self.points[k].total);
+    pub fn report(&self, n: usize) -> (Report<D, F>, F) {
+        let mut report = Report::<D, F> { friction: self.friction.total_impulse.map(flush), ..Record::zero() };
+        let mut nearest = self.points[0].separation;
+        for k in 0..n {
+            let ConstraintPoint { separation, total_impulse, .. } = self.points[k];
+            (report.impulses[k], report.separations[k]) = (flush(total_impulse), separation);
+            let gap = F::select(total_impulse.simd_gt(F::zero()), F::zero(), separation);
+            nearest = F::select(self.uses(k), nearest.simd_min(gap), nearest);
         }
-        for k in 0..force.numbers().len() {
-            force.numbers_mut()[k] = tidy(force.numbers()[k] * tuning.substeps_a_second);
-            impulse.numbers_mut()[k] = tidy(impulse.numbers()[k]);
-        }
-        (force, impulse)
-    }
-}
-
-impl<D: Dynamics, F: Lanes> RelativeVelocity<D, F> {
-    /// No motion.
-    #[inline(always)]
-    pub fn still() -> Self {
-        Self { along: F::zero(), spins: Record::zero(), pressed: F::zero() }
+        (report, nearest)
     }
 }
 
 /// Zero for a load that overflowed, or is so small that it would soon be subnormal. Zero loses its sign.
 #[inline(always)]
-fn tidy<F: Lanes>(load: F) -> F {
+pub fn flush<F: Lanes>(load: F) -> F {
     F::select(load.abs().simd_gt(F::splat(1e-30)) & load.abs().simd_le(F::splat(f32::MAX)), load, F::zero())
 }

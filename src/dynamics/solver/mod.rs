@@ -1,188 +1,236 @@
-//! The contact solver.
+//! The contact solver: sequential impulses in substeps, on a coloured contact graph.
 //!
-//! It follows the soft step of Box2D (Catto, "Solver2D", 2024): a step is cut into substeps, each of which pushes
-//! softly, moves the bodies, and relaxes the push. It differs in three ways.
+//! Each contact point asks that `J v + bias >= 0` with an impulse `λ >= 0`, and that one of the two be zero (Catto,
+//! "Iterative Dynamics with Temporal Coherence", 2005). A step is cut into substeps that share one set of Jacobians
+//! (Macklin and others, "Small Steps in Physics Simulation", 2019; Catto, "Solver2D", 2024). Each substep does this:
 //!
-//! - Impacts bounce in a pass of their own, between two half kicks of gravity, where position and velocity belong to
-//!   the same instant. So a bounce keeps the energy that it should.
-//! - A contact keeps its arms and normal for the whole step. So the warm start of a substep is simply what contacts did
-//!   to each body in the one before, and needs no pass over them.
-//! - Friction is solved only while relaxing.
+//! 1. Apply half of gravity, solve [`restitution`], and apply the other half. Position and velocity belong to the same
+//!    instant there, so a bounce keeps the energy that it should.
+//! 2. Apply the [`warm_start`]. The Jacobians have not changed, so it is the change of velocity that contacts gave each
+//!    body in the last substep, and needs no pass over them.
+//! 3. Solve the [`normal`] constraints, and integrate the positions.
+//! 4. Solve them again, with [`friction`].
+//!
+//! Overlap never enters the velocities. It is removed at the end of the step by [`position`] correction, so no contact
+//! can add kinetic energy.
 
-mod bounce;
-mod colouring;
 mod constraint;
+mod friction;
+mod graph;
+mod normal;
+mod parameters;
 mod pass;
-mod support;
-mod tuning;
+mod position;
+mod restitution;
 mod update;
+mod warm_start;
 
-use colouring::Colouring;
-pub use colouring::{Link, SolverIndex};
+use graph::ConstraintGraph;
+pub use graph::{Edge, SolverIndex};
+use parameters::Parameters;
+pub use parameters::{SolverSettings, TimeStep};
 use pass::{Pass, Stage};
-pub use tuning::Effort;
-use tuning::Tuning;
 use update::{Update, UpdateAll};
 
-use super::{Dynamics, PersistentManifold, RigidBody, Velocity};
+use super::{Dynamics, PersistentManifold, Proximity, RigidBody, Velocity};
 use crate::error::Result;
 use crate::memory::Buffer;
 use crate::simd::{Arena, Kernel, Record, dispatch, floats, floats_mut, width};
 
-/// The slot that immovable bodies at rest are read from.
-const STILL: u32 = 0;
-/// The slot that immovable bodies are written to. Nothing reads it.
-const BIN: u32 = 1;
-const FIRST_MOVER: usize = 2;
-
 /// An impact passes along a row of bodies by one or two in each round. What is left after these does not bounce.
-const MOST_BOUNCE_ROUNDS: usize = 6;
+const MAX_RESTITUTION_ROUNDS: usize = 6;
 
-/// Where there can be no substeps, this many passes stand in for each.
-const PASSES_FOR_A_SUBSTEP: u32 = 4;
+/// The contacts that a hard impact is passing through get this many more iterations, which stops a short column.
+const IMPACT_ITERATIONS: usize = 2;
+
+/// Where there can be no substeps, this many iterations stand in for each.
+const ITERATIONS_PER_SUBSTEP: u32 = 4;
 
 /// What there is to solve.
 pub struct Problem<'a, D: Dynamics> {
     /// All the bodies.
     pub bodies: &'a [RigidBody<D>],
-    /// The indices of those that move, in the order of their seats.
-    pub movers: &'a [u32],
-    /// Each body's seat.
-    pub seats: &'a [SolverIndex],
-    /// All the contacts. The first has no points, and is in no link.
-    pub contacts: &'a mut [PersistentManifold<D>],
-    /// The contacts to solve.
-    pub links: &'a [Link],
+    /// The indices of those that move, in the order of their solver indices.
+    pub awake: &'a [u32],
+    /// Each body's index in the solver.
+    pub indices: &'a [SolverIndex],
+    /// All the manifolds. The first has no points, and is on no edge.
+    pub manifolds: &'a mut [PersistentManifold<D>],
+    /// Receives how close each manifold that is solved came to touching.
+    pub proximities: &'a mut [Proximity],
+    /// The manifolds to solve.
+    pub edges: &'a [Edge],
 }
 
-/// The solver's working memory, and its results. Each array has a twist for each slot.
+/// The constraints of one part of the graph, in lanes.
+#[derive(Default)]
+struct Constraints {
+    arena: Arena,
+    /// Those that carry an impact in this substep.
+    impacts: Buffer<u32>,
+}
+
+/// The solver's working memory, and its results. Nothing in it outlasts a solve.
 #[derive(Default)]
 pub struct Solver<D: Dynamics> {
     velocities: Buffer<Velocity<D>>,
-    shifts: Buffer<Velocity<D>>,
+    displacements: Buffer<Velocity<D>>,
     accelerations: Buffer<Velocity<D>>,
     /// Between substeps, the change of velocity that contacts made. Within one, the velocity that they started from.
-    carried: Buffer<Velocity<D>>,
-    colouring: Colouring,
-    coloured: Arena,
-    uncoloured: Arena,
+    warm_starts: Buffer<Velocity<D>>,
+    graph: ConstraintGraph,
+    coloured: Constraints,
+    overflow: Constraints,
 }
 
 impl<D: Dynamics> Solver<D> {
-    /// Finds each mover's displacement in a step, and its velocity at the end.
-    pub fn step(&mut self, problem: &mut Problem<D>, effort: &Effort, dt: f32) -> Result<()> {
-        let tuning = &Tuning::stepping(effort, dt);
+    /// Finds each awake body's displacement in a step, and its velocity at the end.
+    pub fn step(&mut self, problem: &mut Problem<D>, settings: &SolverSettings, time: TimeStep) -> Result<()> {
+        let parameters = &Parameters::for_step(settings, time);
         self.load(problem)?;
-        let bouncy = self.pass(Stage::Prepare, problem, tuning)?;
-        for substep in 0..effort.substeps {
-            self.update(if substep == 0 { Update::Kick } else { Update::RecallAndKick }, tuning.substep);
-            self.bounce(bouncy, problem, tuning)?;
-            self.update(Update::KickAndWarm, tuning.substep);
-            for _ in 0..effort.iterations {
-                self.pass(Stage::Push, problem, tuning)?;
+        let elastic = self.pass(Stage::Prepare, problem, parameters)?;
+        for substep in 0..settings.substeps {
+            let moved = substep > 0;
+            self.update(if moved { Update::NextHalfKick } else { Update::HalfKick }, parameters.h);
+            self.bounce(elastic, problem, parameters)?;
+            self.update(Update::HalfKickAndWarmStart, parameters.h);
+            for _ in 0..settings.iterations {
+                self.pass(Stage::Normal { moved }, problem, parameters)?;
             }
-            self.update(Update::Drift, tuning.substep);
-            self.relax(effort.iterations, problem, tuning)?;
+            self.update(Update::Drift, parameters.h);
+            self.finish_substep(settings.iterations, problem, parameters)?;
         }
-        self.pass(Stage::Store, problem, tuning).map(drop)
+        self.pass(Stage::Store { correct_positions: true }, problem, parameters).map(drop)
     }
 
-    /// Finds the velocities with which the movers can go on for `dt`. Gravity and loads play no part.
-    pub fn resolve(&mut self, problem: &mut Problem<D>, effort: &Effort, dt: f32) -> Result<()> {
-        let tuning = &Tuning::resolving(effort, dt);
+    /// Finds the velocities with which the bodies can go on for `time`, and moves none. They have been accelerated
+    /// for `accelerated` since the last call.
+    pub fn resolve(
+        &mut self,
+        problem: &mut Problem<D>,
+        settings: &SolverSettings,
+        time: TimeStep,
+        accelerated: f32,
+    ) -> Result<()> {
+        let parameters = &Parameters::for_velocities(settings, time, accelerated);
         self.load(problem)?;
         floats_mut(&mut self.accelerations).fill(0.0);
-        let bouncy = self.pass(Stage::Prepare, problem, tuning)?;
-        self.bounce(bouncy, problem, tuning)?;
-        self.update(Update::KickAndWarm, dt);
-        self.pass(Stage::Push, problem, &Tuning { fastest_push: 0.0, ..*tuning })?;
-        self.relax(PASSES_FOR_A_SUBSTEP * effort.substeps * effort.iterations, problem, tuning)?;
-        self.pass(Stage::Store, problem, tuning)?;
-        // Overlaps are parted after the loads are stored. Starting the next call from a push makes stacks rock.
-        self.pass(Stage::Push, problem, tuning).map(drop)
+        let elastic = self.pass(Stage::Prepare, problem, parameters)?;
+        self.bounce(elastic, problem, parameters)?;
+        self.update(Update::HalfKickAndWarmStart, time.dt);
+        self.pass(Stage::Normal { moved: false }, problem, parameters)?;
+        self.finish_substep(ITERATIONS_PER_SUBSTEP * settings.substeps * settings.iterations, problem, parameters)?;
+        self.pass(Stage::Store { correct_positions: false }, problem, parameters)?;
+        // This comes after the impulses are stored: a warm start that holds it makes stacks rock.
+        self.pass(Stage::Baumgarte, problem, parameters).map(drop)
     }
 
-    /// Lets the movers go on for `dt` as they are, and then applies gravity and their loads.
-    pub fn coast(&mut self, bodies: &[RigidBody<D>], movers: &[u32], dt: f32) -> Result<()> {
-        self.load(&Problem { bodies, movers, seats: &[], contacts: &mut [], links: &[] })?;
-        for update in [Update::Drift, Update::Kick, Update::Kick] {
+    /// Lets the awake bodies go on for `dt` as they are, and then applies gravity and their loads.
+    pub fn coast(&mut self, bodies: &[RigidBody<D>], awake: &[u32], dt: f32) -> Result<()> {
+        self.load(&Problem { bodies, awake, indices: &[], manifolds: &mut [], proximities: &mut [], edges: &[] })?;
+        for update in [Update::Drift, Update::HalfKick, Update::HalfKick] {
             self.update(update, dt);
         }
         Ok(())
     }
 
-    /// Each mover's velocity.
+    /// Each awake body's velocity.
     pub fn velocities(&self) -> &[Velocity<D>] {
-        &self.velocities[FIRST_MOVER..]
+        &self.velocities[SolverIndex::FIRST..]
     }
 
-    /// Each mover's displacement.
-    pub fn shifts(&self) -> &[Velocity<D>] {
-        &self.shifts[FIRST_MOVER..]
+    /// Each awake body's displacement.
+    pub fn displacements(&self) -> &[Velocity<D>] {
+        &self.displacements[SolverIndex::FIRST..]
     }
 
-    /// Each mover's displacement, to cut short.
-    pub fn shifts_mut(&mut self) -> &mut [Velocity<D>] {
-        &mut self.shifts[FIRST_MOVER..]
+    /// Each awake body's displacement, to cut short.
+    pub fn displacements_mut(&mut self) -> &mut [Velocity<D>] {
+        &mut self.displacements[SolverIndex::FIRST..]
     }
 
-    /// Whether the movable mover at `place` had a contact.
-    pub fn holds(&self, place: usize) -> bool {
-        self.colouring.holds(place)
+    /// Whether the dynamic body at `place` in the awake list had a contact.
+    pub fn has_contact(&self, place: usize) -> bool {
+        self.graph.has_contact(place)
+    }
+
+    /// Whether it had one with another dynamic body.
+    pub fn has_dynamic_contact(&self, place: usize) -> bool {
+        self.graph.has_dynamic_contact(place)
     }
 
     fn load(&mut self, problem: &Problem<D>) -> Result<()> {
-        let slots = FIRST_MOVER + problem.movers.len();
-        self.velocities.resize(slots, Record::zero())?;
-        self.accelerations.resize(slots, Record::zero())?;
-        self.shifts.refill(slots, Record::zero())?;
-        self.carried.refill(slots, Record::zero())?;
-        self.velocities[..FIRST_MOVER].fill(Record::zero());
-        let places = self.velocities[FIRST_MOVER..].iter_mut().zip(&mut self.accelerations[FIRST_MOVER..]);
-        for ((velocity, acceleration), &mover) in places.zip(problem.movers) {
-            let body = &problem.bodies[mover as usize];
+        let count = SolverIndex::FIRST + problem.awake.len();
+        self.velocities.resize(count, Record::zero())?;
+        self.accelerations.resize(count, Record::zero())?;
+        self.displacements.refill(count, Record::zero())?;
+        self.warm_starts.refill(count, Record::zero())?;
+        self.velocities[..SolverIndex::FIRST].fill(Record::zero());
+        let places = self.velocities.iter_mut().zip(self.accelerations.iter_mut()).skip(SolverIndex::FIRST);
+        for ((velocity, acceleration), &body) in places.zip(problem.awake) {
+            let body = &problem.bodies[body as usize];
             (*velocity, *acceleration) = (body.motion.velocity, body.acceleration);
         }
-        self.colouring.arrange(problem.links, problem.seats, slots, width())
+        self.graph.colour(problem.edges, problem.indices, count, width())
     }
 
-    fn bounce(&mut self, bouncy: bool, problem: &mut Problem<D>, tuning: &Tuning) -> Result<()> {
-        for _ in 0..MOST_BOUNCE_ROUNDS {
-            if !(bouncy && self.pass(Stage::Bounce, problem, tuning)?) {
+    fn bounce(&mut self, elastic: bool, problem: &mut Problem<D>, parameters: &Parameters) -> Result<()> {
+        for _ in 0..MAX_RESTITUTION_ROUNDS {
+            if !(elastic && self.pass(Stage::Restitution, problem, parameters)?) {
                 break;
             }
         }
         Ok(())
     }
 
-    fn relax(&mut self, passes: u32, problem: &mut Problem<D>, tuning: &Tuning) -> Result<()> {
-        (1..=passes)
-            .try_for_each(|pass| self.pass(Stage::Relax { ends_substep: pass == passes }, problem, tuning).map(drop))
+    fn finish_substep(&mut self, iterations: u32, problem: &mut Problem<D>, parameters: &Parameters) -> Result<()> {
+        let mut any_impact = false;
+        for iteration in 1..=iterations {
+            any_impact = self.pass(Stage::NormalAndFriction { last: iteration == iterations }, problem, parameters)?;
+        }
+        if any_impact {
+            for _ in 0..IMPACT_ITERATIONS {
+                self.pass(Stage::Impact, problem, parameters)?;
+            }
+            self.pass(Stage::Restart, problem, parameters)?;
+        }
+        Ok(())
     }
 
-    fn pass(&mut self, stage: Stage, problem: &mut Problem<D>, tuning: &Tuning) -> Result<bool> {
-        let Colouring { blocks, coloured, length, .. } = &self.colouring;
-        let motions = if stage == Stage::Prepare { &mut self.carried } else { &mut self.velocities };
+    /// Runs a stage over the colours in lanes, and then over the overflow one by one.
+    fn pass(&mut self, stage: Stage, problem: &mut Problem<D>, parameters: &Parameters) -> Result<bool> {
+        let ConstraintGraph { batches, coloured, length, .. } = &self.graph;
         let mut answer = false;
-        let parts = [(0..*coloured, &mut self.coloured, true), (*coloured..*length, &mut self.uncoloured, false)];
-        for (places, constraints, side_by_side) in parts {
+        let parts = [(0..*coloured, &mut self.coloured, true), (*coloured..*length, &mut self.overflow, false)];
+        for (places, constraints, in_lanes) in parts {
             if !places.is_empty() {
-                let (bodies, contacts, shifts) = (problem.bodies, &mut *problem.contacts, &self.shifts);
-                let pass = Pass { stage, tuning, blocks, places, constraints, bodies, contacts, motions, shifts };
-                answer |= if side_by_side { dispatch(pass) } else { pass.run::<f32>() }?;
+                let pass = Pass {
+                    stage,
+                    parameters,
+                    batches,
+                    places,
+                    constraints,
+                    bodies: problem.bodies,
+                    manifolds: problem.manifolds,
+                    proximities: problem.proximities,
+                    velocities: &mut self.velocities,
+                    displacements: &mut self.displacements,
+                    warm_starts: &mut self.warm_starts,
+                };
+                answer |= if in_lanes { dispatch(pass) } else { pass.run::<f32>() }?;
             }
         }
         Ok(answer)
     }
 
-    fn update(&mut self, update: Update, time: f32) {
+    fn update(&mut self, update: Update, h: f32) {
         dispatch(UpdateAll {
             update,
-            time,
+            h,
             velocities: floats_mut(&mut self.velocities),
-            shifts: floats_mut(&mut self.shifts),
+            displacements: floats_mut(&mut self.displacements),
             accelerations: floats(&self.accelerations),
-            carried: floats_mut(&mut self.carried),
+            warm_starts: floats_mut(&mut self.warm_starts),
         });
     }
 }

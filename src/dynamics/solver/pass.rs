@@ -1,42 +1,61 @@
-//! One pass over the contacts, a block of lanes at a time.
+//! One pass over the constraints, with one in each lane.
 
 use core::ops::Range;
 
-use super::colouring::Block;
-use super::constraint::{Constraint, Motions};
-use super::tuning::Tuning;
-use crate::collision::wide::ManifoldW;
-use crate::dynamics::{Dynamics, Load, PersistentManifold, RigidBody, Velocity};
+use super::Constraints;
+use super::constraint::{Constraint, Motions, PointValues, with_point_count};
+use super::graph::IndexBatch;
+use super::parameters::Parameters;
+use crate::collision::wide::PrimitiveW;
+use crate::dynamics::manifold::ContactGeometry;
+use crate::dynamics::{Dynamics, PersistentManifold, Proximity, RigidBody, Velocity};
 use crate::error::Result;
-use crate::simd::{Arena, Kernel, Lanes, MAX_LANES, Mask, gather, gather_inline, scatter, scatter_inline};
+use crate::simd::{Kernel, Lanes, MAX_LANES, Mask, Record, gather, scatter};
 
 /// What a pass does.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
-    /// Makes the constraints, and adds their first impulses to the motions. Answers whether any could bounce.
+    /// Makes the constraints, and their warm start. Answers whether any could bounce.
     Prepare,
     /// Answers whether any bounced.
-    Bounce,
-    /// See [`Constraint::push`].
-    Push,
-    /// See [`Constraint::relax`].
-    Relax { ends_substep: bool },
-    /// Gives the contacts their loads.
-    Store,
+    Restitution,
+    /// Solves the normal constraints, with biases from how far the bodies have `moved`.
+    Normal { moved: bool },
+    /// The `last` of a substep lists the constraints that carry an impact, and answers whether there are any.
+    NormalAndFriction { last: bool },
+    /// Solves the normal constraints that carry a hard impact.
+    Impact,
+    /// Takes the impacts that are over out of the warm start.
+    Restart,
+    /// Gives the manifolds their impulses.
+    Store { correct_positions: bool },
+    /// Parts overlaps by giving the bodies speed.
+    Baumgarte,
 }
 
-/// A pass over some of the contacts.
+/// A pass over a range of the graph.
 pub struct Pass<'a, D: Dynamics> {
     pub stage: Stage,
-    pub tuning: &'a Tuning,
-    pub blocks: &'a [Block],
-    /// The contacts' places in the blocks.
+    pub parameters: &'a Parameters,
+    pub batches: &'a [IndexBatch],
     pub places: Range<usize>,
-    pub constraints: &'a mut Arena,
+    pub constraints: &'a mut Constraints,
     pub bodies: &'a [RigidBody<D>],
-    pub contacts: &'a mut [PersistentManifold<D>],
-    pub motions: &'a mut [Velocity<D>],
-    pub shifts: &'a [Velocity<D>],
+    pub manifolds: &'a mut [PersistentManifold<D>],
+    pub proximities: &'a mut [Proximity],
+    pub velocities: &'a mut [Velocity<D>],
+    pub displacements: &'a mut [Velocity<D>],
+    pub warm_starts: &'a mut [Velocity<D>],
+}
+
+/// Runs a loop in a function of its own, so that it has the registers to itself.
+macro_rules! separately {
+    ($work:block) => {
+        F::out_of_line(
+            #[inline(always)]
+            || $work,
+        )
+    };
 }
 
 impl<D: Dynamics> Kernel for Pass<'_, D> {
@@ -44,120 +63,198 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
 
     #[inline(always)]
     fn run<F: Lanes>(self) -> Result<bool> {
-        let Self { stage, tuning, bodies, contacts, motions, shifts, .. } = self;
-        let constraints = self.constraints.records::<Constraint<D, F>>(self.places.len() / F::LEN)?;
-        let blocks = self.blocks;
-        let all = constraints.iter_mut().zip(self.places.step_by(F::LEN).map(|place| At::new(blocks, place)));
-        // Each stage is a function of its own, so that it has the registers to itself.
-        Ok(match stage {
-            Stage::Prepare => F::out_of_line(
-                #[inline(always)]
-                || {
-                    let mut bouncy = false;
-                    for (constraint, at) in all {
-                        at.prefetch_next::<D, F>(blocks, contacts);
-                        bouncy |= prepare(constraint, at, tuning, bodies, contacts, motions);
-                    }
-                    bouncy
-                },
-            ),
-            Stage::Bounce => F::out_of_line(
-                #[inline(always)]
-                || {
-                    let mut bounced = false;
-                    for (constraint, at) in all {
-                        bounced |= constraint.restitution.simd_gt(F::zero()).any()
-                            && bounce(constraint, at, tuning, motions, shifts);
-                    }
-                    bounced
-                },
-            ),
-            Stage::Push => F::out_of_line(
-                #[inline(always)]
-                || {
-                    for (constraint, at) in all {
-                        let mut pair = at.read_here(motions);
-                        constraint.push(&mut pair, &at.read_here(shifts), tuning);
-                        at.write_here(pair, motions);
-                    }
-                    false
-                },
-            ),
-            Stage::Relax { ends_substep } => F::out_of_line(
-                #[inline(always)]
-                || {
-                    for (constraint, at) in all {
-                        let mut pair = at.read_here(motions);
-                        constraint.relax(&mut pair);
-                        at.write_here(pair, motions);
-                        if ends_substep {
-                            constraint.tally();
+        let Self {
+            parameters, batches, bodies, manifolds, proximities, velocities, displacements, warm_starts, ..
+        } = self;
+        let Constraints { arena, impacts } = self.constraints;
+        let (start, constraints) = (self.places.start, arena.records::<Constraint<D, F>>(self.places.len() / F::LEN)?);
+        let indices = |number: usize| Indices::new(batches, start + number * F::LEN);
+        let mut answer = false;
+        match self.stage {
+            Stage::Prepare => separately!({
+                for (number, constraint) in constraints.iter_mut().enumerate() {
+                    indices(number).prefetch_next::<D, F>(batches, manifolds);
+                    answer |= prepare(constraint, indices(number), parameters, bodies, manifolds, warm_starts);
+                }
+                // Room for all now, so that a later step with more impacts does not allocate.
+                impacts.clear();
+                impacts.reserve(constraints.len())
+            })?,
+            Stage::Restitution => separately!({
+                for (number, constraint) in constraints.iter_mut().enumerate() {
+                    if constraint.restitution.simd_gt(F::zero()).any() {
+                        let (at, mut pair) = (indices(number), indices(number).read(velocities));
+                        if constraint.solve_restitution(&mut pair, &at.read(displacements), parameters) {
+                            at.write(pair, velocities);
+                            answer = true;
                         }
                     }
-                    false
-                },
-            ),
-            Stage::Store => {
-                for (constraint, at) in all {
-                    at.prefetch_next::<D, F>(blocks, contacts);
-                    let (force, impulse) = constraint.loads(tuning);
-                    scatter(&force, contacts, at.of(&at.block.contacts), |contact| &contact.force);
-                    scatter(&impulse, contacts, at.of(&at.block.contacts), |contact| &contact.impulse);
                 }
-                false
-            }
-        })
+            }),
+            Stage::Normal { moved } => separately!({
+                for (number, constraint) in constraints.iter_mut().enumerate() {
+                    let (at, mut parted) = (indices(number), PointValues::<D, F>::zero());
+                    if moved {
+                        let pair = at.read(displacements);
+                        parted = with_point_count!(constraint, |n| constraint.normal_speeds(n, &pair));
+                    }
+                    let mut pair = at.read(velocities);
+                    with_point_count!(constraint, |n| constraint.solve_speculative(n, &mut pair, &parted, parameters));
+                    at.write(pair, velocities);
+                }
+            }),
+            Stage::NormalAndFriction { last } => separately!({
+                impacts.clear();
+                for (number, constraint) in constraints.iter_mut().enumerate() {
+                    let (at, mut pair) = (indices(number), indices(number).read(velocities));
+                    let impact = with_point_count!(constraint, |n| solve(constraint, n, &mut pair, last, parameters));
+                    at.write(pair, velocities);
+                    if impact {
+                        impacts.push(number as u32)?;
+                        answer = true;
+                    }
+                }
+                Ok(())
+            })?,
+            Stage::Impact => separately!({
+                for &number in impacts.iter() {
+                    let (constraint, at) = (&mut constraints[number as usize], indices(number as usize));
+                    solve_impact(constraint, at, velocities, parameters);
+                }
+            }),
+            Stage::Restart => separately!({
+                for &number in impacts.iter() {
+                    let (constraint, at) = (&mut constraints[number as usize], indices(number as usize));
+                    let spent = constraint.spent_share();
+                    if spent.simd_gt(F::zero()).any() {
+                        let mut pair = at.read(warm_starts);
+                        constraint.restart(spent, &mut pair, parameters);
+                        at.write(pair, warm_starts);
+                    }
+                }
+            }),
+            Stage::Store { correct_positions } => separately!({
+                for (number, constraint) in constraints.iter().enumerate() {
+                    let at = indices(number);
+                    with_point_count!(constraint, |n| store(constraint, n, at, parameters, manifolds, proximities));
+                    if correct_positions {
+                        let mut pair = at.read(displacements);
+                        if with_point_count!(constraint, |n| constraint.correct_positions(n, &mut pair, parameters)) {
+                            at.write(pair, displacements);
+                        }
+                    }
+                }
+            }),
+            Stage::Baumgarte => separately!({
+                for (number, constraint) in constraints.iter().enumerate() {
+                    let mut pair = indices(number).read(velocities);
+                    if constraint.apply_baumgarte(&mut pair, parameters) {
+                        indices(number).write(pair, velocities);
+                    }
+                }
+            }),
+        }
+        Ok(answer)
     }
 }
 
+/// Says whether any lane could bounce.
 #[inline(always)]
 fn prepare<D: Dynamics, F: Lanes>(
     constraint: &mut Constraint<D, F>,
-    at: At,
-    tuning: &Tuning,
+    at: Indices,
+    parameters: &Parameters,
     bodies: &[RigidBody<D>],
-    contacts: &[PersistentManifold<D>],
-    motions: &mut [Velocity<D>],
+    manifolds: &[PersistentManifold<D>],
+    warm_starts: &mut [Velocity<D>],
 ) -> bool {
-    let found: ManifoldW<D, F> = gather(contacts, at.of(&at.block.contacts), |contact| &contact.found);
-    let force: Load<D, F> = gather(contacts, at.of(&at.block.contacts), |contact| &contact.force);
-    let first = gather(bodies, at.of(&at.block.bodies[0]), |body| &body.material);
-    let second = gather(bodies, at.of(&at.block.bodies[1]), |body| &body.material);
-    constraint.prepare(found.count, &found.patch, &force, &[first, second], tuning);
-    let mut pair = at.read(motions);
-    constraint.warm_start(&mut pair);
-    at.write(&pair, motions);
-    (constraint.restitution * found.count).simd_gt(F::zero()).any()
+    let (places, slots) = (at.of(&at.batch.manifolds), [at.of(&at.batch.bodies[0]), at.of(&at.batch.bodies[1])]);
+    let mut geometry: ContactGeometry<D, F> = gather(manifolds, places, |manifold| &manifold.geometry);
+    let first: PrimitiveW<D, F> = gather(bodies, slots[0], |body| &body.transform.primitive);
+    let second: PrimitiveW<D, F> = gather(bodies, slots[1], |body| &body.transform.primitive);
+    let separations;
+    (geometry.manifold.patch.normal, separations) = geometry.update(&first, &second);
+    constraint.load(
+        &geometry.manifold,
+        [gather(bodies, slots[0], |body| &body.material), gather(bodies, slots[1], |body| &body.material)],
+        gather(manifolds, places, |manifold| &manifold.warm_start),
+    );
+    let mut pair = at.read(warm_starts);
+    with_point_count!(constraint, |n| {
+        constraint.prepare(n, &geometry.manifold, &separations, parameters);
+        constraint.warm_start(n, &mut pair);
+    });
+    at.write(pair, warm_starts);
+    (constraint.restitution * geometry.manifold.count).simd_gt(F::zero()).any()
+}
+
+/// One iteration with friction. After the `last` of a substep, says whether any lane carries an impact.
+#[inline(always)]
+fn solve<D: Dynamics, F: Lanes>(
+    constraint: &mut Constraint<D, F>,
+    n: usize,
+    velocities: &mut Motions<D, F>,
+    last: bool,
+    parameters: &Parameters,
+) -> bool {
+    constraint.solve_normal(n, None, velocities, parameters);
+    constraint.solve_friction(n, velocities);
+    if last {
+        constraint.add_to_totals(n, constraint.impulses);
+        let friction = &mut constraint.friction;
+        (friction.total_impulse, friction.bounce_impulse) = (friction.total_impulse + friction.impulse, F::zero());
+    }
+    last && constraint.carries_impact(n, 0.0).any()
 }
 
 #[inline(always)]
-fn bounce<D: Dynamics, F: Lanes>(
+fn solve_impact<D: Dynamics, F: Lanes>(
     constraint: &mut Constraint<D, F>,
-    at: At,
-    tuning: &Tuning,
-    motions: &mut [Velocity<D>],
-    shifts: &[Velocity<D>],
-) -> bool {
-    let mut pair = at.read(motions);
-    let impact = constraint.impact(&pair, &at.read(shifts), tuning);
-    if impact.lanes.any() {
-        constraint.bounce(&impact, &mut pair);
-        at.write(&pair, motions);
+    at: Indices,
+    velocities: &mut [Velocity<D>],
+    parameters: &Parameters,
+) {
+    let (n, growth) = (constraint.point_count(), constraint.growth);
+    let lanes = constraint.carries_impact(n, parameters.hard_impact_speed);
+    if lanes.any() {
+        let mut pair = at.read(velocities);
+        let changes = constraint.solve_normal(n, Some(lanes), &mut pair, parameters);
+        constraint.add_to_totals(n, changes);
+        constraint.growth = F::select(lanes, constraint.growth, growth);
+        at.write(pair, velocities);
     }
-    impact.lanes.any()
+}
+
+#[inline(always)]
+fn store<D: Dynamics, F: Lanes>(
+    constraint: &Constraint<D, F>,
+    n: usize,
+    at: Indices,
+    parameters: &Parameters,
+    manifolds: &mut [PersistentManifold<D>],
+    proximities: &mut [Proximity],
+) {
+    let (places, (report, nearest)) = (at.of(&at.batch.manifolds), constraint.report(n));
+    scatter(constraint.next_warm_start(n, parameters), manifolds, places, |manifold| &mut manifold.warm_start);
+    scatter(report, manifolds, places, |manifold| &mut manifold.report);
+    let touching = nearest.simd_le(F::splat(parameters.touching[0])).bits();
+    let near = nearest.simd_le(F::splat(parameters.touching[1])).bits();
+    for (lane, &place) in places[..F::LEN].iter().enumerate() {
+        proximities[place as usize] = Proximity::new(touching >> lane & 1 == 1, near >> lane & 1 == 1);
+    }
 }
 
 /// The indices of one constraint's lanes.
 #[derive(Clone, Copy)]
-struct At<'a> {
-    block: &'a Block,
+struct Indices<'a> {
+    batch: &'a IndexBatch,
     place: usize,
 }
 
-impl<'a> At<'a> {
+impl<'a> Indices<'a> {
     #[inline(always)]
-    fn new(blocks: &'a [Block], place: usize) -> Self {
-        Self { block: &blocks[place / MAX_LANES], place }
+    fn new(batches: &'a [IndexBatch], place: usize) -> Self {
+        Self { batch: &batches[place / MAX_LANES], place }
     }
 
     #[inline(always)]
@@ -165,38 +262,25 @@ impl<'a> At<'a> {
         &column[self.place % MAX_LANES..]
     }
 
-    /// Starts to bring in the contacts of the next constraint, which lie anywhere in the pool.
+    /// Starts to bring in the manifolds of the next constraint, which lie anywhere in the pool.
     #[inline(always)]
-    fn prefetch_next<D: Dynamics, F: Lanes>(self, blocks: &[Block], contacts: &[PersistentManifold<D>]) {
+    fn prefetch_next<D: Dynamics, F: Lanes>(self, batches: &[IndexBatch], manifolds: &[PersistentManifold<D>]) {
         let next = self.place + F::LEN;
-        if let Some(block) = blocks.get(next / MAX_LANES) {
-            let indices = &block.contacts[next % MAX_LANES..][..F::LEN];
-            indices.iter().filter_map(|&index| contacts.get(index as usize)).for_each(PersistentManifold::prefetch);
+        if let Some(batch) = batches.get(next / MAX_LANES) {
+            let indices = &batch.manifolds[next % MAX_LANES..][..F::LEN];
+            indices.iter().filter_map(|&index| manifolds.get(index as usize)).for_each(PersistentManifold::prefetch);
         }
     }
 
     #[inline(always)]
     fn read<D: Dynamics, F: Lanes>(self, motions: &[Velocity<D>]) -> Motions<D, F> {
-        let [first, second] = &self.block.read;
-        [gather(motions, self.of(first), |twist| twist), gather(motions, self.of(second), |twist| twist)]
+        let [first, second] = &self.batch.read;
+        [gather(motions, self.of(first), |motion| motion), gather(motions, self.of(second), |motion| motion)]
     }
 
     #[inline(always)]
-    fn write<D: Dynamics, F: Lanes>(self, [first, second]: &Motions<D, F>, motions: &mut [Velocity<D>]) {
-        scatter(first, motions, self.of(&self.block.write[0]), |twist| twist);
-        scatter(second, motions, self.of(&self.block.write[1]), |twist| twist);
-    }
-
-    /// [`Self::read`] unrolled in place, for the two passes that take most of the time.
-    #[inline(always)]
-    fn read_here<D: Dynamics, F: Lanes>(self, motions: &[Velocity<D>]) -> Motions<D, F> {
-        let [first, second] = &self.block.read;
-        [gather_inline(motions, self.of(first)), gather_inline(motions, self.of(second))]
-    }
-
-    #[inline(always)]
-    fn write_here<D: Dynamics, F: Lanes>(self, [first, second]: Motions<D, F>, motions: &mut [Velocity<D>]) {
-        scatter_inline(first, motions, self.of(&self.block.write[0]));
-        scatter_inline(second, motions, self.of(&self.block.write[1]));
+    fn write<D: Dynamics, F: Lanes>(self, [first, second]: Motions<D, F>, motions: &mut [Velocity<D>]) {
+        scatter(first, motions, self.of(&self.batch.write[0]), |motion| motion);
+        scatter(second, motions, self.of(&self.batch.write[1]), |motion| motion);
     }
 }

@@ -1,4 +1,4 @@
-//! What happens to every body between the passes. Each number of a twist is treated alike.
+//! What happens to every body between the passes: `v += a h / 2` twice, and `x += v h`.
 
 use crate::simd::{Kernel, Lanes};
 
@@ -6,23 +6,23 @@ use crate::simd::{Kernel, Lanes};
 #[derive(Clone, Copy)]
 pub enum Update {
     /// Applies half of a substep's acceleration.
-    Kick,
-    /// Notes what contacts did in the substep that has ended, and then kicks.
-    RecallAndKick,
-    /// Kicks, and then repeats what contacts did in the last substep.
-    KickAndWarm,
+    HalfKick,
+    /// First records what contacts did in the substep that has ended.
+    NextHalfKick,
+    /// Afterwards repeats what contacts did in the last substep.
+    HalfKickAndWarmStart,
     /// Moves for a substep.
     Drift,
 }
 
-/// An update of the solver's arrays. The compiler vectorises its loops at whichever width it is run.
+/// An update of the solver's arrays. Every component is treated alike, so the compiler vectorises the loops.
 pub struct UpdateAll<'a> {
     pub update: Update,
-    pub time: f32,
+    pub h: f32,
     pub velocities: &'a mut [f32],
-    pub shifts: &'a mut [f32],
+    pub displacements: &'a mut [f32],
     pub accelerations: &'a [f32],
-    pub carried: &'a mut [f32],
+    pub warm_starts: &'a mut [f32],
 }
 
 impl Kernel for UpdateAll<'_> {
@@ -30,20 +30,20 @@ impl Kernel for UpdateAll<'_> {
 
     #[inline(always)]
     fn run<F: Lanes>(self) {
-        let half = 0.5 * self.time;
+        let half = 0.5 * self.h;
         if let Update::Drift = self.update {
-            for (shift, velocity) in self.shifts.iter_mut().zip(self.velocities) {
-                *shift += *velocity * self.time;
+            for (displacement, velocity) in self.displacements.iter_mut().zip(self.velocities) {
+                *displacement += *velocity * self.h;
             }
             return;
         }
-        let all = self.velocities.iter_mut().zip(self.accelerations).zip(self.carried);
-        for ((velocity, acceleration), carried) in all {
+        let all = self.velocities.iter_mut().zip(self.accelerations).zip(self.warm_starts);
+        for ((velocity, acceleration), warm_start) in all {
             let kicked = *velocity + acceleration * half;
-            (*velocity, *carried) = match self.update {
-                Update::RecallAndKick => (kicked, *velocity - *carried),
-                Update::KickAndWarm => (kicked + *carried, kicked),
-                Update::Kick | Update::Drift => (kicked, *carried),
+            (*velocity, *warm_start) = match self.update {
+                Update::NextHalfKick => (kicked, *velocity - *warm_start),
+                Update::HalfKickAndWarmStart => (kicked + *warm_start, kicked),
+                Update::HalfKick | Update::Drift => (kicked, *warm_start),
             };
         }
     }

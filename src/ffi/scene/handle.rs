@@ -8,7 +8,7 @@ use super::settings::Setup;
 use super::{KlSettings2D, KlSettings3D};
 use crate::error::{Error, Result, require};
 use crate::ffi::entry::{answer, enter};
-use crate::ffi::pointer::{Out, length};
+use crate::ffi::pointer::{Out, items, length};
 use crate::math::{D2, D3};
 use crate::memory::{Boxed, Buffer, Host, boxed};
 use crate::scene::{Contact, MAX_BODIES, Scene};
@@ -92,27 +92,40 @@ impl<D: Abi> Handle<D> {
     }
 }
 
-unsafe fn create<D: Abi, T>(out: *mut *mut T, Setup { settings, layout }: Setup<D>) -> Result<c_int> {
+unsafe fn create<D: Abi, T>(out: *mut *mut T, Setup { settings, layout, told_changes }: Setup<D>) -> Result<c_int> {
     // SAFETY: The caller vouches for room for one pointer.
     let out = unsafe { Out::new(out) }?;
-    let memory = Memory {
+    let mut memory = Memory {
         scene: Scene::new(settings),
         cache: BodyCache::default(),
         pairs: Buffer::new(),
         contacts: Buffer::new(),
     };
+    memory.cache.set_told_changes(told_changes);
     out.write(Boxed::into_raw_with_allocator(boxed(Handle { layout, memory })?).0.cast());
     Ok(0)
 }
 
-unsafe fn configure<D: Abi>(scene: *mut Handle<D>, Setup { settings, layout }: Setup<D>) -> Result<c_int> {
+unsafe fn configure<D: Abi>(
+    scene: *mut Handle<D>,
+    Setup { settings, layout, told_changes }: Setup<D>,
+) -> Result<c_int> {
     // SAFETY: The caller vouches for the scene, and that nothing else is using it.
     let handle = unsafe { scene.as_mut() }.ok_or(Error::Null)?;
     if layout != handle.layout {
         handle.layout = layout;
         handle.memory.cache.invalidate();
     }
+    handle.memory.cache.set_told_changes(told_changes);
     handle.memory.scene.configure(settings);
+    Ok(0)
+}
+
+unsafe fn changed<D: Abi>(scene: *mut Handle<D>, indices: *const c_int, count: c_int) -> Result<c_int> {
+    // SAFETY: The export's caller vouches for the pointers.
+    let (handle, indices) = unsafe { (scene.as_mut().ok_or(Error::Null)?, items(indices, length(count)?)?) };
+    require(indices.iter().all(|&index| index >= 0), Error::Index)?;
+    indices.iter().for_each(|index| handle.memory.cache.name(index.cast_unsigned()));
     Ok(0)
 }
 
@@ -153,6 +166,22 @@ pub unsafe extern "C" fn klSceneConfigure3D(scene: *mut KlScene3D, settings: *co
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klSceneConfigure2D(scene: *mut KlScene2D, settings: *const KlSettings2D) -> c_int {
     answer(|| unsafe { configure(scene.cast(), Setup::<D2>::read(settings)?) })
+}
+
+/// Names the indices at which you have changed or replaced a body, or its geometry, since the last call. Only a scene
+/// with KL_TOLD_CHANGES needs this, and only for bodies that were static, asleep or invalid. Appending bodies and
+/// shortening the array need no word. A change that is not named is seen late or never.
+///
+/// Returns 0, or KL_ERROR_INDEX if an index is negative.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSceneChanged3D(scene: *mut KlScene3D, indices: *const c_int, count: c_int) -> c_int {
+    answer(|| unsafe { changed::<D3>(scene.cast(), indices, count) })
+}
+
+/// The 2D twin of klSceneChanged3D.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSceneChanged2D(scene: *mut KlScene2D, indices: *const c_int, count: c_int) -> c_int {
+    answer(|| unsafe { changed::<D2>(scene.cast(), indices, count) })
 }
 
 /// Forgets every body and contact, so that the scene gives the results of a new one. It keeps its settings and its

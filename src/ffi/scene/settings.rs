@@ -14,6 +14,9 @@ use crate::sync::{Abi, KlLayout, Layout};
 
 /// A scene's flag: bodies never sleep.
 pub const KL_NO_SLEEP: c_uint = 1;
+/// A scene's flag: a call compares only the bodies that are awake, kinematic, appended, or named to klSceneChanged3D.
+/// Static and sleeping ones then cost nothing. The results are the same as without it.
+pub const KL_TOLD_CHANGES: c_uint = 2;
 
 /// How a scene behaves. Start from klDefaultSettings3D.
 #[repr(C)]
@@ -29,7 +32,7 @@ pub struct KlSettings3D {
     pub unitsPerMeter: f32,
     /// Slower impacts do not bounce, and 0 lets all. In your units a second. Default 0.5.
     pub bounceThreshold: f32,
-    /// KL_NO_SLEEP. Default 0.
+    /// KL_NO_SLEEP and KL_TOLD_CHANGES. Default 0.
     pub flags: c_uint,
     /// How many parts the solver cuts a step into, from 1 to 64. More make tall stacks stiffer. Default 4.
     pub substeps: c_int,
@@ -83,6 +86,7 @@ const EFFORT: RangeInclusive<c_int> = 1..=64;
 pub(super) struct Setup<D: Abi> {
     pub settings: Settings<D>,
     pub layout: Option<Layout>,
+    pub told_changes: bool,
 }
 
 impl KlSettings3D {
@@ -107,7 +111,7 @@ impl KlSettings3D {
         require(gravity.is_valid(), Error::NotFinite)?;
         require(UNITS_PER_METER.contains(&checked_number(self.unitsPerMeter)?), Error::Range)?;
         require(EFFORT.contains(&self.substeps) && EFFORT.contains(&self.iterations), Error::Range)?;
-        require(self.flags & !KL_NO_SLEEP == 0, Error::Reserved)?;
+        require(self.flags & !(KL_NO_SLEEP | KL_TOLD_CHANGES) == 0, Error::Reserved)?;
         let settings = Settings {
             gravity,
             units_per_meter: self.unitsPerMeter,
@@ -119,7 +123,7 @@ impl KlSettings3D {
             sleep: self.flags & KL_NO_SLEEP == 0,
         };
         let layout = (!self.layout.is_null()).then(|| Layout::new::<D>(&unsafe { read_sized(self.layout) }?));
-        Ok(Setup { settings, layout: layout.transpose()? })
+        Ok(Setup { settings, layout: layout.transpose()?, told_changes: self.flags & KL_TOLD_CHANGES != 0 })
     }
 }
 

@@ -87,8 +87,8 @@ unsafe fn find_contacts<D: Abi>(
 ) -> c_int {
     answer(|| unsafe {
         let (margin, out) = (checked_size(margin)?, OutList::new(out, capacity)?);
-        Handle::run(scene, bodies, count, |Memory { scene, cache: mirror, contacts, .. }, _| {
-            let found = gather(contacts, capacity, |visit| scene.find_contacts(margin, &mirror.shapes(), visit))?;
+        Handle::run(scene, bodies, count, |Memory { scene, cache, contacts, .. }, array| {
+            let found = gather(contacts, capacity, |visit| scene.find_contacts(margin, &cache.shapes(array), visit))?;
             out.fill(contacts.iter().map(|contact| export_contact(scene, contact)));
             Ok(found)
         })
@@ -138,13 +138,13 @@ unsafe fn resolve<D: Abi>(
         for record in items(records, length(record_count)?)? {
             contacts.push(checked_contact(record, body_count)?)?;
         }
-        Handle::run(scene, bodies, count, |Memory { scene, cache: mirror, contacts, .. }, array| {
+        Handle::run(scene, bodies, count, |Memory { scene, cache, contacts, .. }, array| {
             scene.resolve(contacts, dt)?;
-            mirror.store(array, scene, false);
+            cache.store(array, scene, false);
             contacts.iter().enumerate().for_each(|(index, solved)| {
                 D::set_impulses(&mut *records.add(index), solved.impulses, solved.friction)
             });
-            Ok(mirror.fault_count() as c_int)
+            Ok(cache.fault_count() as c_int)
         })
     })
 }
@@ -185,10 +185,10 @@ pub unsafe extern "C" fn klResolveContacts2D(
 unsafe fn integrate<D: Abi>(scene: *mut Handle<D>, bodies: *mut c_void, count: c_int, dt: f32) -> c_int {
     answer(|| unsafe {
         let dt = time_step(dt)?;
-        Handle::run(scene, bodies, count, |Memory { scene, cache: mirror, .. }, array| {
+        Handle::run(scene, bodies, count, |Memory { scene, cache, .. }, array| {
             scene.integrate(dt)?;
-            mirror.store(array, scene, true);
-            Ok(mirror.fault_count() as c_int)
+            cache.store(array, scene, true);
+            Ok(cache.fault_count() as c_int)
         })
     })
 }

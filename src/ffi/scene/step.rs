@@ -57,10 +57,10 @@ pub(super) fn time_step(dt: f32) -> Result<f32> {
 unsafe fn step<D: Abi>(scene: *mut Handle<D>, bodies: *mut c_void, count: c_int, dt: f32) -> c_int {
     answer(|| unsafe {
         let dt = time_step(dt)?;
-        Handle::run(scene, bodies, count, |Memory { scene, cache: mirror, .. }, array| {
-            scene.step(dt, &mirror.shapes())?;
-            mirror.store(array, scene, true);
-            Ok(mirror.fault_count() as c_int)
+        Handle::run(scene, bodies, count, |Memory { scene, cache, .. }, array| {
+            scene.step(dt, &cache.shapes(array))?;
+            cache.store(array, scene, true);
+            Ok(cache.fault_count() as c_int)
         })
     })
 }
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn klStep2D(scene: *mut KlScene2D, bodies: *mut c_void, co
 unsafe fn bad_bodies<D: Abi>(scene: *const Handle<D>, out: *mut KlBadBody, capacity: c_int) -> c_int {
     answer(|| {
         let (handle, out) = unsafe { (Handle::borrow(scene)?, OutList::new(out, capacity)?) };
-        let faults = handle.memory.cache.faults();
+        let faults = handle.memory.cache.faults(&handle.memory.scene);
         Ok(out.fill(faults.map(|(index, error)| KlBadBody { index: index as c_int, error: code(error) })))
     })
 }

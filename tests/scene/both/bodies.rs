@@ -101,7 +101,7 @@ fn settings_that_cannot_be_right_are_refused() {
         (|settings| settings.gravity[0] = f32::INFINITY, KL_ERROR_NOT_FINITE),
         (|settings| settings.unitsPerMeter = 0.0, KL_ERROR_RANGE),
         (|settings| settings.bounceThreshold = -1.0, KL_ERROR_RANGE),
-        (|settings| settings.flags = 2, KL_ERROR_RESERVED),
+        (|settings| settings.flags = 1 << 31, KL_ERROR_RESERVED),
         (|settings| settings.substeps = 0, KL_ERROR_RANGE),
         (|settings| settings.substeps = 65, KL_ERROR_RANGE),
         (|settings| settings.iterations = -1, KL_ERROR_RANGE),

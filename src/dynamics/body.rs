@@ -2,10 +2,10 @@
 
 use super::Dynamics;
 use crate::collision::wide::PrimitiveW;
-use crate::math::Linear;
-use crate::simd::{Lanes, Record, record};
+use crate::math::{Linear, Pose};
+use crate::simd::{Lanes, Record, gather, record, select};
 
-/// A speed below this is taken for zero. Left to dwindle, it would reach the subnormal floats, which are slow.
+/// A speed below this is taken for zero. Left to decay, it would reach the subnormal floats, which are slow.
 const NEGLIGIBLE: f32 = 1e-15;
 
 record! {
@@ -38,7 +38,7 @@ impl<D: Dynamics, F: Lanes> Velocity<D, F> {
 
     /// A bound on the motion of any point within `reach` of the centre.
     #[inline(always)]
-    pub fn most_within(&self, reach: F) -> F {
+    pub fn max_within(&self, reach: F) -> F {
         self.linear.length() + self.angular.length() * reach
     }
 
@@ -50,7 +50,7 @@ impl<D: Dynamics, F: Lanes> Velocity<D, F> {
 }
 
 record! {
-    /// How readily a body gives way.
+    /// The inverse of a body's mass matrix.
     pub struct InverseMass<D: Dynamics, F> {
         /// The inverse mass.
         pub linear: F,
@@ -62,7 +62,7 @@ record! {
 record! {
     /// What a contact needs to know of a body.
     pub struct Material<D: Dynamics, F> {
-        /// How it gives way.
+        /// Zero if it is immovable.
         pub inverse_mass: InverseMass<D, F>,
         /// The square root of its friction, so that a pair's is the product.
         pub root_friction: F,
@@ -75,13 +75,15 @@ record! {
     /// Where a body is, and how far it is expected to go in a step.
     pub struct Transform<D: Dynamics, F> {
         /// Its pose, and its size if it is a ball or a box.
-        pub solid: PrimitiveW<D, F>,
+        pub primitive: PrimitiveW<D, F>,
         /// The displacement of its centre of mass.
         pub travel: D::VectorW<F>,
         /// The most that turning moves its surface outward.
         pub swing: F,
         /// The distance from its centre of mass to its furthest point.
         pub reach: F,
+        /// The radius of a ball within its shape.
+        pub thickness: F,
     }
 }
 
@@ -91,9 +93,7 @@ record! {
         /// Its velocity.
         pub velocity: Velocity<D, F>,
         /// Where it was before its last step.
-        pub before: D::VectorW<F>,
-        /// How far it turned in that step.
-        pub turn: D::AngularW<F>,
+        pub last_position: D::VectorW<F>,
         /// In 2D, the angle that its rotation comes from.
         pub angle: D::Angle<F>,
         /// For how long it has hardly moved.
@@ -105,7 +105,7 @@ record! {
     /// What only the engine changes.
     pub struct MassProperties<D: Dynamics, F> {
         /// The acceleration that its steady force gives it.
-        pub thrust: D::VectorW<F>,
+        pub force_acceleration: D::VectorW<F>,
         /// Its steady torque.
         pub torque: D::AngularW<F>,
         /// In its own axes.
@@ -113,7 +113,9 @@ record! {
         /// In its own axes, or zero if its free spin is steady.
         pub inertia: D::InertiaW<F>,
         /// 1 if the integrator moves it, and 0 if the engine does.
-        pub carried: F,
+        pub integrated: F,
+        /// The most that any turn can move its surface outward.
+        pub max_swing: F,
     }
 }
 
@@ -126,22 +128,56 @@ record! {
         pub material: Material<D, F>,
         /// That of gravity and its steady loads.
         pub acceleration: Velocity<D, F>,
-        /// Its velocity and history.
+        /// Its velocity and sleep timer.
         pub motion: Motion<D, F>,
         /// Its mass and loads.
         pub mass: MassProperties<D, F>,
     }
 }
 
-impl<D: Dynamics> RigidBody<D> {
-    /// Its displacement in its last step.
+impl<D: Dynamics, F: Lanes> RigidBody<D, F> {
+    /// The body at `at[lane]` in each lane.
     #[inline(always)]
-    pub fn last_shift(&self) -> Velocity<D> {
-        Velocity::new(self.transform.solid.position - self.motion.before, self.motion.turn)
+    pub fn gather(bodies: &[RigidBody<D>], at: &[u32]) -> Self {
+        Self {
+            transform: gather(bodies, at, |body| &body.transform),
+            material: gather(bodies, at, |body| &body.material),
+            acceleration: gather(bodies, at, |body| &body.acceleration),
+            motion: gather(bodies, at, |body| &body.motion),
+            mass: gather(bodies, at, |body| &body.mass),
+        }
+    }
+
+    /// Sets its inverse inertia and acceleration in world axes, and its travel and swing in a step of `dt`. A falling
+    /// body has its mean velocity at the time `midway`. Gives the swing before it is capped.
+    #[inline(always)]
+    pub fn predict(&mut self, gravity: D::Vector, dt: F, midway: F) -> F {
+        let Self { transform, material: Material { inverse_mass, .. }, motion: Motion { velocity, .. }, mass, .. } =
+            self;
+        inverse_mass.angular = D::rotate_inertia_w(transform.primitive.rotation, mass.inverse_inertia);
+        let gravity = select(inverse_mass.linear.simd_gt(F::zero()), gravity.into(), Record::zero());
+        let acceleration = Velocity::<D, F>::new(
+            mass.force_acceleration + gravity,
+            D::mul_inertia_w(inverse_mass.angular, mass.torque),
+        );
+        transform.travel = (velocity.linear + acceleration.linear * midway) * dt;
+        let swing = (velocity.angular + acceleration.angular * midway).length() * dt * transform.reach;
+        transform.swing = swing.simd_min(mass.max_swing);
+        self.acceleration = acceleration;
+        swing
+    }
+}
+
+impl<D: Dynamics> RigidBody<D> {
+    /// The pose of its centre of mass.
+    #[inline(always)]
+    pub fn pose(&self) -> Pose<D> {
+        let primitive = &self.transform.primitive;
+        Pose { position: primitive.position.into(), rotation: D::rotation_from_w(primitive.rotation) }
     }
 
     /// Keeps these shares of its velocity and of its angular velocity, where a force could change them.
-    pub fn slow(&mut self, [linear, angular]: [f32; 2]) {
+    pub fn damp(&mut self, [linear, angular]: [f32; 2]) {
         let velocity = &mut self.motion.velocity;
         if self.material.inverse_mass.linear > 0.0 {
             velocity.linear = velocity.linear * linear;

@@ -1,0 +1,181 @@
+//! The scene's copy of each body, by slot, and the list of those that are awake.
+
+use super::description::NO_BODY;
+use super::proxy::Proxy;
+use crate::dynamics::{Dynamics, RigidBody, SolverIndex};
+use crate::error::Result;
+use crate::memory::Buffer;
+use crate::simd::Record;
+
+/// How a body takes part in a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Role {
+    /// It is invalid or gone, and takes no part.
+    #[default]
+    Absent,
+    /// It is dynamic, and asleep.
+    Asleep,
+    /// It is immovable and at rest.
+    Static,
+    /// It is immovable, and has a velocity.
+    Kinematic,
+    /// It is dynamic, and awake.
+    Awake,
+}
+
+impl Role {
+    /// Whether contacts can move it.
+    #[inline(always)]
+    pub fn is_dynamic(self) -> bool {
+        matches!(self, Self::Awake | Self::Asleep)
+    }
+
+    /// Whether it is in the awake list.
+    #[inline(always)]
+    pub fn moves(self) -> bool {
+        matches!(self, Self::Awake | Self::Kinematic)
+    }
+}
+
+/// What the narrow phase needs to know of a shape before it looks at it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ShapeClass {
+    /// A ball about the centre of mass.
+    Ball,
+    /// A box about the centre of mass, along the body's axes.
+    Box,
+    /// Any other convex shape.
+    #[default]
+    Convex,
+    /// A mesh or a compound.
+    Composite,
+}
+
+/// What is known of a body besides its numbers.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tag {
+    /// In the engine's array, or [`NO_BODY`] once it has left.
+    pub index: u32,
+    pub id: u32,
+    /// Changes whenever the body is teleported or remade, and is not that of any other.
+    pub generation: u32,
+    pub role: Role,
+    pub class: ShapeClass,
+    /// Whether any of its surface is curved, so that it can roll.
+    pub curved: bool,
+    pub sensor: bool,
+    /// It has been teleported or remade since its contacts were last checked, so their forces mean nothing.
+    pub renewed: bool,
+}
+
+/// The bodies.
+#[derive(Default)]
+pub struct BodySet<D: Dynamics> {
+    /// By the engine's index.
+    pub slots: Buffer<u32>,
+    pub tags: Buffer<Tag>,
+    pub rigids: Buffer<RigidBody<D>>,
+    pub proxies: Buffer<Proxy<D>>,
+    pub solver_indices: Buffer<SolverIndex>,
+    /// The awake and the kinematic bodies, in no order.
+    pub awake: Buffer<u32>,
+    /// The slots of the bodies that have left, until their pairs have been removed.
+    pub removed: Buffer<u32>,
+    free: Buffer<u32>,
+    /// How many bodies have each role.
+    counts: [usize; Role::Awake as usize + 1],
+    /// How many are sensors.
+    pub sensors: usize,
+    last_generation: u32,
+}
+
+impl<D: Dynamics> BodySet<D> {
+    #[inline(always)]
+    pub fn tag(&self, slot: u32) -> &Tag {
+        &self.tags[slot as usize]
+    }
+
+    #[inline(always)]
+    pub fn rigid(&self, slot: u32) -> &RigidBody<D> {
+        &self.rigids[slot as usize]
+    }
+
+    /// Whether any body has a role.
+    pub fn any(&self, role: Role) -> bool {
+        self.counts[role as usize] > 0
+    }
+
+    /// Finds a slot for a new body, which is absent.
+    pub fn add(&mut self) -> Result<u32> {
+        self.counts[Role::Absent as usize] += 1;
+        if let Some(slot) = self.free.pop() {
+            return Ok(slot);
+        }
+        self.tags.push(Tag::default())?;
+        self.rigids.push(RigidBody::zero())?;
+        self.proxies.push(Proxy::default())?;
+        self.solver_indices.push(SolverIndex::STATIC)?;
+        Ok(self.tags.len() as u32 - 1)
+    }
+
+    /// Lets the slots of the bodies that have left be used again.
+    pub fn free_removed(&mut self) -> Result<()> {
+        while let Some(slot) = self.removed.pop() {
+            self.tags[slot as usize] = Tag { index: NO_BODY, ..Tag::default() };
+            self.counts[Role::Absent as usize] -= 1;
+            self.free.push(slot)?;
+        }
+        Ok(())
+    }
+
+    /// Changes a body's role, and with it the awake list.
+    pub fn set_role(&mut self, slot: u32, role: Role) -> Result<()> {
+        let old = core::mem::replace(&mut self.tags[slot as usize].role, role);
+        self.counts[old as usize] -= 1;
+        self.counts[role as usize] += 1;
+        match (self.solver_indices[slot as usize].place(), role.moves()) {
+            (Some(place), true) => self.set_place(place),
+            (None, true) => {
+                self.awake.push(slot)?;
+                self.set_place(self.awake.len() - 1);
+            }
+            (Some(place), false) => {
+                self.solver_indices[slot as usize] = SolverIndex::STATIC;
+                if let Some(last) = self.awake.pop().filter(|&last| last != slot) {
+                    self.awake[place] = last;
+                    self.set_place(place);
+                }
+            }
+            (None, false) => {}
+        }
+        Ok(())
+    }
+
+    fn set_place(&mut self, place: usize) {
+        let slot = self.awake[place];
+        self.solver_indices[slot as usize] = SolverIndex::awake(place, self.tag(slot).role.is_dynamic());
+    }
+
+    /// Marks a body as teleported or remade.
+    pub fn renew(&mut self, slot: u32) {
+        self.last_generation = self.last_generation.wrapping_add(1);
+        let tag = &mut self.tags[slot as usize];
+        (tag.generation, tag.renewed) = (self.last_generation, true);
+    }
+
+    /// The engine's indices of two bodies.
+    #[inline(always)]
+    pub fn indices(&self, slots: [u32; 2]) -> [u32; 2] {
+        slots.map(|slot| self.tag(slot).index)
+    }
+
+    /// Forgets every body, and keeps the memory.
+    pub fn clear(&mut self) {
+        [&mut self.slots, &mut self.awake, &mut self.removed, &mut self.free].into_iter().for_each(Buffer::clear);
+        self.tags.clear();
+        self.rigids.clear();
+        self.proxies.clear();
+        self.solver_indices.clear();
+        (self.counts, self.sensors, self.last_generation) = Default::default();
+    }
+}

@@ -1,0 +1,291 @@
+//! The pairs of bodies that are near each other, and their manifolds.
+//!
+//! A pair whose fat AABBs overlap is a *candidate*, and one that has manifolds is a *contact*. The order of the
+//! contacts is that of solving. New ones join it by their bodies' indices, so it does not depend on when the broad phase
+//! found them. When its bodies sleep, a candidate is dropped and a contact goes to their island.
+
+use super::bodies::{BodySet, Role, ShapeClass};
+use super::broad_phase::BroadPhase;
+use super::description::{Contact, Event, NO_BODY};
+use super::filter::{PairSearch, max_pairs};
+use super::manifold_pool::{ManifoldPool, NO_MANIFOLD};
+use super::narrow_phase::Validity;
+use crate::collision::PairCache;
+use crate::dynamics::Dynamics;
+use crate::error::{Error, Result, require};
+use crate::memory::Buffer;
+
+/// The end of a list of pairs, and the pair of a candidate that has never been near.
+pub const NO_PAIR: u32 = u32::MAX;
+
+/// Which code finds a pair's manifolds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    BallBall,
+    BallBox,
+    BoxBox,
+    General,
+}
+
+/// Two bodies that have been near enough for the narrow phase.
+#[derive(Clone, Copy, Debug)]
+pub struct Pair {
+    /// A ball comes before a box. Otherwise the lower index did, when the pair was made.
+    pub bodies: [u32; 2],
+    /// The first of its manifolds in the pool.
+    pub manifolds: u32,
+    /// The next pair of its sleeping island, or the next that is free.
+    pub next: u32,
+    pub method: Method,
+    pub sensor: bool,
+    /// Whether one body is immovable.
+    pub grounded: bool,
+    /// Whether the engine was last told that they touch.
+    pub touching: bool,
+    /// Whether they met on a fast body's path in this step.
+    pub hit: bool,
+}
+
+impl Pair {
+    pub fn new<D: Dynamics>([a, b]: [u32; 2], bodies: &BodySet<D>) -> Self {
+        let [a, b] = if bodies.tag(a).index < bodies.tag(b).index { [a, b] } else { [b, a] };
+        let (first, second) = (bodies.tag(a), bodies.tag(b));
+        let (sensor, grounded) = (first.sensor | second.sensor, !(first.role.is_dynamic() & second.role.is_dynamic()));
+        let (method, bodies) = match (first.class, second.class) {
+            _ if sensor => (Method::General, [a, b]),
+            (ShapeClass::Ball, ShapeClass::Ball) => (Method::BallBall, [a, b]),
+            (ShapeClass::Ball, ShapeClass::Box) => (Method::BallBox, [a, b]),
+            (ShapeClass::Box, ShapeClass::Ball) => (Method::BallBox, [b, a]),
+            (ShapeClass::Box, ShapeClass::Box) => (Method::BoxBox, [a, b]),
+            _ => (Method::General, [a, b]),
+        };
+        Self { bodies, manifolds: NO_MANIFOLD, next: NO_PAIR, method, sensor, grounded, touching: false, hit: false }
+    }
+}
+
+/// Two bodies whose fat AABBs overlap, and that have no manifold.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Candidate {
+    pub bodies: [u32; 2],
+    pub pair: u32,
+}
+
+/// Two numbers as one, the same in either order.
+pub fn key([a, b]: [u32; 2]) -> u64 {
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
+/// Every pair.
+#[derive(Default)]
+pub struct ContactGraph<D: Dynamics> {
+    pub pairs: Buffer<Pair>,
+    /// For each pair, how long its last result holds.
+    pub validities: Buffer<Validity<D>>,
+    /// And where its last convex test ended.
+    pub caches: Buffer<PairCache<D>>,
+    pub pool: ManifoldPool<D>,
+    pub candidates: Buffer<Candidate>,
+    pub contacts: Buffer<u32>,
+    /// The pairs that are about to join the contacts.
+    pub joining: Buffer<u32>,
+    /// The events that the next step will report, with slots for their bodies.
+    pub events: Buffer<Event>,
+    /// What fast bodies met on their paths in the last step, likewise.
+    pub hits: Buffer<Contact<D>>,
+    /// The bodies whose pairs are all to be found again, and a flag for each slot.
+    reset: Buffer<u32>,
+    is_reset: Buffer<bool>,
+    free: Buffer<u32>,
+    search: PairSearch,
+    /// Pairs by their keys.
+    pub sorted: Buffer<(u64, u32)>,
+}
+
+impl<D: Dynamics> ContactGraph<D> {
+    /// Makes room for so many slots.
+    pub fn grow(&mut self, slots: usize) -> Result<()> {
+        self.is_reset.resize(slots, false)
+    }
+
+    /// Has a body's candidates dropped and found again, and its contacts checked.
+    pub fn reset_body(&mut self, slot: u32, broad_phase: &mut BroadPhase<D>) -> Result<()> {
+        broad_phase.forget_pairs(slot);
+        if core::mem::replace(&mut self.is_reset[slot as usize], true) { Ok(()) } else { self.reset.push(slot) }
+    }
+
+    /// Whether either body has been reset since the last search.
+    #[inline(always)]
+    pub fn has_reset_body(&self, [a, b]: [u32; 2]) -> bool {
+        self.is_reset[a as usize] | self.is_reset[b as usize]
+    }
+
+    /// Makes a pair, which is in no list yet.
+    pub fn add_pair(&mut self, slots: [u32; 2], bodies: &BodySet<D>) -> Result<u32> {
+        let pair = Pair::new(slots, bodies);
+        if let Some(id) = self.free.pop() {
+            self.pairs[id as usize] = pair;
+            self.validities[id as usize].expire();
+            self.caches[id as usize] = PairCache::<D>::default();
+            return Ok(id);
+        }
+        self.pairs.push(pair)?;
+        self.validities.push(Validity::expired())?;
+        self.caches.push(PairCache::<D>::default())?;
+        Ok(self.pairs.len() as u32 - 1)
+    }
+
+    /// Frees a pair that has left its list and has no manifolds.
+    #[inline(always)]
+    pub fn free_pair(&mut self, id: u32) -> Result<()> {
+        if id == NO_PAIR { Ok(()) } else { self.free.push(id) }
+    }
+
+    /// Ends a contact that has left its list. It is a candidate again if it may be wanted.
+    pub fn end_contact(&mut self, id: u32, bodies: &BodySet<D>, keep: bool) -> Result<()> {
+        self.pool.release(&mut self.pairs[id as usize].manifolds);
+        self.set_touching(id, false, bodies)?;
+        let slots = self.pairs[id as usize].bodies;
+        let [a, b] = slots.map(|slot| &bodies.proxies[slot as usize].fat_aabb);
+        if keep && a.overlaps(b) && slots.iter().any(|&slot| bodies.tag(slot).role.moves()) {
+            self.candidates.push(Candidate { bodies: slots, pair: id })
+        } else {
+            self.free_pair(id)
+        }
+    }
+
+    /// Keeps the contacts that `keep` accepts, in order.
+    #[inline(always)]
+    pub fn retain_contacts(&mut self, mut keep: impl FnMut(&mut Self, u32) -> Result<bool>) -> Result<()> {
+        let mut kept = 0;
+        for place in 0..self.contacts.len() {
+            let id = self.contacts[place];
+            self.contacts[kept] = id;
+            kept += usize::from(keep(self, id)?);
+        }
+        self.contacts.truncate(kept);
+        Ok(())
+    }
+
+    /// Keeps the candidates whose bodies `keep` accepts.
+    #[inline(always)]
+    pub fn retain_candidates(&mut self, keep: impl Fn(&Self, [u32; 2]) -> bool) -> Result<()> {
+        let mut place = 0;
+        while let Some(&candidate) = self.candidates.get(place) {
+            if keep(self, candidate.bodies) {
+                place += 1;
+            } else {
+                self.candidates.swap_remove(place);
+                self.free_pair(candidate.pair)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Appends the pairs that are joining to the contacts.
+    pub fn admit_joining(&mut self, bodies: &BodySet<D>) -> Result<()> {
+        self.sorted.clear();
+        self.sorted.extend(self.joining.iter().map(|&id| (key(bodies.indices(self.pairs[id as usize].bodies)), id)))?;
+        self.sorted.sort_unstable();
+        self.joining.clear();
+        self.contacts.extend(self.sorted.iter().map(|&(_, id)| id))
+    }
+
+    /// Brings the pairs of the bodies that have been reset into line with what those now are.
+    pub fn revise(&mut self, bodies: &mut BodySet<D>, broad_phase: &BroadPhase<D>) -> Result<()> {
+        if self.reset.is_empty() {
+            return Ok(());
+        }
+        self.admit_joining(bodies)?;
+        self.retain_candidates(|graph, slots| !graph.has_reset_body(slots))?;
+        self.retain_contacts(|graph, id| {
+            if graph.has_reset_body(graph.pairs[id as usize].bodies) {
+                graph.revise_contact(id, bodies, broad_phase)
+            } else {
+                Ok(true)
+            }
+        })?;
+        self.reset.iter().for_each(|&slot| bodies.tags[slot as usize].renewed = false);
+
+        if !bodies.removed.is_empty() {
+            let is_gone = |slot: u32| slot == NO_BODY || bodies.tag(slot).index == NO_BODY;
+            self.events
+                .iter_mut()
+                .flat_map(|event| &mut event.bodies)
+                .filter(|slot| is_gone(**slot))
+                .for_each(|slot| *slot = NO_BODY);
+            self.hits.retain(|hit| !hit.bodies.into_iter().any(is_gone));
+        }
+        bodies.free_removed()
+    }
+
+    /// Says whether the contact goes on.
+    fn revise_contact(&mut self, id: u32, bodies: &BodySet<D>, broad_phase: &BroadPhase<D>) -> Result<bool> {
+        let pair = &mut self.pairs[id as usize];
+        let fresh = Pair::new(pair.bodies, bodies);
+        let tags = pair.bodies.map(|slot| bodies.tag(slot));
+        if tags.iter().any(|tag| tag.role == Role::Absent)
+            || !broad_phase.admits(pair.bodies)
+            || fresh.sensor != pair.sensor
+        {
+            return self.end_contact(id, bodies, false).map(|()| false);
+        }
+        pair.grounded = fresh.grounded;
+        if tags.iter().any(|tag| tag.renewed) {
+            self.pool.release(&mut pair.manifolds);
+            *pair = Pair { touching: pair.touching, ..fresh };
+            self.validities[id as usize].expire();
+        }
+        Ok(true)
+    }
+
+    /// Adds a candidate for each pair that the broad phase has newly found.
+    #[inline(never)]
+    pub fn find_candidates(&mut self, broad_phase: &mut BroadPhase<D>, body_count: usize) -> Result<()> {
+        self.pool.open(max_pairs(body_count))?;
+        broad_phase.find_new_pairs(&mut self.search)?;
+        // The broad phase finds all the pairs of a body that was reset, its contacts too.
+        self.sort_contacts_of_reset_bodies()?;
+        for place in 0..self.search.pairs.len() {
+            let bodies = self.search.pairs[place];
+            if !(self.has_reset_body(bodies) && self.find_sorted(bodies).is_some()) {
+                self.candidates.push(Candidate { bodies, pair: NO_PAIR })?;
+            }
+        }
+        while let Some(slot) = self.reset.pop() {
+            self.is_reset[slot as usize] = false;
+        }
+        require(self.candidates.len() + self.contacts.len() <= max_pairs(body_count), Error::Limit)
+    }
+
+    /// Fills `sorted` with the contacts that have a body that was reset.
+    pub fn sort_contacts_of_reset_bodies(&mut self) -> Result<()> {
+        self.sorted.clear();
+        for place in 0..if self.reset.is_empty() { 0 } else { self.contacts.len() } {
+            let id = self.contacts[place];
+            let slots = self.pairs[id as usize].bodies;
+            if self.has_reset_body(slots) {
+                self.sorted.push((key(slots), id))?;
+            }
+        }
+        self.sorted.sort_unstable();
+        Ok(())
+    }
+
+    /// The pair of two bodies, if it is among those.
+    pub fn find_sorted(&self, slots: [u32; 2]) -> Option<u32> {
+        self.sorted.binary_search_by_key(&key(slots), |&(key, _)| key).ok().map(|place| self.sorted[place].1)
+    }
+
+    /// Forgets every pair, and keeps the memory.
+    pub fn clear(&mut self) {
+        [&mut self.contacts, &mut self.joining, &mut self.reset, &mut self.free].into_iter().for_each(Buffer::clear);
+        self.pairs.clear();
+        self.validities.clear();
+        self.caches.clear();
+        self.pool.clear();
+        self.candidates.clear();
+        self.events.clear();
+        self.hits.clear();
+        self.is_reset.clear();
+    }
+}

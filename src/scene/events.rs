@@ -1,0 +1,100 @@
+//! What the engine is told of the contacts: which touch, and which have begun or ceased to.
+
+use super::bodies::BodySet;
+use super::broad_phase::BroadPhase;
+use super::contact_graph::{ContactGraph, key};
+use super::description::{Contact, Event, NO_BODY};
+use super::manifold_pool::NO_MANIFOLD;
+use crate::dynamics::{Dynamics, Proximity, RigidBody};
+use crate::error::Result;
+use crate::memory::Buffer;
+
+impl<D: Dynamics> ContactGraph<D> {
+    /// Records whether a pair touches, with an event if that is a change.
+    #[inline(always)]
+    pub fn set_touching(&mut self, id: u32, touching: bool, bodies: &BodySet<D>) -> Result<()> {
+        let pair = &mut self.pairs[id as usize];
+        if core::mem::replace(&mut pair.touching, touching) == touching {
+            return Ok(());
+        }
+        let ids = pair.bodies.map(|slot| bodies.tag(slot).id);
+        self.events.push(Event { began: touching, sensor: pair.sensor, bodies: pair.bodies, ids })
+    }
+
+    /// Makes a contact of each pair in `hits`. The `replayed` bodies, which are sorted, have taken their step again, so
+    /// the solver's impulses on them count for nothing.
+    pub fn record_hits(
+        &mut self,
+        replayed: &[u32],
+        bodies: &BodySet<D>,
+        broad_phase: &mut BroadPhase<D>,
+    ) -> Result<()> {
+        self.hits.sort_unstable_by_key(|hit| key(bodies.indices(hit.bodies)));
+        for place in 0..self.hits.len() {
+            self.reset_body(self.hits[place].bodies[0], broad_phase)?;
+        }
+        replayed.iter().try_for_each(|&slot| self.reset_body(slot, broad_phase))?;
+        self.sort_contacts_of_reset_bodies()?;
+        for &(_, id) in self.sorted.iter() {
+            let pair = &mut self.pairs[id as usize];
+            if !pair.sensor && pair.bodies.iter().any(|slot| replayed.binary_search(slot).is_ok()) {
+                self.pool.release(&mut pair.manifolds);
+                self.validities[id as usize].expire();
+            }
+        }
+        for place in 0..self.hits.len() {
+            let slots = self.hits[place].bodies;
+            if place == 0 || key(self.hits[place - 1].bodies) != key(slots) {
+                let id = match self.find_sorted(slots) {
+                    Some(id) => id,
+                    None => self.add_pair(slots, bodies).and_then(|id| self.contacts.push(id).map(|()| id))?,
+                };
+                self.pairs[id as usize].hit = true;
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes which contacts have begun or ceased to touch in the step that was just solved.
+    #[inline(never)]
+    pub fn update_touching(&mut self, bodies: &BodySet<D>) -> Result<()> {
+        for place in 0..self.contacts.len() {
+            let id = self.contacts[place];
+            let (pair, pool) = (&mut self.pairs[id as usize], &self.pool);
+            let needed = if pair.touching { Proximity::NEAR } else { Proximity::TOUCHING };
+            let touching = match pair.sensor {
+                true => pair.manifolds != NO_MANIFOLD,
+                false => pool.list(pair.manifolds).any(|manifold| pool.proximities[manifold as usize] >= needed),
+            };
+            let hit = core::mem::take(&mut pair.hit);
+            self.set_touching(id, touching | hit, bodies)?;
+        }
+        Ok(())
+    }
+
+    /// Moves the events to `out`, with the engine's indices for their bodies.
+    pub fn take_events(&mut self, out: &mut Buffer<Event>, bodies: &BodySet<D>) {
+        core::mem::swap(out, &mut self.events);
+        self.events.clear();
+        for slot in out.iter_mut().flat_map(|event| &mut event.bodies).filter(|slot| **slot != NO_BODY) {
+            *slot = bodies.tag(*slot).index;
+        }
+    }
+
+    /// Visits each manifold of the pairs that touch, asleep or awake.
+    pub fn visit_touching(&self, bodies: &BodySet<D>, visit: &mut dyn FnMut(&Contact<D>)) {
+        for pair in self.pairs.iter().filter(|pair| pair.touching) {
+            let [first, second] = pair.bodies.map(|slot| bodies.rigid(slot));
+            let start = |body: &RigidBody<D>| body.motion.last_position;
+            for manifold in self.pool.list(pair.manifolds).map(|place| &self.pool.manifolds[place as usize]) {
+                // A speculative contact lies where the bodies meet, which is clearest from one that stays put.
+                let from_second = bodies.tag(pair.bodies[0]).role.is_dynamic();
+                let centre = if from_second { start(second) + manifold.patch().offset } else { start(first) };
+                let (impulses, friction) = manifold.impulses();
+                let (bodies, manifold) = (bodies.indices(pair.bodies), manifold.manifold(centre.into()));
+                visit(&Contact { bodies, manifold, impulses, friction, sensor: pair.sensor });
+            }
+        }
+        self.hits.iter().for_each(|hit| visit(&Contact { bodies: bodies.indices(hit.bodies), ..*hit }));
+    }
+}

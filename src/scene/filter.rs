@@ -1,0 +1,130 @@
+//! Collision filtering, and finding the pairs in a tree that pass it.
+
+use core::ops::ControlFlow::{Break, Continue};
+
+use crate::bvh::Bvh;
+use crate::error::{Error, Result, require};
+use crate::math::{Aabb, Dimension};
+use crate::memory::Buffer;
+
+/// Once the filters have refused this many overlaps for each leaf, it pays to ask them before entering a node.
+const REFUSALS_PER_LEAF: usize = 32;
+/// A search gives up after this many refusals for each pair that is allowed.
+const REFUSALS_PER_PAIR: usize = 64;
+
+/// The most pairs, and the most manifolds, among so many bodies. A close pile has under a third of this.
+pub fn max_pairs(bodies: usize) -> usize {
+    (1 << 18) + 48 * bodies
+}
+
+/// What decides whether two bodies may pair.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Filter {
+    pub category: u32,
+    pub ignore: u32,
+    pub dynamic: bool,
+}
+
+impl Filter {
+    /// The join of no filters.
+    const NONE: Self = Self { category: !0, ignore: !0, dynamic: false };
+
+    #[inline(always)]
+    pub fn admits(&self, other: &Self) -> bool {
+        (self.dynamic | other.dynamic) & (self.category & other.ignore | other.category & self.ignore == 0)
+    }
+
+    /// A filter that admits all that either does.
+    fn join(self, other: Self) -> Self {
+        Self {
+            category: self.category & other.category,
+            ignore: self.ignore & other.ignore,
+            dynamic: self.dynamic | other.dynamic,
+        }
+    }
+}
+
+/// The pairs that a search has found.
+#[derive(Default)]
+pub struct PairSearch {
+    /// In no order.
+    pub pairs: Buffer<[u32; 2]>,
+    max_pairs: usize,
+    refusals_left: usize,
+    node_filters: Buffer<Filter>,
+}
+
+impl PairSearch {
+    /// Starts a search among so many bodies.
+    pub fn start(&mut self, bodies: usize) {
+        self.pairs.clear();
+        self.max_pairs = max_pairs(bodies);
+        self.refusals_left = self.max_pairs.saturating_mul(REFUSALS_PER_PAIR);
+    }
+
+    /// Takes a pair that the filters admit.
+    #[inline(always)]
+    pub fn accept(&mut self, pair: [u32; 2]) -> Result<()> {
+        require(self.pairs.len() < self.max_pairs, Error::Limit)?;
+        self.pairs.push(pair)
+    }
+
+    /// Counts an overlap that they refuse.
+    #[inline(always)]
+    pub fn refuse(&mut self) -> Result<()> {
+        self.refusals_left = self.refusals_left.checked_sub(1).ok_or(Error::Limit)?;
+        Ok(())
+    }
+
+    /// Finds the pairs of leaves that overlap and that the filters admit. `select` names each that is wanted.
+    ///
+    /// A pool of bodies that are parked at one point and ignore each other costs time in proportion to its size.
+    #[inline(always)]
+    pub fn find_all<D: Dimension>(
+        &mut self,
+        tree: &Bvh<D>,
+        leaves: &[Aabb<D>],
+        filters: &[Filter],
+        select: impl Fn([u32; 2]) -> Option<[u32; 2]>,
+    ) -> Result<()> {
+        let (start, mut patience) = (self.pairs.len(), REFUSALS_PER_LEAF * leaves.len());
+        let admits = |a: u32, b: u32| filters[a as usize].admits(&filters[b as usize]);
+        let outcome = tree.pairs(|a, b| {
+            if !admits(a, b) {
+                patience -= 1;
+                return if patience == 0 { Break(None) } else { Continue(()) };
+            }
+            select([a, b]).map_or(Ok(()), |pair| self.accept(pair)).map_or_else(|error| Break(Some(error)), Continue)
+        });
+        match outcome {
+            Continue(()) => return Ok(()),
+            Break(Some(error)) => return Err(error),
+            Break(None) => self.pairs.truncate(start),
+        }
+
+        let mut nodes = core::mem::take(&mut self.node_filters);
+        tree.summarise(&mut nodes, Filter::NONE, |leaf| filters[leaf as usize], Filter::join)?;
+        let outcome = (0..).zip(leaves).try_for_each(|(a, aabb)| {
+            let visit = |b| match admits(a, b) {
+                true => select([a, b]).filter(|_| a < b).map_or(Ok(()), |pair| self.accept(pair)),
+                false => self.refuse(),
+            };
+            for_each_overlap(tree, aabb, |node| nodes[node].admits(&filters[a as usize]), visit)
+        });
+        self.node_filters = nodes;
+        outcome
+    }
+}
+
+/// [`Bvh::overlapping_within`], until `visit` fails.
+#[inline(always)]
+pub fn for_each_overlap<D: Dimension>(
+    tree: &Bvh<D>,
+    aabb: &Aabb<D>,
+    enters: impl Fn(usize) -> bool,
+    mut visit: impl FnMut(u32) -> Result<()>,
+) -> Result<()> {
+    tree.overlapping_within(aabb, enters, |leaf| visit(leaf).map_or_else(Break, Continue))
+        .break_value()
+        .map_or(Ok(()), Err)
+}

@@ -1,0 +1,234 @@
+//! Islands: bodies that are joined by contacts fall asleep together, and wake together.
+//!
+//! Islands of awake bodies are found by union-find, only a few times a second and only if some body could sleep. That
+//! costs less than keeping them up to date. A sleeping island is kept, as lists of its bodies and its contacts.
+
+use super::Scene;
+use super::bodies::Role;
+use super::contact_graph::NO_PAIR;
+use super::description::NO_BODY;
+use crate::dynamics::Dynamics;
+use crate::error::Result;
+use crate::math::Aabb;
+use crate::memory::Buffer;
+use crate::simd::Record;
+
+/// A body's sleep timer runs while no point of it is faster than this, in metres a second.
+pub const SLEEP_SPEED: f32 = 0.05;
+/// An island sleeps when all its timers have run for this long, in seconds: longer than a swing dwells at its end.
+pub const SLEEP_TIME: f32 = 0.5;
+/// Islands are looked for this often, in seconds.
+const SEARCH_INTERVAL: f32 = 0.125;
+
+/// A sleeping body's place in its island, which is named by the slot of its first body.
+#[derive(Clone, Copy)]
+struct Member {
+    island: u32,
+    next: u32,
+    /// In the first body, the island's first contact.
+    contacts: u32,
+}
+
+/// What becomes of the sleep timers of an island that wakes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Timers {
+    Restart,
+    /// It sleeps again at once, unless it turns out to move.
+    Keep,
+}
+
+/// The sleeping islands, and what finding them needs.
+#[derive(Default)]
+pub struct Islands {
+    /// By slot.
+    members: Buffer<Member>,
+    /// The time since the last search.
+    waited: f32,
+    /// Every island is to wake.
+    pub wake_all: bool,
+    /// The islands near a static body that has been edited.
+    disturbed: Buffer<u32>,
+    /// Some contact may have no awake body.
+    pub has_idle_contacts: bool,
+    /// A forest over the places in the awake list, with a tree for each island.
+    parents: Buffer<u32>,
+    stays_awake: Buffer<bool>,
+}
+
+impl Islands {
+    /// Makes room for so many slots.
+    pub fn grow(&mut self, slots: usize) -> Result<()> {
+        self.members.resize(slots, Member { island: NO_BODY, next: NO_BODY, contacts: NO_PAIR })
+    }
+
+    /// The root of a place's tree. It halves the path as it goes.
+    fn root(&mut self, mut place: usize) -> usize {
+        while self.parents[place] as usize != place {
+            self.parents[place] = self.parents[self.parents[place] as usize];
+            place = self.parents[place] as usize;
+        }
+        place
+    }
+
+    pub fn clear(&mut self) {
+        self.members.clear();
+        self.disturbed.clear();
+        (self.waited, self.wake_all, self.has_idle_contacts) = (0.0, false, false);
+    }
+}
+
+impl<D: Dynamics> Scene<D> {
+    /// Wakes the body's island, if it is asleep.
+    pub(super) fn wake(&mut self, slot: u32, timers: Timers) -> Result<()> {
+        if self.bodies.tag(slot).role != Role::Asleep {
+            return Ok(());
+        }
+        let mut slot = self.islands.members[slot as usize].island;
+        let mut contact = self.islands.members[slot as usize].contacts;
+        while contact != NO_PAIR {
+            self.graph.joining.push(contact)?;
+            contact = self.graph.pairs[contact as usize].next;
+        }
+        while slot != NO_BODY {
+            self.bodies.set_role(slot, Role::Awake)?;
+            self.broad_phase.set_role(slot, Role::Awake)?;
+            self.graph.reset_body(slot, &mut self.broad_phase)?;
+            self.edited.push(slot)?;
+            if timers == Timers::Restart {
+                self.bodies.rigids[slot as usize].motion.sleep_time = 0.0;
+            }
+            slot = self.islands.members[slot as usize].next;
+        }
+        if timers == Timers::Keep {
+            self.islands.waited = SEARCH_INTERVAL;
+        }
+        Ok(())
+    }
+
+    /// Notes the islands that may have a contact with a static body that had this AABB, and has been edited.
+    pub(super) fn disturb(&mut self, aabb: &Aabb<D>) -> Result<()> {
+        let Islands { members, disturbed, .. } = &mut self.islands;
+        self.broad_phase.sleeping_bodies().query(aabb, |slot| {
+            let island = members[slot as usize].island;
+            if disturbed.last() == Some(&island) { Ok(()) } else { disturbed.push(island) }
+        })
+    }
+
+    /// Wakes the islands that rest on an edited body, or all of them if that was asked for.
+    pub(super) fn wake_disturbed(&mut self) -> Result<()> {
+        if core::mem::take(&mut self.islands.wake_all) && self.bodies.any(Role::Asleep) {
+            (0..self.bodies.tags.len() as u32).try_for_each(|slot| self.wake(slot, Timers::Restart))?;
+        }
+        self.islands.disturbed.sort_unstable();
+        let mut last = NO_BODY;
+        while let Some(island) = self.islands.disturbed.pop() {
+            if core::mem::replace(&mut last, island) != island && self.bodies.tag(island).role == Role::Asleep {
+                self.review_contacts(island)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Wakes an island if one of its contacts has a body that was reset. A sensor's contact is only taken out of it.
+    fn review_contacts(&mut self, island: u32) -> Result<()> {
+        let (graph, head) = (&mut self.graph, &mut self.islands.members[island as usize].contacts);
+        let (mut id, mut wakes) = (core::mem::replace(head, NO_PAIR), false);
+        while id != NO_PAIR {
+            let pair = graph.pairs[id as usize];
+            let has_edited_static = pair
+                .bodies
+                .into_iter()
+                .any(|slot| self.bodies.tag(slot).role != Role::Asleep && graph.has_reset_body([slot; 2]));
+            if has_edited_static {
+                graph.joining.push(id)?;
+                wakes |= !pair.sensor;
+            } else {
+                graph.pairs[id as usize].next = core::mem::replace(head, id);
+            }
+            id = pair.next;
+        }
+        if wakes { self.wake(island, Timers::Restart) } else { Ok(()) }
+    }
+
+    /// Puts to sleep the islands that have been still for long enough, after a step of `dt`.
+    pub(super) fn sleep(&mut self, dt: f32) -> Result<()> {
+        self.islands.waited += dt;
+        if self.settings.sleep && self.islands.waited >= SEARCH_INTERVAL {
+            self.islands.waited = 0.0;
+            if self.find_islands()? {
+                self.put_islands_to_sleep()?;
+            }
+        }
+        if core::mem::take(&mut self.islands.has_idle_contacts) { self.retire_idle_pairs() } else { Ok(()) }
+    }
+
+    /// Joins the bodies that the last step solved into islands, unless none could sleep.
+    fn find_islands(&mut self) -> Result<bool> {
+        let Self { islands, bodies, solver, .. } = self;
+        islands.stays_awake.clear();
+        islands.stays_awake.extend(bodies.awake.iter().enumerate().map(|(place, &slot)| {
+            let motion = &bodies.rigid(slot).motion;
+            // With nothing to stop it, the slowest drift goes on.
+            let drifts = !solver.has_contact(place) && motion.velocity.numbers().iter().any(|&speed| speed != 0.0);
+            motion.sleep_time < SLEEP_TIME || drifts || bodies.tag(slot).role != Role::Awake
+        }))?;
+        if !islands.stays_awake.contains(&false) {
+            return Ok(false);
+        }
+        islands.parents.clear();
+        islands.parents.extend(0..bodies.awake.len() as u32)?;
+        for edge in self.narrow_phase.edges.iter() {
+            if let [Some(a), Some(b)] = edge.bodies.map(|slot| bodies.solver_indices[slot as usize].place()) {
+                let (a, b) = (islands.root(a), islands.root(b));
+                islands.parents[a.max(b)] = a.min(b) as u32;
+                islands.stays_awake[a.min(b)] |= islands.stays_awake[a.max(b)];
+            }
+        }
+        Ok(true)
+    }
+
+    fn put_islands_to_sleep(&mut self) -> Result<()> {
+        // `moved` is the awake list as it was. A root comes before the rest of its tree.
+        for (place, &slot) in self.moved.iter().enumerate() {
+            let root = self.islands.root(place);
+            if !self.islands.stays_awake[root] {
+                let (island, members) = (self.moved[root], &mut self.islands.members);
+                let next =
+                    if root == place { NO_BODY } else { core::mem::replace(&mut members[island as usize].next, slot) };
+                members[slot as usize] = Member { island, next, contacts: NO_PAIR };
+                let body = &mut self.bodies.rigids[slot as usize];
+                (body.motion.velocity, body.transform.travel, body.transform.swing) =
+                    (Record::zero(), Record::zero(), 0.0);
+                self.bodies.set_role(slot, Role::Asleep)?;
+                self.broad_phase.set_role(slot, Role::Asleep)?;
+                self.islands.has_idle_contacts = true;
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops the candidates that have no awake body, and gives such contacts to their islands.
+    fn retire_idle_pairs(&mut self) -> Result<()> {
+        let Self { graph, bodies, islands: Islands { members, .. }, .. } = self;
+        let is_idle = |slots: [u32; 2]| slots.iter().all(|&slot| !bodies.tag(slot).role.moves());
+        graph.retain_candidates(|_, slots| !is_idle(slots))?;
+        graph.retain_contacts(|graph, id| {
+            let pair = graph.pairs[id as usize];
+            if !is_idle(pair.bodies) {
+                return Ok(true);
+            }
+            let island = |slot: u32| (bodies.tag(slot).role == Role::Asleep).then(|| members[slot as usize].island);
+            let [a, b] = pair.bodies.map(|slot| &bodies.proxies[slot as usize].fat_aabb);
+            match pair.bodies.map(island) {
+                // A sensor's contact may be between two islands, and one may wake without the other.
+                [Some(first), Some(second)] if first != second => Ok(true),
+                // An edit finds a static body's contacts by its AABB.
+                [Some(island), _] | [_, Some(island)] if a.overlaps(b) => {
+                    graph.pairs[id as usize].next = core::mem::replace(&mut members[island as usize].contacts, id);
+                    Ok(false)
+                }
+                _ => graph.end_contact(id, bodies, false).map(|()| false),
+            }
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! Keeps the manifolds, each in a place that does not change while it lasts.
+
+use crate::dynamics::{Dynamics, PersistentManifold, Proximity};
+use crate::error::{Error, Result, require};
+use crate::memory::Buffer;
+use crate::simd::Record;
+
+/// The end of a list. The manifold there has no points, and pads the solver's lanes.
+pub const NO_MANIFOLD: u32 = 0;
+/// Takes what idle lanes write.
+pub const SPARE: u32 = 1;
+
+/// What walking a list needs of a manifold, apart from it so that the walk stays in the cache.
+#[derive(Clone, Copy, Default)]
+pub struct Link {
+    next: u32,
+    /// How many points it has.
+    pub points: u32,
+}
+
+/// The manifolds. Those of one pair of bodies form a linked list, and so do the free places.
+#[derive(Default)]
+pub struct ManifoldPool<D: Dynamics> {
+    pub manifolds: Buffer<PersistentManifold<D>>,
+    pub proximities: Buffer<Proximity>,
+    pub links: Buffer<Link>,
+    free: u32,
+    limit: usize,
+}
+
+impl<D: Dynamics> ManifoldPool<D> {
+    /// Readies the pool to hold up to `limit` manifolds.
+    pub fn open(&mut self, limit: usize) -> Result<()> {
+        self.limit = limit;
+        self.grow(self.links.len().max(SPARE as usize + 1))
+    }
+
+    fn grow(&mut self, length: usize) -> Result<()> {
+        self.manifolds.resize(length, PersistentManifold::zero())?;
+        self.proximities.resize(length, Proximity::default())?;
+        self.links.resize(length, Link::default())
+    }
+
+    /// Puts a manifold at the head of `list`.
+    #[inline]
+    pub fn add(&mut self, list: &mut u32, manifold: &PersistentManifold<D>) -> Result<()> {
+        if self.free == NO_MANIFOLD {
+            require(self.links.len() < self.limit, Error::Limit)?;
+            self.free = self.links.len() as u32;
+            self.grow(self.links.len() + 1)?;
+        }
+        let place = self.free;
+        self.manifolds[place as usize] = *manifold;
+        let link = Link { next: core::mem::replace(list, place), points: manifold.count() as u32 };
+        self.free = core::mem::replace(&mut self.links[place as usize], link).next;
+        Ok(())
+    }
+
+    /// The place of a list's manifold, if it has just one.
+    #[inline(always)]
+    pub fn only(&self, list: u32) -> Option<u32> {
+        (list != NO_MANIFOLD && self.links[list as usize].next == NO_MANIFOLD).then_some(list)
+    }
+
+    /// Puts a manifold in the place of another.
+    #[inline(always)]
+    pub fn replace(&mut self, place: u32, manifold: &PersistentManifold<D>) {
+        self.manifolds[place as usize] = *manifold;
+        self.links[place as usize].points = manifold.count() as u32;
+    }
+
+    /// Frees every manifold of a list.
+    #[inline]
+    pub fn release(&mut self, list: &mut u32) {
+        while *list != NO_MANIFOLD {
+            let next = &mut self.links[*list as usize].next;
+            (*list, *next, self.free) = (*next, self.free, *list);
+        }
+    }
+
+    /// The places of a list's manifolds.
+    #[inline(always)]
+    pub fn list(&self, mut place: u32) -> impl Iterator<Item = u32> {
+        core::iter::from_fn(move || {
+            let this = (place != NO_MANIFOLD).then_some(place)?;
+            place = self.links[this as usize].next;
+            Some(this)
+        })
+    }
+
+    /// Forgets every manifold, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.manifolds.clear();
+        self.proximities.clear();
+        self.links.clear();
+        self.free = NO_MANIFOLD;
+    }
+}

@@ -1,0 +1,118 @@
+//! The manifolds of balls and boxes, with a pair in each lane.
+
+use super::recycle::{RelativePose, Support, is_face};
+use super::relative_motion::RelativeMotion;
+use crate::collision::wide;
+use crate::collision::wide::ManifoldW;
+use crate::dynamics::{ContactGeometry, Dynamics, PersistentManifold, Transform, WarmStart};
+use crate::error::Result;
+use crate::math::Linear;
+use crate::memory::Buffer;
+use crate::scene::bodies::BodySet;
+use crate::scene::contact_graph::{ContactGraph, Method};
+use crate::scene::manifold_pool::{NO_MANIFOLD, SPARE};
+use crate::simd::{Kernel, Lanes, Lookahead, MAX_LANES, Mask, Record, floats, gather, padded, scatter, set_bits};
+
+/// Collides a queue of pairs that have one method.
+pub struct Batch<'a, D: Dynamics> {
+    pub method: Method,
+    pub queue: &'a [u32],
+    pub graph: &'a mut ContactGraph<D>,
+    pub bodies: &'a BodySet<D>,
+    pub margin: f32,
+    /// Receives the pairs that are left for the general method.
+    pub passed: &'a mut Buffer<u32>,
+}
+
+/// A bit for each lane.
+struct Outcome {
+    had_manifold: u32,
+    needs_manifold: u32,
+    passed: u32,
+    face: u32,
+}
+
+impl<D: Dynamics> Kernel for Batch<'_, D> {
+    type Output = Result<()>;
+
+    #[inline(always)]
+    fn run<F: Lanes>(mut self) -> Result<()> {
+        for ids in self.queue.chunks(F::LEN) {
+            let (at, mut slots, mut had_manifold) = (padded::<F>(ids), [[0; MAX_LANES]; 2], 0);
+            for lane in 0..F::LEN {
+                let pair = &self.graph.pairs[at[lane] as usize];
+                [slots[0][lane], slots[1][lane]] = pair.bodies;
+                had_manifold |= u32::from(pair.manifolds != NO_MANIFOLD) << lane;
+                self.graph.pool.manifolds[pair.manifolds as usize].prefetch();
+            }
+            let first: Transform<D, F> = gather(&self.bodies.rigids, &slots[0], |body| &body.transform);
+            let second: Transform<D, F> = gather(&self.bodies.rigids, &slots[1], |body| &body.transform);
+            let (a, b, motion) =
+                (&first.primitive, &second.primitive, RelativeMotion::new(&first, &second, self.margin));
+            let margin = motion.margin + motion.travel.length();
+            let manifold = match self.method {
+                Method::BallBall => wide::ball_ball(a, b, margin),
+                Method::BallBox => wide::ball_box(a, b, margin),
+                Method::BoxBox | Method::General => D::boxes_wide(a, b, margin, &mut Lookahead::default()),
+            };
+
+            let present = (1 << ids.len()) - 1;
+            let found = manifold.count.simd_gt(F::zero()).bits() & present;
+            let passed = found & motion.slides_past(&manifold.patch).bits();
+            let needs_manifold = found & motion.needs(&manifold.patch).bits() & !passed;
+            let face = is_face(&manifold.patch, motion.size).bits();
+            let outcome = Outcome { had_manifold: had_manifold & present, needs_manifold, passed, face };
+            let places = self.allocate(ids, &outcome, floats(core::slice::from_ref(&manifold.count)))?;
+            if needs_manifold != 0 {
+                let manifolds = &mut self.graph.pool.manifolds;
+                // A ball has only one point.
+                if self.method == Method::BoxBox {
+                    match_points(&manifold, manifolds, &places);
+                }
+                let geometry = ContactGeometry { manifold, rotations: [a.rotation, b.rotation] };
+                scatter(geometry, manifolds, &places, |new| &mut new.geometry);
+                scatter(RelativePose::new(&first, &second), &mut self.graph.validities, &at, |validity| {
+                    &mut validity.pose
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<D: Dynamics> Batch<'_, D> {
+    /// Gives a place in the pool to each lane that needs one, and frees those of the others.
+    #[inline(never)]
+    fn allocate(&mut self, ids: &[u32], outcome: &Outcome, counts: &[f32]) -> Result<[u32; MAX_LANES]> {
+        let ContactGraph { pairs, pool, validities, .. } = self.graph;
+        for lane in set_bits(outcome.passed) {
+            validities[ids[lane] as usize].expire();
+            self.passed.push(ids[lane])?;
+        }
+        for lane in set_bits((outcome.had_manifold ^ outcome.needs_manifold) & !outcome.passed) {
+            let list = &mut pairs[ids[lane] as usize].manifolds;
+            if *list == NO_MANIFOLD { pool.add(list, &PersistentManifold::zero())? } else { pool.release(list) }
+        }
+        let mut places = [SPARE; MAX_LANES];
+        for lane in set_bits(outcome.needs_manifold) {
+            let pair = &pairs[ids[lane] as usize];
+            places[lane] = pair.manifolds;
+            pool.links[pair.manifolds as usize].points = counts[lane] as u32;
+            let support = Support::new(outcome.face >> lane & 1 == 1, self.method != Method::BoxBox);
+            validities[ids[lane] as usize].set_in_contact(self.margin, support, pair.grounded);
+        }
+        Ok(places)
+    }
+}
+
+/// Hands the forces of the manifolds at `places` to the points of the new ones.
+#[inline(always)]
+fn match_points<D: Dynamics, F: Lanes>(
+    new: &ManifoldW<D, F>,
+    manifolds: &mut [PersistentManifold<D>],
+    places: &[u32; MAX_LANES],
+) {
+    let old: ManifoldW<D, F> = gather(manifolds, places, |old| &old.geometry.manifold);
+    let warm_start: WarmStart<D, F> = gather(manifolds, places, |old| &old.warm_start);
+    scatter(warm_start.matched(&old.patch.points, &new.patch.points), manifolds, places, |new| &mut new.warm_start);
+}

@@ -1,0 +1,168 @@
+//! Keeps a pair's last result, its manifolds or its gap, while the bodies have hardly moved relative to each other.
+//!
+//! Keeping manifolds is the contact recycling of Box3D. It saves most of the narrow phase in a pile, and it is what
+//! lets a small stack stand: see [`crate::dynamics::ContactGeometry::update`].
+
+use crate::collision::wide::ContactPatch;
+use crate::dynamics::{Dynamics, RigidBody, Transform};
+use crate::error::Result;
+use crate::math::Linear;
+use crate::memory::Buffer;
+use crate::scene::contact_graph::ContactGraph;
+use crate::simd::{Kernel, Lanes, MAX_LANES, Mask, Record, gather, padded, record, select};
+
+/// A point within this share of the smaller body's reach of the closest helps to hold the bodies flat together.
+const LEVEL: f32 = 0.03;
+/// With an immovable body, manifolds are kept for no greater turn than this. Nothing leans there.
+const MAX_GROUNDED_TURN: f32 = 0.02;
+/// Below this angle, the difference of two turns is the turn between them to within a percent.
+const SMALL_TURN: f32 = 0.25;
+
+/// What stops two bodies that are in contact from turning on each other.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Support {
+    /// A face does. What motion there is comes from the compliance of the contacts, or is sliding.
+    Face,
+    /// Nothing does, and they pivot on an edge or a corner.
+    Pivot,
+    /// Nothing does, and they roll. A contact that lags behind a rocking body drives it.
+    Rolling,
+}
+
+impl Support {
+    #[inline(always)]
+    pub fn new(face: bool, curved: bool) -> Self {
+        match (face, curved) {
+            (true, _) => Self::Face,
+            (false, false) => Self::Pivot,
+            (false, true) => Self::Rolling,
+        }
+    }
+
+    /// How far they may drift, as a share of the smaller's reach, and how far they may turn together.
+    fn tolerances(self) -> [f32; 2] {
+        match self {
+            Self::Face => [0.2, 0.2],
+            Self::Pivot => [0.03, 0.05],
+            Self::Rolling => [0.004, 0.05],
+        }
+    }
+}
+
+/// Whether a manifold has enough points near its closest to be a face. `size` is the smaller body's reach.
+#[inline(always)]
+pub fn is_face<D: Dynamics, F: Lanes>(patch: &ContactPatch<D, F>, size: F) -> F::Mask {
+    let (level, mut count) = (patch.min_separation() + size * LEVEL, F::zero());
+    for k in 0..D::MAX_POINTS {
+        count = count + F::select(patch.points[k].separation.simd_le(level), F::splat(1.0), F::zero());
+    }
+    F::splat(D::AXES as f32).simd_le(count)
+}
+
+record! {
+    /// The poses at which a pair was collided.
+    pub struct RelativePose<D: Dynamics, F> {
+        /// From the second body to the first.
+        offset: D::VectorW<F>,
+        rotations: [D::RotationW<F>; 2],
+    }
+}
+
+impl<D: Dynamics, F: Lanes> RelativePose<D, F> {
+    #[inline(always)]
+    pub fn new(first: &Transform<D, F>, second: &Transform<D, F>) -> Self {
+        let (first, second) = (&first.primitive, &second.primitive);
+        Self { offset: first.position - second.position, rotations: [first.rotation, second.rotation] }
+    }
+}
+
+record! {
+    /// How long a pair's last result holds.
+    pub struct Validity<D: Dynamics, F> {
+        pub pose: RelativePose<D, F>,
+        /// The bodies must close by this to need a contact that they do not have. Negative if nothing is known.
+        clearance: F,
+        /// As a share of the smaller body's reach.
+        max_drift: F,
+        max_turn: F,
+    }
+}
+
+impl<D: Dynamics> Validity<D> {
+    pub fn expired() -> Self {
+        Self { clearance: -1.0, ..Record::zero() }
+    }
+
+    #[inline(always)]
+    pub fn expire(&mut self) {
+        self.clearance = -1.0;
+    }
+
+    /// For bodies that have no manifold, and need none until they have closed by `clearance`.
+    #[inline(always)]
+    pub fn set_apart(&mut self, clearance: f32) {
+        (self.clearance, self.max_drift, self.max_turn) = (clearance, f32::MAX, SMALL_TURN);
+    }
+
+    /// For bodies that have all their manifolds within `margin`.
+    #[inline(always)]
+    pub fn set_in_contact(&mut self, margin: f32, support: Support, grounded: bool) {
+        let [drift, turn] = support.tolerances();
+        (self.clearance, self.max_drift, self.max_turn) =
+            (margin, drift, if grounded { MAX_GROUNDED_TURN } else { turn });
+    }
+}
+
+impl<D: Dynamics, F: Lanes> Validity<D, F> {
+    /// Whether the result holds for the step that is about to be taken.
+    #[inline(always)]
+    fn holds(&self, first: &Transform<D, F>, second: &Transform<D, F>) -> F::Mask {
+        let (then, now) = (self.pose, RelativePose::new(first, second));
+        // The drift bounds how far any point of the smaller body has moved in the frame of the larger.
+        let first_is_larger = first.reach.simd_gt(second.reach);
+        let larger = [
+            select(first_is_larger, then.rotations[0], then.rotations[1]),
+            select(first_is_larger, now.rotations[0], now.rotations[1]),
+        ];
+        let slide = D::inverse_rotate_w(larger[1], now.offset) - D::inverse_rotate_w(larger[0], then.offset);
+        let turns = [
+            D::turn_between(then.rotations[0], now.rotations[0]),
+            D::turn_between(then.rotations[1], now.rotations[1]),
+        ];
+        let (size, turn) = (first.reach.simd_min(second.reach), select(first_is_larger, turns[0], turns[1]).length());
+        let drift = slide.length() + (turns[0] - turns[1]).length() * size;
+
+        let ahead = (first.travel - second.travel).length() + first.swing + second.swing;
+        let small_turns = turn.simd_lt(self.max_turn);
+        (drift + ahead).simd_lt(self.clearance) & drift.simd_le(self.max_drift * size) & small_turns
+    }
+}
+
+/// Lists the pairs whose last result does not hold.
+pub struct FindExpired<'a, D: Dynamics> {
+    pub ids: &'a [u32],
+    pub graph: &'a ContactGraph<D>,
+    pub bodies: &'a [RigidBody<D>],
+    pub expired: &'a mut Buffer<u32>,
+}
+
+impl<D: Dynamics> Kernel for FindExpired<'_, D> {
+    type Output = Result<()>;
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) -> Result<()> {
+        for ids in self.ids.chunks(F::LEN) {
+            let (at, mut slots) = (padded::<F>(ids), [[0; MAX_LANES]; 2]);
+            for lane in 0..F::LEN {
+                [slots[0][lane], slots[1][lane]] = self.graph.pairs[at[lane] as usize].bodies;
+            }
+            let validity: Validity<D, F> = gather(&self.graph.validities, &at, |validity| validity);
+            let first: Transform<D, F> = gather(self.bodies, &slots[0], |body| &body.transform);
+            let second: Transform<D, F> = gather(self.bodies, &slots[1], |body| &body.transform);
+            for lane in (!validity.holds(&first, &second)).lanes().take_while(|&lane| lane < ids.len()) {
+                self.expired.push(ids[lane])?;
+            }
+        }
+        Ok(())
+    }
+}
