@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 pub struct Host;
 
 /// A buffer that grows gains room for at least this many items.
-const MIN_GROWTH: usize = 4;
+const MIN_GROWTH: usize = 8;
 
 /// One value in the host's memory.
 pub type Boxed<T> = allocator_api2::boxed::Box<T, Host>;
@@ -55,8 +55,8 @@ impl<T> Buffer<T> {
     #[cold]
     #[inline(never)]
     fn grow(&mut self, more: usize) -> Result<()> {
-        // Half as much again, where doubling would leave a scene's many buffers a quarter empty on average.
-        self.0.try_reserve_exact(more.max(self.0.capacity() / 2 + MIN_GROWTH)).map_err(|_| Error::Memory)
+        // A quarter more, where doubling would leave a scene's many buffers a quarter empty on average.
+        self.0.try_reserve_exact(more.max(self.0.capacity() / 4 + MIN_GROWTH)).map_err(|_| Error::Memory)
     }
 
     /// Appends one item.

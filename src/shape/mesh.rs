@@ -132,6 +132,12 @@ impl<D: Dimension> Mesh<D> {
         Some(MeshFace { triangle: front.triangle.reversed(), normal: -front.normal, edges, ..*front })
     }
 
+    /// Whether the backs of the triangles collide too.
+    #[inline(always)]
+    pub fn is_two_sided(&self) -> bool {
+        !self.back_edges.is_empty()
+    }
+
     /// Holds the triangles that have area.
     #[inline(always)]
     pub fn bvh(&self) -> &Bvh<D> {

@@ -22,8 +22,7 @@ pub fn gather<R: Record, T>(items: &[T], at: &[u32], part: impl Fn(&T) -> &R::In
     let at = checked::<R::Number>(at, items.len());
     gather_with(
         #[inline(always)]
-        // SAFETY: The index has been checked.
-        |lane| part(unsafe { items.get_unchecked(at[lane] as usize) }),
+        |lane| part(&items[at[lane]]),
     )
 }
 
@@ -35,19 +34,18 @@ pub fn scatter<R: Record, T>(all: R, items: &mut [T], at: &[u32], part: impl Fn(
         all,
         items,
         #[inline(always)]
-        // SAFETY: The index has been checked.
-        |items, lane| part(unsafe { items.get_unchecked_mut(at[lane] as usize) }),
+        |items, lane| part(&mut items[at[lane]]),
     );
 }
 
-/// The index of each lane, which must be below `length`. One comparison checks them all.
+/// The index of each lane, checked once for all the rows. They are compared one by one: taking them out of a vector
+/// afterwards would compete with the transposes for the shuffle units.
 #[inline(always)]
-fn checked<F: Lanes>(at: &[u32], length: usize) -> &[u32] {
-    let (at, length) = (&at[..F::LEN], u32::try_from(length).unwrap_or(u32::MAX));
-    let mut beyond = false;
-    for &index in at {
-        beyond |= index >= length;
+fn checked<F: Lanes>(at: &[u32], length: usize) -> [usize; MAX_LANES] {
+    let mut indices = [0; MAX_LANES];
+    for (index, &given) in indices.iter_mut().zip(&at[..F::LEN]) {
+        *index = given as usize;
+        assert!(*index < length, "each index names an item");
     }
-    assert!(!beyond, "each index names an item");
-    at
+    indices
 }

@@ -15,8 +15,8 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
     pub fn correct_positions(&self, n: usize, displacements: &mut Motions<D, F>, parameters: &Parameters) -> bool {
         let mut errors = self.normal_speeds(n, displacements);
         for k in 0..n {
-            // What the bodies have parted of their own accord counts toward the limit.
-            let limit = (F::splat(parameters.max_correction) - errors[k].simd_max(F::zero())).simd_max(F::zero());
+            // The limit is on how far they part in the whole step, for any reason.
+            let limit = (F::splat(parameters.max_correction) - errors[k]).simd_max(F::zero());
             errors[k] = bias(self.points[k].separation + errors[k] + self.slop, 1.0, limit, parameters);
         }
         self.push_apart(n, errors, displacements, parameters.slop)
