@@ -8,9 +8,9 @@ use super::motion::{Motion, MovingConvex, TimeRange};
 use super::pair::GLANCING;
 use super::swept_aabb::{Moving, SweptAabb};
 use super::time_of_impact::time_of_impact;
-use crate::collision::{ContactPlane, Convex, LocalConvex, NarrowPhase, SAME_NORMAL, contact_planes};
+use crate::collision::{ContactPlane, Convex, LocalConvex, LocalFace, NarrowPhase, SAME_NORMAL, contact_planes};
 use crate::math::{Dimension, Pose, Rotation, Vector, max, min};
-use crate::shape::{Mesh, MeshFace, ROUNDING, Shape};
+use crate::shape::{Mesh, ROUNDING, Shape};
 
 /// A shape that is less than this many slacks into a mesh only touches it. It may have slid over a step of one.
 const SKIN: f32 = 2.0;
@@ -96,7 +96,7 @@ impl<D: NarrowPhase> MeshCast<'_, D> {
             return Some(hit);
         }
         let (local, rotation) = self.local_at(hit.t)?;
-        let face = local.facing(index)?;
+        let face = LocalFace::new(&local.facing(index)?);
         if hit.started_inside {
             // Later on, the shape can only have got there from behind.
             return (range.start == 0.0).then_some(hit);
@@ -113,20 +113,19 @@ impl<D: NarrowPhase> MeshCast<'_, D> {
         hit: &Hit<D>,
         normal: D::Vector,
         local: &LocalConvex<D>,
-        face: &MeshFace<D>,
+        face: &LocalFace<D>,
         end: f32,
     ) -> Option<(D::Vector, f32)> {
         let (slack, lowest) = (local.slack, local.lowest(face.normal));
         let is_face = !face.is_sliver() && normal.dot(face.normal) > SAME_NORMAL;
-        if is_face && face.covers(lowest, |_| -SKIN * slack) {
+        if is_face && face.covers(lowest, -SKIN * slack) {
             return Some((face.normal, hit.depth));
         }
         let own = (if is_face { face.normal } else { normal }, hit.depth);
         let (planes, onward) =
             (contact_planes(local, slack), self.path(TimeRange { start: hit.t, end: max(end, hit.t) })?);
         let is_over = |plane: &&ContactPlane<D>| {
-            plane.hides(face, slack)
-                && face.triangle.height_along(plane.normal) - plane.offset + plane.depth <= MAX_SEAM * slack
+            plane.hides(face, slack) && face.height_along(plane.normal) - plane.offset + plane.depth <= MAX_SEAM * slack
         };
         let over = || planes.iter().filter(is_over);
         if over().any(|plane| onward.clears_plane(plane.normal, -plane.depth, SKIN * slack)) {

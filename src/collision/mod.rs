@@ -32,7 +32,7 @@ pub use composite::is_split_first;
 #[allow(unused_imports)] // The cache is for the scene.
 pub use convex::{NarrowPhase, PairCache, Separation, Wanted, collide_cached, collide_convex, distance_convex, touch};
 pub use manifold::{Manifold, NO_PART, Point};
-pub use mesh::{ContactPlane, LocalConvex, SAME_NORMAL, contact_planes};
+pub use mesh::{ContactPlane, LocalConvex, LocalFace, SAME_NORMAL, contact_planes};
 pub use rect_rect::RectRect;
 
 pub use crate::shape::Convex;

@@ -151,6 +151,12 @@ impl<V: Vector> TangentPlane<V> {
         Self([V::from_fn(|k| across[k]), V::from_fn(|k| along[k])])
     }
 
+    /// The two unit vectors.
+    #[inline(always)]
+    pub fn axes(&self) -> [V; 2] {
+        self.0
+    }
+
     /// A vector's coordinates in the plane.
     #[inline(always)]
     pub fn project(&self, vector: V) -> Vec2 {

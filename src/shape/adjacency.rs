@@ -14,7 +14,7 @@ use crate::memory::Buffer;
 const MAX_SHARING: usize = 8;
 
 /// Angles under this, in radians, are the rounding of double precision.
-const FLAT: f64 = 1e-12;
+const RESOLUTION: f64 = 1e-12;
 
 /// How far the normal turns outward across an edge: positive where the surface is convex, and negative where concave.
 /// It is held as the tangent of half the angle.
@@ -26,15 +26,18 @@ impl Dihedral {
     /// through the triangle.
     pub const OPEN: Self = Self(4.36);
 
+    /// Only an edge of a greater angle has contact normals of its own, besides those of the faces.
+    pub const FLAT: Self = Self(0.0);
+
     /// The angle whose half has this tangent.
     pub const fn from_half_tangent(tangent: f32) -> Self {
         Self(tangent)
     }
 
-    /// Whether the edge has contact normals of its own, besides those of the faces.
+    /// The tangent of half the angle.
     #[inline(always)]
-    pub fn is_convex(self) -> bool {
-        self.0 > 0.0
+    pub fn half_tangent(self) -> f32 {
+        self.0
     }
 
     /// The neighbour's normal: x is out of the triangle across the edge, and y is along the triangle's own normal.
@@ -102,9 +105,9 @@ fn dihedral<D: Dimension>(triangle: &Triangle<D>, k: usize, far_corner: D::Vecto
     let offset = far_corner.to_dvec3() - corner(k);
     let (run, fall) = (offset.dot(outward), -offset.dot(normal));
     let length = (run * run + fall * fall).sqrt();
-    if fall.abs() <= FLAT * length {
+    if fall.abs() <= RESOLUTION * length {
         // A neighbour that is folded right back is the other side of the same sheet.
-        return if run > 0.0 { Dihedral(0.0) } else { Dihedral::OPEN };
+        return if run > 0.0 { Dihedral::FLAT } else { Dihedral::OPEN };
     }
     let (tangent, limit) = (fall / max(length + run, f64::MIN_POSITIVE), f64::from(Dihedral::OPEN.0));
     // Whether it is folded back above or below may be a matter of rounding.

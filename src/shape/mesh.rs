@@ -14,9 +14,6 @@ use crate::memory::Buffer;
 /// How far rounding may have moved a vertex, as a share of its greatest coordinate: the width of a crack.
 pub const ROUNDING: f32 = 2.0 * f32::EPSILON;
 
-/// A triangle is a sliver if rounding may have turned its normal by more than this: two degrees.
-const SLIVER_ERROR: f32 = 1.0 / 32.0;
-
 /// One side of a triangle, with what contacts need to know of it.
 #[derive(Clone, Copy, Debug)]
 pub struct MeshFace<D: Dimension> {
@@ -31,6 +28,9 @@ pub struct MeshFace<D: Dimension> {
 }
 
 impl<D: Dimension> MeshFace<D> {
+    /// A triangle is a sliver if rounding may have turned its normal by more than this: two degrees.
+    pub const SLIVER_ERROR: f32 = 1.0 / 32.0;
+
     /// The face of a triangle that has no neighbours.
     fn isolated(triangle: Triangle<D>) -> Self {
         let Aabb { lower, upper } = triangle.aabb();
@@ -47,42 +47,13 @@ impl<D: Dimension> MeshFace<D> {
     /// Whether the triangle is too thin for its normal to mean anything.
     #[inline(always)]
     pub fn is_sliver(&self) -> bool {
-        self.normal_error > SLIVER_ERROR
+        self.normal_error > Self::SLIVER_ERROR
     }
 
     /// How far a point is in front of the face's plane.
     #[inline(always)]
     pub fn height_of(&self, point: D::Vector) -> f32 {
         (point - self.triangle.corners[0]).dot(self.normal)
-    }
-
-    /// Whether a point is beyond edge `k`, seen along the normal.
-    #[inline(always)]
-    pub fn is_beyond(&self, k: usize, point: D::Vector) -> bool {
-        let Self { triangle, normal, .. } = self;
-        (point - triangle.corners[k]).dot(triangle.outward(k, *normal)) > 0.0
-    }
-
-    /// Whether a point is over the triangle, once each edge is moved out by `outset(k)`, which may be negative.
-    #[inline(always)]
-    pub fn covers(&self, point: D::Vector, outset: impl Fn(usize) -> f32) -> bool {
-        let Self { triangle, normal, .. } = self;
-        let (mut is_within, mut reach) = (true, 0.0);
-        for k in 0..D::AXES {
-            let outward = triangle.outward(k, *normal);
-            let beyond = (point - triangle.corners[k]).dot(outward);
-            // The sum of the components is no less than the length, and needs no root.
-            is_within &= beyond <= outset(k) * outward.abs().dot(D::Vector::splat(1.0));
-            reach = if beyond > 0.0 { max(outset(k), reach) } else { reach };
-        }
-        // Moving the edges out moves a sharp corner much further.
-        is_within && (reach == 0.0 || self.distance_aside(point) <= reach)
-    }
-
-    #[cold]
-    fn distance_aside(&self, point: D::Vector) -> f32 {
-        let foot = point - self.normal * self.height_of(point);
-        (self.triangle.closest_point(self.normal, foot) - foot).length()
     }
 }
 

@@ -4,9 +4,9 @@ use core::ops::ControlFlow::Continue;
 
 use arrayvec::ArrayVec;
 
+use super::face::LocalFace;
 use super::local::LocalConvex;
 use crate::math::{Dimension, Vector, max};
-use crate::shape::MeshFace;
 use crate::simd::prefetch;
 
 /// Up to this many candidates are kept on the stack. Any more are found again for each pass over them.
@@ -16,7 +16,7 @@ const MAX_KEPT: usize = 64;
 #[derive(Clone, Copy)]
 pub struct Candidate<D: Dimension> {
     pub index: u32,
-    pub face: MeshFace<D>,
+    pub face: LocalFace<D>,
     /// The shape's support point against the face's normal.
     pub lowest: D::Vector,
     /// How far that is behind the face's plane.
@@ -42,26 +42,31 @@ impl<'a, D: Dimension> Candidates<'a, D> {
 
     pub fn gather(&mut self) {
         let Self { shape, margin, travel, kept, has_overflowed } = self;
-        walk(shape, *margin, *travel, &mut |candidate| *has_overflowed |= kept.try_push(*candidate).is_err());
+        walk(shape, *margin, *travel, |candidate| *has_overflowed |= kept.try_push(candidate).is_err());
     }
 
     #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut(&Candidate<D>)) {
         if self.has_overflowed {
-            walk(self.shape, self.margin, self.travel, &mut visit);
-        } else {
-            self.kept.iter().for_each(visit);
+            return self.find_again(&mut visit);
         }
+        self.kept.iter().for_each(visit);
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn find_again(&self, visit: &mut dyn FnMut(&Candidate<D>)) {
+        walk(self.shape, self.margin, self.travel, |candidate| visit(&candidate));
     }
 }
 
-fn walk<D: Dimension>(shape: &LocalConvex<D>, margin: f32, travel: D::Vector, visit: &mut dyn FnMut(&Candidate<D>)) {
+fn walk<D: Dimension>(shape: &LocalConvex<D>, margin: f32, travel: D::Vector, mut visit: impl FnMut(Candidate<D>)) {
     let mut test = |indices: &[u32]| {
         for (index, face) in indices.iter().filter_map(|&index| Some((index, shape.facing(index)?))) {
             let lowest = shape.lowest(face.normal);
             let depth = -face.height_of(lowest);
             if depth >= -max(margin, -travel.dot(face.normal)) {
-                visit(&Candidate { index, face, lowest, depth });
+                visit(Candidate { index, face: LocalFace::new(&face), lowest, depth });
             }
         }
     };

@@ -46,9 +46,8 @@ pub fn edge_axis<D: Dimension>(
     dihedral: Dihedral,
     margin: f32,
 ) -> EdgeResult<D> {
-    let (triangle, normal) = (&candidate.face.triangle, candidate.face.normal);
-    let Some((outward, _)) = triangle.outward(k, normal).direction_and_length() else { return EdgeResult::OutsideArc };
-    let corner = triangle.corners[k];
+    let face = &candidate.face;
+    let (corner, outward, normal) = (face.corners.get(k), face.outward.get(k), face.normal);
     let section = Section { shape, outward, normal, edge: Vec2::new(corner.dot(outward), corner.dot(normal)), margin };
 
     // The tests at the ends of an arc hold only up to a right angle.
@@ -66,7 +65,7 @@ pub fn edge_axis<D: Dimension>(
     let Some((normal, _)) = normal.direction_and_length() else { return EdgeResult::OutsideArc };
     let mut on_mesh = corner;
     if D::AXES == 3 {
-        let edge = triangle.edge(k);
+        let edge = face.corners.get((k + 1) % 3) - corner;
         let (along, squared) = ((core - corner).dot(edge), edge.length_squared());
         if !(0.0..=squared).contains(&along) {
             return EdgeResult::PastCorner(if along < 0.0 { k } else { (k + 1) % 3 });
@@ -83,11 +82,10 @@ pub fn vertex_axis<D: NarrowPhase>(
     k: usize,
     margin: f32,
 ) -> Option<Axis<D>> {
-    let (triangle, point) = (&candidate.face.triangle, Convex::Ball { radius: 0.0 });
-    let on_mesh = triangle.corners[k];
+    let (on_mesh, point) = (candidate.face.corners.get(k), Convex::Ball { radius: 0.0 });
     let found =
         distance_convex(&shape.convex, &shape.pose, &point, &Pose { position: on_mesh, ..Pose::IDENTITY }, margin)?;
-    let is_extreme = triangle.relative_to(on_mesh).height_along(found.normal) <= shape.slack;
+    let is_extreme = candidate.face.height_along(found.normal) - on_mesh.dot(found.normal) <= shape.slack;
     is_extreme.then_some(Axis { normal: found.normal, on_shape: found.first, on_mesh, depth: -found.distance })
 }
 

@@ -10,7 +10,7 @@ use super::edge::Axis;
 use super::local::LocalConvex;
 use super::planes::{ContactPlane, ContactPlanes, SAME_NORMAL};
 use crate::math::{Aabb, Dimension, Vector, max};
-use crate::shape::{Dihedral, MeshFace};
+use crate::shape::Dihedral;
 
 /// A surface surely rises from a point when its slope is more than this. The normals of curved shapes are no finer.
 const MIN_SLOPE: f32 = 0.02;
@@ -36,8 +36,8 @@ pub fn surface_contact<D: Dimension>(
     axis: &Axis<D>,
 ) -> Option<ContactPlane<D>> {
     let contact = |normal| Some(ContactPlane::new(candidate, normal, axis.on_shape, axis.depth));
-    let cosine_with = |face: &MeshFace<D>| if face.is_sliver() { 0.0 } else { face.normal.dot(axis.normal) };
-    let (slack, own_cosine) = (shape.slack, cosine_with(&candidate.face));
+    let (slack, own_cosine) =
+        (shape.slack, if candidate.face.is_sliver() { 0.0 } else { candidate.face.normal.dot(axis.normal) });
     if own_cosine > SAME_NORMAL {
         return contact(candidate.face.normal);
     }
@@ -48,7 +48,10 @@ pub fn surface_contact<D: Dimension>(
     let (mut nearest_face, mut rises_slightly) = ((own_cosine, candidate.face.normal), false);
     let visit = |index: u32| {
         let face = shape.mesh.face(index);
-        let (triangle, cosine) = (face.triangle.relative_to(shape.origin).relative_to(axis.on_mesh), cosine_with(face));
+        let (triangle, cosine) = (
+            face.triangle.relative_to(shape.origin).relative_to(axis.on_mesh),
+            if face.is_sliver() { 0.0 } else { face.normal.dot(axis.normal) },
+        );
         let top = triangle.height_along(axis.normal);
         let (cosine, normal) =
             if shape.mesh.is_two_sided() && cosine < 0.0 { (-cosine, -face.normal) } else { (cosine, face.normal) };
@@ -99,12 +102,11 @@ fn is_buried<D: Dimension>(candidates: &Candidates<D>, plane: &ContactPlane<D>) 
     let mut is_buried = false;
     candidates.for_each(|cover| {
         let (face, slack) = (&cover.face, shape.slack);
-        if cover.depth > slack && ContactPlane::of_face(cover).is_above(&plane.face, slack) && !face.is_sliver() {
+        let is_steep = cover.depth > slack && face.normal.dot(plane.normal) <= SAME_GROUND;
+        if is_steep && !face.is_sliver() && ContactPlane::of_face(cover).is_above(plane.triangle, slack) {
             let (below, above) = (max(-face.height_of(on_mesh), 0.0), face.height_of(shape.centre));
             let crossing = on_mesh + (shape.centre - on_mesh) * (below / (below + above));
-            is_buried |= !plane.is_above(face, slack)
-                && face.normal.dot(plane.normal) <= SAME_GROUND
-                && face.covers(crossing, |_| slack);
+            is_buried |= !plane.is_above(face, slack) && face.covers(crossing, slack);
         }
     });
     is_buried
@@ -113,5 +115,5 @@ fn is_buried<D: Dimension>(candidates: &Candidates<D>, plane: &ContactPlane<D>) 
 /// The point of a triangle's edge or vertex that has this normal, from the rough one that GJK gives for a curved shape.
 pub fn settle<D: Dimension>(candidate: &Candidate<D>, point: D::Vector, normal: D::Vector, slack: f32) -> D::Vector {
     let pulled = normal * (slack / (MIN_SLOPE * MIN_SLOPE));
-    point + candidate.face.triangle.relative_to(point).closest_point(candidate.face.normal, pulled)
+    point + candidate.face.triangle().relative_to(point).closest_point(candidate.face.normal, pulled)
 }

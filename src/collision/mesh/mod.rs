@@ -12,6 +12,7 @@
 
 mod candidates;
 mod edge;
+mod face;
 mod internal_edge;
 mod local;
 mod patch;
@@ -24,6 +25,7 @@ mod supporting_face;
 use core::ops::ControlFlow::Continue;
 
 use self::candidates::Candidates;
+pub use self::face::LocalFace;
 pub use self::local::{LocalConvex, flush_tolerance};
 use self::patch::{Patch, PatchPoint, combine_ids};
 pub use self::planes::{ContactPlane, ContactPlanes, SAME_NORMAL};

@@ -14,6 +14,7 @@ use super::planes::{ContactPlane, ContactPlanes, Extent, SAME_NORMAL};
 use crate::collision::{Convex, NarrowPhase, distance_convex};
 use crate::math::{Dimension, Pose, Vector};
 use crate::shape::Dihedral;
+use crate::simd::set_bits;
 
 /// The most second choices that wait for their turn. Beyond it, the longest are left out.
 const MAX_PENDING: usize = 16;
@@ -34,7 +35,7 @@ pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut
         let is_coplanar =
             |plane: &ContactPlane<D>| plane.normal.dot(face.normal) > SAME_NORMAL && plane.hides(face, shape.slack);
         let coplanar = pending.iter().copied().find(is_coplanar);
-        if coplanar.is_some() && (0..D::AXES).all(|k| !face.edges[k].is_convex()) {
+        if coplanar.is_some() && face.edges_over(Dihedral::FLAT) == 0 {
             return;
         }
         let Some(axis) = shortest_way_out(shape, candidate) else { return };
@@ -50,7 +51,7 @@ pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut
         }
     });
     for plane in pending {
-        if !planes.hide(&plane.face) {
+        if !planes.hide(plane.triangle) {
             insert_exposed(candidates, planes, plane);
         }
     }
@@ -58,15 +59,13 @@ pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut
 
 /// Whether some normal of an edge parts the shape from the triangle. It costs a fraction of the general test.
 fn is_plainly_apart<D: Dimension>(shape: &LocalConvex<D>, candidate: &Candidate<D>) -> bool {
-    (0..D::AXES).any(|k| {
-        candidate.face.is_beyond(k, candidate.lowest)
-            && matches!(edge_axis(shape, candidate, k, SQUARE, 0.0), EdgeResult::Separated)
-    })
+    set_bits(candidate.face.edges_before(candidate.lowest))
+        .any(|k| matches!(edge_axis(shape, candidate, k, SQUARE, 0.0), EdgeResult::Separated))
 }
 
 /// The axis of least penetration of a triangle taken alone, if it touches the shape.
 fn shortest_way_out<D: NarrowPhase>(shape: &LocalConvex<D>, candidate: &Candidate<D>) -> Option<Axis<D>> {
-    let triangle = Convex::Triangle(&candidate.face.triangle.corners);
+    let triangle = Convex::Triangle(&candidate.face.triangle().corners);
     let found = distance_convex(&shape.convex, &shape.pose, &triangle, &Pose::IDENTITY, 0.0)?;
     let on_mesh = settle(candidate, found.second, found.normal, shape.slack);
     Some(Axis { normal: found.normal, on_shape: found.first, on_mesh, depth: -found.distance })
@@ -86,8 +85,8 @@ fn second_choice<D: NarrowPhase>(
             best = surface_contact(shape, candidate, &axis).or(best);
         }
     };
-    for k in (0..D::AXES).filter(|&k| face.edges[k].is_convex()) {
-        if let EdgeResult::Found(axis) = edge_axis(shape, candidate, k, face.edges[k], 0.0) {
+    for k in set_bits(face.edges_over(Dihedral::FLAT)) {
+        if let EdgeResult::Found(axis) = edge_axis(shape, candidate, k, face.dihedral(k), 0.0) {
             offer(axis);
         }
         // In 2D the edge is the one corner.
@@ -106,12 +105,12 @@ fn ground_over_lowest<D: Dimension>(candidates: &Candidates<D>, pierced: &Candid
         let is_nearer =
             |best: ContactPlane<D>| (other.depth - pierced.depth).abs() < (best.depth - pierced.depth).abs();
         // Where an edge lies level, the triangle under each end may take the other for the lowest.
-        let covers = |point| other.depth + other.face.height_of(point) <= slack && other.face.covers(point, |_| slack);
+        let covers = |point| other.depth + other.face.height_of(point) <= slack && other.face.covers(point, slack);
         let covers_lowest = || covers(other.lowest) || covers(pierced.lowest);
         if is_ground && other.depth > 0.0 && best.is_none_or(is_nearer) && covers_lowest() {
             best = Some(ContactPlane::of_face(other));
         }
     });
     // It stands for the pierced triangle, and is needed for as long as nothing hides that.
-    best.map(|plane| ContactPlane { face: pierced.face, ..plane })
+    best.map(|plane| ContactPlane { triangle: (&pierced.face).into(), ..plane })
 }

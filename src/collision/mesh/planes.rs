@@ -5,8 +5,9 @@ use core::ops::Deref;
 use arrayvec::ArrayVec;
 
 use super::candidates::Candidate;
+use super::face::{LocalFace, Vectors};
 use crate::math::{Dimension, Vector, max, min};
-use crate::shape::{MeshFace, ROUNDING};
+use crate::shape::ROUNDING;
 
 /// The most planes of one convex shape. Beyond it, the least deep are left out.
 const MAX_PLANES: usize = 16;
@@ -25,6 +26,20 @@ pub enum Extent<D: Dimension> {
     OnePoint,
 }
 
+/// What a plane needs to know of a triangle to tell whether it hides it.
+#[derive(Clone, Copy)]
+pub struct Occludee<D: Dimension> {
+    corners: Vectors<D>,
+    normal_error: f32,
+}
+
+impl<D: Dimension> From<&LocalFace<D>> for Occludee<D> {
+    #[inline(always)]
+    fn from(face: &LocalFace<D>) -> Self {
+        Self { corners: face.corners, normal_error: face.normal_error }
+    }
+}
+
 /// A contact normal, and the point that gave it.
 #[derive(Clone, Copy)]
 pub struct ContactPlane<D: Dimension> {
@@ -38,7 +53,7 @@ pub struct ContactPlane<D: Dimension> {
     pub point: D::Vector,
     pub depth: f32,
     /// The triangle that is touched, and its index.
-    pub face: MeshFace<D>,
+    pub triangle: Occludee<D>,
     pub index: u32,
     pub extent: Extent<D>,
 }
@@ -47,10 +62,10 @@ impl<D: Dimension> ContactPlane<D> {
     /// The contact of a triangle with the shape's deepest point along `normal`.
     #[inline(always)]
     pub fn new(candidate: &Candidate<D>, normal: D::Vector, point: D::Vector, depth: f32) -> Self {
-        let &Candidate { face, index, .. } = candidate;
-        let (offset, extent) = (face.triangle.height_along(normal), Extent::Supporting);
+        let &Candidate { ref face, index, .. } = candidate;
+        let (offset, extent) = (face.height_along(normal), Extent::Supporting);
         let normal_error = if normal == face.normal { face.normal_error } else { 0.0 };
-        Self { normal, normal_error, offset, point, depth, face, index, extent }
+        Self { normal, normal_error, offset, point, depth, triangle: face.into(), index, extent }
     }
 
     /// The contact of a triangle's face with the shape's lowest point.
@@ -67,19 +82,18 @@ impl<D: Dimension> ContactPlane<D> {
 
     /// Whether all of a triangle is behind the plane, or within `slack` of it.
     #[inline(always)]
-    pub fn is_above(&self, face: &MeshFace<D>, slack: f32) -> bool {
+    pub fn is_above(&self, triangle: impl Into<Occludee<D>>, slack: f32) -> bool {
+        let Occludee { corners, normal_error } = triangle.into();
         // Of two narrow triangles in one plane, the one that has the surer normal must hide the other.
-        let tilt = 4.0 * ROUNDING + 2.0 * min(self.normal_error, face.normal_error);
-        (0..D::AXES).fold(true, |all, k| {
-            let corner = face.triangle.corners[k];
-            all & (corner.dot(self.normal) - self.offset <= slack + tilt * (corner - self.point).abs().max_component())
-        })
+        let tilt = 4.0 * ROUNDING + 2.0 * min(self.normal_error, normal_error);
+        let tolerance = corners.relative_to(self.point).max_abs() * tilt + slack;
+        (corners.dot(self.normal) - self.offset).cmple(tolerance).all()
     }
 
     /// Whether the plane makes a contact with a triangle needless.
     #[inline(always)]
-    pub fn hides(&self, face: &MeshFace<D>, slack: f32) -> bool {
-        !matches!(self.extent, Extent::OnePoint) && self.is_above(face, slack)
+    pub fn hides(&self, triangle: impl Into<Occludee<D>>, slack: f32) -> bool {
+        !matches!(self.extent, Extent::OnePoint) && self.is_above(triangle, slack)
     }
 }
 
@@ -99,8 +113,9 @@ impl<D: Dimension> ContactPlanes<D> {
 
     /// Whether any of the planes hides a triangle.
     #[inline(always)]
-    pub(super) fn hide(&self, face: &MeshFace<D>) -> bool {
-        self.planes.iter().any(|plane| plane.hides(face, self.slack))
+    pub(super) fn hide(&self, triangle: impl Into<Occludee<D>>) -> bool {
+        let triangle = triangle.into();
+        self.planes.iter().any(|plane| plane.hides(triangle, self.slack))
     }
 
     /// Where a point of the shape would be if the planes kept it out.
@@ -120,7 +135,7 @@ impl<D: Dimension> ContactPlanes<D> {
     pub(super) fn insert(&mut self, plane: ContactPlane<D>) {
         if plane.extent == Extent::Supporting {
             let count = self.planes.len();
-            self.planes.retain(|old| !plane.is_above(&old.face, self.slack));
+            self.planes.retain(|old| !plane.is_above(old.triangle, self.slack));
             self.has_replaced |= self.planes.len() < count;
         }
         if self.planes.is_full() {

@@ -11,6 +11,7 @@ use super::planes::{ContactPlane, ContactPlanes, Extent, SAME_NORMAL};
 use super::supporting_face::{FaceVertex, MAX_VERTICES, ProjectedFace, SupportingFace, find_supporting_face};
 use crate::collision::{Manifold, NarrowPhase};
 use crate::math::{Dimension, Vector, max};
+use crate::shape::Dihedral;
 
 /// A triangle whose normal has less than this cosine with the contact's is too steep for a vertex to stand on.
 const STEEP: f32 = 0.3;
@@ -103,11 +104,12 @@ fn add_vertices<D: Dimension>(
         if cosine < STEEP || face.is_sliver() {
             return;
         }
+        let secant = 1.0 / cosine;
         for ((vertex, &shift), deepest) in vertices.iter().zip(&shifts).zip(&mut deepest) {
             let height = face.height_of(vertex.position);
-            let depth = -height / cosine;
-            let foot = vertex.position + normal * depth + shift;
-            if !(depth >= -margin && depth > deepest.0 && candidate.face.covers(foot, |_| slack)) {
+            let depth = -height * secant;
+            if !(face.covers(vertex.position + shift + normal * depth, slack) && depth >= -margin && depth > deepest.0)
+            {
                 continue;
             }
             if plane.is_above(face, slack) || cosine > SAME_NORMAL && depth <= plane.depth + slack {
@@ -152,18 +154,11 @@ fn add_edge_crossings<D: Dimension>(
     let sideways = plane.shift() - normal * plane.shift().dot(normal);
     let (projected, min_height) = (ProjectedFace::new(shape, face, normal), plane.offset - plane.depth - margin);
     candidates.for_each(|&Candidate { index, ref face, .. }| {
-        if !plane.is_above(face, shape.slack) {
-            return;
-        }
-        for k in (0..D::AXES).filter(|&k| face.edges[k].is_convex()) {
-            let ends = face.triangle.relative_to(sideways).edge_ends(k);
-            if max(ends[0].dot(normal), ends[1].dot(normal)) >= min_height {
-                projected.clip_edge(ends, combine_ids(index, k as u32), |FaceVertex { position, id }, depth| {
-                    if depth >= -margin {
-                        patch.add(PatchPoint { position, depth, id, triangle: index });
-                    }
-                });
-            }
+        let edges = face.edges_over(Dihedral::FLAT);
+        if edges != 0 && face.height_along(normal) >= min_height && plane.is_above(face, shape.slack) {
+            let add =
+                |FaceVertex { position, id }, depth| patch.add(PatchPoint { position, depth, id, triangle: index });
+            projected.clip(&face.corners.relative_to(sideways), edges, -margin, index, add);
         }
     });
 }

@@ -2,6 +2,7 @@
 
 use super::candidates::{Candidate, Candidates};
 use super::edge::{Axis, EdgeResult, edge_axis, vertex_axis};
+use super::face::LocalFace;
 use super::internal_edge::{insert_exposed, surface_contact};
 use super::local::LocalConvex;
 use super::penetration::resolve_overlaps;
@@ -9,7 +10,8 @@ use super::planes::{ContactPlane, ContactPlanes, Extent};
 use super::supporting_face::{ProjectedFace, SupportingFace, find_supporting_face};
 use crate::collision::NarrowPhase;
 use crate::math::{Dimension, Vector};
-use crate::shape::{Dihedral, MeshFace};
+use crate::shape::Dihedral;
+use crate::simd::set_bits;
 
 /// Past an edge of more than this angle, 23°, a shape may have a much shorter way out than along the face's normal.
 const SHARP: Dihedral = Dihedral::from_half_tangent(0.2);
@@ -73,12 +75,6 @@ pub fn find_planes<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut Cont
     }
 }
 
-/// Whether a point is over a face, or within the slack of it at an edge that is not sharp.
-#[inline(always)]
-fn is_over<D: Dimension>(face: &MeshFace<D>, point: D::Vector, slack: f32) -> bool {
-    face.covers(point, |k| if face.edges[k] > SHARP { CRACK * slack } else { slack })
-}
-
 /// Whether the shape's lowest point is so well over a triangle that their contact must be along its normal.
 #[inline(always)]
 fn touches_face<D: Dimension>(shape: &LocalConvex<D>, candidate: &Candidate<D>) -> bool {
@@ -87,13 +83,13 @@ fn touches_face<D: Dimension>(shape: &LocalConvex<D>, candidate: &Candidate<D>) 
         return false;
     }
     if depth <= slack {
-        return is_over(face, lowest, slack);
+        return face.covers_by_edge(lowest, face.select_by_angle(SHARP, CRACK * slack, slack));
     }
     // A shape that is nearer an edge than it is deep may have a shorter way out past that edge.
-    let outset = |k: usize| if face.edges[k] > SHARP || depth > SHALLOW * slack { -depth } else { slack };
+    let outsets = face.select_by_angle(SHARP, -depth, if depth > SHALLOW * slack { -depth } else { slack });
     // It must also pass through this triangle to get so deep, and not under its edge.
     let crossing = || lowest + (shape.centre - lowest) * (depth / (depth + face.height_of(shape.centre)));
-    face.covers(lowest, outset) && face.covers(crossing(), |_| 0.0)
+    face.covers_by_edge(lowest, outsets) && face.covers(crossing(), 0.0)
 }
 
 /// The contact with a face that the shape's lowest point is just beside: at an edge that has proved to be internal, or
@@ -106,7 +102,7 @@ fn face_past_seam<D: Dimension>(
     has_internal_edge: bool,
 ) -> Option<ContactPlane<D>> {
     let (&Candidate { ref face, lowest, depth, .. }, slack) = (candidate, candidates.shape.slack);
-    let is_beside = |lifted: D::Vector| (has_internal_edge || lifted != lowest) && face.covers(lifted, |_| slack);
+    let is_beside = |lifted: D::Vector| (has_internal_edge || lifted != lowest) && face.covers(lifted, slack);
     ((-candidates.margin..=slack).contains(&depth) && !face.is_sliver() && is_beside(planes.lifted(lowest)))
         .then(|| ContactPlane::of_face(candidate))
 }
@@ -118,11 +114,9 @@ fn border_axis<D: NarrowPhase>(shape: &LocalConvex<D>, candidate: &Candidate<D>,
         return None;
     }
     // A vertex is the nearest feature only if the search at one of its convex edges points to it.
-    for k in 0..D::AXES {
-        let edge = candidate.face.edges[k];
-        if !(edge.is_convex() && candidate.face.is_beyond(k, candidate.lowest)) {
-            continue;
-        }
+    let face = &candidate.face;
+    for k in set_bits(face.edges_over(Dihedral::FLAT) & face.edges_before(candidate.lowest)) {
+        let edge = face.dihedral(k);
         let axis = match edge_axis(shape, candidate, k, edge, margin) {
             EdgeResult::Separated => return None,
             EdgeResult::OutsideArc => None,
@@ -151,7 +145,7 @@ fn landing<D: NarrowPhase>(
     let (shape, arrival) = (candidates.shape, travel * (gap / closing));
     let ahead = |shift| ContactPlane { extent: Extent::Ahead(shift), ..ContactPlane::of_face(candidate) };
     // A shape that has sunk into a floor reaches the plane of a ramp before it reaches the ramp.
-    let lands = |&shift: &D::Vector| face.covers(planes.lifted(candidate.lowest + shift), |_| shape.slack);
+    let lands = |&shift: &D::Vector| face.covers(planes.lifted(candidate.lowest + shift), shape.slack);
     if let Some(shift) = [arrival, travel].into_iter().find(lands) {
         return Some(ahead(shift));
     }
@@ -162,20 +156,17 @@ fn landing<D: NarrowPhase>(
 /// The deepest point at which the shape, once moved by `shift`, lies across a sharp edge of a face such as a pillar's.
 fn deepest_across_edges<D: NarrowPhase>(
     shape: &LocalConvex<D>,
-    face: &MeshFace<D>,
+    face: &LocalFace<D>,
     shift: D::Vector,
 ) -> Option<(D::Vector, f32)> {
-    let sharp_edges = (0..D::AXES).filter(|&k| face.edges[k] > SHARP);
-    sharp_edges.clone().next()?;
+    let sharp_edges = Some(face.edges_over(SHARP)).filter(|&edges| edges != 0)?;
     let (mut vertices, mut deepest) = (SupportingFace::new(), None);
     find_supporting_face(shape, face.normal, &mut vertices);
     let projected = ProjectedFace::new(shape, &vertices, face.normal);
-    for k in sharp_edges {
-        projected.clip_edge(face.triangle.relative_to(shift).edge_ends(k), 0, |vertex, depth| {
-            if deepest.is_none_or(|(_, deepest)| depth > deepest) {
-                deepest = Some((vertex.position, depth));
-            }
-        });
-    }
+    projected.clip(&face.corners.relative_to(shift), sharp_edges, f32::NEG_INFINITY, 0, |vertex, depth| {
+        if deepest.is_none_or(|(_, deepest)| depth > deepest) {
+            deepest = Some((vertex.position, depth));
+        }
+    });
     deepest
 }

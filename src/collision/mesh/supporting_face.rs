@@ -1,13 +1,16 @@
 //! The part of a shape that it would rest on, and where the edges of a mesh pass under it.
 
 use arrayvec::ArrayVec;
+use glam::Vec4;
 
+use super::face::{Vectors, at_edge_ends};
 use super::local::LocalConvex;
 use super::patch::combine_ids;
 use crate::collision::reduce::TangentPlane;
 use crate::collision::{Convex, NarrowPhase};
-use crate::math::{Dimension, Euclidean, Segment, Vec2, Vector, max};
+use crate::math::{Dimension, Euclidean, Quad, Vec2, Vector, max};
 use crate::shape::UP;
+use crate::simd::set_bits;
 
 /// The most vertices that [`NarrowPhase::face`] gives.
 pub const MAX_VERTICES: usize = 32;
@@ -91,51 +94,80 @@ impl<D: Dimension> ProjectedFace<D> {
         projected
     }
 
-    /// Visits the points of the face at which an edge of the mesh starts or stops being under it, each with its depth.
-    /// `name` tells them from those of other edges. In 2D both ends are the same.
-    pub fn clip_edge(&self, ends: [D::Vector; 2], name: u32, mut visit: impl FnMut(FaceVertex<D>, f32)) {
-        let edge = Segment::between(self.plane.project(ends[0]), self.plane.project(ends[1]));
-        let mut meet = |position: D::Vector, share: f32, id: u32| {
-            let depth = (ends[0] - position + (ends[1] - ends[0]) * share).dot(self.normal);
-            visit(FaceVertex { position, id: combine_ids(name, id) }, depth);
+    /// Visits the points of the face at which a triangle's edges start or stop being under it, each with its depth.
+    ///
+    /// `edges` has a bit for each edge that counts. Points less deep than `min_depth` are left out. `name` tells the
+    /// points from those of other triangles.
+    #[inline]
+    pub fn clip(
+        &self,
+        corners: &Vectors<D>,
+        edges: u32,
+        min_depth: f32,
+        name: u32,
+        mut visit: impl FnMut(FaceVertex<D>, f32),
+    ) {
+        let [x, y] = self.plane.axes().map(|axis| corners.dot(axis));
+        let starts = [x, y, corners.dot(self.normal)];
+        let [dx, dy, rises] = [0, 1, 2].map(|k| at_edge_ends::<D>(starts[k]) - starts[k]);
+        // The share of each edge at which it passes closest to a point.
+        let shares = |px: Vec4, py: Vec4| ((px - x) * dx + (py - y) * dy) / (dx * dx + dy * dy);
+        let mut meet = |lanes: u32, heights: Vec4, id: &dyn Fn(u32) -> u32, position: &dyn Fn(usize) -> D::Vector| {
+            for k in set_bits(lanes) {
+                let (position, id) = (position(k), id(combine_ids(name, k as u32)));
+                let depth = heights.as_ref()[k] - position.dot(self.normal);
+                if depth >= min_depth {
+                    visit(FaceVertex { position, id }, depth);
+                }
+            }
         };
-        let (count, side) = (self.vertices.len(), |point: Vec2| edge.direction.perp_dot(point - edge.origin));
-        let sides =
-            (0..if count == 2 { 1 } else { count }).map(|k| (&self.vertices[k], &self.vertices[(k + 1) % count]));
-        for (from, to) in sides.clone() {
-            let (before, after) = (side(from.0), side(to.0));
-            if (before > 0.0) != (after > 0.0) {
-                let cut = before / (before - after);
-                let share =
-                    (from.0.lerp(to.0, cut) - edge.origin).dot(edge.direction) / edge.direction.length_squared();
-                if (0.0..=1.0).contains(&share) {
-                    meet(lerp(from.1.position, to.1.position, cut), share, combine_ids(from.1.id + to.1.id, 0));
-                }
+
+        // Where an edge crosses a side. Meanwhile, which corners are left of every side, and which are right of it.
+        let (count, mut left, mut right) = (self.vertices.len(), u32::MAX, u32::MAX);
+        let offsets = |point: Vec2| dx * (point.y - y) - dy * (point.x - x);
+        let mut from = &self.vertices[count - 1];
+        let mut before = offsets(from.0);
+        for to in &self.vertices[..if count == 2 { 1 } else { count }] {
+            let (side, after) = (to.0 - from.0, offsets(to.0));
+            let crossing = (before.cmpgt(Vec4::ZERO) ^ after.cmpgt(Vec4::ZERO)).bitmask() & edges;
+            if crossing != 0 {
+                let cuts = before / (before - after);
+                let shares = shares(cuts * side.x + from.0.x, cuts * side.y + from.0.y);
+                let within = (shares.cmpge(Vec4::ZERO) & shares.cmple(Vec4::ONE)).bitmask();
+                let position = |k: usize| lerp(from.1.position, to.1.position, cuts.as_ref()[k]);
+                meet(
+                    crossing & within,
+                    starts[2] + rises * shares,
+                    &|edge| combine_ids(edge, from.1.id + to.1.id),
+                    &position,
+                );
             }
+            let is_left = ((y - from.0.y) * side.x).cmpgt((x - from.0.x) * side.y).bitmask();
+            (left, right, from, before) = (left & is_left, right & !is_left, to, after);
         }
-        for end in 0..D::AXES - 1 {
-            let (share, id) = (end as f32, u32::MAX - end as u32);
-            let point = edge.at(share);
-            if let [from, to] = &self.vertices[..] {
-                let line = Segment::between(from.0, to.0);
-                let cut = line.closest_to_point(point);
-                if line.at(cut).distance_squared(point) <= self.width * self.width {
-                    meet(lerp(from.1.position, to.1.position, cut), share, id);
-                }
-                // A line that lies along the edge need not cross it.
-                let (own, vertex) = self.vertices[end];
-                let share = edge.closest_to_point(own);
-                if D::AXES == 3 && edge.at(share).distance_squared(own) <= self.width * self.width {
-                    meet(vertex.position, share, vertex.id);
-                }
-            } else if let Some(gradient) = self.gradient {
-                let turns = sides.clone().map(|(from, to)| (to.0 - from.0).perp_dot(point - from.0) > 0.0);
-                if turns.filter(|&is_left| is_left).count() % count == 0 {
-                    let (anchor, vertex) = self.vertices[0];
-                    let rise = (vertex.position - ends[end]).dot(self.normal) + gradient.dot(point - anchor);
-                    meet(ends[end] + self.normal * rise, share, id);
-                }
+
+        // Where an edge ends under the face.
+        let ends = if D::AXES == 2 { edges } else { (edges | edges << 1 | edges >> 2) & 0b111 };
+        let is_close = |x: Vec4, y: Vec4| (x * x + y * y).cmple(Vec4::splat(self.width * self.width)).bitmask();
+        let clamp = |shares: Vec4| shares.simd_max(Vec4::ZERO).simd_min(Vec4::ONE);
+        if let [from, to] = &self.vertices[..] {
+            let (side, px, py) = (to.0 - from.0, x - from.0.x, y - from.0.y);
+            let cuts = clamp((px * side.x + py * side.y) / side.length_squared());
+            let position = |k: usize| lerp(from.1.position, to.1.position, cuts.as_ref()[k]);
+            meet(ends & is_close(px - cuts * side.x, py - cuts * side.y), starts[2], &|corner| corner, &position);
+            // A line that lies along an edge need not cross it.
+            for (point, vertex) in [from, to].into_iter().filter(|_| D::AXES == 3) {
+                let shares = clamp(shares(Vec4::splat(point.x), Vec4::splat(point.y)));
+                let beside = edges & is_close(x + dx * shares - point.x, y + dy * shares - point.y);
+                meet(beside, starts[2] + rises * shares, &|_| vertex.id, &|_| vertex.position);
             }
+        } else if let Some(gradient) = self.gradient {
+            let (anchor, vertex) = self.vertices[0];
+            let position = |k: usize| {
+                let (corner, offset) = (corners.get(k), Vec2::new(x.as_ref()[k], y.as_ref()[k]) - anchor);
+                corner + self.normal * ((vertex.position - corner).dot(self.normal) + gradient.dot(offset))
+            };
+            meet(ends & (left | right), starts[2], &|corner| corner, &position);
         }
     }
 }
