@@ -103,7 +103,12 @@ fn hull(input: &mut Input, out: *mut *mut KlGeometry) -> i32 {
 fn mesh(input: &mut Input, out: *mut *mut KlGeometry) -> i32 {
     let (points, faces) = if input.one_in(2) { soup(input) } else { terrain(input) };
     let (count, face_count) = (input.count(points.len()), input.count(shown("faces", &faces).len()));
-    unsafe { klMeshCreate(out, points.as_ptr().cast(), count, input.or_null(faces.as_ptr()).cast(), face_count) }
+    let (points, faces) = (points.as_ptr().cast(), input.or_null(faces.as_ptr()).cast());
+    if input.one_in(2) {
+        return unsafe { klMeshCreate(out, points, count, faces, face_count) };
+    }
+    let flags = input.pick(&[0, KL_MESH_CLOCKWISE, KL_MESH_TWO_SIDED, KL_MESH_CLOCKWISE | KL_MESH_TWO_SIDED]);
+    unsafe { klMeshCreateWithFlags(out, points, count, faces, face_count, shown("flags", input.integer(flags))) }
 }
 
 type Mesh = (Vec<[f32; AXES]>, Vec<[i32; AXES]>);

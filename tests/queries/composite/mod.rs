@@ -1,9 +1,12 @@
 //! Meshes and compounds in every query.
 
 mod compounds;
+mod depths;
 mod levels;
 mod meshes;
 mod seams;
+mod walking;
+mod winding;
 
 use std::ptr;
 use std::rc::Rc;
@@ -115,9 +118,19 @@ impl Thing {
 
     /// No vertex is shared.
     fn mesh(axes: usize, triangles: &[Corners]) -> Self {
+        Self::mesh_with(axes, triangles, 0).unwrap()
+    }
+
+    fn mesh_with(axes: usize, triangles: &[Corners], flags: i32) -> Result<Self, i32> {
         let corners = triangles.iter().flat_map(|corners| &corners[..axes]);
         let points: Vec<_> = corners.flat_map(|&corner| floats(corner).into_iter().take(axes)).collect();
-        Self::indexed(axes, &points, &(0..(points.len() / axes) as i32).collect::<Vec<_>>()).unwrap()
+        let (count, faces) = ((points.len() / axes) as i32, triangles.len() as i32);
+        let indices: Vec<_> = (0..count).collect();
+        let (points, indices) = (points.as_ptr(), indices.as_ptr());
+        Self::create(axes, KL_MESH, |out| match axes {
+            2 => unsafe { klMeshCreateWithFlags2D(out.cast(), points, count, indices, faces, flags) },
+            _ => unsafe { klMeshCreateWithFlags3D(out.cast(), points, count, indices, faces, flags) },
+        })
     }
 
     fn compound(axes: usize, children: &[Thing]) -> Result<Self, i32> {

@@ -146,3 +146,17 @@ fn crates_come_to_rest_on_rough_ground() {
         assert_eq!(unsafe { klIsAsleep(world.scene, index as i32) }, 1, "crate {index}");
     }
 }
+
+#[test]
+fn overlap_finds_a_mesh_from_either_side() {
+    let mut world = World::weightless();
+    let _mesh = add_mesh(&mut world, &terrain(AXES, 1.0, |_, _| 0.0));
+    let ((scene, bodies, count), ball) = (world.parts(), body(&shape(KL_SPHERE, DVec3::splat(0.5)), 0.0));
+    for (y, touches) in [(0.6, 0), (0.4, 1), (-0.1, 1), (-0.4, 1), (-0.6, 0)] {
+        let (at, none) = (narrow(Y * y), ptr::null_mut());
+        let found = unsafe {
+            klSceneOverlap(scene, bodies, count, &ball.shape, at.as_ptr(), turn(&ball), ptr::null(), none, 0)
+        };
+        assert_eq!(found, touches, "at {y}");
+    }
+}

@@ -46,7 +46,7 @@ static int createCompound(NAMED(KlGeometry) **out) {
 static int createGround(NAMED(KlGeometry) **out) {
   enum { POINTS = DIM == 2 ? SIDE : SIDE * SIDE };
   float points[POINTS][DIM];
-  int indices[6 * POINTS], *next = indices, i;
+  int indices[6 * POINTS], *next = indices, i, faces;
   for (i = 0; i < POINTS; i++) {
     points[i][0] = (float)(i % SIDE - SIDE / 2);
     points[i][1] = draw(-0.25f, 0.25f);
@@ -59,7 +59,9 @@ static int createGround(NAMED(KlGeometry) **out) {
     *next++ = i - 1, *next++ = i - SIDE, *next++ = i - SIDE - 1;
 #endif
   }
-  return NAMED(klMeshCreate)(out, points[0], POINTS, indices, (int)(next - indices) / DIM);
+  faces = (int)(next - indices) / DIM;
+  if (drawBelow(2)) return NAMED(klMeshCreate)(out, points[0], POINTS, indices, faces);
+  return NAMED(klMeshCreateWithFlags)(out, points[0], POINTS, indices, faces, KL_MESH_CLOCKWISE | KL_MESH_TWO_SIDED);
 }
 
 void drawShape(Shape *shape, int kind) {
