@@ -18,7 +18,8 @@ const SKIN: f32 = 2.0;
 /// A triangle that reaches less than this many slacks into a shape's path may be passed over, as a seam.
 const MAX_SEAM: f32 = 1.5;
 
-/// A triangle's own normal and a contact plane's are two measures of one normal if their cosine is above this: 0.8°.
+/// A triangle's own normal and a contact plane's at an edge are the same if their cosine is above this: 0.8°.
+/// The triangle's is then the finer.
 const SAME_FEATURE: f32 = 0.9999;
 
 /// The earliest hit of a convex shape on `mesh`, which is the second shape.
@@ -131,8 +132,10 @@ impl<D: NarrowPhase> MeshCast<'_, D> {
         if over().any(|plane| onward.clears_plane(plane.normal, -plane.depth, SKIN * slack)) {
             return None;
         }
+        let is_of_face =
+            |plane: &ContactPlane<D>| local.facing(plane.index).is_some_and(|it| it.normal == plane.normal);
         Some(match over().next() {
-            Some(plane) if plane.normal.dot(normal) > SAME_FEATURE => own,
+            Some(plane) if plane.normal.dot(normal) > SAME_FEATURE && !is_of_face(plane) => own,
             Some(plane) => (plane.normal, max(plane.depth, 0.0)),
             // A shape that has sunk into a floor meets the foot of a ramp from the side.
             None if !face.is_sliver() && -face.height_of(lowest) <= SKIN * slack => {

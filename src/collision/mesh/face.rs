@@ -106,6 +106,12 @@ impl<D: Dimension> LocalFace<D> {
         Vec4::select(self.half_tangents.cmpgt(Vec4::splat(angle.half_tangent())), Vec4::splat(over), Vec4::splat(under))
     }
 
+    /// How far the face reaches past each edge at this depth. Under a concave edge, it reaches to the bisecting plane.
+    #[inline(always)]
+    pub fn reach_at(&self, depth: f32) -> Vec4 {
+        (self.half_tangents * -depth).simd_max(Vec4::ZERO)
+    }
+
     /// How far a point is in front of the plane.
     #[inline(always)]
     pub fn height_of(&self, point: D::Vector) -> f32 {

@@ -92,7 +92,7 @@ fn second_choice<D: NarrowPhase>(
         // In 2D the edge is the one corner.
         (k..k + D::AXES - 1).filter_map(|k| vertex_axis(shape, candidate, k % D::AXES, 0.0)).for_each(&mut offer);
     }
-    // Under a crease the shape's lowest point is beneath no face, and each face pushes the part that it touches.
+    // If the shape's lowest point is under no face, this one pushes only the part that it touches.
     let local = ContactPlane::new(candidate, face.normal, shortest.on_shape, shortest.depth);
     best.or((!face.is_sliver()).then_some(ContactPlane { extent: Extent::OnePoint, ..local }))
 }
@@ -101,15 +101,18 @@ fn second_choice<D: NarrowPhase>(
 fn ground_over_lowest<D: Dimension>(candidates: &Candidates<D>, pierced: &Candidate<D>) -> Option<ContactPlane<D>> {
     let (slack, mut best) = (candidates.shape.slack, None::<ContactPlane<D>>);
     candidates.for_each(|other| {
-        let is_ground = !other.face.is_sliver() && other.face.normal.dot(pierced.face.normal) > SAME_GROUND;
-        let is_nearer =
-            |best: ContactPlane<D>| (other.depth - pierced.depth).abs() < (best.depth - pierced.depth).abs();
-        // Where an edge lies level, the triangle under each end may take the other for the lowest.
-        let covers = |point| other.depth + other.face.height_of(point) <= slack && other.face.covers(point, slack);
-        let covers_lowest = || covers(other.lowest) || covers(pierced.lowest);
-        if is_ground && other.depth > 0.0 && best.is_none_or(is_nearer) && covers_lowest() {
-            best = Some(ContactPlane::of_face(other));
+        let (face, mismatch) = (&other.face, |depth: f32| (depth - pierced.depth).abs());
+        let is_ground = !face.is_sliver() && face.normal.dot(pierced.face.normal) > SAME_GROUND && other.depth > 0.0;
+        if !is_ground || best.is_some_and(|best| mismatch(best.depth) <= mismatch(other.depth)) {
+            return;
         }
+        // Where an edge lies level, the triangle under each end may take the other for the lowest.
+        let is_under = |&point: &D::Vector| {
+            other.depth + face.height_of(point) <= slack
+                && face.covers_by_edge(point, face.reach_at(other.depth) + slack)
+        };
+        let point = [other.lowest, pierced.lowest].into_iter().find(is_under);
+        best = point.map(|point| ContactPlane::new(other, face.normal, point, -face.height_of(point))).or(best);
     });
     // It stands for the pierced triangle, and is needed for as long as nothing hides that.
     best.map(|plane| ContactPlane { triangle: (&pierced.face).into(), ..plane })

@@ -34,7 +34,7 @@ fn the_corner_of_a_closed_mesh_is_as_deep_as_that_of_the_solid() {
         let axes = random.axes;
         for half in [DVec3::ONE, DVec3::new(0.04, 1.0, 0.04)] {
             let mesh = Thing::mesh(axes, &block(axes, -half, half));
-            let solid = Thing::from(&Solid::new(axes, KL_BOX, &half.to_array()[..axes]));
+            let solid = Thing::from(&Solid::new(axes, KL_BOX, &half.as_vec3().to_array()[..axes]));
             for _ in rounds(400) {
                 let kind = *random.source.choice(kinds(axes)).unwrap();
                 let outward = (random.point(1.0).abs() + random.point(0.05).abs()).normalize();
@@ -72,7 +72,8 @@ fn a_tip_sunk_under_a_crease_is_pushed_by_both_sides() {
         let contacts = Thing::from(&spike).collide(&valley, 0.0);
         for side in [-0.5, 0.5] {
             let normal = DVec3::new(side, 1.0, 0.0).normalize();
-            let pushes = |it: &Contact| it.normal.distance(normal) < 1e-5 && (0.005..0.018).contains(&it.depth());
+            let pushes =
+                |it: &Contact| it.normal.distance(normal) < 1e-5 && (it.depth() - 0.02 * normal.y).abs() < 1e-5;
             assert!(contacts.len() == 2 && contacts.iter().any(pushes), "{contacts:?}");
         }
     }
