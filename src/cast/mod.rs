@@ -19,4 +19,4 @@ pub use hit::Hit;
 pub use motion::Motion;
 pub use ray::Ray;
 pub use ray_cast::{ray, ray_inlined};
-pub use sweep::sweep;
+pub use sweep::{sweep, sweep_time};

@@ -56,6 +56,11 @@ pub(super) struct TimeRange {
 
 impl TimeRange {
     #[inline(always)]
+    pub fn up_to(end: f32) -> Self {
+        Self { start: 0.0, end }
+    }
+
+    #[inline(always)]
     pub fn duration(self) -> f32 {
         self.end - self.start
     }

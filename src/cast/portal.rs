@@ -1,6 +1,6 @@
 //! The time of impact of two pieces that do not turn, as a ray against their Minkowski difference.
 //!
-//! ShearedCorner along the ray, the difference either misses it or has a triangle of support points round it: a portal, as in
+//! Seen along the ray, the difference either misses it or has a triangle of support points round it: a portal, as in
 //! Snethen's Minkowski portal refinement (2008). The portal then moves toward the ray's origin until it lies on the
 //! surface. In 2D it is a segment. Whatever is not clear-cut is left to conservative advancement.
 

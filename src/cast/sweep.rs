@@ -8,7 +8,7 @@ use super::pair::{Outcome, sphere_overlap_times};
 use super::swept_aabb::{Moving, SweptAabb, max_arm};
 use super::time_of_impact::time_of_impact;
 use super::{linear, sweep_mesh};
-use crate::collision::{Convex, NarrowPhase, is_split_first};
+use crate::collision::{Convex, NO_PART, NarrowPhase, collide, is_split_first};
 use crate::math::{Aabb, Dimension, Pose, Rotation, Vector, clamp, min};
 use crate::shape::{Compound, Shape};
 
@@ -37,25 +37,59 @@ pub fn sweep<D: NarrowPhase>(
     second_motion: &Motion<D>,
     limit: f32,
 ) -> Option<Hit<D>> {
-    if let (&Shape::Ball { radius }, &Shape::Ball { radius: other }) = (first, second)
-        && (first_motion.pose.position == Vector::ZERO) & (second_motion.pose.position == Vector::ZERO)
+    let (first, second) = ((first, first_motion), (second, second_motion));
+    let hit = first_impact(first, second, limit)?;
+    Some(if hit.started_inside && hit.triangle != NO_PART {
+        way_out(first, second).unwrap_or(hit)
+    } else if hit.depth > 0.0 && !hit.started_inside {
+        let rest_of_move = (first_motion.velocity - second_motion.velocity) * (limit - hit.t);
+        Hit { normal: lifting_normal(&hit, rest_of_move), ..hit }
+    } else {
+        hit
+    })
+}
+
+/// The time of [`sweep`]. It is much quicker for a shape that starts deep in a mesh.
+pub fn sweep_time<D: NarrowPhase>(
+    first: &Shape<D>,
+    first_motion: &Motion<D>,
+    second: &Shape<D>,
+    second_motion: &Motion<D>,
+    limit: f32,
+) -> Option<f32> {
+    first_impact((first, first_motion), (second, second_motion), limit).map(|hit| hit.t)
+}
+
+#[inline(always)]
+fn first_impact<D: NarrowPhase>(first: Moving<D>, second: Moving<D>, limit: f32) -> Option<Hit<D>> {
+    if let (&Shape::Ball { radius }, &Shape::Ball { radius: other }) = (first.0, second.0)
+        && (first.1.pose.position == Vector::ZERO) & (second.1.pose.position == Vector::ZERO)
     {
-        match linear::balls([radius, other], first_motion, second_motion, limit.into()) {
+        match linear::balls([radius, other], first.1, second.1, limit.into()) {
             Outcome::Miss => return None,
             Outcome::Hit(hit) => return Some(hit),
             Outcome::Undecided => {}
         }
     }
-    let range = TimeRange { start: 0.0, end: limit };
-    let hit = match (Convex::of(first), Convex::of(second)) {
-        (Some(first), Some(second)) => convex_pair((&first, first_motion), (&second, second_motion), range),
-        _ => in_slices((first, first_motion), (second, second_motion), limit),
-    }?;
-    if hit.depth > 0.0 && !hit.started_inside {
-        let rest_of_move = (first_motion.velocity - second_motion.velocity) * (limit - hit.t);
-        return Some(Hit { normal: lifting_normal(&hit, rest_of_move), ..hit });
+    match (Convex::of(first.0), Convex::of(second.0)) {
+        (Some(one), Some(other)) => convex_pair((&one, first.1), (&other, second.1), TimeRange::up_to(limit)),
+        _ => in_slices(first, second, limit),
     }
-    Some(hit)
+}
+
+/// The way out of a mesh that a shape starts in: that of the surface, and not of whichever triangle was tried first.
+#[cold]
+fn way_out<D: NarrowPhase>((first, first_motion): Moving<D>, (second, second_motion): Moving<D>) -> Option<Hit<D>> {
+    let position = (second_motion.position - first_motion.position) + second_motion.pose.position;
+    let mut deepest: Option<Hit<D>> = None;
+    collide(first, &first_motion.pose, second, &Pose { position, ..second_motion.pose }, 0.0, &mut |contact| {
+        if deepest.is_none_or(|deepest| contact.depth() > deepest.depth) {
+            let [child, triangle] = [contact.child, contact.triangle].map(|[a, b]| if b == NO_PART { a } else { b });
+            let hit = Hit::new(0.0, first_motion.position + contact.points[0].second, contact.normal);
+            deepest = Some(Hit { started_inside: true, depth: contact.depth(), child, triangle, ..hit });
+        }
+    });
+    deepest
 }
 
 /// The hit's normal, tilted so that a slide along it for the rest of the move ends on the surface.
@@ -85,7 +119,7 @@ fn convex_pair<D: NarrowPhase>(
 /// Over a long turn, the bounds of each piece would hold most of the other shape. Over a short one they are tight.
 #[inline(never)]
 fn in_slices<D: NarrowPhase>(first: Moving<D>, second: Moving<D>, limit: f32) -> Option<Hit<D>> {
-    let (rate, whole) = (first.1.spin_rate() + second.1.spin_rate(), TimeRange { start: 0.0, end: limit });
+    let (rate, whole) = (first.1.spin_rate() + second.1.spin_rate(), TimeRange::up_to(limit));
     if rate == 0.0 {
         return any_pair(first, second, whole);
     }
@@ -94,8 +128,9 @@ fn in_slices<D: NarrowPhase>(first: Moving<D>, second: Moving<D>, limit: f32) ->
         _ => shape.bounding_radius(),
     };
     let (size, arms) = (min(piece_size(first.0), piece_size(second.0)), [max_arm(first), max_arm(second)]);
-    let arm = min(arms[0], arms[1])
-        + if arms[0] < arms[1] { second.1 } else { first.1 }.spin_rate() / rate * (arms[0] - arms[1]).abs();
+    // Only the points that come near the other shape matter, unless the larger shape is the one that turns.
+    let larger = if arms[0] < arms[1] { second.1 } else { first.1 };
+    let arm = min(arms[0], arms[1]) + (arms[0] - arms[1]).abs() * (larger.spin_rate() / rate);
     // A point strays from its chord by a quarter of the size in this time.
     let step = clamp((2.0 * size / arm).sqrt(), SLICE_ANGLES[0], SLICE_ANGLES[1]) / rate;
     if arm <= LONG_ARM * size || step >= limit {
@@ -103,7 +138,7 @@ fn in_slices<D: NarrowPhase>(first: Moving<D>, second: Moving<D>, limit: f32) ->
     }
     let apart = first.1.position.to_dvec3() - second.1.position.to_dvec3();
     let velocity = first.1.velocity.to_dvec3() - second.1.velocity.to_dvec3();
-    // A step's grace covers the rounding of the spheres.
+    // The size more than covers the rounding of the spheres.
     let reach = f64::from(arms[0]) + f64::from(arms[1]) + f64::from(size);
     let [enter, leave] = sphere_overlap_times(apart, velocity, reach, limit.into())?.map(|t| t as f32);
     let mut start = enter;

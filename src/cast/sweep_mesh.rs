@@ -33,8 +33,7 @@ pub fn sweep<D: NarrowPhase>(first: Moving<D>, mesh: &Mesh<D>, second: Moving<D>
         let hit = path.as_ref().filter(|path| !path.clears_triangle(index));
         earliest.offer(hit.and_then(|path| cast.triangle(index, path, earliest.range())))
     });
-    let hit = earliest.hit?;
-    Some(if hit.started_inside { cast.way_out().unwrap_or(hit) } else { hit })
+    earliest.hit
 }
 
 struct MeshCast<'a, D: Dimension> {
@@ -143,16 +142,6 @@ impl<D: NarrowPhase> MeshCast<'_, D> {
             }
             None => own,
         })
-    }
-
-    /// The way out of a mesh that the shape starts in: that of the surface, and not of whichever triangle was tried.
-    fn way_out(&self) -> Option<Hit<D>> {
-        let (local, rotation) = self.local_at(0.0).filter(|_| !matches!(self.convex, Convex::Plane))?;
-        let deepest =
-            contact_planes(&local, 0.0).iter().copied().reduce(|a, b| if b.depth > a.depth { b } else { a })?;
-        let ContactPlane { normal, point, depth, index, .. } = deepest;
-        let point = self.motion.position + self.motion.pose.position + rotation.rotate(point + normal * depth);
-        Some(Hit { started_inside: true, depth, triangle: index, ..Hit::new(0.0, point, rotation.rotate(normal)) })
     }
 }
 

@@ -10,6 +10,9 @@ use crate::collision::{Convex, NarrowPhase, distance_convex};
 use crate::math::{Dimension, Pose, Vec2, Vector, clamp};
 use crate::shape::Dihedral;
 
+/// Past an edge of more than this angle, 23°, a shape may have a much shorter way out than along the face's normal.
+pub const SHARP: Dihedral = Dihedral::from_half_tangent(0.2);
+
 /// Flat shapes take one step or two. For a curved one, each step halves the arc.
 const MAX_STEPS: usize = 16;
 

@@ -7,10 +7,11 @@
 use arrayvec::ArrayVec;
 
 use super::candidates::{Candidate, Candidates};
-use super::edge::{Axis, EdgeResult, edge_axis, vertex_axis};
+use super::edge::{Axis, EdgeResult, SHARP, edge_axis, vertex_axis};
+use super::face::LocalFace;
 use super::internal_edge::{SAME_GROUND, insert_exposed, settle, surface_contact};
 use super::local::LocalConvex;
-use super::planes::{ContactPlane, ContactPlanes, Extent, SAME_NORMAL};
+use super::planes::{ContactPlane, ContactPlanes, Extent};
 use crate::collision::{Convex, NarrowPhase, distance_convex};
 use crate::math::{Dimension, Pose, Vector};
 use crate::shape::Dihedral;
@@ -18,6 +19,9 @@ use crate::simd::set_bits;
 
 /// The most second choices that wait for their turn. Beyond it, the longest are left out.
 const MAX_PENDING: usize = 16;
+
+/// The most faces that are known to be over the shape's lowest points.
+const MAX_GROUNDS: usize = 8;
 
 /// A right angle.
 const SQUARE: Dihedral = Dihedral::from_half_tangent(1.0);
@@ -27,25 +31,28 @@ const SQUARE: Dihedral = Dihedral::from_half_tangent(1.0);
 pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut ContactPlanes<D>) {
     let shape = candidates.shape;
     let mut pending = ArrayVec::<ContactPlane<D>, MAX_PENDING>::new();
+    let mut grounds = None;
     candidates.for_each(|candidate| {
         let face = &candidate.face;
         if candidate.depth <= 0.0 || planes.hide(face) || is_plainly_apart(shape, candidate) {
             return;
         }
-        let is_coplanar =
-            |plane: &ContactPlane<D>| plane.normal.dot(face.normal) > SAME_NORMAL && plane.hides(face, shape.slack);
-        let coplanar = pending.iter().copied().find(is_coplanar);
-        if coplanar.is_some() && face.edges_over(Dihedral::FLAT) == 0 {
+        // Ground that is about to be hidden has a shorter way out only at a sharp edge.
+        let hidden_by = pending.iter().copied().find(|plane| is_ground_over(plane, face, shape.slack));
+        if hidden_by.is_some() && face.edges_over(SHARP) == 0 {
             return;
         }
         let Some(axis) = shortest_way_out(shape, candidate) else { return };
         if let Some(plane) = surface_contact(shape, candidate, &axis) {
             return insert_exposed(candidates, planes, plane);
         }
-        let Some(plane) = second_choice(candidates, candidate, &axis, coplanar) else { return };
+        let ground = hidden_by.or_else(|| {
+            ground_of(candidate, grounds.get_or_insert_with(|| faces_over_lowest(candidates, candidate.lowest)))
+        });
+        let Some(plane) = second_choice(shape, candidate, &axis, ground) else { return };
         let order = |plane: &ContactPlane<D>| (plane.extent == Extent::OnePoint, plane.depth);
         let place = pending.partition_point(|other| order(other) <= order(&plane));
-        if place < MAX_PENDING && coplanar.is_none_or(|coplanar| order(&plane) < order(&coplanar)) {
+        if place < MAX_PENDING && hidden_by.is_none_or(|other| order(&plane) < order(&other)) {
             pending.truncate(MAX_PENDING - 1);
             pending.insert(place, plane);
         }
@@ -55,6 +62,11 @@ pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut
             insert_exposed(candidates, planes, plane);
         }
     }
+}
+
+/// Whether a plane hides a face, and slopes much as it does.
+fn is_ground_over<D: Dimension>(plane: &ContactPlane<D>, face: &LocalFace<D>, slack: f32) -> bool {
+    plane.normal.dot(face.normal) > SAME_GROUND && plane.hides(face, slack)
 }
 
 /// Whether some normal of an edge parts the shape from the triangle. It costs a fraction of the general test.
@@ -73,13 +85,12 @@ fn shortest_way_out<D: NarrowPhase>(shape: &LocalConvex<D>, candidate: &Candidat
 
 /// The shortest way out of a triangle along a normal of the surface, when `shortest` is not along one.
 fn second_choice<D: NarrowPhase>(
-    candidates: &Candidates<D>,
+    shape: &LocalConvex<D>,
     candidate: &Candidate<D>,
     shortest: &Axis<D>,
-    coplanar: Option<ContactPlane<D>>,
+    ground: Option<ContactPlane<D>>,
 ) -> Option<ContactPlane<D>> {
-    let (shape, face) = (candidates.shape, &candidate.face);
-    let mut best = coplanar.or_else(|| ground_over_lowest(candidates, candidate));
+    let (face, mut best) = (&candidate.face, ground);
     let mut offer = |axis: Axis<D>| {
         if axis.depth <= candidate.depth && best.is_none_or(|best| axis.depth < best.depth - shape.slack) {
             best = surface_contact(shape, candidate, &axis).or(best);
@@ -97,23 +108,35 @@ fn second_choice<D: NarrowPhase>(
     best.or((!face.is_sliver()).then_some(ContactPlane { extent: Extent::OnePoint, ..local }))
 }
 
-/// The contact with the face that the shape's lowest point is under, if that is the pierced one or goes on from it.
-fn ground_over_lowest<D: Dimension>(candidates: &Candidates<D>, pierced: &Candidate<D>) -> Option<ContactPlane<D>> {
-    let (slack, mut best) = (candidates.shape.slack, None::<ContactPlane<D>>);
-    candidates.for_each(|other| {
-        let (face, mismatch) = (&other.face, |depth: f32| (depth - pierced.depth).abs());
-        let is_ground = !face.is_sliver() && face.normal.dot(pierced.face.normal) > SAME_GROUND && other.depth > 0.0;
-        if !is_ground || best.is_some_and(|best| mismatch(best.depth) <= mismatch(other.depth)) {
-            return;
-        }
-        // Where an edge lies level, the triangle under each end may take the other for the lowest.
+/// The contacts with the faces that the shape's lowest point along their normals is under. They need not touch it.
+///
+/// Where an edge lies level, the triangle under each end may take the other for the lowest. So `tie` is tried as well.
+fn faces_over_lowest<D: Dimension>(
+    candidates: &Candidates<D>,
+    tie: D::Vector,
+) -> ArrayVec<ContactPlane<D>, MAX_GROUNDS> {
+    let (slack, mut grounds) = (candidates.shape.slack, ArrayVec::<ContactPlane<D>, MAX_GROUNDS>::new());
+    candidates.for_each(|candidate| {
+        let &Candidate { ref face, lowest, depth, .. } = candidate;
         let is_under = |&point: &D::Vector| {
-            other.depth + face.height_of(point) <= slack
-                && face.covers_by_edge(point, face.reach_at(other.depth) + slack)
+            depth + face.height_of(point) <= slack && face.covers_by_edge(point, face.reach_at(depth) + slack)
         };
-        let point = [other.lowest, pierced.lowest].into_iter().find(is_under);
-        best = point.map(|point| ContactPlane::new(other, face.normal, point, -face.height_of(point))).or(best);
+        if depth > 0.0
+            && !face.is_sliver()
+            && let Some(point) = [lowest, tie].into_iter().find(is_under)
+            && !grounds.iter().any(|ground| is_ground_over(ground, face, slack) && ground.depth <= depth + slack)
+        {
+            let _ = grounds.try_push(ContactPlane::new(candidate, face.normal, point, -face.height_of(point)));
+        }
     });
+    grounds
+}
+
+/// Of the faces over the shape's lowest points, the one that is the pierced triangle or goes on from it.
+fn ground_of<D: Dimension>(pierced: &Candidate<D>, grounds: &[ContactPlane<D>]) -> Option<ContactPlane<D>> {
+    let mismatch = |ground: &ContactPlane<D>| (ground.depth - pierced.depth).abs();
+    let alike = grounds.iter().filter(|ground| ground.normal.dot(pierced.face.normal) > SAME_GROUND);
+    let ground = alike.reduce(|best, ground| if mismatch(ground) < mismatch(best) { ground } else { best })?;
     // It stands for the pierced triangle, and is needed for as long as nothing hides that.
-    best.map(|plane| ContactPlane { triangle: (&pierced.face).into(), ..plane })
+    Some(ContactPlane { triangle: (&pierced.face).into(), ..*ground })
 }

@@ -1,7 +1,7 @@
 //! The search for contact planes: faces first, as they are cheapest and hide most, then convex edges and vertices.
 
 use super::candidates::{Candidate, Candidates};
-use super::edge::{Axis, EdgeResult, edge_axis, vertex_axis};
+use super::edge::{Axis, EdgeResult, SHARP, edge_axis, vertex_axis};
 use super::face::LocalFace;
 use super::internal_edge::{insert_exposed, surface_contact};
 use super::local::LocalConvex;
@@ -12,9 +12,6 @@ use crate::collision::NarrowPhase;
 use crate::math::{Dimension, Vector};
 use crate::shape::Dihedral;
 use crate::simd::set_bits;
-
-/// Past an edge of more than this angle, 23°, a shape may have a much shorter way out than along the face's normal.
-const SHARP: Dihedral = Dihedral::from_half_tangent(0.2);
 
 /// An overlap of up to this many slacks is that of a body at rest. Away from sharp edges, a local test of it will do.
 const SHALLOW: f32 = 8.0;

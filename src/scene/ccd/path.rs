@@ -1,6 +1,6 @@
 //! A body's path through a step, at a steady velocity.
 
-use crate::cast::{Motion, sweep};
+use crate::cast::{Motion, sweep_time};
 use crate::collision::wide::PrimitiveW;
 use crate::dynamics::{AngularState, Dynamics, MassProperties, RigidBody, Transform, Velocity};
 use crate::math::{Aabb, Linear, Pose, Vector, min};
@@ -93,7 +93,7 @@ impl<D: Dynamics> Path<D> {
         let ball = motion(D::Vector::ZERO, Pose::IDENTITY, self.velocity - obstacle.velocity);
         let pose = shape.placed(Pose { position: D::Vector::ZERO, ..obstacle.start() });
         let other = motion(obstacle.position - self.position, pose, D::Vector::ZERO);
-        sweep(&Shape::Ball { radius: self.reach }, &ball, &shape.shape, &other, duration).map(|hit| hit.t)
+        sweep_time(&Shape::Ball { radius: self.reach }, &ball, &shape.shape, &other, duration)
     }
 
     /// A copy of the body that has the pose at which the path starts.

@@ -1,6 +1,6 @@
 //! Two bodies' shapes, placed for a query.
 
-use crate::cast::{Motion, sweep};
+use crate::cast::{Motion, sweep_time};
 use crate::collision::{Convex, Manifold, PairCache, collide_cached, collide_speculative};
 use crate::dynamics::{Dynamics, PersistentManifold};
 use crate::error::Result;
@@ -43,7 +43,7 @@ impl<'a, D: Dynamics> PlacedPair<'a, D> {
             velocity,
             spin: Default::default(),
         };
-        sweep(&self.shapes[0], &motion(0, travel), &self.shapes[1], &motion(1, D::Vector::ZERO), 1.0).map(|hit| hit.t)
+        sweep_time(&self.shapes[0], &motion(0, travel), &self.shapes[1], &motion(1, D::Vector::ZERO), 1.0)
     }
 
     /// Appends the manifolds within `margin` that there are with the first body moved by `advance`, with the gaps that
