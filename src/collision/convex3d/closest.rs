@@ -7,6 +7,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
+use super::cylinders::{self, Cylinder};
 use super::minkowski::{ClosestPoints, MinkowskiDifference, Proximity};
 use super::point::{direction_and_length, radial};
 use super::simplex::Simplex;
@@ -96,6 +97,12 @@ impl MinkowskiDifference<'_> {
         if let Some(closest) = self.closed_form_near(last) {
             return Some(closest.within(limit));
         }
+        if let Some(both) = Cylinder::both(self)
+            && let Some(closest) = cylinders::at_rim(&both, last, self.tolerance)
+            && self.is_shallow(-closest.distance)
+        {
+            return Some(closest.within(limit));
+        }
         let [a, b, c] = cache.ids;
         let points = [self.vertex(a), self.vertex(b), self.vertex(c)];
         let mut simplex = Simplex::of(points, min(cache.count, 3) as usize);
@@ -105,9 +112,7 @@ impl MinkowskiDifference<'_> {
         } else {
             let normal = face.unwrap_or(last);
             let (overlap, height) = (self.support(normal).at.dot(normal), points[0].at.dot(normal));
-            if overlap > self.rounding
-                && overlap > SHALLOW * f64::from(self.first.inner_radius() + self.second.inner_radius())
-            {
+            if !self.is_shallow(overlap) {
                 return None;
             }
             if -overlap > limit && overlap <= TIGHTNESS * height {
@@ -121,6 +126,13 @@ impl MinkowskiDifference<'_> {
         };
         *cache = (&simplex).into();
         Some(found)
+    }
+
+    /// Whether a local minimum of the overlap may stand for the least.
+    #[inline(always)]
+    fn is_shallow(&self, overlap: f64) -> bool {
+        overlap <= self.rounding
+            || overlap <= SHALLOW * f64::from(self.first.inner_radius() + self.second.inner_radius())
     }
 
     /// Improves on a `normal` along which the cores have this `overlap`, to a local minimum. `None` if none is reached.
@@ -181,13 +193,8 @@ impl MinkowskiDifference<'_> {
     /// The contact of two cylinders, or a cylinder and a capsule, if it is between their sides.
     #[inline(always)]
     fn side_by_side(&self) -> Option<ClosestPoints> {
-        let rod = |shape: &Convex<D3>| match *shape {
-            Convex::Cylinder { radius, half_height } => Some((f64::from(radius), f64::from(half_height))),
-            Convex::Capsule { half_height, .. } => Some((0.0, f64::from(half_height))),
-            _ => None,
-        };
-        let ((radius, half_height), (_, other_half_height)) = (rod(self.first)?, rod(self.second)?);
-        let on_axis = self.segments(half_height, other_half_height).first;
+        let [Cylinder { radius, half_height, .. }, other] = Cylinder::both(self)?;
+        let on_axis = self.segments(half_height, other.half_height).first;
         let normal = radial(on_axis).0;
         let lean = normal.dot(self.axes.y_axis);
         // The point must be the furthest of the first core: on a side that is square to the normal, or the right end.

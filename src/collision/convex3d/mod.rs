@@ -8,6 +8,7 @@ mod clip_point;
 mod clip_quads;
 mod closest;
 mod contact;
+mod cylinders;
 mod epa;
 mod feature;
 mod gjk;
