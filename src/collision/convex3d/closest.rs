@@ -13,7 +13,7 @@ use super::point::{direction_and_length, radial};
 use super::simplex::Simplex;
 use super::{epa, gjk};
 use crate::collision::Convex;
-use crate::math::{D3, Segment, min};
+use crate::math::{Segment, min};
 
 /// A pair that was searched before goes on until its gap is this share of its distance, so that it can be left for long.
 const TIGHTNESS: f64 = 0.8;
