@@ -14,7 +14,7 @@ use kolari::ffi::{
     klSceneContacts3D as klSceneContacts, klSceneCreate3D as klSceneCreate, klSceneDestroy3D as klSceneDestroy,
     klSceneEvents3D as klSceneEvents, klSceneOverlap3D as klSceneOverlap, klSceneRayCast3D as klSceneRayCast,
     klSceneReset3D as klSceneReset, klSceneSweep3D as klSceneSweep, klSceneUpdate3D as klSceneUpdate,
-    klStep3D as klStep, klSweep3D as klSweep,
+    klStep3D as klStep, klSceneChanged3D as klSceneChanged, klSweep3D as klSweep,
 };
 
 use super::input::{self, Input};

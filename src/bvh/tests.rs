@@ -154,6 +154,27 @@ fn ordered_walks_miss_nothing_and_find_the_first() {
 }
 
 #[test]
+fn dynamic_tree_holds_exactly_its_leaves_through_any_edits() {
+    fn check<D: Dimension>() {
+        let (mut dice, mut tree, mut leaves) = (Dice::new(), DynamicBvh::<D>::default(), vec![Aabb::empty(); 600]);
+        for round in 0..3000 {
+            for _ in 0..if round % 500 == 0 { 300 } else { 1 + round % 3 } {
+                // Leaves that come in a row make the deepest tree.
+                let (id, row) = (dice.0.next_u32() % 600, Aabb::point(D::Vector::splat(round as f32 / 64.0)));
+                leaves[id as usize] = [dice.bounds(40, 3), row, Aabb::empty()][(round / 400 + id as usize / 400) % 3];
+                tree.set(id, leaves[id as usize]).unwrap();
+            }
+            tree.commit().unwrap();
+            let (tree, query) = (tree.tree(), dice.bounds(40, 20));
+            assert_eq!(gathered(|visit| tree.overlapping(&query, visit)), ids(&leaves, |leaf| leaf.overlaps(&query)));
+            assert!(tree.is_empty() || levels(tree, 0) <= 12);
+        }
+    }
+    check::<D2>();
+    check::<D3>();
+}
+
+#[test]
 fn a_visitor_can_end_any_walk() {
     let leaf = Aabb::<D3>::from_centre(Vector::ZERO, Vector::splat(1.0));
     let tree = Bvh::build_sah(&[leaf; 100]).unwrap();
@@ -165,12 +186,13 @@ fn a_visitor_can_end_any_walk() {
     assert_eq!(visits.get(), 3);
 }
 
+fn levels<D: Dimension>(tree: &Bvh<D>, index: usize) -> usize {
+    let below = tree.nodes[index].children.into_iter().filter(|&child| !child.is_leaf() && child != Child::EMPTY);
+    1 + below.map(|child| levels(tree, child.index())).max().unwrap_or(0)
+}
+
 #[test]
 fn no_input_makes_a_deep_tree() {
-    fn levels<D: Dimension>(tree: &Bvh<D>, index: usize) -> usize {
-        let below = tree.nodes[index].children.into_iter().filter(|&child| !child.is_leaf() && child != Child::EMPTY);
-        1 + below.map(|child| levels(tree, child.index())).max().unwrap_or(0)
-    }
     each_tree::<D2>(|tree, _| assert!(tree.is_empty() || levels(tree, 0) <= MAX_DEPTH));
     each_tree::<D3>(|tree, _| assert!(tree.is_empty() || levels(tree, 0) <= MAX_DEPTH));
 }

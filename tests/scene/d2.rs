@@ -12,7 +12,7 @@ pub use kolari::ffi::{
     klSceneContacts2D as klSceneContacts, klSceneCreate2D as klSceneCreate, klSceneDestroy2D as klSceneDestroy,
     klSceneEvents2D as klSceneEvents, klSceneOverlap2D as klSceneOverlap, klSceneRayCast2D as klSceneRayCast,
     klSceneReset2D as klSceneReset, klSceneSweep2D as klSceneSweep, klSceneUpdate2D as klSceneUpdate,
-    klStep2D as klStep, klSweep2D as klSweep,
+    klStep2D as klStep, klSceneChanged2D as klSceneChanged, klDistance2D as klDistance, KlSeparation2D as KlSeparation, klSweep2D as klSweep,
 };
 
 use crate::solid::Solid;

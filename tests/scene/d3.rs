@@ -12,7 +12,7 @@ pub use kolari::ffi::{
     klSceneContacts3D as klSceneContacts, klSceneCreate3D as klSceneCreate, klSceneDestroy3D as klSceneDestroy,
     klSceneEvents3D as klSceneEvents, klSceneOverlap3D as klSceneOverlap, klSceneRayCast3D as klSceneRayCast,
     klSceneReset3D as klSceneReset, klSceneSweep3D as klSceneSweep, klSceneUpdate3D as klSceneUpdate,
-    klStep3D as klStep, klSweep3D as klSweep,
+    klStep3D as klStep, klSceneChanged3D as klSceneChanged, klDistance3D as klDistance, KlSeparation3D as KlSeparation, klSweep3D as klSweep,
 };
 
 use crate::solid::Solid;

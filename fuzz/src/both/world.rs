@@ -54,6 +54,7 @@ impl World {
             18 => self.integrate(input),
             19 => self.collide_pairs(input),
             20 => _ = self.read(input, |scene, bodies, count| unsafe { klSceneUpdate(scene, bodies, count) }),
+            22 if input.one_in(2) => self.name_changes(input),
             21 if input.one_in(4) => unsafe { klSceneReset(self.scene) },
             _ => self.query(input),
         }
@@ -105,6 +106,14 @@ impl World {
         }
     }
 
+    /// Names some bodies, which need not be those that have changed.
+    fn name_changes(&mut self, input: &mut Input) {
+        let indices: Vec<_> = (0..input.below(2 * MOST_BODIES)).map(|index| index as i32 / 2).collect();
+        let indices = shown("named", [indices, vec![input.integer(1)]].concat());
+        let code = status(unsafe { klSceneChanged(self.scene, indices.as_ptr(), indices.len() as i32) });
+        assert_eq!(code < 0, indices.iter().any(|&index| index < 0));
+    }
+
     /// Frees geometry that the scene has seen, and gives its bodies another, perhaps at the same address.
     fn replace_geometry(&mut self, input: &mut Input) {
         let old = self.built.pop().map(|geometry| geometry.pointer.cast_const());
@@ -123,7 +132,7 @@ impl World {
             bounceThreshold: input.size(),
             linearDamping: input.pick(&[0.0, 1.0]) * input.size(),
             angularDamping: input.pick(&[0.0, 1.0]) * input.size(),
-            flags: input.below(2) as u32,
+            flags: input.below(4) as u32,
             substeps: input.pick(&counts),
             iterations: input.pick(&counts[1..3]),
             ..default_settings(input)

@@ -86,13 +86,14 @@ impl<D: Dynamics> Path<D> {
 
     /// A time before which the body cannot touch an obstacle however it turns, or `None` if that is `duration`.
     pub fn earliest_contact(&self, obstacle: &Self, shape: &LocalShape<D>, duration: f32) -> Option<f32> {
-        if obstacle.angular_speed() > 0.0 {
+        let velocity = self.velocity - obstacle.velocity;
+        // Only a path that is longer than the body has any time to skip.
+        if velocity.length() * duration <= self.reach || obstacle.angular_speed() > 0.0 {
             return Some(0.0);
         }
-        let motion = |position, pose, velocity| Motion { position, pose, velocity, spin: D::Angular::default() };
-        let ball = motion(D::Vector::ZERO, Pose::IDENTITY, self.velocity - obstacle.velocity);
-        let pose = shape.placed(Pose { position: D::Vector::ZERO, ..obstacle.start() });
-        let other = motion(obstacle.position - self.position, pose, D::Vector::ZERO);
+        let pose = shape.placed(Pose { position: obstacle.position - self.position, ..obstacle.start() });
+        let motion = |pose, velocity| Motion { position: D::Vector::ZERO, pose, velocity, spin: D::Angular::default() };
+        let (ball, other) = (motion(Pose::IDENTITY, velocity), motion(pose, D::Vector::ZERO));
         sweep_time(&Shape::Ball { radius: self.reach }, &ball, &shape.shape, &other, duration)
     }
 

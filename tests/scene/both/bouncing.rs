@@ -85,7 +85,7 @@ fn glancing_impacts_keep_momentum_and_never_add_energy() {
         assert!(world.velocity(0).distance(X * 3.0) > 0.2, "they missed");
         near!(world.totals().0.distance(linear) / scale, 0.0, 1e-4);
         near!(world.totals().1.distance(angular) / scale, 0.0, 0.03);
-        assert!(world.energy() < energy * 1.01, "round {round}: {}", world.energy() / energy);
+        assert!(world.energy() < energy * (1.0 + 1e-5), "round {round}: {}", world.energy() / energy);
     }
 }
 

@@ -8,22 +8,6 @@ use crate::solid::Handle;
 
 const ROLLERS: [i32; 3] = [KL_BOX, KL_SPHERE, KL_CAPSULE];
 
-/// Adds a body whose geometry `create` makes. It must not be stepped once the handle is dropped.
-fn add_made(world: &mut World, kind: i32, density: f32, at: DVec3, create: impl FnOnce(*mut *mut ()) -> i32) -> Handle {
-    let mut geometry = ptr::null_mut();
-    assert_eq!(create(&raw mut geometry), 0);
-    world.add_shape(&KlShape { kind, geometry: geometry.cast(), ..KlShape::default() }, density, at);
-    Handle { axes: AXES, geometry }
-}
-
-fn add_mesh(world: &mut World, triangles: &[Corners]) -> Handle {
-    let points: Vec<_> = triangles.iter().flat_map(|corners| &corners[..AXES]).map(|&corner| narrow(corner)).collect();
-    let (count, indices) = (points.len() as i32, (0..points.len() as i32).collect::<Vec<_>>());
-    add_made(world, KL_MESH, 0.0, DVec3::ZERO, |out| unsafe {
-        klMeshCreate(out.cast(), points.as_ptr().cast(), count, indices.as_ptr(), triangles.len() as i32)
-    })
-}
-
 /// A frictionless world with a mesh, and body 1 at rest on y = 0 at x = -3. Its height is returned.
 fn rink(triangles: &[Corners], kind: i32) -> (World, Handle, f64) {
     let mut world = World::falling(1.0).awake();
@@ -64,7 +48,7 @@ fn a_wall_of_the_same_mesh_stops_a_shape_at_any_speed() {
         world.watch(6.0 / speed + 0.05, |world| furthest = furthest.max(world.at(1).x));
         // Any wall gives a little under a blow, and returns a little of it.
         near!(furthest, 1.7, 0.01 + 4e-4 * speed);
-        near!(world.velocity(1).x, 0.0, 0.03 * speed);
+        near!(world.velocity(1).length(), 0.0, 0.03 * speed);
     }
 }
 

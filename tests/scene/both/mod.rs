@@ -5,18 +5,26 @@ use kolari::ffi::*;
 
 use super::*;
 
+pub mod geometry;
 pub mod world;
 
 mod bad_input;
 mod bodies;
 mod bouncing;
+mod continuous;
 mod edits;
+mod large;
+mod laws;
 mod layouts;
 mod meshes;
 mod motion;
 mod queries;
 mod reports;
 mod resting;
+mod sleep;
+mod stacks;
 mod stages;
+mod time_steps;
 
+use geometry::*;
 use world::*;

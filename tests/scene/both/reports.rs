@@ -172,3 +172,53 @@ fn list_fills_no_more_than_its_capacity() {
         assert_eq!(contacts.map(|contact| contact.manifold.count > 0), [true, true, false]);
     }
 }
+
+#[test]
+fn thin_sensor_sees_each_fast_body_once_and_no_near_miss() {
+    for (shot, kind) in (0..90).zip([KL_SPHERE, KL_BOX, KL_CAPSULE].into_iter().cycle()) {
+        let mut world = World::weightless();
+        let (misses, sensor_flies) = (shot % 5 == 0, shot % 2 == 1);
+        let line = world.wall(DVec3::new(0.005, 1.0, 3.0), DVec3::ZERO);
+        let (start, speed) = (world.random.between(-3.0, -1.0), world.random.between(20.0, 300.0));
+        let body = world.add(kind, DVec3::splat(0.05), 1.0, X * start + Y * if misses { 1.15 } else { 0.9 });
+        world[if sensor_flies { body } else { line }].flags = KL_SENSOR;
+        world.launch(body, X * speed);
+        let mut events = Vec::new();
+        world.watch(0.3, |world| events.extend(world.events().iter().map(|event| (event.began, event.flags))));
+        assert_eq!(events, [(1, KL_SENSOR), (0, KL_SENSOR)][..if misses { 0 } else { 2 }], "shot {shot}");
+        assert_eq!(world.velocity(body), wide(narrow(X * speed)));
+    }
+}
+
+#[test]
+fn target_has_had_the_whole_blow_when_a_bullet_begins_to_touch_it() {
+    for phase in 0..32 {
+        let mut world = World::weightless();
+        world.restitution = f64::from(phase % 2) * 0.4;
+        let (target, bullet) = (world.cube(DVec3::ZERO), world.ball(0.15, X * (-6.0 - f64::from(phase) * 0.04)));
+        world.launch(bullet, X * 80.0);
+        assert!((0..10).any(|_| (world.step(), !world.events().is_empty()).1));
+        let due = (1.0 + world.restitution) * 80.0 / (1.0 + f64::from(world[bullet].inverseMass));
+        near!(world.velocity(target).x / due, 1.0, 1e-3);
+    }
+}
+
+#[test]
+fn impulses_and_events_account_for_what_a_fast_body_meets_on_its_way() {
+    let mut world = World::weightless().bouncy(0.8);
+    world.friction = 0.3;
+    let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)];
+    let _room = add_mesh(&mut world, &track(corners.map(|(x, y)| X * x + Y * y)));
+    let rod = world.add(KL_CAPSULE, DVec3::new(0.03, 0.2, 0.0), 1.0, DVec3::ZERO);
+    set_spin(&mut world[rod], DVec3::Z * 30.0);
+    world.launch(rod, X * 90.0 + Y * 37.0);
+    let (mut before, mut touching, mut impacts) = (world.velocity(rod), 0, 0);
+    world.watch(1.0, |world| {
+        let change = world.velocity(rod) - before;
+        near!((impulse_on(world, rod) * f64::from(world[rod].inverseMass)).distance(change), 0.0, 0.02 * change.length() + 1e-3);
+        touching += world.events().iter().map(|event| 2 * event.began - 1).sum::<i32>();
+        assert!(touching == 1 || touching == 0 && change == DVec3::ZERO);
+        (before, impacts) = (world.velocity(rod), impacts + usize::from(change != DVec3::ZERO));
+    });
+    assert!(impacts > 5 && world.at(rod).abs().max_element() < 1.0);
+}

@@ -25,11 +25,7 @@ fn integrate(world: &mut World) {
 }
 
 fn run_in_stages(world: &mut World, steps: usize) {
-    for _ in 0..steps {
-        let mut contacts = find_contacts(world, 0.1);
-        assert_eq!(resolve(world, &mut contacts), 0);
-        integrate(world);
-    }
+    (0..steps).for_each(|_| world.stages_by(DT));
 }
 
 fn are_within(a: &KlBody, b: &KlBody, margin: f32) -> bool {
@@ -62,7 +58,7 @@ fn pairs_and_contacts_are_those_of_brute_force() {
             if contacts.contains(&[i, j]) {
                 assert!(are_within(a, b, margin + 1e-4), "{i} and {j}");
             } else {
-                assert!(!allowed || !are_within(a, b, (margin - 1e-4).max(0.0)) || margin == 0.0, "{i} and {j}");
+                assert!(!allowed || gap(a, b) > f64::from(margin) - 1e-4, "{i} and {j}");
             }
         }
     }

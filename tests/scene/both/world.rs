@@ -141,6 +141,22 @@ impl World {
         self.add(KL_BOX, half, 0.0, position)
     }
 
+    /// Adds touching cubes from a height up, each off centre by up to 2% of its side. Returns the top one.
+    pub fn column(&mut self, count: u32, side: f64, bottom: f64) -> usize {
+        for level in 0..count {
+            let place = self.random.point(0.02 * side).with_y(bottom + side * (f64::from(level) + 0.5));
+            self.block(DVec3::splat(0.5 * side), place);
+        }
+        self.bodies.len() - 1
+    }
+
+    /// Gives a body a random rotation, and a random spin of up to `spin`.
+    pub fn tumble(&mut self, index: usize, spin: f64) {
+        let (rotation, spin) = (self.random.turn(), self.random.spin(spin));
+        set_rotation(&mut self[index], rotation);
+        set_spin(&mut self[index], spin);
+    }
+
     /// Adds balls, boxes and capsules, turned and moving at random, each in its own cell of a closed room. Returns the
     /// room's half width. Its walls come last.
     pub fn fill_room(&mut self, across: usize, speed: f64) -> f64 {
@@ -194,6 +210,29 @@ impl World {
     #[track_caller]
     pub fn step(&mut self) {
         assert_eq!(self.try_step(), 0, "{:?}", self.bad_bodies());
+    }
+
+    #[track_caller]
+    pub fn step_by(&mut self, dt: f32) {
+        let (scene, bodies, count) = self.parts();
+        assert_eq!(unsafe { klStep(scene, bodies, count, dt) }, 0);
+    }
+
+    /// Takes a step by the three stages.
+    pub fn stages_by(&mut self, dt: f32) {
+        let (scene, bodies, count) = self.parts();
+        let mut contacts = listed(|out, capacity| unsafe { klFindContacts(scene, bodies, count, 0.1, out, capacity) });
+        let (list, length) = (contacts.as_mut_ptr(), contacts.len() as i32);
+        assert_eq!(unsafe { klResolveContacts(scene, bodies, count, list, length, dt) }, 0);
+        assert_eq!(unsafe { klIntegrate(scene, bodies, count, dt) }, 0);
+    }
+
+    /// Runs until every movable body sleeps, and says whether that took no longer than `seconds`.
+    pub fn sleeps_within(&mut self, seconds: f64) -> bool {
+        (0..(seconds / f64::from(DT)) as usize).any(|_| {
+            self.step();
+            (0..self.bodies.len()).all(|index| self.is_asleep(index) || self[index].inverseMass == 0.0)
+        })
     }
 
     /// Runs, and looks after each step.
@@ -250,6 +289,12 @@ impl World {
             energy += 0.5 * (momentum.dot(wide(body.velocity)) + own.dot(spin(body)));
         }
         (linear, angular, energy)
+    }
+
+    /// The kinetic and the potential energy.
+    pub fn total_energy(&self) -> f64 {
+        let height = |body: &KlBody| -wide(body.position).dot(wide(self.settings.gravity)) / f64::from(body.inverseMass);
+        self.energy() + self.bodies.iter().filter(|body| body.inverseMass > 0.0).map(height).sum::<f64>()
     }
 
     pub fn energy(&self) -> f64 {

@@ -1,10 +1,12 @@
 //! What only space has: twisting friction, wobbling, and an inertia that is a matrix.
 
 use glam::{DMat3, DQuat, DVec3};
-use kolari::ffi::{KL_CONE, KL_CYLINDER, KL_ERROR_RANGE};
+use kolari::ffi::{KL_CONE, KL_CYLINDER, KL_ERROR_RANGE, KL_PLANE};
 
+use super::both::geometry::add_mesh;
 use super::both::world::*;
 use super::*;
+use crate::levels::terrain;
 
 #[test]
 fn box_that_spins_on_the_ground_is_stopped_by_friction_in_about_the_time_of_theory() {
@@ -116,4 +118,23 @@ fn stack_of_cylinders_stands_still_on_reused_contacts() {
     (0..8).for_each(|level| _ = world.add(KL_CYLINDER, DVec3::splat(0.5), 1.0, Y * (0.5 + f64::from(level))));
     near!(world.wander(5.0), 0.0, 0.05);
     near!(world.wander(2.0), 0.0, 0.002);
+}
+
+#[test]
+fn round_bodies_stop_rocking_in_a_shallow_valley() {
+    let bodies = [(KL_CYLINDER, 0.4, 0.03), (KL_CYLINDER, 0.3, 0.45), (KL_CONE, 0.35, 0.3)];
+    for (round, (kind, radius, half_height)) in (0..18).zip(bodies.into_iter().cycle()) {
+        let mut world = World::falling(1.0).with(|settings| settings.angularDamping = 0.3);
+        world.random.source.seed(round);
+        let slope = world.random.between(0.05, 0.2);
+        let _mesh = (round % 2 == 0).then(|| add_mesh(&mut world, &terrain(3, 1.0, |x, _| slope * x.abs())));
+        for side in [-1.0, 1.0].into_iter().filter(|_| round % 2 == 1) {
+            let plane = world.add(KL_PLANE, DVec3::ZERO, 0.0, DVec3::ZERO);
+            set_rotation(&mut world[plane], DQuat::from_rotation_z(side * slope));
+        }
+        let body = world.add(kind, DVec3::new(radius, half_height, 0.0), 1.0, Y * 0.7);
+        let tilt = DQuat::from_scaled_axis(world.random.spin(0.3));
+        set_rotation(&mut world[body], tilt);
+        assert!(world.sleeps_within(40.0), "round {round}: {}", spin(&world[body]));
+    }
 }

@@ -13,10 +13,11 @@ typedef NAMED(KlScene) Scene;
 static Body bodies[BODIES];
 static NAMED(KlContact) contacts[MOST_CONTACTS];
 
-static Scene *createScene(void) {
+static Scene *createScene(unsigned flags) {
   NAMED(KlSettings) settings;
   Scene *scene;
   feedAnswer(NAMED(klDefaultSettings)(&settings, sizeof settings));
+  settings.flags = flags;
   feedAnswer(NAMED(klSceneCreate)(&scene, &settings));
   return scene;
 }
@@ -47,7 +48,7 @@ static void drawBodies(int ground) {
 static void hashPairs(void) {
   static int pairs[PAIRS][2];
   static Manifold manifolds[PAIRS];
-  Scene *scene = createScene();
+  Scene *scene = createScene(0);
   int round, i;
   for (round = 0; round < 8; round++) {
     drawBodies(round % 2 ? KL_MESH : KL_PLANE);
@@ -63,14 +64,14 @@ static void hashPairs(void) {
   report("pairs", DIM);
 }
 
-static Scene *createHeap(int ground) {
+static Scene *createHeap(int ground, unsigned flags) {
   int i;
   drawBodies(ground);
   for (i = 1; i < BODIES; i++) {
     bodies[i].position[0] = (float)(i % 7 - 3) * 1.5f;
     bodies[i].position[1] = (float)(i / 7) * 1.5f + 1;
   }
-  return createScene();
+  return createScene(flags);
 }
 
 static void destroyHeap(Scene *scene) {
@@ -108,7 +109,7 @@ static void feedSceneQueries(const Scene *scene) {
 
 static void hashSteps(const char *topic, int ground) {
   static KlEvent events[2 * MOST_CONTACTS];
-  Scene *scene = createHeap(ground);
+  Scene *scene = createHeap(ground, 0);
   int step;
   for (step = 0; step < STEPS; step++) {
     feedAnswer(NAMED(klStep)(scene, bodies, BODIES, TIME_STEP));
@@ -121,8 +122,28 @@ static void hashSteps(const char *topic, int ground) {
   report(topic, DIM);
 }
 
+/* Uneven steps, sensors, and bodies that are shot at the ground. The scene is told of each. */
+static void hashPlay(void) {
+  static KlEvent events[2 * MOST_CONTACTS];
+  Scene *scene = createHeap(KL_MESH, KL_TOLD_CHANGES);
+  int step;
+  for (step = 1; step < BODIES; step += 10) bodies[step].flags = KL_SENSOR;
+  for (step = 0; step < STEPS; step++) {
+    int shot = 1 + drawBelow(BODIES - 1);
+    drawMany(bodies[shot].velocity, DIM, -40, 10);
+    drawMany((float *)&bodies[shot].angularVelocity, 2 * DIM - 3, -40, 40);
+    feedAnswer(NAMED(klSceneChanged)(scene, &shot, 1));
+    feedAnswer(NAMED(klStep)(scene, bodies, BODIES, step % 3 ? draw(0.5f, 2) * TIME_STEP : TIME_STEP / 1024));
+    feedMotion();
+    feedContacts(NAMED(klSceneContacts)(scene, contacts, MOST_CONTACTS));
+    feed(events, sizeof events[0] * feedAnswer(NAMED(klSceneEvents)(scene, events, 2 * MOST_CONTACTS)));
+  }
+  destroyHeap(scene);
+  report("uneven steps with fast bodies", DIM);
+}
+
 static void hashStages(void) {
-  Scene *scene = createHeap(KL_PLANE);
+  Scene *scene = createHeap(KL_PLANE, 0);
   int step;
   for (step = 0; step < STEPS; step++) {
     int count = NAMED(klFindContacts)(scene, bodies, BODIES, 0.125f, contacts, MOST_CONTACTS);
@@ -139,5 +160,6 @@ void NAMED(hashScene)(void) {
   hashPairs();
   hashSteps("steps on a plane", KL_PLANE);
   hashSteps("steps on a mesh", KL_MESH);
+  hashPlay();
   hashStages();
 }
