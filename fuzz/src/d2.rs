@@ -10,11 +10,11 @@ use kolari::ffi::{
     klHullCreate2D as klHullCreate, klHullFaces2D as klHullFaces, klHullPoints2D as klHullPoints,
     klIntegrate2D as klIntegrate, klIsAsleep2D as klIsAsleep, klMass2D as klMass, klMeshCreate2D as klMeshCreate,
     klMeshCreateWithFlags2D as klMeshCreateWithFlags, klRayCast2D as klRayCast,
-    klResolveContacts2D as klResolveContacts, klSceneConfigure2D as klSceneConfigure,
-    klSceneContacts2D as klSceneContacts, klSceneCreate2D as klSceneCreate, klSceneDestroy2D as klSceneDestroy,
-    klSceneEvents2D as klSceneEvents, klSceneOverlap2D as klSceneOverlap, klSceneRayCast2D as klSceneRayCast,
-    klSceneReset2D as klSceneReset, klSceneSweep2D as klSceneSweep, klSceneUpdate2D as klSceneUpdate,
-    klStep2D as klStep, klSceneChanged2D as klSceneChanged, klSweep2D as klSweep,
+    klResolveContacts2D as klResolveContacts, klSceneChanged2D as klSceneChanged,
+    klSceneConfigure2D as klSceneConfigure, klSceneContacts2D as klSceneContacts, klSceneCreate2D as klSceneCreate,
+    klSceneDestroy2D as klSceneDestroy, klSceneEvents2D as klSceneEvents, klSceneOverlap2D as klSceneOverlap,
+    klSceneRayCast2D as klSceneRayCast, klSceneReset2D as klSceneReset, klSceneSweep2D as klSceneSweep,
+    klSceneUpdate2D as klSceneUpdate, klStep2D as klStep, klSweep2D as klSweep,
 };
 
 use super::input::{self, Input};

@@ -10,11 +10,11 @@ use kolari::ffi::{
     klHullCreate3D as klHullCreate, klHullFaces3D as klHullFaces, klHullPoints3D as klHullPoints,
     klIntegrate3D as klIntegrate, klIsAsleep3D as klIsAsleep, klMass3D as klMass, klMeshCreate3D as klMeshCreate,
     klMeshCreateWithFlags3D as klMeshCreateWithFlags, klRayCast3D as klRayCast,
-    klResolveContacts3D as klResolveContacts, klSceneConfigure3D as klSceneConfigure,
-    klSceneContacts3D as klSceneContacts, klSceneCreate3D as klSceneCreate, klSceneDestroy3D as klSceneDestroy,
-    klSceneEvents3D as klSceneEvents, klSceneOverlap3D as klSceneOverlap, klSceneRayCast3D as klSceneRayCast,
-    klSceneReset3D as klSceneReset, klSceneSweep3D as klSceneSweep, klSceneUpdate3D as klSceneUpdate,
-    klStep3D as klStep, klSceneChanged3D as klSceneChanged, klSweep3D as klSweep,
+    klResolveContacts3D as klResolveContacts, klSceneChanged3D as klSceneChanged,
+    klSceneConfigure3D as klSceneConfigure, klSceneContacts3D as klSceneContacts, klSceneCreate3D as klSceneCreate,
+    klSceneDestroy3D as klSceneDestroy, klSceneEvents3D as klSceneEvents, klSceneOverlap3D as klSceneOverlap,
+    klSceneRayCast3D as klSceneRayCast, klSceneReset3D as klSceneReset, klSceneSweep3D as klSceneSweep,
+    klSceneUpdate3D as klSceneUpdate, klStep3D as klStep, klSweep3D as klSweep,
 };
 
 use super::input::{self, Input};

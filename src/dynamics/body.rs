@@ -74,7 +74,7 @@ record! {
 record! {
     /// Where a body is, and how far it is expected to go in a step.
     pub struct Transform<D: Dynamics, F> {
-        /// Its pose, and its size if it is a ball or a box.
+        /// Its pose, and how far it reaches along each of its own axes.
         pub primitive: PrimitiveW<D, F>,
         /// The displacement of its centre of mass.
         pub travel: D::VectorW<F>,
@@ -161,7 +161,8 @@ impl<D: Dynamics, F: Lanes> RigidBody<D, F> {
             D::mul_inertia_w(inverse_mass.angular, mass.torque),
         );
         transform.travel = (velocity.linear + acceleration.linear * midway) * dt;
-        let swing = (velocity.angular + acceleration.angular * midway).length() * dt * transform.reach;
+        let swing =
+            D::swing((velocity.angular + acceleration.angular * midway) * dt, &transform.primitive, transform.reach);
         transform.swing = swing.simd_min(mass.max_swing);
         self.acceleration = acceleration;
         swing

@@ -3,6 +3,7 @@
 use super::body::{InverseMass, MassProperties, Velocity};
 use super::gyroscopic::{inertia_of, rotate_freely};
 use crate::collision::NarrowPhase;
+use crate::collision::wide::PrimitiveW;
 use crate::math::{
     ComplexW, D2, D3, Dimension, Linear, MAX_ANGLE, Quaternion, QuaternionW, Rotation, SymmetricW, Vec2W, Vec3W,
     sin_cos, wide,
@@ -58,6 +59,10 @@ pub trait Dynamics: NarrowPhase {
 
     /// A rotation after a small further turn, in world axes.
     fn turned(rotation: Self::Rotation, turn: Self::AngularW<f32>) -> Self::Rotation;
+
+    /// A bound on how far a small turn moves any point that is within `reach` of a body's centre, and within its `half`
+    /// extents. A log that rolls moves its surface far less than one that topples.
+    fn swing<F: Lanes>(turn: Self::AngularW<F>, body: &PrimitiveW<Self, F>, reach: F) -> F;
 
     /// The part of a vector that is across a unit normal, shortened to `limit` if it is longer.
     fn clamp_tangent<F: Lanes>(vector: Self::VectorW<F>, normal: Self::VectorW<F>, limit: F) -> Self::VectorW<F>;
@@ -122,6 +127,11 @@ impl Dynamics for D2 {
     }
 
     #[inline(always)]
+    fn swing<F: Lanes>(turn: F, _: &PrimitiveW<Self, F>, reach: F) -> F {
+        turn.abs() * reach
+    }
+
+    #[inline(always)]
     fn clamp_tangent<F: Lanes>(vector: Vec2W<F>, normal: Vec2W<F>, limit: F) -> Vec2W<F> {
         normal.perp() * normal.cross(vector).simd_min(limit).simd_max(-limit)
     }
@@ -179,6 +189,17 @@ impl Dynamics for D3 {
     fn turned(rotation: Quaternion, turn: Vec3W) -> Quaternion {
         let v = turn * 0.5;
         Self::rotation_from_w(QuaternionW { w: (1.0 - v.dot(v)).sqrt(), v }) * rotation
+    }
+
+    #[inline(always)]
+    fn swing<F: Lanes>(turn: Vec3W<F>, body: &PrimitiveW<Self, F>, reach: F) -> F {
+        let (own, half) = (Self::inverse_rotate_w(body.rotation, turn).map(F::abs), body.half);
+        let at_corner = Vec3W {
+            x: own.y * half.z + own.z * half.y,
+            y: own.z * half.x + own.x * half.z,
+            z: own.x * half.y + own.y * half.x,
+        };
+        at_corner.dot(at_corner).simd_min(turn.dot(turn) * reach * reach).sqrt()
     }
 
     #[inline(always)]

@@ -61,8 +61,8 @@ pub struct Tag {
     pub generation: u32,
     pub role: Role,
     pub class: ShapeClass,
-    /// Whether any of its surface is curved, so that it can roll.
-    pub curved: bool,
+    /// Whether it can rock on a curved surface.
+    pub rocks: bool,
     pub sensor: bool,
     /// It has been teleported or remade since its contacts were last checked, so their forces mean nothing.
     pub renewed: bool,

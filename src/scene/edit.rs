@@ -24,7 +24,8 @@ const MIN_THICKNESS: f32 = 0.005;
 
 /// What follows from a body's shape.
 #[derive(Clone, Copy)]
-struct Extents {
+struct Extents<D: Dynamics> {
+    half: D::VectorW<f32>,
     reach: f32,
     thickness: f32,
     max_swing: f32,
@@ -79,10 +80,11 @@ impl<D: Dynamics> Scene<D> {
         let (old, role, remade) = (*self.bodies.rigid(slot), role_of(body), reshaped || was.role == Role::Absent);
         let extents = if remade {
             let tag = &mut self.bodies.tags[slot as usize];
-            (tag.class, tag.curved) = (class_of(body), is_curved(&body.shape));
+            (tag.class, tag.rocks) = (class_of(body), can_rock(body));
             measure(body, &mut self.bodies.proxies[slot as usize])
         } else {
-            Extents { reach: old.transform.reach, thickness: old.transform.thickness, max_swing: old.mass.max_swing }
+            let Transform { primitive, reach, thickness, .. } = old.transform;
+            Extents { half: primitive.half, reach, thickness, max_swing: old.mass.max_swing }
         };
         let mut new = rigid_of(body, extents, &old);
         let moved = (new.transform.primitive.position - old.transform.primitive.position).length();
@@ -166,6 +168,12 @@ fn class_of<D: Dynamics>(body: &Body<D>) -> ShapeClass {
     }
 }
 
+/// Whether it can rock on a curved surface. A ball or a capsule about its centre of mass can only roll.
+fn can_rock<D: Dynamics>(body: &Body<D>) -> bool {
+    let is_round = matches!(body.shape, Shape::Ball { .. } | Shape::Capsule { .. });
+    is_curved(&body.shape) && !(is_round && body.place.position == D::Vector::ZERO)
+}
+
 fn is_curved<D: Dynamics>(shape: &Shape<D>) -> bool {
     match shape {
         Shape::Ball { .. } | Shape::Capsule { .. } | Shape::Cylinder { .. } | Shape::Cone { .. } => true,
@@ -175,7 +183,7 @@ fn is_curved<D: Dynamics>(shape: &Shape<D>) -> bool {
 }
 
 /// Sets a proxy's bounds, and gives the body's extents.
-fn measure<D: Dynamics>(body: &Body<D>, proxy: &mut Proxy<D>) -> Extents {
+fn measure<D: Dynamics>(body: &Body<D>, proxy: &mut Proxy<D>) -> Extents<D> {
     let (core, radius) = match body.shape {
         Shape::Ball { radius } => (Shape::Ball { radius: 0.0 }, radius),
         Shape::Capsule { radius, half_height } => (Shape::Box { half: D::Vector::unit(UP) * half_height }, radius),
@@ -195,22 +203,23 @@ fn measure<D: Dynamics>(body: &Body<D>, proxy: &mut Proxy<D>) -> Extents {
         _ => ball.radius,
     };
     let nearest_surface = ball.radius - body.place.transform_point(ball.centre).length();
-    Extents { reach, thickness: max(thinnest, MIN_THICKNESS * reach), max_swing: max(reach - nearest_surface, 0.0) }
+    let half = (corner + D::Vector::splat(radius)).into();
+    Extents {
+        half,
+        reach,
+        thickness: max(thinnest, MIN_THICKNESS * reach),
+        max_swing: max(reach - nearest_surface, 0.0),
+    }
 }
 
 /// The body's numbers, but for those that [`RigidBody::predict`] fills in.
-fn rigid_of<D: Dynamics>(body: &Body<D>, extents: Extents, old: &RigidBody<D>) -> RigidBody<D> {
+fn rigid_of<D: Dynamics>(body: &Body<D>, extents: Extents<D>, old: &RigidBody<D>) -> RigidBody<D> {
     let angular = D::angular_state(body.state.orientation, body.state.spin);
-    let half = match body.shape {
-        Shape::Ball { radius } => D::Vector::splat(radius),
-        Shape::Box { half } => half,
-        _ => D::Vector::ZERO,
-    };
     let (position, inverse_inertia) = (body.state.position.into(), D::inertia_w(body.inverse_inertia));
     let same_inertia = inverse_inertia.numbers() == old.mass.inverse_inertia.numbers();
     RigidBody {
         transform: Transform {
-            primitive: PrimitiveW { position, rotation: angular.rotation, half: half.into() },
+            primitive: PrimitiveW { position, rotation: angular.rotation, half: extents.half },
             reach: extents.reach,
             thickness: extents.thickness,
             ..Record::zero()

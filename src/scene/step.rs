@@ -111,7 +111,7 @@ impl<D: Dynamics> Scene<D> {
             margin: self.margin(),
             dt: self.time.dt,
         };
-        self.ccd.run(&environment, &self.narrow_phase.near_composite, &mut self.graph.hits)?;
+        self.ccd.run(&environment, &self.narrow_phase.swept, &mut self.graph.hits)?;
         if self.graph.hits.is_empty() && self.ccd.replayed.is_empty() {
             return Ok(());
         }

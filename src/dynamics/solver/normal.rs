@@ -32,20 +32,21 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
             let gap = self.points[k].separation + moved[k] - parameters.dead_zone;
             self.points[k].bias = gap.simd_max(F::zero()) * parameters.inverse_h;
         }
-        self.solve_normal(n, None, velocities, parameters);
+        let (_, gaps) = self.solve_normal(n, None, velocities, parameters);
 
-        // A point that took an impulse will have closed its gap, and gets the rest of the blow in this same substep.
-        // An elastic one keeps its speed, for the next substep's bounce.
+        // Bodies that took an impulse will have met, and get the rest of the blow in this same substep. Elastic ones
+        // keep their speed, for the next substep's bounce.
         if parameters.drifts {
-            let inelastic = self.restitution.simd_eq(F::zero());
+            let met = self.restitution.simd_eq(F::zero()) & self.normal_impulse(n).simd_gt(F::zero());
             for k in 0..n {
-                let closed = inelastic & self.impulses[k].simd_gt(F::zero());
-                self.points[k].bias = F::select(closed, F::zero(), self.points[k].bias);
+                let bias = self.points[k].bias;
+                self.points[k].bias = F::select(met, gaps[k].simd_max(F::zero()).simd_min(bias), bias);
             }
         }
     }
 
-    /// One iteration with the present biases, in `lanes` or else in all. Gives the change in each impulse.
+    /// One iteration with the present biases, in `lanes` or else in all. Gives the change in each impulse, and the
+    /// value of each `J v + bias` that is left.
     #[inline(always)]
     pub fn solve_normal(
         &mut self,
@@ -53,7 +54,7 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
         lanes: Option<F::Mask>,
         velocities: &mut Motions<D, F>,
         parameters: &Parameters,
-    ) -> PointValues<D, F> {
+    ) -> (PointValues<D, F>, PointValues<D, F>) {
         let (mut speeds, mut masses) = (self.normal_speeds(n, velocities), self.effective_masses(n));
         let (mut impulses, mut changes) = (PointValues::<D, F>::zero(), PointValues::<D, F>::zero());
         for k in 0..n {
@@ -67,7 +68,7 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
             (changes[k], self.impulses[k]) = (impulses[k] - self.impulses[k], impulses[k]);
         }
         self.growth = self.apply_normal_impulses(n, &changes, velocities);
-        changes
+        (changes, speeds)
     }
 
     #[inline(always)]

@@ -218,7 +218,7 @@ fn solve_impact<D: Dynamics, F: Lanes>(
     let lanes = constraint.carries_impact(n, parameters.hard_impact_speed);
     if lanes.any() {
         let mut pair = at.read(velocities);
-        let changes = constraint.solve_normal(n, Some(lanes), &mut pair, parameters);
+        let (changes, _) = constraint.solve_normal(n, Some(lanes), &mut pair, parameters);
         constraint.add_to_totals(n, changes);
         constraint.growth = F::select(lanes, constraint.growth, growth);
         at.write(pair, velocities);

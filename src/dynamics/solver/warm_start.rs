@@ -25,7 +25,7 @@ const RELAXATION: f32 = 0.08;
 /// The sustained force follows a rise of no more than this many times itself, plus the least impact for each substep.
 const MAX_RISE: f32 = 2.0;
 /// A load that lasts is no impact, so the least impact grows by this share in each substep that exceeds it.
-const IMPACT_RISE: f32 = 0.25;
+const IMPACT_RISE: f32 = 0.75;
 /// An impact's impulse is carried on up to this many times what the last iteration added to it. More stops a heavy
 /// body sooner, and lets a short column overshoot.
 const MAX_MOMENTUM: f32 = 10.0;

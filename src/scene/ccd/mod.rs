@@ -16,15 +16,19 @@ use replay::Replay;
 use super::bodies::{BodySet, Role, ShapeClass};
 use super::broad_phase::BroadPhase;
 use super::description::{Contact, Shapes};
-use crate::dynamics::{Dynamics, RigidBody, Solver, SolverSettings, Velocity};
+use crate::dynamics::{Dynamics, RigidBody, Solver, SolverSettings, Transform, Velocity};
 use crate::error::Result;
 use crate::math::wide::is_valid;
-use crate::math::{Aabb, Linear, clamp, min};
+use crate::math::{Aabb, Linear, clamp, max, min};
 use crate::memory::Buffer;
 use crate::simd::{Lanes, Record};
 
 /// A body whose surface moves by less than this share of its thickness cannot get through anything.
 const SAFE_MOTION: f32 = 0.5;
+/// At this turn, in radians, a contact's points say nothing of where a body's surface goes.
+const NONLINEAR_TURN: f32 = 0.5;
+/// A body that is turned aside while it travels this many times its reach may have met several faces in a row.
+const CURVE_TRAVEL: f32 = 2.0;
 
 /// The scene, after the solver and before the bodies have moved.
 pub struct Environment<'a, D: Dynamics> {
@@ -77,81 +81,86 @@ pub struct Ccd<D: Dynamics> {
 }
 
 impl<D: Dynamics> Ccd<D> {
-    /// Follows each fast body, and adds what it meets to `hits`. `near_composite` is by place in the awake list.
+    /// Follows each fast body, and adds what it meets to `hits`. `swept` is the narrow phase's.
     #[inline(never)]
-    pub fn run(
-        &mut self,
-        scene: &Environment<D>,
-        near_composite: &[bool],
-        hits: &mut Buffer<Contact<D>>,
-    ) -> Result<()> {
+    pub fn run(&mut self, scene: &Environment<D>, swept: &[bool], hits: &mut Buffer<Contact<D>>) -> Result<()> {
         self.results.clear();
         self.replayed.clear();
         for (place, (&slot, displacement)) in scene.bodies.awake.iter().zip(scene.solver.displacements()).enumerate() {
-            let body = scene.bodies.rigid(slot);
+            let (body, Velocity { linear, angular, .. }) = (scene.bodies.rigid(slot), *displacement);
             let (safe, reach) = (SAFE_MOTION * body.transform.thickness, body.transform.reach);
-            let squared = displacement.linear.dot(displacement.linear)
-                + displacement.angular.dot(displacement.angular) * reach * reach;
             // The square of a sum of two is at most twice the sum of their squares.
-            if 2.0 * squared > safe * safe && is_valid(displacement) && body.mass.integrated > 0.0 {
-                self.follow(scene, place, near_composite.get(place).is_none_or(|&near| near), hits)?;
+            let is_fast = 2.0 * (linear.dot(linear) + angular.dot(angular) * reach * reach) > safe * safe;
+            if is_fast && is_valid(displacement) && body.mass.integrated > 0.0 {
+                // One that has just woken has not been through the narrow phase.
+                let result = self.follow(scene, place, swept.get(place).is_none_or(|&swept| swept), hits)?;
+                let travel = result.map_or(linear, |end| end - body.transform.primitive.position);
+                if scene.bodies.sensors > 0 && travel.length() > safe {
+                    sensors::sweep(scene, slot, travel.into(), hits)?;
+                }
             }
         }
         self.replayed.sort_unstable();
         Ok(())
     }
 
+    /// Steps a body again if its path calls for that, and then gives where it ends.
     #[inline(never)]
     fn follow(
         &mut self,
         scene: &Environment<D>,
         place: usize,
-        near_composite: bool,
+        swept: bool,
         hits: &mut Buffer<Contact<D>>,
-    ) -> Result<()> {
+    ) -> Result<Option<D::VectorW<f32>>> {
+        let Some(time) = self.last_safe_time(scene, place, swept)? else { return Ok(None) };
+        let (slot, from_start) = (scene.bodies.awake[place], !scene.solver.has_dynamic_contact(place));
+        let mut start = (*scene.bodies.rigid(slot), 0.0);
+        if !from_start {
+            // It goes on from there with the velocity that it ended with, which has all its forces in it.
+            start = (scene.path(slot).after(time).place(&start.0), time);
+            (start.0.motion.velocity, start.0.acceleration) = (scene.solver.velocities()[place], Record::zero());
+        }
+        let earlier_hits = hits.len();
+        let result = self.replay.run(scene, slot, start, hits)?;
+        let Some(body) = result.filter(|_| from_start || hits.len() > earlier_hits) else { return Ok(None) };
+        self.results.push((slot, body))?;
+        self.replayed.extend(from_start.then_some(slot))?;
+        Ok(Some(body.transform.primitive.position))
+    }
+
+    /// For how long a body's path can be trusted, or `None` if that is to its end.
+    #[inline(always)]
+    fn last_safe_time(&mut self, scene: &Environment<D>, place: usize, swept: bool) -> Result<Option<f32>> {
         let (slot, displacement) = (scene.bodies.awake[place], &scene.solver.displacements()[place]);
         let (body, tag) = (scene.bodies.rigid(slot), scene.bodies.tag(slot));
-        let (safe, mut travel) = (SAFE_MOTION * body.transform.thickness, displacement.linear);
-        let strays = unforeseen_motion(body, displacement) > safe;
-        if tag.role == Role::Awake && !tag.sensor && (strays || near_composite && travel.length() > safe) {
-            let path = scene.path(slot);
-            self.obstacles.clear();
-            scene.find_obstacles(
-                slot,
-                &path.aabb(&scene.bodies.proxies[slot as usize], scene.dt),
-                &mut self.obstacles,
-            )?;
-            // On the path that was foreseen, its contacts hold it against a convex obstacle.
-            let doubtful = |&other: &u32| strays || scene.bodies.tag(other).class == ShapeClass::Composite;
-            let obstacles = self.obstacles.iter().copied().filter(doubtful);
-            if let Some(time) = check::safe_time(scene, slot, &path, obstacles, [0.0, scene.dt]) {
-                let from_start = !scene.solver.has_dynamic_contact(place);
-                let mut start = (*body, 0.0);
-                if !from_start {
-                    // It goes on from there with the velocity that it ended with, which has all its forces in it.
-                    start = (path.after(time).place(body), time);
-                    (start.0.motion.velocity, start.0.acceleration) =
-                        (scene.solver.velocities()[place], Record::zero());
-                }
-                let before = hits.len();
-                let result = self.replay.run(scene, slot, start, hits)?;
-                if let Some(result) = result.filter(|_| from_start || hits.len() > before) {
-                    travel = result.transform.primitive.position - body.transform.primitive.position;
-                    self.results.push((slot, result))?;
-                    self.replayed.extend(from_start.then_some(slot))?;
-                }
-            }
+        let (error, thickness) = (contact_error(body, displacement), body.transform.thickness);
+        let strays = error > SAFE_MOTION * thickness;
+        if tag.role != Role::Awake || tag.sensor || !(strays || swept) {
+            return Ok(None);
         }
-        if scene.bodies.sensors > 0 && travel.length() > safe {
-            sensors::sweep(scene, slot, travel.into(), hits)?;
+        // One that runs along a curve would cut its corners, and lose speed at each.
+        if swept
+            && displacement.linear.length() > CURVE_TRAVEL * body.transform.reach
+            && strays
+            && !scene.solver.has_dynamic_contact(place)
+        {
+            return Ok(Some(0.0));
         }
-        Ok(())
+        let path = scene.path(slot);
+        self.obstacles.clear();
+        scene.find_obstacles(slot, &path.aabb(&scene.bodies.proxies[slot as usize], scene.dt), &mut self.obstacles)?;
+        // On the path that was foreseen, its contacts hold it against a convex obstacle.
+        let doubtful = |&other: &u32| strays || scene.bodies.tag(other).class == ShapeClass::Composite;
+        Ok(check::safe_time(scene, slot, &path, self.obstacles.iter().copied().filter(doubtful), [0.0, scene.dt]))
     }
 }
 
-/// How far a displacement takes a body's surface from the straight path that its contacts were found for.
-fn unforeseen_motion<D: Dynamics>(body: &RigidBody<D>, displacement: &Velocity<D>) -> f32 {
-    let (actual, planned) = (displacement.linear, body.transform.travel);
-    let nearest = planned * clamp(actual.dot(planned).div_or_zero(planned.dot(planned)), 0.0, 1.0);
-    (actual - nearest).length() + min(displacement.angular.length() * body.transform.reach, 2.0 * body.mass.max_swing)
+/// An estimate of how far a displacement takes a body's surface from where its contacts allow for.
+fn contact_error<D: Dynamics>(body: &RigidBody<D>, displacement: &Velocity<D>) -> f32 {
+    let Transform { primitive, travel, swing: foreseen_swing, reach, .. } = &body.transform;
+    let nearest = *travel * clamp(displacement.linear.dot(*travel).div_or_zero(travel.dot(*travel)), 0.0, 1.0);
+    let swing = min(D::swing(displacement.angular, primitive, *reach), 2.0 * body.mass.max_swing);
+    let nonlinear = swing * min(displacement.angular.length() / NONLINEAR_TURN, 1.0);
+    (displacement.linear - nearest).length() + max(swing - foreseen_swing, nonlinear)
 }

@@ -65,6 +65,7 @@ impl<D: Dynamics> Replay<D> {
                 min(min(max(max_travel / speed, left / steps_left as f32), max_turn / path.angular_speed()), left);
             let free = if near { 0.0 } else { self.free_time(scene, slot, &path, time)? };
             self.start(&body)?;
+            let planned = max(h, free);
             if free > h {
                 h = free;
                 self.solve(scene, h)?;
@@ -79,7 +80,15 @@ impl<D: Dynamics> Replay<D> {
                 hits.truncate(first_hit);
                 return Ok(None);
             }
+            let acceleration = body.acceleration;
             (body, time) = (self.bodies[0], time + h);
+            // The solver had half of the acceleration for the step that was planned, and this is the rest.
+            let (velocity, rest) = (body.motion.velocity, h - 0.5 * planned);
+            body.motion.velocity = Velocity::new(
+                velocity.linear + acceleration.linear * rest,
+                velocity.angular + acceleration.angular * rest,
+            );
+            body.acceleration = acceleration;
             if h >= left {
                 break;
             }
@@ -104,6 +113,7 @@ impl<D: Dynamics> Replay<D> {
         self.bodies.refill(1, *body)?;
         self.bodies[0].material.inverse_mass.angular =
             D::rotate_inertia_w(body.transform.primitive.rotation, body.mass.inverse_inertia);
+        self.bodies[0].acceleration = Velocity::new(body.acceleration.linear * 0.5, body.acceleration.angular * 0.5);
         self.awake.refill(1, 0)?;
         self.indices.refill(1, SolverIndex::awake(0, true))?;
         self.manifolds.refill(1, PersistentManifold::zero())?;

@@ -98,7 +98,7 @@ impl<D: Dynamics> Batch<'_, D> {
             let pair = &pairs[ids[lane] as usize];
             places[lane] = pair.manifolds;
             pool.links[pair.manifolds as usize].points = counts[lane] as u32;
-            let support = Support::new(outcome.face >> lane & 1 == 1, self.method != Method::BoxBox);
+            let support = Support::new(outcome.face >> lane & 1 == 1, false);
             validities[ids[lane] as usize].set_in_contact(self.margin, support, pair.grounded);
         }
         Ok(places)

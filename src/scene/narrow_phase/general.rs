@@ -8,7 +8,7 @@ use crate::dynamics::{Dynamics, PersistentManifold};
 use crate::error::Result;
 use crate::math::{Linear, Pose, Vector, min};
 use crate::memory::Buffer;
-use crate::scene::bodies::{BodySet, Role, ShapeClass};
+use crate::scene::bodies::{BodySet, Role};
 use crate::scene::contact_graph::ContactGraph;
 use crate::scene::description::Shapes;
 use crate::scene::manifold_pool::{ManifoldPool, NO_MANIFOLD};
@@ -21,8 +21,8 @@ const FAST: f32 = 2.0;
 const GRAZING: f32 = 0.1;
 /// A mesh or compound that has no manifold looks this many margins further, so that its gap lasts for some steps.
 const LOOK_AHEAD: f32 = 2.0;
-/// A curved body is collided as it will be after this share of the step, but turned by no more than this angle.
-const MIDSTEP: [f32; 2] = [0.5, 0.05];
+/// A body that can rock is collided as it will be after this share of the step, but turned by no more than this angle.
+const MIDSTEP: [f32; 2] = [0.6, 0.05];
 /// Manifolds of the same parts whose normals have at least this cosine are the same contact.
 const SAME_NORMAL: f32 = 0.95;
 /// A manifold's predecessor is looked for among this many. They come in much the same order at each step.
@@ -73,9 +73,9 @@ impl<D: Dynamics> General<D> {
                 match self.collide_speculative(&placed, &motion, margin, extra, &mut graph.caches[id as usize])? {
                     Some(gap) if self.fresh.is_empty() => validity.set_apart(gap - margin),
                     Some(_) => {
-                        let curved = pair.bodies.iter().any(|&slot| bodies.tag(slot).curved);
+                        let rocks = pair.bodies.iter().any(|&slot| bodies.tag(slot).rocks);
                         let face = self.fresh.iter().any(|manifold| is_face(manifold.patch(), motion.size));
-                        validity.set_in_contact(margin, Support::new(face, curved), pair.grounded);
+                        validity.set_in_contact(margin, Support::new(face, rocks), pair.grounded);
                     }
                     None => {}
                 }
@@ -161,7 +161,7 @@ impl<D: Dynamics> General<D> {
 fn midstep_pose<D: Dynamics>(slot: u32, bodies: &BodySet<D>, dt: f32) -> Pose<D> {
     let (body, tag) = (bodies.rigid(slot), bodies.tag(slot));
     let (pose, spin) = (body.pose(), body.motion.velocity.angular);
-    if !tag.curved || tag.class == ShapeClass::Ball || tag.role != Role::Awake {
+    if !tag.rocks || tag.role != Role::Awake {
         return pose;
     }
     let time = min(MIDSTEP[0] * dt, MIDSTEP[1] / spin.length());

@@ -29,8 +29,8 @@ use crate::simd::dispatch;
 pub struct ContactFinder<D: Dynamics> {
     /// The manifolds to solve.
     pub edges: Buffer<Edge>,
-    /// By place in the awake list, whether a body is near an immovable mesh or compound.
-    pub near_composite: Buffer<bool>,
+    /// By place in the awake list, whether a body may meet parts of a mesh or compound that it has no contact with.
+    pub swept: Buffer<bool>,
     /// The candidates whose swept AABBs overlap, and those whose fat AABBs do not.
     near: Buffer<Candidate>,
     apart: Buffer<u32>,
@@ -54,7 +54,7 @@ impl<D: Dynamics> ContactFinder<D> {
         dt: f32,
     ) -> Result<()> {
         self.queues.iter_mut().for_each(Buffer::clear);
-        self.near_composite.refill(bodies.awake.len(), false)?;
+        self.swept.refill(bodies.awake.len(), false)?;
         self.take_near_candidates(graph, bodies)?;
         self.queue_pairs(graph, bodies)?;
 
@@ -70,11 +70,8 @@ impl<D: Dynamics> ContactFinder<D> {
             }
             self.general.collide(id, graph, bodies, shapes, margin, dt)?;
             let pair = &graph.pairs[id as usize];
-            for (body, other) in [(0, 1), (1, 0)].map(|(body, other)| (pair.bodies[body], pair.bodies[other])) {
-                if pair.grounded && bodies.tag(other).class == ShapeClass::Composite {
-                    let place = bodies.solver_indices[body as usize].place();
-                    place.into_iter().for_each(|place| self.near_composite[place] = true);
-                }
+            if pair.grounded && !pair.sensor && graph.validities[id as usize].is_unknown() {
+                Self::note_swept(&mut self.swept, pair.bodies, bodies);
             }
         }
 
@@ -85,6 +82,14 @@ impl<D: Dynamics> ContactFinder<D> {
             }
         }
         Ok(())
+    }
+
+    /// Notes a dynamic body that has contacts with a mesh or compound only where its path first meets it.
+    fn note_swept(swept: &mut [bool], [a, b]: [u32; 2], bodies: &BodySet<D>) {
+        let [body, obstacle] = if bodies.tag(a).role.is_dynamic() { [a, b] } else { [b, a] };
+        if let Some(place) = bodies.solver_indices[body as usize].place() {
+            swept[place] |= bodies.tag(obstacle).class == ShapeClass::Composite;
+        }
     }
 
     /// Moves to `near` the candidates whose swept AABBs overlap, and drops those whose fat AABBs do not.

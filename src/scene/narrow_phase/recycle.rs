@@ -13,6 +13,10 @@ use crate::simd::{Kernel, Lanes, MAX_LANES, Mask, Record, gather, padded, record
 
 /// A point within this share of the smaller body's reach of the closest helps to hold the bodies flat together.
 const LEVEL: f32 = 0.03;
+/// A drift of this share of the margin in a step is slow enough to sleep.
+const AT_REST: f32 = 0.01;
+/// The clearance of a pair of which nothing is known.
+const UNKNOWN: f32 = -1.0;
 /// With an immovable body, manifolds are kept for no greater turn than this. Nothing leans there.
 const MAX_GROUNDED_TURN: f32 = 0.02;
 /// Below this angle, the difference of two turns is the turn between them to within a percent.
@@ -23,19 +27,19 @@ const SMALL_TURN: f32 = 0.25;
 pub enum Support {
     /// A face does. What motion there is comes from the compliance of the contacts, or is sliding.
     Face,
-    /// Nothing does, and they pivot on an edge or a corner.
+    /// Nothing does, and they pivot on an edge or a corner, or roll freely.
     Pivot,
-    /// Nothing does, and they roll. A contact that lags behind a rocking body drives it.
-    Rolling,
+    /// Nothing does, and one may rock. A contact that lags behind it would drive it, so it is kept only at rest.
+    Rocker,
 }
 
 impl Support {
     #[inline(always)]
-    pub fn new(face: bool, curved: bool) -> Self {
-        match (face, curved) {
+    pub fn new(face: bool, rocks: bool) -> Self {
+        match (face, rocks) {
             (true, _) => Self::Face,
             (false, false) => Self::Pivot,
-            (false, true) => Self::Rolling,
+            (false, true) => Self::Rocker,
         }
     }
 
@@ -44,7 +48,7 @@ impl Support {
         match self {
             Self::Face => [0.2, 0.2],
             Self::Pivot => [0.03, 0.05],
-            Self::Rolling => [0.004, 0.05],
+            Self::Rocker => [0.0, 0.05],
         }
     }
 }
@@ -80,7 +84,7 @@ record! {
     /// How long a pair's last result holds.
     pub struct Validity<D: Dynamics, F> {
         pub pose: RelativePose<D, F>,
-        /// The bodies must close by this to need a contact that they do not have. Negative if nothing is known.
+        /// The bodies must close by this to need a contact that they do not have.
         clearance: F,
         /// As a share of the smaller body's reach.
         max_drift: F,
@@ -90,12 +94,18 @@ record! {
 
 impl<D: Dynamics> Validity<D> {
     pub fn expired() -> Self {
-        Self { clearance: -1.0, ..Record::zero() }
+        Self { clearance: UNKNOWN, ..Record::zero() }
     }
 
     #[inline(always)]
     pub fn expire(&mut self) {
-        self.clearance = -1.0;
+        self.clearance = UNKNOWN;
+    }
+
+    /// Whether the result was found along the bodies' path alone, or not at all.
+    #[inline(always)]
+    pub fn is_unknown(&self) -> bool {
+        self.clearance == UNKNOWN
     }
 
     /// For bodies that have no manifold, and need none until they have closed by `clearance`.
@@ -134,7 +144,9 @@ impl<D: Dynamics, F: Lanes> Validity<D, F> {
 
         let ahead = (first.travel - second.travel).length() + first.swing + second.swing;
         let small_turns = turn.simd_lt(self.max_turn);
-        (drift + ahead).simd_lt(self.clearance) & drift.simd_le(self.max_drift * size) & small_turns
+        (drift + ahead).simd_lt(self.clearance)
+            & drift.simd_le((self.max_drift * size).simd_max(self.clearance * AT_REST))
+            & small_turns
     }
 }
 

@@ -17,7 +17,8 @@ fn step_without_freezing(world: &mut World, body: usize) {
 #[test]
 fn ball_runs_up_a_quarter_pipe_and_loses_only_what_its_corners_take() {
     let corner = PI / 24.0;
-    let pipe = (0..=12).map(|k| f64::from(k) * corner).map(|angle| X * 2.0 * angle.cos() + Y * 2.0 * (1.0 - angle.sin()));
+    let pipe =
+        (0..=12).map(|k| f64::from(k) * corner).map(|angle| X * 2.0 * angle.cos() + Y * 2.0 * (1.0 - angle.sin()));
     let line = track([X * 2.0 + Y * 99.0].into_iter().chain(pipe).chain([X * -9.0]));
     for speed in [8.0, 23.0, 41.0, 70.0] {
         let mut world = World::weightless();
@@ -56,7 +57,9 @@ fn spinning_rods_and_plates_do_not_pass_through_a_mesh_wall() {
         let body = world.add(kind, size.into(), 1.0, X * start + DVec3::Z * 3.0);
         world.tumble(body, 60.0);
         world.launch(body, X * speed);
-        world.watch(0.3, |world| assert!(world.at(body).x < 0.0 && gap(&world[body], &world[0]) > -0.025, "throw {throw}"));
+        world.watch(0.3, |world| {
+            assert!(world.at(body).x < 0.0 && gap(&world[body], &world[0]) > -0.025, "throw {throw}")
+        });
         assert!(world.velocity(body).x < 0.9 * speed);
     }
 }
@@ -75,7 +78,10 @@ fn rods_and_plates_that_fall_across_a_ridge_stay_above_it() {
         world.launch(body, Y * -speed);
         world.watch(0.8, |world| {
             let at = world.at(body);
-            assert!(at.abs().max_element() > 3.4 || at.y > height(at.x) && gap(&world[body], &world[0]) > -0.015, "drop {drop}");
+            assert!(
+                at.abs().max_element() > 3.4 || at.y > height(at.x) && gap(&world[body], &world[0]) > -0.015,
+                "drop {drop}"
+            );
         });
     }
 }
@@ -98,7 +104,8 @@ fn rod_that_lands_on_a_ledge_does_not_hang_there() {
 #[test]
 fn tossed_coins_end_flat() {
     let on_edge = |toss: &u64| {
-        let mut world = World::falling(1.0).with(|settings| (settings.unitsPerMeter, settings.angularDamping) = (0.1, 0.5));
+        let mut world =
+            World::falling(1.0).with(|settings| (settings.unitsPerMeter, settings.angularDamping) = (0.1, 0.5));
         world.random.source.seed(*toss);
         // Lengths are in the scene's unit here, which is ten of these.
         world.wall(DVec3::new(90.0, 5.0, 90.0), Y * -5.0);

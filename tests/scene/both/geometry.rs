@@ -7,7 +7,13 @@ use crate::levels::Corners;
 use crate::solid::Handle;
 
 /// Adds a body whose geometry `create` makes. It must not be stepped once the handle is dropped.
-pub fn add_made(world: &mut World, kind: i32, density: f32, at: DVec3, create: impl FnOnce(*mut *mut ()) -> i32) -> Handle {
+pub fn add_made(
+    world: &mut World,
+    kind: i32,
+    density: f32,
+    at: DVec3,
+    create: impl FnOnce(*mut *mut ()) -> i32,
+) -> Handle {
     let mut geometry = ptr::null_mut();
     assert_eq!(create(&raw mut geometry), 0);
     world.add_shape(&KlShape { kind, geometry: geometry.cast(), ..KlShape::default() }, density, at);

@@ -27,7 +27,8 @@ fn scene(seed: u64) -> (World, Geometry, usize) {
     let first = world.bodies.len();
     let bounded = kinds(AXES).iter().filter(|&&kind| kind != KL_PLANE);
     for (level, &kind) in (1..).zip(bounded.chain(&[KL_COMPOUND])) {
-        (world.friction, world.restitution) = (world.random.between(0.3, 1.0), world.random.between(-0.5, 0.7).max(0.0));
+        (world.friction, world.restitution) =
+            (world.random.between(0.3, 1.0), world.random.between(-0.5, 0.7).max(0.0));
         let (place, scale) = (world.random.point(1.0).with_y(1.8 * f64::from(level)), world.random.between(0.1, 0.5));
         if kind == KL_COMPOUND {
             let ball = KlShape { offset: narrow(X * scale), ..shape(KL_SPHERE, X * 0.4 * scale) };
@@ -52,7 +53,11 @@ fn random_scenes_gain_no_energy_lose_no_body_freeze_none_and_fall_asleep() {
         let weight = G * world.bodies[first..].iter().map(|body| 1.0 / f64::from(body.inverseMass)).sum::<f64>();
         let mut least_energy = world.total_energy();
         for step in 0..900 {
-            let dt = if world.random.one_in(5) { 10_f64.powf(world.random.between(-7.0, -2.0)) } else { world.random.between(0.005, 0.03) };
+            let dt = if world.random.one_in(5) {
+                10_f64.powf(world.random.between(-7.0, -2.0))
+            } else {
+                world.random.between(0.005, 0.03)
+            };
             let before = world.bodies.clone();
             world.step_by(dt as f32);
             // Undoing an overlap lifts a body, by a centimetre or two at most.
@@ -61,7 +66,10 @@ fn random_scenes_gain_no_energy_lose_no_body_freeze_none_and_fall_asleep() {
             least_energy = least_energy.min(energy);
             for (index, before) in before.iter().enumerate().skip(first) {
                 let (at, speed) = (world.at(index), wide(before.velocity).dot(world.velocity(index)).max(0.0).sqrt());
-                assert!(at.with_y(0.0).abs().max_element() < HALF_WIDTH && at.y > ground(at.x, at.z), "seed {seed}: escaped");
+                assert!(
+                    at.with_y(0.0).abs().max_element() < HALF_WIDTH && at.y > ground(at.x, at.z),
+                    "seed {seed}: escaped"
+                );
                 let moves = at.distance(wide(before.position)) > 0.05 * speed * dt;
                 assert!(moves || speed < 1.0 || dt < 1e-3, "seed {seed}, step {step}: frozen");
             }

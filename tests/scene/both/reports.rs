@@ -215,7 +215,11 @@ fn impulses_and_events_account_for_what_a_fast_body_meets_on_its_way() {
     let (mut before, mut touching, mut impacts) = (world.velocity(rod), 0, 0);
     world.watch(1.0, |world| {
         let change = world.velocity(rod) - before;
-        near!((impulse_on(world, rod) * f64::from(world[rod].inverseMass)).distance(change), 0.0, 0.02 * change.length() + 1e-3);
+        near!(
+            (impulse_on(world, rod) * f64::from(world[rod].inverseMass)).distance(change),
+            0.0,
+            0.02 * change.length() + 1e-3
+        );
         touching += world.events().iter().map(|event| 2 * event.began - 1).sum::<i32>();
         assert!(touching == 1 || touching == 0 && change == DVec3::ZERO);
         (before, impacts) = (world.velocity(rod), impacts + usize::from(change != DVec3::ZERO));

@@ -4,7 +4,9 @@ use super::*;
 
 #[test]
 fn stack_stands_at_any_size_and_under_any_gravity() {
-    for (count, side, unit, gravity) in [(15, 0.05, 1.0, G), (20, 0.12, 1.0, G), (25, 1.0, 1.0, G), (14, 0.5, 32.0, 60.0)] {
+    for (count, side, unit, gravity) in
+        [(15, 0.05, 1.0, G), (20, 0.12, 1.0, G), (25, 1.0, 1.0, G), (14, 0.5, 32.0, 60.0)]
+    {
         let world = World::falling(unit).with(|settings| settings.gravity[1] = -gravity as f32 * unit);
         let mut world = world.grounded().awake();
         world.column(count, side, 0.0);
@@ -15,9 +17,8 @@ fn stack_stands_at_any_size_and_under_any_gravity() {
 #[test]
 fn small_stack_that_overhangs_falls() {
     let mut world = World::on_ground();
-    let cubes = [0.0, 1.0, 2.0, 3.0].map(|level: f64| {
-        world.block(DVec3::splat(0.04), X * 0.044 * level.min(1.0) + Y * (0.04 + 0.08 * level))
-    });
+    let cubes = [0.0, 1.0, 2.0, 3.0]
+        .map(|level: f64| world.block(DVec3::splat(0.04), X * 0.044 * level.min(1.0) + Y * (0.04 + 0.08 * level)));
     world.run(3.0);
     assert!(world.at(cubes[3]).y < 0.13);
 }

@@ -293,7 +293,8 @@ impl World {
 
     /// The kinetic and the potential energy.
     pub fn total_energy(&self) -> f64 {
-        let height = |body: &KlBody| -wide(body.position).dot(wide(self.settings.gravity)) / f64::from(body.inverseMass);
+        let height =
+            |body: &KlBody| -wide(body.position).dot(wide(self.settings.gravity)) / f64::from(body.inverseMass);
         self.energy() + self.bodies.iter().filter(|body| body.inverseMass > 0.0).map(height).sum::<f64>()
     }
 
