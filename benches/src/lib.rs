@@ -4,6 +4,7 @@ pub mod library;
 mod race;
 pub mod scene;
 mod table;
+pub mod world;
 
 pub use race::{Race, Timing, cpu_seconds};
 pub use table::{Table, figure};

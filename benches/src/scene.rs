@@ -1,4 +1,4 @@
-//! A kolari scene with its bodies, in either dimension. In 2D, z is dropped and turning is about z.
+//! A world in kolari, with default settings.
 //!
 //! The unsafe blocks are C calls on live buffers of the sizes that the header asks for.
 
@@ -9,124 +9,186 @@ use kolari::ffi::*;
 
 use crate::call;
 use crate::library::Width;
+use crate::world::{Body, Convex, DT, Engine, Motion, SUBSTEPS, Shape, World, coordinates};
 
-/// A ball or a box of density 1, as every engine is given it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Body {
-    pub is_ball: bool,
-    pub is_fixed: bool,
-    /// A ball's radius is the first.
-    pub half: Vec3,
-    pub motion: Motion,
-}
+/// Defines the scene of one dimension, from that dimension's names in the header.
+macro_rules! scene {
+    (
+        $Scene:ident, $N:literal: $KlScene:ident, $KlSettings:ident, $KlBody:ident, $KlShape:ident,
+        $klDefaultSettings:ident, $klSceneCreate:ident, $klSceneDestroy:ident, $klSceneChanged:ident, $klStep:ident,
+        $klIsAsleep:ident, $klBodyInit:ident, $klHullCreate:ident, $klMeshCreate:ident, $klCompoundCreate:ident,
+        $klGeometryDestroy:ident
+    ) => {
+        /// A scene's handle, with the bodies and shapes that a game keeps.
+        pub struct $Scene {
+            pub width: &'static Width,
+            pub handle: *mut $KlScene,
+            pub bodies: Vec<$KlBody>,
+            shapes: Vec<$KlShape>,
+            friction: f32,
+            restitution: f32,
+            tells_changes: bool,
+            last_id: u32,
+        }
 
-/// What a step changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Motion {
-    pub position: Vec3,
-    pub turn: Quat,
-    pub velocity: Vec3,
-    pub spin: Vec3,
-}
+        impl $Scene {
+            pub fn new(width: &'static Width, world: &World) -> Self {
+                let &World { friction, restitution, tells_changes, .. } = world;
+                let (mut settings, mut handle) = ($KlSettings::default(), ptr::null_mut());
+                succeed(unsafe { call!(width => $klDefaultSettings(&mut settings, size_of::<$KlSettings>())) });
+                settings.gravity = coordinates(Vec3::Y * world.gravity);
+                (settings.bounceThreshold, settings.substeps) = (0.0, SUBSTEPS);
+                settings.flags |= if world.may_sleep { 0 } else { KL_NO_SLEEP };
+                settings.flags |= if tells_changes { KL_TOLD_CHANGES } else { 0 };
+                succeed(unsafe { call!(width => $klSceneCreate(&mut handle, &settings)) });
 
-impl Motion {
-    /// The turn, in 2D.
-    pub fn angle(&self) -> f32 {
-        2.0 * self.turn.z.atan2(self.turn.w)
-    }
-
-    /// Motion in the plane.
-    pub fn flat([x, y]: [f32; 2], angle: f32, [vx, vy]: [f32; 2], spin: f32) -> Self {
-        let (position, velocity) = (Vec3::new(x, y, 0.0), Vec3::new(vx, vy, 0.0));
-        Self { position, turn: Quat::from_rotation_z(angle), velocity, spin: Vec3::Z * spin }
-    }
-}
-
-/// All that an engine is told. Every impact may bounce, however slow.
-#[derive(Clone, Default)]
-pub struct World {
-    pub dimensions: usize,
-    pub bodies: Vec<Body>,
-    /// Along y.
-    pub gravity: f32,
-    pub friction: f32,
-    pub restitution: f32,
-    pub may_sleep: bool,
-}
-
-/// A world in kolari, with default settings.
-pub struct Scene {
-    pub width: &'static Width,
-    pub state: State,
-}
-
-/// The scene's handle, and the bodies that the engine keeps.
-pub enum State {
-    Flat(*mut KlScene2D, Vec<KlBody2D>),
-    Solid(*mut KlScene3D, Vec<KlBody3D>),
-}
-
-impl Scene {
-    pub fn new(width: &'static Width, world: &World) -> Self {
-        let (flags, bodies) = (if world.may_sleep { 0 } else { KL_NO_SLEEP }, world.bodies.iter());
-        let state = if world.dimensions == 2 {
-            let (mut settings, mut scene) = (KlSettings2D::default(), ptr::null_mut());
-            assert_eq!(unsafe { call!(width => klDefaultSettings2D(&mut settings, size_of::<KlSettings2D>())) }, 0);
-            settings = KlSettings2D { gravity: [0.0, world.gravity], bounceThreshold: 0.0, flags, ..settings };
-            assert_eq!(unsafe { call!(width => klSceneCreate2D(&mut scene, &settings)) }, 0);
-            State::Flat(scene, bodies.map(|body| flat_body(world, body)).collect())
-        } else {
-            let (mut settings, mut scene) = (KlSettings3D::default(), ptr::null_mut());
-            assert_eq!(unsafe { call!(width => klDefaultSettings3D(&mut settings, size_of::<KlSettings3D>())) }, 0);
-            settings = KlSettings3D { gravity: [0.0, world.gravity, 0.0], bounceThreshold: 0.0, flags, ..settings };
-            assert_eq!(unsafe { call!(width => klSceneCreate3D(&mut scene, &settings)) }, 0);
-            State::Solid(scene, bodies.map(|body| solid_body(world, body)).collect())
-        };
-        Self { width, state }
-    }
-
-    /// Where a body is now.
-    pub fn motion(&self, index: usize) -> Motion {
-        match &self.state {
-            State::Flat(_, bodies) => {
-                let body = &bodies[index];
-                Motion::flat(body.position, body.orientation, body.velocity, body.angularVelocity)
+                let shapes = world.shapes.iter().map(|shape| Self::shape(width, shape)).collect();
+                let bodies = Vec::new();
+                let mut scene =
+                    Self { width, handle, bodies, shapes, friction, restitution, tells_changes, last_id: 0 };
+                world.bodies.iter().for_each(|body| scene.add(body));
+                scene
             }
-            State::Solid(_, bodies) => {
-                let KlBody3D { position, orientation: [w, x, y, z], velocity, angularVelocity: spin, .. } =
-                    bodies[index];
-                let turn = Quat::from_xyzw(x, y, z, w);
-                Motion { position: position.into(), turn, velocity: velocity.into(), spin: spin.into() }
+
+            fn shape(width: &Width, shape: &Shape) -> $KlShape {
+                let mut geometry = ptr::null_mut();
+                let kind = match shape {
+                    Shape::Convex(convex) => return Self::convex(width, Vec3::ZERO, convex),
+                    Shape::Compound(children) => {
+                        let children: Vec<_> =
+                            children.iter().map(|(offset, child)| Self::convex(width, *offset, child)).collect();
+                        let count = children.len() as i32;
+                        succeed(unsafe { call!(width => $klCompoundCreate(&mut geometry, children.as_ptr(), count)) });
+                        children.iter().for_each(|child| Self::release(width, child));
+                        KL_COMPOUND
+                    }
+                    Shape::Mesh { points, indices } => {
+                        let (floats, count) = (floats::<$N>(points), points.len() as i32);
+                        let faces = indices.len() as i32 / $N;
+                        let (floats, indices) = (floats.as_ptr(), indices.as_ptr().cast());
+                        succeed(unsafe { call!(width => $klMeshCreate(&mut geometry, floats, count, indices, faces)) });
+                        KL_MESH
+                    }
+                };
+                $KlShape { kind, geometry, ..Default::default() }
+            }
+
+            fn convex(width: &Width, offset: Vec3, convex: &Convex) -> $KlShape {
+                let mut geometry = ptr::null_mut();
+                let (kind, size) = match *convex {
+                    Convex::Sphere { radius } => (KL_SPHERE, Vec3::X * radius),
+                    Convex::Box { half } => (KL_BOX, half),
+                    Convex::Capsule { radius, half_height } => (KL_CAPSULE, Vec3::new(radius, half_height, 0.0)),
+                    Convex::Hull { ref points } => {
+                        let (floats, count) = (floats::<$N>(points), points.len() as i32);
+                        succeed(unsafe { call!(width => $klHullCreate(&mut geometry, floats.as_ptr(), count)) });
+                        (KL_HULL, Vec3::ZERO)
+                    }
+                };
+                $KlShape { kind, size: coordinates(size), offset: coordinates(offset), geometry, ..Default::default() }
+            }
+
+            fn release(width: &Width, shape: &$KlShape) {
+                unsafe { call!(width => $klGeometryDestroy(shape.geometry.cast_mut())) }
+            }
+
+            fn tell(&mut self, body: usize) {
+                if self.tells_changes {
+                    succeed(unsafe { call!(self.width => $klSceneChanged(self.handle, &(body as i32), 1)) });
+                }
             }
         }
-    }
-}
 
-impl Drop for Scene {
-    fn drop(&mut self) {
-        match self.state {
-            State::Flat(scene, _) => unsafe { call!(self.width => klSceneDestroy2D(scene)) },
-            State::Solid(scene, _) => unsafe { call!(self.width => klSceneDestroy3D(scene)) },
+        impl Engine for $Scene {
+            fn add(&mut self, &Body { shape, is_static, ref motion }: &Body) {
+                let (mut body, density) = ($KlBody::default(), if is_static { 0.0 } else { 1.0 });
+                succeed(unsafe { call!(self.width => $klBodyInit(&mut body, &self.shapes[shape], density)) });
+                // The body's position is its centre of mass, and the shape's origin is at the offset from there.
+                let mut offset = Vec3::ZERO;
+                offset.as_mut()[..$N].copy_from_slice(&body.shape.offset);
+                body.position = coordinates(motion.position - motion.turn * offset);
+                (body.orientation, body.velocity) = (Self::orientation(motion), coordinates(motion.velocity));
+                self.last_id += 1;
+                (body.id, body.friction, body.restitution) = (self.last_id, self.friction, self.restitution);
+                self.bodies.push(body);
+                // It may have the index of a body that was removed since the last step.
+                self.tell(self.bodies.len() - 1);
+            }
+
+            fn remove(&mut self, body: usize) {
+                self.bodies.swap_remove(body);
+                self.tell(body);
+            }
+
+            fn set_velocity(&mut self, body: usize, velocity: Vec3) {
+                self.bodies[body].velocity = coordinates(velocity);
+                self.tell(body);
+            }
+
+            fn step(&mut self) {
+                let (bodies, count) = (self.bodies.as_mut_ptr().cast(), self.bodies.len() as i32);
+                succeed(unsafe { call!(self.width => $klStep(self.handle, bodies, count, DT)) });
+            }
+
+            fn motion(&self, body: usize) -> Motion {
+                Self::motion_of(&self.bodies[body])
+            }
+
+            fn is_asleep(&self, body: usize) -> bool {
+                unsafe { call!(self.width => $klIsAsleep(self.handle, body as i32)) == 1 }
+            }
         }
+
+        impl Drop for $Scene {
+            fn drop(&mut self) {
+                unsafe { call!(self.width => $klSceneDestroy(self.handle)) };
+                self.shapes.iter().for_each(|shape| Self::release(self.width, shape));
+            }
+        }
+    };
+}
+
+scene! {
+    Scene2D, 2: KlScene2D, KlSettings2D, KlBody2D, KlShape2D,
+    klDefaultSettings2D, klSceneCreate2D, klSceneDestroy2D, klSceneChanged2D, klStep2D,
+    klIsAsleep2D, klBodyInit2D, klHullCreate2D, klMeshCreate2D, klCompoundCreate2D, klGeometryDestroy2D
+}
+
+scene! {
+    Scene3D, 3: KlScene3D, KlSettings3D, KlBody3D, KlShape3D,
+    klDefaultSettings3D, klSceneCreate3D, klSceneDestroy3D, klSceneChanged3D, klStep3D,
+    klIsAsleep3D, klBodyInit3D, klHullCreate3D, klMeshCreate3D, klCompoundCreate3D, klGeometryDestroy3D
+}
+
+impl Scene2D {
+    fn orientation(motion: &Motion) -> f32 {
+        motion.angle()
+    }
+
+    fn motion_of(body: &KlBody2D) -> Motion {
+        Motion::flat(body.position, body.orientation, body.velocity, body.angularVelocity)
     }
 }
 
-fn kind_and_density(body: &Body) -> (i32, f32) {
-    (if body.is_ball { KL_SPHERE } else { KL_BOX }, if body.is_fixed { 0.0 } else { 1.0 })
+impl Scene3D {
+    fn orientation(motion: &Motion) -> [f32; 4] {
+        let [x, y, z, w] = motion.turn.to_array();
+        [w, x, y, z]
+    }
+
+    fn motion_of(body: &KlBody3D) -> Motion {
+        let KlBody3D { position, orientation: [w, x, y, z], velocity, angularVelocity: spin, .. } = *body;
+        let turn = Quat::from_xyzw(x, y, z, w);
+        Motion { position: position.into(), turn, velocity: velocity.into(), spin: spin.into() }
+    }
 }
 
-fn flat_body(&World { friction, restitution, .. }: &World, body: &Body) -> KlBody2D {
-    let ((kind, density), motion, mut made) = (kind_and_density(body), body.motion, KlBody2D::default());
-    let shape = KlShape2D { kind, size: body.half.truncate().into(), ..Default::default() };
-    assert_eq!(unsafe { call!(klBodyInit2D(&mut made, &shape, density)) }, 0);
-    let (position, velocity) = (motion.position.truncate().into(), motion.velocity.truncate().into());
-    KlBody2D { position, velocity, orientation: motion.angle(), friction, restitution, ..made }
+fn floats<const N: usize>(points: &[Vec3]) -> Vec<f32> {
+    points.iter().copied().flat_map(coordinates::<N>).collect()
 }
 
-fn solid_body(&World { friction, restitution, .. }: &World, body: &Body) -> KlBody3D {
-    let ((kind, density), motion, mut made) = (kind_and_density(body), body.motion, KlBody3D::default());
-    let shape = KlShape3D { kind, size: body.half.into(), ..Default::default() };
-    assert_eq!(unsafe { call!(klBodyInit3D(&mut made, &shape, density)) }, 0);
-    let (position, velocity, [x, y, z, w]) = (motion.position.into(), motion.velocity.into(), motion.turn.to_array());
-    KlBody3D { position, velocity, orientation: [w, x, y, z], friction, restitution, ..made }
+/// No error, and from a step, no body skipped.
+#[track_caller]
+fn succeed(status: i32) {
+    assert_eq!(status, 0);
 }

@@ -1,23 +1,50 @@
-//! Box3D. The unsafe blocks are C calls on ids that are live until the world is dropped.
+//! Box3D. A compound is several shapes on one body.
+//!
+//! The unsafe blocks are C calls on ids and geometry that are live until the world is dropped.
+
+use std::{mem, ptr};
 
 use boxddd_sys::ffi::*;
 use glam::{Quat, Vec3};
-use kolari_benches::scene::{Body, Motion, World};
-
-use crate::{DT, Engine, SUBSTEPS};
+use kolari_benches::world::{Body, Convex, DT, Engine, Motion, SUBSTEPS, Shape, World};
 
 pub struct Box3D {
     id: b3WorldId,
+    shape_settings: b3ShapeDef,
+    shapes: Vec<Vec<Part>>,
     bodies: Vec<b3BodyId>,
+}
+
+enum Part {
+    Sphere(b3Sphere),
+    Capsule(b3Capsule),
+    Hull(*mut b3HullData),
+    Mesh(*mut b3MeshData),
 }
 
 impl Box3D {
     pub fn new(world: &World) -> Self {
-        let mut settings = unsafe { b3DefaultWorldDef() };
+        let (mut settings, mut shape_settings) = unsafe { (b3DefaultWorldDef(), b3DefaultShapeDef()) };
         (settings.gravity, settings.enableSleep) = (vector(Vec3::Y * world.gravity), world.may_sleep);
         (settings.restitutionThreshold, settings.workerCount) = (0.0, 1);
-        let id = unsafe { b3CreateWorld(&settings) };
-        Self { id, bodies: world.bodies.iter().map(|body| add(id, world, body)).collect() }
+        (shape_settings.density, shape_settings.updateBodyMass) = (1.0, false);
+        let material = &mut shape_settings.baseMaterial;
+        (material.friction, material.restitution) = (world.friction, world.restitution);
+        let (id, shapes) = (unsafe { b3CreateWorld(&settings) }, world.shapes.iter().map(parts).collect());
+        let mut engine = Self { id, shape_settings, shapes, bodies: Vec::new() };
+        world.bodies.iter().for_each(|body| engine.add(body));
+        unsafe { b3World_RebuildStaticTree(id) };
+        engine
+    }
+
+    fn attach(&self, body: b3BodyId, part: &Part) {
+        let settings = &self.shape_settings;
+        match part {
+            Part::Sphere(sphere) => unsafe { b3CreateSphereShape(body, settings, sphere) },
+            Part::Capsule(capsule) => unsafe { b3CreateCapsuleShape(body, settings, capsule) },
+            Part::Hull(hull) => unsafe { b3CreateHullShape(body, settings, *hull) },
+            Part::Mesh(mesh) => unsafe { b3CreateMeshShape(body, settings, *mesh, vector(Vec3::ONE)) },
+        };
     }
 }
 
@@ -29,44 +56,91 @@ fn from_vector(b3Vec3 { x, y, z }: b3Vec3) -> Vec3 {
     Vec3 { x, y, z }
 }
 
-fn add(to: b3WorldId, world: &World, &Body { is_ball, is_fixed, half, motion }: &Body) -> b3BodyId {
-    let (mut body, mut shape) = unsafe { (b3DefaultBodyDef(), b3DefaultShapeDef()) };
-    body.type_ = if is_fixed { b3BodyType_b3_staticBody } else { b3BodyType_b3_dynamicBody };
-    (body.position, body.linearVelocity) = (vector(motion.position), vector(motion.velocity));
-    body.rotation = b3Quat { v: vector(motion.turn.xyz()), s: motion.turn.w };
-    (shape.baseMaterial.friction, shape.baseMaterial.restitution) = (world.friction, world.restitution);
-    shape.density = 1.0;
-    unsafe {
-        let id = b3CreateBody(to, &body);
-        if is_ball {
-            b3CreateSphereShape(id, &shape, &b3Sphere { center: vector(Vec3::ZERO), radius: half.x });
-        } else {
-            let hull = b3MakeBoxHull(half.x, half.y, half.z);
-            b3CreateHullShape(id, &shape, (&raw const hull).cast());
-        }
-        id
+fn parts(shape: &Shape) -> Vec<Part> {
+    if let Shape::Mesh { points, indices } = shape {
+        return vec![mesh(points, indices)];
     }
+    let part = |(offset, convex): (Vec3, &Convex)| match *convex {
+        Convex::Sphere { radius } => Part::Sphere(b3Sphere { center: vector(offset), radius }),
+        Convex::Box { half } => {
+            let hull = unsafe { b3MakeOffsetBoxHull(half.x, half.y, half.z, vector(offset)) };
+            Part::Hull(unsafe { b3CloneHull((&raw const hull).cast()) })
+        }
+        Convex::Capsule { radius, half_height } => {
+            let [center1, center2] = [-half_height, half_height].map(|y| vector(offset + Vec3::Y * y));
+            Part::Capsule(b3Capsule { center1, center2, radius })
+        }
+        Convex::Hull { ref points } => {
+            let points: Vec<_> = points.iter().map(|point| vector(offset + point)).collect();
+            let hull = unsafe { b3CreateHull(points.as_ptr(), points.len() as i32, points.len() as i32) };
+            assert!(!hull.is_null(), "Box3D takes the hull");
+            Part::Hull(hull)
+        }
+    };
+    shape.parts().into_iter().map(part).collect()
+}
+
+fn mesh(points: &[Vec3], indices: &[u32]) -> Part {
+    let mut points: Vec<_> = points.iter().copied().map(vector).collect();
+    let mut indices: Vec<_> = indices.iter().map(|&index| index as i32).collect();
+    let mut settings: b3MeshDef = unsafe { mem::zeroed() };
+    (settings.vertices, settings.vertexCount) = (points.as_mut_ptr(), points.len() as i32);
+    (settings.indices, settings.triangleCount) = (indices.as_mut_ptr(), indices.len() as i32 / 3);
+    settings.identifyEdges = true;
+    let mesh = unsafe { b3CreateMesh(&settings, ptr::null_mut(), 0) };
+    assert!(!mesh.is_null(), "Box3D takes the mesh");
+    Part::Mesh(mesh)
 }
 
 impl Engine for Box3D {
+    fn add(&mut self, &Body { shape, is_static, motion }: &Body) {
+        let mut body = unsafe { b3DefaultBodyDef() };
+        body.type_ = if is_static { b3BodyType_b3_staticBody } else { b3BodyType_b3_dynamicBody };
+        (body.position, body.linearVelocity) = (vector(motion.position), vector(motion.velocity));
+        body.rotation = b3Quat { v: vector(motion.turn.xyz()), s: motion.turn.w };
+        let id = unsafe { b3CreateBody(self.id, &body) };
+        self.shapes[shape].iter().for_each(|part| self.attach(id, part));
+        unsafe { b3Body_ApplyMassFromShapes(id) };
+        self.bodies.push(id);
+    }
+
+    fn remove(&mut self, body: usize) {
+        unsafe { b3DestroyBody(self.bodies.swap_remove(body)) }
+    }
+
+    fn set_velocity(&mut self, body: usize, velocity: Vec3) {
+        unsafe { b3Body_SetLinearVelocity(self.bodies[body], vector(velocity)) }
+    }
+
     fn step(&mut self) {
         unsafe { b3World_Step(self.id, DT, SUBSTEPS) }
     }
 
     fn motion(&self, body: usize) -> Motion {
         let id = self.bodies[body];
-        let b3Transform { p, q } = unsafe { b3Body_GetTransform(id) };
+        let b3Quat { v, s } = unsafe { b3Body_GetRotation(id) };
         Motion {
-            position: from_vector(p),
-            turn: Quat::from_xyzw(q.v.x, q.v.y, q.v.z, q.s),
+            position: from_vector(unsafe { b3Body_GetWorldCenter(id) }),
+            turn: Quat::from_xyzw(v.x, v.y, v.z, s),
             velocity: from_vector(unsafe { b3Body_GetLinearVelocity(id) }),
             spin: from_vector(unsafe { b3Body_GetAngularVelocity(id) }),
         }
+    }
+
+    fn is_asleep(&self, body: usize) -> bool {
+        !unsafe { b3Body_IsAwake(self.bodies[body]) }
     }
 }
 
 impl Drop for Box3D {
     fn drop(&mut self) {
-        unsafe { b3DestroyWorld(self.id) }
+        unsafe { b3DestroyWorld(self.id) };
+        for part in self.shapes.iter().flatten() {
+            match *part {
+                Part::Hull(hull) => unsafe { b3DestroyHull(hull) },
+                Part::Mesh(mesh) => unsafe { b3DestroyMesh(mesh) },
+                Part::Sphere(_) | Part::Capsule(_) => {}
+            }
+        }
     }
 }

@@ -7,12 +7,12 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use glam::UVec3;
-use kolari_benches::library::Width;
-use kolari_benches::scene::Scene;
+use kolari_benches::world::Engine;
 use kolari_benches::{Table, call, cpu_seconds, figure};
 
-use crate::Engine;
-use crate::scenes::Trial;
+use crate::contestant::contestants;
+use crate::scenes::{Kind, rooms};
+use crate::trial::Trial;
 
 /// The pile has landed by then.
 const SETTLING_STEPS: usize = 120;
@@ -41,7 +41,7 @@ unsafe extern "C" fn release(block: *mut c_void, size: usize, _: *mut c_void) {
 
 /// A scene, and what it has cost so far.
 struct Account {
-    scene: Scene,
+    scene: Box<dyn Engine>,
     bodies: usize,
     bytes: usize,
     allocations: usize,
@@ -51,10 +51,11 @@ struct Account {
 impl Account {
     fn settled(trial: &Trial) -> Self {
         let before = BYTES.load(Relaxed);
-        let mut scene = Scene::new(Width::chosen(), &trial.world);
+        let [kolari, ..] = contestants(trial.world.dimensions);
+        let mut scene = (kolari.start)(&trial.world);
         (0..trial.settling_steps).for_each(|_| scene.step());
         let bytes = BYTES.load(Relaxed) - before;
-        Self { scene, bodies: trial.movable().count(), bytes, allocations: 0, best_seconds: f64::INFINITY }
+        Self { scene, bodies: trial.dynamic_bodies().len(), bytes, allocations: 0, best_seconds: f64::INFINITY }
     }
 
     fn take_turn(&mut self) {
@@ -70,7 +71,7 @@ pub fn run(dimensions: &[usize]) {
     assert_eq!(unsafe { call!(klSetAllocator(Some(allocate as _), Some(release as _), ptr::null_mut())) }, 0);
     let allocations = format!("allocations in {} steps", ROUNDS * STEPS_A_TURN);
     let columns = ["Scene, bodies", "nanoseconds a body", "over the smallest", "bytes a body", &allocations];
-    let table = Table::new("The cost of a body", &columns);
+    let table = Table::new("The cost of a body in kolari, as a scene grows:", &columns);
     for &dimensions in dimensions {
         let grids = match dimensions {
             2 => [1000, 3000, 10000].map(|length| UVec3::new(length, 10, 1)),
@@ -78,10 +79,11 @@ pub fn run(dimensions: &[usize]) {
         };
         for name in ["pile", "gas"] {
             let mut accounts = grids.map(|grid| {
-                let mut trial =
-                    if name == "pile" { Trial::pile(dimensions, grid) } else { Trial::gas(dimensions, grid) };
-                trial.settling_steps = if name == "pile" { SETTLING_STEPS } else { SETTLING_STEPS / 4 };
-                Account::settled(&trial)
+                let (trial, settling_steps) = match name {
+                    "pile" => (rooms::pile(dimensions, grid, &Kind::BALLS_AND_BOXES), SETTLING_STEPS),
+                    _ => (rooms::gas(dimensions, grid), SETTLING_STEPS / 4),
+                };
+                Account::settled(&Trial { settling_steps, ..trial })
             });
             (0..ROUNDS).for_each(|_| accounts.iter_mut().for_each(Account::take_turn));
             for &Account { bodies, bytes, allocations, best_seconds, .. } in &accounts {

@@ -1,70 +1,125 @@
-//! Rapier, whose defaults are 60 steps a second of 4 substeps each.
+//! Rapier. A body has one collider, and a mesh is one-sided, with its inner edges corrected.
 
 use glam::{Quat, Vec3};
-use kolari_benches::scene::{Body, Motion, World};
+use kolari_benches::world::{Body, Convex, DT, Engine, Motion, SUBSTEPS, Shape, World, coordinates};
 use {rapier2d::prelude as r2, rapier3d::prelude as r3};
 
-use crate::Engine;
+/// Defines the engine of one dimension, from the prelude of that dimension's crate.
+macro_rules! rapier {
+    ($Rapier:ident, $r:ident) => {
+        pub struct $Rapier {
+            physics: $r::PhysicsWorld,
+            colliders: Vec<$r::ColliderBuilder>,
+            may_sleep: bool,
+            bodies: Vec<$r::RigidBodyHandle>,
+        }
 
-pub struct Flat(r2::PhysicsWorld, Vec<r2::RigidBodyHandle>);
+        impl $Rapier {
+            pub fn new(world: &World) -> Self {
+                let mut physics = $r::PhysicsWorld::new();
+                physics.gravity = $r::Vector::Y * world.gravity;
+                physics.integration_parameters.dt = DT;
+                physics.integration_parameters.num_solver_iterations = SUBSTEPS as usize;
+                let collider = |shape| Self::collider(shape).friction(world.friction).restitution(world.restitution);
+                let colliders = world.shapes.iter().map(collider).collect();
+                let mut engine = Self { physics, colliders, may_sleep: world.may_sleep, bodies: Vec::new() };
+                world.bodies.iter().for_each(|body| engine.add(body));
+                engine
+            }
 
-impl Flat {
-    pub fn new(world: &World) -> Self {
-        let vector = |Vec3 { x, y, .. }| r2::Vector::new(x, y);
-        let mut physics = r2::PhysicsWorld::new();
-        physics.gravity = r2::Vector::Y * world.gravity;
-        let handles = world.bodies.iter().map(|&Body { is_ball, is_fixed, half, motion }| {
-            let body = if is_fixed { r2::RigidBodyBuilder::fixed() } else { r2::RigidBodyBuilder::dynamic() };
-            let body = body.translation(vector(motion.position)).rotation(motion.angle());
-            let shape =
-                if is_ball { r2::ColliderBuilder::ball(half.x) } else { r2::ColliderBuilder::cuboid(half.x, half.y) };
-            let shape = shape.friction(world.friction).restitution(world.restitution);
-            physics.insert(body.linvel(vector(motion.velocity)).can_sleep(world.may_sleep), shape).0
-        });
-        let handles = handles.collect();
-        Self(physics, handles)
+            fn vector(vector: Vec3) -> $r::Vector {
+                $r::Vector::from_array(coordinates(vector))
+            }
+
+            fn vectors(points: &[Vec3]) -> Vec<$r::Vector> {
+                points.iter().copied().map(Self::vector).collect()
+            }
+
+            fn collider(shape: &Shape) -> $r::ColliderBuilder {
+                let child = |(offset, convex): &(Vec3, Convex)| {
+                    ($r::Pose::from_translation(Self::vector(*offset)), Self::convex(convex))
+                };
+                match shape {
+                    Shape::Convex(convex) => $r::ColliderBuilder::new(Self::convex(convex)),
+                    Shape::Compound(children) => $r::ColliderBuilder::compound(children.iter().map(child).collect()),
+                    Shape::Mesh { points, indices } => Self::mesh(Self::vectors(points), indices.as_chunks().0.into()),
+                }
+            }
+
+            fn convex(convex: &Convex) -> $r::SharedShape {
+                match *convex {
+                    Convex::Sphere { radius } => $r::SharedShape::ball(radius),
+                    Convex::Box { half } => $r::SharedShape::new($r::Cuboid::new(Self::vector(half))),
+                    Convex::Capsule { radius, half_height } => $r::SharedShape::capsule_y(half_height, radius),
+                    Convex::Hull { ref points } => {
+                        $r::SharedShape::convex_hull(&Self::vectors(points)).expect("Rapier takes the hull")
+                    }
+                }
+            }
+        }
+
+        impl Engine for $Rapier {
+            fn add(&mut self, &Body { shape, is_static, ref motion }: &Body) {
+                let body = if is_static { $r::RigidBodyBuilder::fixed() } else { $r::RigidBodyBuilder::dynamic() };
+                let body = body.translation(Self::vector(motion.position)).rotation(Self::rotation(motion));
+                let body = body.linvel(Self::vector(motion.velocity)).can_sleep(self.may_sleep);
+                self.bodies.push(self.physics.insert(body, self.colliders[shape].build()).0);
+            }
+
+            fn remove(&mut self, body: usize) {
+                self.physics.remove_body(self.bodies.swap_remove(body));
+            }
+
+            fn set_velocity(&mut self, body: usize, velocity: Vec3) {
+                self.physics.bodies[self.bodies[body]].set_linvel(Self::vector(velocity), true);
+            }
+
+            fn step(&mut self) {
+                self.physics.step();
+            }
+
+            fn motion(&self, body: usize) -> Motion {
+                Self::motion_of(&self.physics.bodies[self.bodies[body]])
+            }
+
+            fn is_asleep(&self, body: usize) -> bool {
+                self.physics.bodies[self.bodies[body]].is_sleeping()
+            }
+        }
+    };
+}
+
+rapier!(Rapier2D, r2);
+rapier!(Rapier3D, r3);
+
+impl Rapier2D {
+    fn mesh(points: Vec<r2::Vector>, segments: Vec<[u32; 2]>) -> r2::ColliderBuilder {
+        r2::ColliderBuilder::oriented_polyline(points, Some(segments))
+    }
+
+    fn rotation(motion: &Motion) -> f32 {
+        motion.angle()
+    }
+
+    fn motion_of(body: &r2::RigidBody) -> Motion {
+        let (position, velocity) = (body.center_of_mass().to_array(), body.linvel().to_array());
+        Motion::flat(position, body.rotation().angle(), velocity, body.angvel())
     }
 }
 
-impl Engine for Flat {
-    fn step(&mut self) {
-        self.0.step();
+impl Rapier3D {
+    fn mesh(points: Vec<r3::Vector>, triangles: Vec<[u32; 3]>) -> r3::ColliderBuilder {
+        r3::ColliderBuilder::trimesh_with_flags(points, triangles, r3::TriMeshFlags::FIX_INTERNAL_EDGES)
+            .expect("Rapier takes the mesh")
     }
 
-    fn motion(&self, body: usize) -> Motion {
-        let body = &self.0.bodies[self.1[body]];
-        Motion::flat(body.translation().to_array(), body.rotation().angle(), body.linvel().to_array(), body.angvel())
-    }
-}
-
-pub struct Solid(r3::PhysicsWorld, Vec<r3::RigidBodyHandle>);
-
-impl Solid {
-    pub fn new(world: &World) -> Self {
-        let vector = |Vec3 { x, y, z }| r3::Vector::new(x, y, z);
-        let mut physics = r3::PhysicsWorld::new();
-        physics.gravity = r3::Vector::Y * world.gravity;
-        let handles = world.bodies.iter().map(|&Body { is_ball, is_fixed, half: Vec3 { x, y, z }, motion }| {
-            let body = if is_fixed { r3::RigidBodyBuilder::fixed() } else { r3::RigidBodyBuilder::dynamic() };
-            let body = body.translation(vector(motion.position)).rotation(vector(motion.turn.to_scaled_axis()));
-            let shape = if is_ball { r3::ColliderBuilder::ball(x) } else { r3::ColliderBuilder::cuboid(x, y, z) };
-            let shape = shape.friction(world.friction).restitution(world.restitution);
-            physics.insert(body.linvel(vector(motion.velocity)).can_sleep(world.may_sleep), shape).0
-        });
-        let handles = handles.collect();
-        Self(physics, handles)
-    }
-}
-
-impl Engine for Solid {
-    fn step(&mut self) {
-        self.0.step();
+    fn rotation(motion: &Motion) -> r3::Vector {
+        Self::vector(motion.turn.to_scaled_axis())
     }
 
-    fn motion(&self, body: usize) -> Motion {
-        let body = &self.0.bodies[self.1[body]];
+    fn motion_of(body: &r3::RigidBody) -> Motion {
         Motion {
-            position: body.translation().to_array().into(),
+            position: body.center_of_mass().to_array().into(),
             turn: Quat::from_array(body.rotation().to_array()),
             velocity: body.linvel().to_array().into(),
             spin: body.angvel().to_array().into(),
