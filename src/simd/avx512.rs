@@ -53,14 +53,22 @@ impl Record for F32x16 {
     type In<G: Lanes> = G;
 }
 
-// SAFETY: The CPU has AVX-512: see the top of the file.
-operator!([] F32x16, Add::add, |a, b| unsafe { _mm512_add_ps(a, b) });
-// SAFETY: The CPU has AVX-512: see the top of the file.
-operator!([] F32x16, Sub::sub, |a, b| unsafe { _mm512_sub_ps(a, b) });
-// SAFETY: The CPU has AVX-512: see the top of the file.
-operator!([] F32x16, Mul::mul, |a, b| unsafe { _mm512_mul_ps(a, b) });
-// SAFETY: The CPU has AVX-512: see the top of the file.
-operator!([] F32x16, Div::div, |a, b| unsafe { _mm512_div_ps(a, b) });
+operator!([] F32x16, Add::add, |a, b| {
+    // SAFETY: The CPU has AVX-512: see the top of the file.
+    unsafe { _mm512_add_ps(a, b) }
+});
+operator!([] F32x16, Sub::sub, |a, b| {
+    // SAFETY: The CPU has AVX-512: see the top of the file.
+    unsafe { _mm512_sub_ps(a, b) }
+});
+operator!([] F32x16, Mul::mul, |a, b| {
+    // SAFETY: The CPU has AVX-512: see the top of the file.
+    unsafe { _mm512_mul_ps(a, b) }
+});
+operator!([] F32x16, Div::div, |a, b| {
+    // SAFETY: The CPU has AVX-512: see the top of the file.
+    unsafe { _mm512_div_ps(a, b) }
+});
 with_numbers!([] F32x16);
 
 impl Neg for F32x16 {

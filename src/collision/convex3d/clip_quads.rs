@@ -178,9 +178,8 @@ pub fn overlap(
         excesses[k] = second.heights(places[k]) - heights[k];
         near |= excesses[k].cmpge(Vec4::splat(min_excess)).bitmask() << (4 * k);
     }
-    for lane in 0..4 {
-        ids[0][lane] = point_id(vertex_id(first.face.vertices[lane]), FACE);
-        ids[3][lane] = point_id(FACE, vertex_id(second.face.vertices[lane]));
+    for (lane, (own, other)) in first.face.vertices.into_iter().zip(second.face.vertices).enumerate() {
+        (ids[0][lane], ids[3][lane]) = (point_id(vertex_id(own), FACE), point_id(FACE, vertex_id(other)));
     }
     let second_edges = [second.edge_id(0), second.edge_id(1), second.edge_id(2), second.edge_id(3)];
     for (ids, crossed) in ids[1..3].iter_mut().zip(crossed) {
