@@ -1,4 +1,5 @@
-//! Shortcuts for pieces that do not turn. They answer clear misses, and clear hits that start well apart.
+//! The time of impact of pieces that do not turn, in closed form for two spheres and for a plane (Ericson, *Real-Time
+//! Collision Detection*, 5.5.3 and 5.5.5). These answer clear misses, and clear hits that start well apart.
 
 use super::pair::{MovingPair, Outcome, STEEP, TOUCHING, sphere_overlap_times};
 use super::{Hit, Motion, portal};

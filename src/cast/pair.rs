@@ -15,22 +15,22 @@ use crate::math::{Dimension, MAX_MAGNITUDE, Pose, Rotation, Vector, max, min};
 /// Gaps under this share of the lengths that went into them are rounding: some eight units in the last place.
 pub const TOUCHING: f64 = 1e-6;
 
+/// [`TOUCHING`] for lengths that are held in double precision. It matters when a point meets a sheet.
+const RESOLUTION: f64 = 1e-12;
+
 /// A motion that heads inward at a smaller angle than this is along the surface, but for rounding.
 pub const GLANCING: f64 = 1e-5;
-
-/// The same for lengths that are held in double precision. It matters when a point meets a sheet.
-const RESOLUTION: f64 = 1e-12;
 
 /// A step that closes this share of the gap is not worth a second try.
 const GOOD_STEP: f64 = 0.9;
 
-/// How many pairs of points are tried for the one that comes down first.
+/// How many pairs of support points are tried, to find the pair whose gap closes first.
 const MAX_POINTS_TRIED: usize = 4;
 
 /// Pieces that meet at a steeper angle than this do not merely graze, and slide little while the last of the gap closes.
 pub const STEEP: f64 = 0.2;
 
-/// What a shortcut finds.
+/// The answer of a method for pieces that do not turn.
 pub enum Outcome<D: Dimension> {
     Miss,
     Hit(Hit<D>),
@@ -114,7 +114,7 @@ impl<'a, D: NarrowPhase> MovingPair<'a, D> {
     /// The rounding in a distance from `point` of the larger piece along `normal`, with room to spare.
     #[inline(always)]
     pub fn tolerance(&self, normal: DVec3, point: DVec3, distance: f64) -> f64 {
-        // An unturned floor is as exact a mile from its centre as at it.
+        // Along an axis of an unrotated piece, the other coordinates add no rounding, however large they are.
         let Pose { position, rotation } = self.large.motion.pose;
         let unturned = rotation == D::Rotation::IDENTITY && !self.large.turns();
         let arm = if unturned { point.abs().dot(normal.abs()) } else { point.length() };
@@ -164,8 +164,8 @@ impl<'a, D: NarrowPhase> MovingPair<'a, D> {
     fn safe_turning_step(&self, now: &PairState<D>, slack: f64, longest: f64) -> f64 {
         let step = self.safe_step_with(self.large.spin, now, slack, longest);
         // A plane has a height along its own normal only.
-        let stuck = now.normal_spin == DVec3::ZERO || self.large.max_arm().is_infinite();
-        if stuck || step >= longest || step * self.closing_speed(now).0 > GOOD_STEP * slack {
+        let is_only_frame = now.normal_spin == DVec3::ZERO || self.large.max_arm().is_infinite();
+        if is_only_frame || step >= longest || step * self.closing_speed(now).0 > GOOD_STEP * slack {
             return step;
         }
         max(self.safe_step_with(now.normal_spin, now, slack, longest), step)
@@ -215,7 +215,7 @@ impl<'a, D: NarrowPhase> MovingPair<'a, D> {
         step
     }
 
-    /// The outcome on pieces that will meet at `point` of the larger, once a gap along the normal there has closed.
+    /// The outcome for pieces that will meet at `point` of the larger, once a gap along the normal there has closed.
     #[inline(always)]
     pub fn linear_impact(&self, gap: f64, normal: DVec3, point: DVec3, limit: f64) -> Outcome<D> {
         let (tolerance, closing) = (self.tolerance(normal, point, 0.0), -normal.dot(self.velocity));

@@ -14,7 +14,7 @@ use crate::math::{Rotation, Vector, min};
 /// Flat shapes take a handful of steps, and curved ones some twenty.
 const MAX_STEPS: usize = 48;
 
-/// A ray that is within this many tolerances of the outline may only graze.
+/// A ray that is within this many tolerances of the silhouette may only graze.
 const CLEARANCE: f64 = 4.0;
 
 /// A point of the larger piece less a point of the smaller, in a frame whose z is the way that the smaller travels.
@@ -74,7 +74,7 @@ impl<D: NarrowPhase> MinkowskiDifference<'_, D> {
         Vertex { at: self.apart + large - of(&self.pair.small, &self.axes[0], -direction), large }
     }
 
-    /// The vertex of the outline that is furthest to one side. If it is not beyond the ray, the ray misses.
+    /// The vertex of the silhouette that is furthest to one side. If it is not beyond the ray, the ray misses.
     #[inline(always)]
     fn beside(&self, side: DVec2) -> Search<Vertex, D> {
         if side == DVec2::ZERO {
@@ -135,7 +135,7 @@ impl<D: NarrowPhase> MinkowskiDifference<'_, D> {
         Ok(())
     }
 
-    /// Three vertices of the outline, anticlockwise round a ray that is well within it.
+    /// Three vertices of the silhouette, anticlockwise round a ray that is well within it.
     fn find_portal(&self, clearance: f64) -> Search<[Vertex; 3], D> {
         let outward = |from: &Vertex, to: &Vertex| (from.at - to.at).xy().perp();
         let is_clear = |from: &Vertex, to: &Vertex| {
@@ -154,7 +154,7 @@ impl<D: NarrowPhase> MinkowskiDifference<'_, D> {
             } else if turn(&c, &a) < 0.0 {
                 b = c;
             } else {
-                // Between symmetric shapes the ray often lies in the first side, with more of the outline beyond it.
+                // Between symmetric shapes the ray often lies in the first side, with more of the silhouette beyond it.
                 let past =
                     || self.beside(outward(&a, &b) * self.shrink).is_ok_and(|d| is_clear(&a, &d) && is_clear(&d, &b));
                 let clear = is_clear(&b, &c) && is_clear(&c, &a) && (is_clear(&a, &b) || past());

@@ -1,8 +1,8 @@
 //! A convex shape against a mesh, as one surface and not as so many triangles.
 //!
 //! Taken alone, a triangle has edges to trip on where the surface has none: the internal edge problem. So a feature may
-//! only push along the normals that it has in the whole surface, its part of the Gauss map (Gregorius, "The Separating
-//! Axis Test between Convex Polyhedra", GDC 2013). There are three stages.
+//! only push along the normals that it has in the whole surface: its part of the Gauss map, as in Gregorius, "The
+//! Separating Axis Test between Convex Polyhedra" (GDC 2013). There are three stages.
 //!
 //! 1. `candidates` gathers the triangles that face the shape and whose planes are within the margin.
 //! 2. `search` finds the contact planes: the faces, convex edges and vertices at which the separation has a local

@@ -203,6 +203,7 @@ unsafe fn overlap<D: Abi>(
 }
 
 /// Finds the bodies that touch shape s, among those that klSceneRayCast3D would meet. A sphere of no size is a point.
+/// A mesh touches from either side of its triangles, and has no inside.
 ///
 /// Returns how many there are, and writes at most capacity indices, in no particular order. If s is a plane or a mesh,
 /// it returns KL_ERROR_UNSUPPORTED.
