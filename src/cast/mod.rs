@@ -1,5 +1,6 @@
 //! Ray casts and shape casts: the time of impact of something that moves.
 
+mod clearance;
 mod hit;
 mod linear;
 mod motion;

@@ -21,7 +21,7 @@ const MIN_SLOPE_BY_FACE: f32 = 0.1 * MIN_SLOPE;
 /// The cosine above which a normal is all but that of a face: 1.6°.
 const BY_FACE: f32 = 1.0 - MIN_SLOPE * MIN_SLOPE;
 
-/// Taking it may hide this share of the slack from the depth.
+/// A face's normal is taken for such a one if the shape is deeper along it by no more than this share of the slack.
 const SNAP_TOLERANCE: f32 = 0.25;
 
 /// A face is part of the same ground as another when the cosine of their normals is above this: 18°.
@@ -36,25 +36,55 @@ pub fn surface_contact<D: Dimension>(
     axis: &Axis<D>,
 ) -> Option<ContactPlane<D>> {
     let contact = |normal| Some(ContactPlane::new(candidate, normal, axis.on_shape, axis.depth));
-    let (slack, own_cosine) =
-        (shape.slack, if candidate.face.is_sliver() { 0.0 } else { candidate.face.normal.dot(axis.normal) });
-    if own_cosine > SAME_NORMAL {
-        return contact(candidate.face.normal);
+    let (face, cosine) = (&candidate.face, candidate.face.normal.dot(axis.normal));
+    let own = NearestFace { normal: face.normal, cosine: if face.is_sliver() { 0.0 } else { cosine } };
+    if own.cosine > SAME_NORMAL {
+        return contact(own.normal);
     }
-    if candidate.face.normal.dot(axis.normal) < Dihedral::OPEN.far_normal().y {
+    if cosine < Dihedral::OPEN.far_normal().y {
         return None;
     }
+    let (rise, nearest) = survey(shape, axis, own);
+    if nearest.cosine > SAME_NORMAL {
+        contact(nearest.normal)
+    } else if nearest.cosine > BY_FACE && rise != Rise::None {
+        // If the face's normal makes the shape deeper, some other point of it touches first.
+        let depth = |plane: &ContactPlane<D>| plane.offset - shape.lowest(plane.normal).dot(plane.normal);
+        contact(nearest.normal).filter(|plane| depth(plane) <= axis.depth + SNAP_TOLERANCE * shape.slack)
+    } else {
+        contact(axis.normal).filter(|_| rise != Rise::Steep)
+    }
+}
 
-    let (mut nearest_face, mut rises_slightly) = ((own_cosine, candidate.face.normal), false);
-    let visit = |index: u32| {
+/// How the surface rises from a point along a normal.
+#[derive(Clone, Copy, PartialEq)]
+enum Rise {
+    None,
+    /// By more than [`MIN_SLOPE_BY_FACE`].
+    Slight,
+    /// By more than [`MIN_SLOPE`].
+    Steep,
+}
+
+/// The normal of a face, and its cosine with an axis.
+#[derive(Clone, Copy)]
+struct NearestFace<D: Dimension> {
+    normal: D::Vector,
+    cosine: f32,
+}
+
+/// Looks at the triangles that pass through an axis's point. Unless one rises steeply, it also gives the face whose
+/// normal is nearest to the axis, and otherwise `own`.
+fn survey<D: Dimension>(shape: &LocalConvex<D>, axis: &Axis<D>, own: NearestFace<D>) -> (Rise, NearestFace<D>) {
+    let (slack, mut rise, mut nearest) = (shape.slack, Rise::None, own);
+    let around = Aabb::point(shape.origin + axis.on_mesh).expanded(slack);
+    let search = shape.mesh.bvh().overlapping(&around, |index| {
         let face = shape.mesh.face(index);
-        let (triangle, cosine) = (
-            face.triangle.relative_to(shape.origin).relative_to(axis.on_mesh),
-            if face.is_sliver() { 0.0 } else { face.normal.dot(axis.normal) },
-        );
+        let triangle = face.triangle.relative_to(shape.origin).relative_to(axis.on_mesh);
+        let is_back = shape.mesh.is_two_sided() && face.normal.dot(axis.normal) < 0.0;
+        let normal = if is_back { -face.normal } else { face.normal };
+        let cosine = if face.is_sliver() { 0.0 } else { normal.dot(axis.normal) };
         let top = triangle.height_along(axis.normal);
-        let (cosine, normal) =
-            if shape.mesh.is_two_sided() && cosine < 0.0 { (-cosine, -face.normal) } else { (cosine, face.normal) };
         if top <= MIN_SLOPE_BY_FACE * slack && cosine <= SAME_NORMAL {
             return Continue(());
         }
@@ -63,29 +93,20 @@ pub fn surface_contact<D: Dimension>(
             return Continue(());
         }
         // Pulled along the normal, a point slides over a triangle only if that takes it higher.
-        let rises = |slope: f32| {
-            top > slope * slack
-                && triangle.relative_to(foot).closest_point(face.normal, axis.normal * (slack / slope)).length() > slack
-        };
+        let slide = |slope: f32| triangle.relative_to(foot).closest_point(face.normal, axis.normal * (slack / slope));
+        let rises = |slope: f32| top > slope * slack && slide(slope).length() > slack;
         if rises(MIN_SLOPE) {
             return Break(());
         }
-        nearest_face = if cosine > nearest_face.0 { (cosine, normal) } else { nearest_face };
-        rises_slightly = rises_slightly || rises(MIN_SLOPE_BY_FACE);
+        if rise == Rise::None && rises(MIN_SLOPE_BY_FACE) {
+            rise = Rise::Slight;
+        }
+        if cosine > nearest.cosine {
+            nearest = NearestFace { normal, cosine };
+        }
         Continue(())
-    };
-    let is_internal =
-        shape.mesh.bvh().overlapping(&Aabb::point(shape.origin + axis.on_mesh).expanded(slack), visit).is_break();
-    let (cosine, face_normal) = if is_internal { (own_cosine, candidate.face.normal) } else { nearest_face };
-    if cosine > SAME_NORMAL {
-        contact(face_normal)
-    } else if cosine > BY_FACE && (is_internal || rises_slightly) {
-        // If the face's normal makes the shape deeper, some other point of it touches first.
-        let depth = |plane: &ContactPlane<D>| plane.offset - shape.lowest(face_normal).dot(face_normal);
-        contact(face_normal).filter(|plane| depth(plane) <= axis.depth + SNAP_TOLERANCE * slack)
-    } else {
-        contact(axis.normal).filter(|_| !is_internal)
-    }
+    });
+    if search.is_break() { (Rise::Steep, own) } else { (rise, nearest) }
 }
 
 /// Adds a plane to the list, unless the shape has only got to it through a floor, as to the inner wall of two boxes.

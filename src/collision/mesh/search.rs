@@ -24,33 +24,12 @@ const MAX_ROUNDS: usize = 2;
 
 /// Fills an empty list with the planes of all the candidates.
 pub fn find_planes<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut ContactPlanes<D>) {
-    let (shape, margin) = (candidates.shape, candidates.margin);
-    let (mut any_exposed, mut nearest_refused) = (false, None::<ContactPlane<D>>);
+    let mut leftovers = Leftovers::default();
     for _ in 0..MAX_ROUNDS {
-        candidates.for_each(|candidate| {
-            if candidate.depth >= -margin && touches_face(shape, candidate) && !planes.hide(&candidate.face) {
-                insert_exposed(candidates, planes, ContactPlane::of_face(candidate));
-            }
-        });
+        find_faces(candidates, planes);
         planes.has_replaced = false;
-        let mut may_overlap = false;
-        candidates.for_each(|candidate| {
-            if planes.hide(&candidate.face) {
-                return;
-            }
-            let axis = border_axis(shape, candidate, margin);
-            let contact = axis.and_then(|axis| surface_contact(shape, candidate, &axis));
-            if let Some(plane) = contact.or_else(|| face_past_seam(candidates, candidate, planes, axis.is_some())) {
-                return insert_exposed(candidates, planes, plane);
-            }
-            (any_exposed, may_overlap) = (true, may_overlap | (candidate.depth > 0.0));
-            if let Some(Axis { normal, on_shape, depth, .. }) = axis
-                && nearest_refused.is_none_or(|nearest| depth > nearest.depth)
-            {
-                nearest_refused = Some(ContactPlane::new(candidate, normal, on_shape, depth));
-            }
-        });
-        if may_overlap {
+        leftovers = find_borders(candidates, planes);
+        if leftovers.may_overlap {
             resolve_overlaps(candidates, planes);
         }
         if !planes.has_replaced {
@@ -58,18 +37,57 @@ pub fn find_planes<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut Cont
         }
     }
     // The nearest point of the whole mesh is a contact, even where tolerances let two features each defer to the other.
-    if let Some(nearest) = nearest_refused
-        && planes.iter().all(|plane| plane.depth < nearest.depth - shape.slack)
+    if let Some(nearest) = leftovers.nearest_internal
+        && planes.iter().all(|plane| plane.depth < nearest.depth - candidates.shape.slack)
     {
         planes.insert(nearest);
     }
-    if any_exposed && candidates.travel != D::Vector::ZERO {
-        candidates.for_each(|candidate| {
-            if let Some(plane) = landing(candidates, candidate, planes) {
-                planes.insert(plane);
-            }
-        });
+    if leftovers.may_land {
+        candidates
+            .for_each(|candidate| landing(candidates, candidate, planes).into_iter().for_each(|it| planes.insert(it)));
     }
+}
+
+/// What is known of the candidates that gave no contact and that no plane hides.
+#[derive(Default)]
+struct Leftovers<D: Dimension> {
+    /// Whether the shape reaches behind the plane of one.
+    may_overlap: bool,
+    /// Whether its travel would take it there.
+    may_land: bool,
+    /// The nearest of their contacts that were found to be with internal edges.
+    nearest_internal: Option<ContactPlane<D>>,
+}
+
+fn find_faces<D: Dimension>(candidates: &Candidates<D>, planes: &mut ContactPlanes<D>) {
+    candidates.for_each(|candidate| {
+        let is_near = candidate.depth >= -candidates.margin;
+        if is_near && touches_face(candidates.shape, candidate) && !planes.hide(&candidate.face) {
+            insert_exposed(candidates, planes, ContactPlane::of_face(candidate));
+        }
+    });
+}
+
+fn find_borders<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut ContactPlanes<D>) -> Leftovers<D> {
+    let (shape, mut leftovers) = (candidates.shape, Leftovers::<D>::default());
+    candidates.for_each(|candidate| {
+        if planes.hide(&candidate.face) {
+            return;
+        }
+        let axis = border_axis(shape, candidate, candidates.margin);
+        let contact = axis.and_then(|axis| surface_contact(shape, candidate, &axis));
+        if let Some(plane) = contact.or_else(|| face_past_seam(candidates, candidate, planes, axis.is_some())) {
+            return insert_exposed(candidates, planes, plane);
+        }
+        leftovers.may_overlap |= candidate.depth > 0.0;
+        leftovers.may_land |= (candidates.travel.dot(candidate.face.normal)..0.0).contains(&candidate.depth);
+        if let Some(Axis { normal, on_shape, depth, .. }) = axis
+            && leftovers.nearest_internal.is_none_or(|nearest| depth > nearest.depth)
+        {
+            leftovers.nearest_internal = Some(ContactPlane::new(candidate, normal, on_shape, depth));
+        }
+    });
+    leftovers
 }
 
 /// Whether the shape's lowest point is so well over a triangle that their contact must be along its normal.
