@@ -18,9 +18,11 @@ const SKIN: f32 = 2.0;
 /// A triangle that reaches less than this many slacks into a shape's path may be passed over, as a seam.
 const MAX_SEAM: f32 = 1.5;
 
-/// A triangle's own normal and a contact plane's at an edge are the same if their cosine is above this: 0.8°.
-/// The triangle's is then the finer.
-const SAME_FEATURE: f32 = 0.9999;
+/// A hit and a contact plane are with the same feature if the cosine of their normals is above this: 8°.
+const SAME_FEATURE: f32 = 0.99;
+
+/// A gap of more than this share of the slack is no rounding.
+const CLEAR: f32 = 1.0 / 32.0;
 
 /// The earliest hit of a convex shape on `mesh`, which is the second shape.
 pub fn sweep<D: NarrowPhase>(first: Moving<D>, mesh: &Mesh<D>, second: Moving<D>, range: TimeRange) -> Option<Hit<D>> {
@@ -131,10 +133,12 @@ impl<D: NarrowPhase> MeshCast<'_, D> {
         if onward.is_some_and(|path| over().any(|plane| path.clears_plane(plane.normal, -plane.depth, SKIN * slack))) {
             return None;
         }
-        let is_of_face =
-            |plane: &ContactPlane<D>| local.facing(plane.index).is_some_and(|it| it.normal == plane.normal);
+        // The hit's own normal is the finer, unless the plane is that of a face which the shape touches.
+        let is_rough = |plane: &ContactPlane<D>| {
+            plane.depth < -CLEAR * slack || local.facing(plane.index).is_none_or(|it| it.normal != plane.normal)
+        };
         Some(match over().next() {
-            Some(plane) if plane.normal.dot(normal) > SAME_FEATURE && !is_of_face(plane) => own,
+            Some(plane) if plane.normal.dot(normal) > SAME_FEATURE && is_rough(plane) => own,
             Some(plane) => (plane.normal, max(plane.depth, 0.0)),
             // A shape that has sunk into a floor meets the foot of a ramp from the side.
             None if !face.is_sliver() && -face.height_of(lowest) <= SKIN * slack => {

@@ -164,38 +164,36 @@ impl<D: Dimension> CompoundContacts<'_, D> {
 }
 
 /// The least separation of any two convex pieces, unless it is more than `limit`. `None` also for two meshes.
+/// A negative limit lets it pass over overlaps that are less deep than that.
 pub fn distance<D: NarrowPhase>(first: Posed<D>, second: Posed<D>, limit: f32) -> Option<Separation<D>> {
     if is_split_first(first.0, second.0) {
         return distance(second, first, limit).map(Separation::flipped);
     }
-    let mut least: Option<Separation<D>> = None;
-    // Pieces that overlap are all at no distance in the tree, so the limit stops at zero.
-    let mut offer = |separation: Option<Separation<D>>, limit: f32| match separation {
-        Some(new) if least.is_none_or(|least| new.distance < least.distance) => max(least.insert(new).distance, 0.0),
-        _ => limit,
-    };
     match second.0 {
         Shape::Compound(compound) => {
-            compound.bvh().nearest(&first.0.aabb(&first.1.relative_to(second.1)), limit, |index, limit| {
+            let (mut least, mut limit) = (None::<Separation<D>>, limit);
+            // Children that overlap the other shape are all at no distance in the tree.
+            compound.bvh().nearest(&first.0.aabb(&first.1.relative_to(second.1)), max(limit, 0.0), |index, _| {
                 let (child, place) = compound.child(index);
-                let separation = distance(first, (&child, &(*second.1 * *place)), limit);
-                offer(separation.map(|found| Separation { child: [found.child[0], index], ..found }), limit)
+                if let Some(found) = distance(first, (&child, &(*second.1 * *place)), limit)
+                    && least.is_none_or(|least| found.distance < least.distance)
+                {
+                    (least, limit) =
+                        (Some(Separation { child: [found.child[0], index], ..found }), min(found.distance, limit));
+                }
+                max(limit, 0.0)
             });
             least
         }
         Shape::Mesh(mesh) => {
-            let local = LocalConvex::new(first.0, &first.1.relative_to(second.1), mesh)?;
-            mesh.bvh().nearest(&local.aabb(), limit, |index, limit| {
-                let separation = triangle_distance(&local, index, limit);
-                offer(separation.map(|found| Separation { triangle: [found.triangle[0], index], ..found }), limit)
-            });
+            let least = mesh::distance(&LocalConvex::new(first.0, &first.1.relative_to(second.1), mesh)?, limit);
             let frame = Pose::<D> { position: first.1.position, rotation: second.1.rotation };
             least.map(|least| {
                 let [first, second] = [least.first, least.second].map(|point| frame.transform_point(point));
                 Separation { normal: frame.rotation.rotate(least.normal), first, second, ..least }
             })
         }
-        _ => distance_convex(&Convex::of(first.0)?, first.1, &Convex::of(second.0)?, second.1, limit),
+        _ => distance_convex(&Convex::of(first.0)?, first.1, &Convex::of(second.0)?, second.1, max(limit, 0.0)),
     }
 }
 
@@ -212,7 +210,9 @@ pub fn intersects<D: NarrowPhase>(first: Posed<D>, second: Posed<D>) -> bool {
             compound.bvh().overlapping(&aabb(), |index| stop_if(test(compound.child(index)))).is_break()
         }
         Shape::Mesh(mesh) => LocalConvex::new(first.0, &first.1.relative_to(second.1), mesh).is_some_and(|local| {
-            mesh.bvh().overlapping(&aabb(), |index| stop_if(triangle_distance(&local, index, 0.0).is_some())).is_break()
+            mesh.bvh()
+                .overlapping(&aabb(), |index| stop_if(mesh::triangle_distance(&local, index, 0.0).is_some()))
+                .is_break()
         }),
         _ => {
             let mut touches = false;
@@ -220,10 +220,4 @@ pub fn intersects<D: NarrowPhase>(first: Posed<D>, second: Posed<D>) -> bool {
             touches
         }
     }
-}
-
-/// The separation from either side of a triangle, in the shape's local frame.
-fn triangle_distance<D: NarrowPhase>(local: &LocalConvex<D>, index: u32, limit: f32) -> Option<Separation<D>> {
-    let triangle = local.mesh.face(index).triangle.relative_to(local.origin);
-    distance_convex(&local.convex, &local.pose, &Convex::Triangle(&triangle.corners), &Pose::IDENTITY, limit)
 }

@@ -9,9 +9,12 @@ use super::local::LocalConvex;
 use crate::collision::{Convex, NarrowPhase, distance_convex};
 use crate::math::{Dimension, Pose, Vec2, Vector, clamp};
 use crate::shape::Dihedral;
+use crate::simd::set_bits;
 
 /// Past an edge of more than this angle, 23°, a shape may have a much shorter way out than along the face's normal.
 pub const SHARP: Dihedral = Dihedral::from_half_tangent(0.2);
+
+const RIGHT_ANGLE: Dihedral = Dihedral::from_half_tangent(1.0);
 
 /// Flat shapes take one step or two. For a curved one, each step halves the arc.
 const MAX_STEPS: usize = 16;
@@ -76,6 +79,12 @@ pub fn edge_axis<D: Dimension>(
         on_mesh += edge * clamp(along / squared, 0.0, 1.0);
     }
     EdgeResult::Found(Axis { normal, on_shape: core - normal * shape.radius, on_mesh, depth: shape.radius - distance })
+}
+
+/// Whether a normal of some edge parts the shape from the triangle by over `margin`. It costs a fraction of a GJK test.
+pub fn is_separated_by_edge<D: Dimension>(shape: &LocalConvex<D>, candidate: &Candidate<D>, margin: f32) -> bool {
+    set_bits(candidate.face.edges_before(candidate.lowest))
+        .any(|k| matches!(edge_axis(shape, candidate, k, RIGHT_ANGLE, margin), EdgeResult::Separated))
 }
 
 /// The way from corner `k` to the shape, if that is within `margin` and no other part of the triangle is further along it.

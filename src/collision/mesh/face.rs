@@ -124,6 +124,12 @@ impl<D: Dimension> LocalFace<D> {
         self.corners.dot(direction).reduce_max().x
     }
 
+    /// The greatest magnitude of a corner's coordinates.
+    #[inline(always)]
+    pub fn extent(&self) -> f32 {
+        self.corners.max_abs().reduce_max().x
+    }
+
     /// How far a point is inside each edge, seen along the normal.
     #[inline(always)]
     fn insets(&self, point: D::Vector) -> Vec4 {

@@ -14,6 +14,9 @@ const FLUSH_OF_REACH: f32 = 1e-4;
 /// lowest corner for every triangle, however their normals are rounded.
 const TIE_BREAK: [f32; 3] = [0.83e-5, 0.47e-5, 0.29e-5];
 
+/// The share of its size by which that tilt, and rounding, may raise a shape's lowest point.
+pub const SUPPORT_ERROR: f32 = 5e-5;
+
 /// The height within which two surfaces are one, to a shape that slides over them.
 pub fn flush_tolerance<D: Dimension>(shape: &Shape<D>) -> f32 {
     let inner = shape.inner_ball();

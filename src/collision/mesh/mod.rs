@@ -11,6 +11,7 @@
 //! 3. `points` clips the shape's supporting face to the triangles behind each plane, and `patch` reduces the result.
 
 mod candidates;
+mod distance;
 mod edge;
 mod face;
 mod internal_edge;
@@ -25,6 +26,7 @@ mod supporting_face;
 use core::ops::ControlFlow::Continue;
 
 use self::candidates::Candidates;
+pub use self::distance::{distance, triangle_distance};
 pub use self::face::LocalFace;
 pub use self::local::{LocalConvex, flush_tolerance};
 use self::patch::{Patch, PatchPoint, combine_ids};

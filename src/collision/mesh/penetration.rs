@@ -7,13 +7,14 @@
 use arrayvec::ArrayVec;
 
 use super::candidates::{Candidate, Candidates};
-use super::edge::{Axis, EdgeResult, SHARP, edge_axis, vertex_axis};
+use super::distance::triangle_distance;
+use super::edge::{Axis, EdgeResult, SHARP, edge_axis, is_separated_by_edge, vertex_axis};
 use super::face::LocalFace;
 use super::internal_edge::{SAME_GROUND, insert_exposed, settle, surface_contact};
 use super::local::LocalConvex;
 use super::planes::{ContactPlane, ContactPlanes, Extent};
-use crate::collision::{Convex, NarrowPhase, distance_convex};
-use crate::math::{Dimension, Pose, Vector};
+use crate::collision::NarrowPhase;
+use crate::math::{Dimension, Vector};
 use crate::shape::Dihedral;
 use crate::simd::set_bits;
 
@@ -23,23 +24,21 @@ const MAX_PENDING: usize = 16;
 /// The most faces that are known to be over the shape's lowest points.
 const MAX_GROUNDS: usize = 8;
 
-/// A right angle.
-const SQUARE: Dihedral = Dihedral::from_half_tangent(1.0);
-
 /// Adds planes until each triangle that overlaps the shape is hidden or has a contact.
 #[inline(never)]
 pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut ContactPlanes<D>) {
     let shape = candidates.shape;
     let mut pending = ArrayVec::<ContactPlane<D>, MAX_PENDING>::new();
-    let mut grounds = None;
+    let (mut grounds, mut has_passed_over) = (None, false);
     candidates.for_each(|candidate| {
         let face = &candidate.face;
-        if candidate.depth <= 0.0 || planes.hide(face) || is_plainly_apart(shape, candidate) {
+        if candidate.depth <= 0.0 || planes.hide(face) || is_separated_by_edge(shape, candidate, 0.0) {
             return;
         }
         // Ground that is about to be hidden has a shorter way out only at a sharp edge.
         let hidden_by = pending.iter().copied().find(|plane| is_ground_over(plane, face, shape.slack));
         if hidden_by.is_some() && face.edges_over(SHARP) == 0 {
+            has_passed_over = true;
             return;
         }
         let Some(axis) = shortest_way_out(shape, candidate) else { return };
@@ -58,7 +57,9 @@ pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut
         }
     });
     for plane in pending {
-        if !planes.hide(plane.triangle) {
+        if planes.hide(plane.triangle) {
+            planes.has_replaced |= has_passed_over;
+        } else {
             insert_exposed(candidates, planes, plane);
         }
     }
@@ -69,16 +70,9 @@ fn is_ground_over<D: Dimension>(plane: &ContactPlane<D>, face: &LocalFace<D>, sl
     plane.normal.dot(face.normal) > SAME_GROUND && plane.hides(face, slack)
 }
 
-/// Whether some normal of an edge parts the shape from the triangle. It costs a fraction of the general test.
-fn is_plainly_apart<D: Dimension>(shape: &LocalConvex<D>, candidate: &Candidate<D>) -> bool {
-    set_bits(candidate.face.edges_before(candidate.lowest))
-        .any(|k| matches!(edge_axis(shape, candidate, k, SQUARE, 0.0), EdgeResult::Separated))
-}
-
 /// The axis of least penetration of a triangle taken alone, if it touches the shape.
 fn shortest_way_out<D: NarrowPhase>(shape: &LocalConvex<D>, candidate: &Candidate<D>) -> Option<Axis<D>> {
-    let triangle = Convex::Triangle(&candidate.face.triangle().corners);
-    let found = distance_convex(&shape.convex, &shape.pose, &triangle, &Pose::IDENTITY, 0.0)?;
+    let found = triangle_distance(shape, candidate.index, 0.0)?;
     let on_mesh = settle(candidate, found.second, found.normal, shape.slack);
     Some(Axis { normal: found.normal, on_shape: found.first, on_mesh, depth: -found.distance })
 }

@@ -25,7 +25,10 @@ fn clockwise_and_mixed_hills_collide_as_tidy_ones_do() {
                 let kind = *random.source.choice(kinds(axes)).unwrap();
                 let shape = random.shape(kind).turned(random.turn()).at(random.point(2.0).with_y(3.0));
                 let [due, hit] = [&tidy, &mesh].map(|mesh| Thing::from(&shape).slide(DVec3::Y * -5.0, mesh).unwrap());
-                assert!((hit.t - due.t).abs() < 1e-5 && hit.normal.distance(due.normal) < 0.02, "{hit:?} {due:?}");
+                assert!(
+                    (hit.t - due.t).abs() < 1e-5 && hit.normal.distance(due.normal) < 0.02,
+                    "{hit:?} {due:?} {shape:?}"
+                );
 
                 let sunk = Thing::from(&shape.at(shape.position - DVec3::Y * (5.0 * due.t + 0.005)));
                 let [due, found] = [&tidy, &mesh].map(|mesh| sunk.collide(mesh, 0.0));
