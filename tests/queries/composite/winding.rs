@@ -3,7 +3,7 @@
 use glam::DVec3;
 use kolari::ffi::*;
 
-use super::levels::{hills, terrain};
+use super::levels::{hills, normal, terrain};
 use super::{Contact, Corners, Thing};
 use crate::random::{Random, rounds};
 use crate::solid::{Solid, kinds};
@@ -15,20 +15,20 @@ fn reversed([a, b, c]: Corners) -> Corners {
 #[test]
 fn clockwise_and_mixed_hills_collide_as_tidy_ones_do() {
     for mut random in Random::both() {
-        let (axes, tidy) = (random.axes, hills(random.axes));
-        let clockwise: Vec<_> = tidy.iter().copied().map(reversed).collect();
-        let mixed: Vec<_> = tidy.iter().map(|&it| if random.one_in(2) { reversed(it) } else { it }).collect();
-        let tidy = Thing::mesh(axes, &tidy);
+        let (axes, faces) = (random.axes, hills(random.axes));
+        let clockwise: Vec<_> = faces.iter().copied().map(reversed).collect();
+        let mixed: Vec<_> = faces.iter().map(|&it| if random.one_in(2) { reversed(it) } else { it }).collect();
+        let tidy = Thing::mesh(axes, &faces);
         for (triangles, flags) in [(clockwise, KL_MESH_CLOCKWISE), (mixed, KL_MESH_TWO_SIDED)] {
             let mesh = Thing::mesh_with(axes, &triangles, flags).unwrap();
             for _ in rounds(100) {
                 let kind = *random.source.choice(kinds(axes)).unwrap();
                 let shape = random.shape(kind).turned(random.turn()).at(random.point(2.0).with_y(3.0));
                 let [due, hit] = [&tidy, &mesh].map(|mesh| Thing::from(&shape).slide(DVec3::Y * -5.0, mesh).unwrap());
-                assert!(
-                    (hit.t - due.t).abs() < 1e-5 && hit.normal.distance(due.normal) < 0.02,
-                    "{hit:?} {due:?} {shape:?}"
-                );
+                assert!((hit.t - due.t).abs() < 1e-5, "{hit:?} {due:?} {shape:?}");
+                // A shape may land on two faces at once, and then either is the answer.
+                let face = normal(axes, faces[hit.triangle as usize]);
+                assert!(hit.normal.distance(due.normal) < 0.02 || hit.normal.distance(face) < 1e-5, "{hit:?} {due:?}");
 
                 let sunk = Thing::from(&shape.at(shape.position - DVec3::Y * (5.0 * due.t + 0.005)));
                 let [due, found] = [&tidy, &mesh].map(|mesh| sunk.collide(mesh, 0.0));
