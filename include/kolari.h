@@ -684,8 +684,9 @@ int klRayCast2D(const KlShape2D *s,
  *
  * t is never late: at t the shapes are still apart, by about a millionth of their size. Shapes that only touch, at the
  * start or in passing, are stopped only if they move into each other. Shapes that overlap at the start hit at t = 0
- * with startedInside set, and the normal is the way out for s1. A shape that turns for long while all but touching
- * the other may be stopped early.
+ * with startedInside set, and the normal is the way out for s1. The slight overlap that a slide gathers by rounding
+ * counts as touching, and the normal is then tilted, by 0.01 radians at most, so that sliding along it climbs out.
+ * A shape that turns for long while all but touching the other may be stopped early.
  *
  * Returns 1 and writes hit, returns 0 and leaves it alone, or returns KL_ERROR_UNSUPPORTED for two planes or two
  * meshes. The hit names the child and the triangle of s2, or where s2 has none, those of s1.
@@ -1435,6 +1436,7 @@ int klSceneSweep2D(const KlScene2D *scene,
 
 /**
  * Finds the bodies that touch shape s, among those that klSceneRayCast3D would meet. A sphere of no size is a point.
+ * A mesh touches from either side of its triangles, and has no inside.
  *
  * Returns how many there are, and writes at most capacity indices, in no particular order. If s is a plane or a mesh,
  * it returns KL_ERROR_UNSUPPORTED.
