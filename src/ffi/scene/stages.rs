@@ -47,8 +47,8 @@ unsafe fn find_pairs<D: Abi>(
     })
 }
 
-/// Finds the pairs of bodies whose bounds are within margin of each other, and maybe some a little further apart. It
-/// leaves out invalid bodies, pairs that the filters skip, and pairs of immovable bodies.
+/// The broad phase: finds the pairs of bodies whose AABBs are within margin of each other, and maybe some a little
+/// further apart. It leaves out invalid bodies, pairs that the filters skip, and pairs of immovable bodies.
 ///
 /// Returns how many pairs there are, and writes at most capacity of them, as two indices each. Fails as
 /// klStep3D does.

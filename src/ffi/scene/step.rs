@@ -65,9 +65,10 @@ unsafe fn step<D: Abi>(scene: *mut Handle<D>, bodies: *mut c_void, count: c_int,
     })
 }
 
-/// Moves count bodies on by dt seconds, which must be above zero. bodies is an array of KlBody3D, or what the layout
-/// describes. Only their positions, orientations and velocities are written, and no pointer to them is kept. Between
-/// calls you may change, add, remove and reorder them without telling the scene.
+/// Moves count bodies on by dt seconds, with speculative contacts and continuous collision detection. dt must be above
+/// zero, and may differ at every step. bodies is an array of KlBody3D, or what the layout describes. Only their
+/// positions, orientations and velocities are written, and no pointer to them is kept. Between calls you may change,
+/// add, remove and reorder them, without telling the scene unless it has KL_TOLD_CHANGES.
 ///
 /// Returns how many bodies it left as they were because they, or their results, are invalid; klBadBodies3D lists them.
 /// After an error, such as KL_ERROR_DUPLICATE_ID, no body has changed. After KL_ERROR_MEMORY, KL_ERROR_INTERNAL or too
