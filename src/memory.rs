@@ -13,6 +13,9 @@ pub struct Host;
 /// A buffer that grows gains room for at least this many items.
 const MIN_GROWTH: usize = 8;
 
+/// The most bytes of an item whose buffer doubles.
+const SMALL_ITEM: usize = 8;
+
 /// One value in the host's memory.
 pub type Boxed<T> = allocator_api2::boxed::Box<T, Host>;
 
@@ -55,8 +58,9 @@ impl<T> Buffer<T> {
     #[cold]
     #[inline(never)]
     fn grow(&mut self, more: usize) -> Result<()> {
-        // A quarter more, where doubling would leave a scene's many buffers a quarter empty on average.
-        self.0.try_reserve_exact(more.max(self.0.capacity() / 4 + MIN_GROWTH)).map_err(|_| Error::Memory)
+        // Lists of indices double. Large records are most of a scene's memory, and grow by a quarter.
+        let growth = if size_of::<T>() <= SMALL_ITEM { self.0.capacity() } else { self.0.capacity() / 4 };
+        self.0.try_reserve_exact(more.max(growth + MIN_GROWTH)).map_err(|_| Error::Memory)
     }
 
     /// Appends one item.

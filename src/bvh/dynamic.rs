@@ -5,13 +5,17 @@
 //! once, or as many have changed as there are, it is built afresh instead.
 
 use super::node::{Child, Node, inverted_aabb};
+use super::sah::SahBuilder;
 use super::{Bvh, MAX_DEPTH, is_present};
 use crate::error::Result;
 use crate::math::{Aabb, Dimension, Vector};
 use crate::memory::Buffer;
 
 /// Changing a leaf costs about as much as this many leaves' share of a build.
-const CHANGE_COST: usize = 8;
+const CHANGE_COST: usize = 4;
+
+/// Passing over this many ids that are not in use costs a build as much as one leaf.
+const UNUSED_IDS: usize = 32;
 
 /// Where a child is: four times its parent's index, plus its lane.
 type Slot = u32;
@@ -38,6 +42,7 @@ pub struct DynamicBvh<D: Dimension> {
     changes: usize,
     /// No leaf has more nodes above it.
     depth: usize,
+    builder: SahBuilder<D>,
 }
 
 impl<D: Dimension> DynamicBvh<D> {
@@ -62,8 +67,7 @@ impl<D: Dimension> DynamicBvh<D> {
         if self.pending.is_empty() {
             return Ok(());
         }
-        // A build also passes over the ids that are not in use, each for a fraction of the cost.
-        let build_cost = self.count + self.leaves.len() / CHANGE_COST;
+        let build_cost = self.count + self.leaves.len() / UNUSED_IDS;
         self.changes += self.pending.len();
         let mut rebuild = CHANGE_COST * self.pending.len() > build_cost || self.changes > build_cost;
         while let Some(id) = self.pending.pop() {
@@ -86,7 +90,7 @@ impl<D: Dimension> DynamicBvh<D> {
     }
 
     fn rebuild(&mut self) -> Result<()> {
-        self.tree.rebuild(&self.leaves)?;
+        self.tree.rebuild_sah(&self.leaves, &mut self.builder)?;
         self.leaf_slots.fill(NO_SLOT);
         self.node_slots.refill(self.tree.nodes.len(), NO_SLOT)?;
         self.free_nodes.clear();

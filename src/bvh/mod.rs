@@ -18,6 +18,7 @@ use crate::math::{Aabb, Dimension};
 use crate::memory::Buffer;
 pub use dynamic::DynamicBvh;
 use node::{Child, Node};
+use sah::SahBuilder;
 
 /// The most leaves that a tree can hold.
 pub const MAX_LEAVES: usize = 1 << 28;
@@ -41,8 +42,12 @@ impl<D: Dimension> Bvh<D> {
     /// The tree that is quickest to query, for leaves that stay put, in no more memory than its nodes need.
     pub fn build_sah(leaves: &[Aabb<D>]) -> Result<Self> {
         let mut tree = Self::default();
-        tree.make(leaves, |tree| build::lay_out(&mut tree.nodes, &mut sah::Row::new(leaves)?))?;
+        tree.rebuild_sah(leaves, &mut SahBuilder::default())?;
         Ok(Self { nodes: tree.nodes.try_clone()?, depth: tree.depth, ..Self::default() })
+    }
+
+    fn rebuild_sah(&mut self, leaves: &[Aabb<D>], builder: &mut SahBuilder<D>) -> Result<()> {
+        self.make(leaves, |tree| build::lay_out(&mut tree.nodes, builder.load(leaves)?))
     }
 
     /// Makes the tree several times faster than [`Self::build_sah`], for leaves that move. An error leaves it empty.

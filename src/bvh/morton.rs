@@ -43,17 +43,17 @@ impl Curve {
             self.keys[count] = id as u64;
             count += usize::from(is_present(leaf));
         }
-        Ok(Row { keys: &mut self.keys[..count], spare: &mut self.spare, leaves })
+        Ok(MortonBuilder { keys: &mut self.keys[..count], spare: &mut self.spare, leaves })
     }
 }
 
-struct Row<'a, D: Dimension> {
+struct MortonBuilder<'a, D: Dimension> {
     keys: &'a mut [u64],
     spare: &'a mut [u64],
     leaves: &'a [Aabb<D>],
 }
 
-impl<D: Dimension> Splitter for Row<'_, D> {
+impl<D: Dimension> Splitter for MortonBuilder<'_, D> {
     fn count(&self) -> usize {
         self.keys.len()
     }

@@ -22,12 +22,12 @@ const SAMPLES: usize = 64;
 
 /// Bounds with one axis a lane. A leaf's id rides in the last lane of `lower`.
 #[derive(Clone, Copy, Debug)]
-struct Block {
+struct PackedAabb {
     lower: Vec4,
     upper: Vec4,
 }
 
-impl Block {
+impl PackedAabb {
     const EMPTY: Self = Self { lower: Vec4::INFINITY, upper: Vec4::NEG_INFINITY };
 
     fn leaf<D: Dimension>(id: usize, bounds: &Aabb<D>) -> Self {
@@ -54,19 +54,21 @@ impl Block {
     }
 }
 
-/// The leaves, lined up.
-pub struct Row<D>(Buffer<Block>, PhantomData<D>);
+/// The memory of the build: the leaves, in a row.
+#[derive(Default)]
+pub struct SahBuilder<D>(Buffer<PackedAabb>, PhantomData<D>);
 
-impl<D: Dimension> Row<D> {
-    pub fn new(leaves: &[Aabb<D>]) -> Result<Self> {
-        let mut blocks = Buffer::with_capacity(leaves.len())?;
+impl<D: Dimension> SahBuilder<D> {
+    pub fn load(&mut self, leaves: &[Aabb<D>]) -> Result<&mut Self> {
+        self.0.clear();
+        self.0.reserve(leaves.iter().filter(|leaf| is_present(leaf)).count())?;
         let present = leaves.iter().enumerate().filter(|(_, leaf)| is_present(leaf));
-        blocks.extend(present.map(|(id, leaf)| Block::leaf(id, leaf)))?;
-        Ok(Self(blocks, PhantomData))
+        self.0.extend(present.map(|(id, leaf)| PackedAabb::leaf(id, leaf)))?;
+        Ok(self)
     }
 }
 
-impl<D: Dimension> Splitter for Row<D> {
+impl<D: Dimension> Splitter for SahBuilder<D> {
     fn count(&self) -> usize {
         self.0.len()
     }
@@ -91,30 +93,31 @@ impl<D: Dimension> Splitter for Row<D> {
 
 /// The axis on which the centres spread furthest, and the doubled coordinate at which to part them.
 #[inline(always)]
-fn choose_border<D: Dimension>(leaves: &[Block]) -> (usize, f32) {
+fn choose_border<D: Dimension>(leaves: &[PackedAabb]) -> (usize, f32) {
     let samples = || leaves.iter().step_by((leaves.len() / SAMPLES) | 1);
     let doubled_centres = samples().map(|leaf| leaf.lower + leaf.upper);
-    let span = doubled_centres.fold(Block::EMPTY, |span, centre| span.join(Block { lower: centre, upper: centre }));
+    let span =
+        doubled_centres.fold(PackedAabb::EMPTY, |span, centre| span.join(PackedAabb { lower: centre, upper: centre }));
     let widths = (span.upper - span.lower).to_array();
     let axis = (1..D::AXES).fold(0, |widest, k| if widths[k] > widths[widest] { k } else { widest });
     let (start, scale) = (span.lower.as_ref()[axis], min((BINS as f32 - 0.01) / widths[axis], f32::MAX));
 
-    let mut bins = [(Block::EMPTY, 0); BINS];
+    let mut bins = [(PackedAabb::EMPTY, 0); BINS];
     for leaf in samples() {
         // Adding 2^15 leaves the whole part in the second byte of the float.
         let bin = ((leaf.doubled_centre(axis) - start) * scale + 32_768.0).to_bits() as usize / 256;
-        let (block, count) = &mut bins[bin % BINS];
-        (*block, *count) = (block.join(*leaf), *count + 1);
+        let (aabb, count) = &mut bins[bin % BINS];
+        (*aabb, *count) = (aabb.join(*leaf), *count + 1);
     }
     (axis, start + cheapest_cut::<D>(&bins) as f32 / scale)
 }
 
 /// The first bin of the second group, which is bin 0 when all the leaves share one.
 #[inline(always)]
-fn cheapest_cut<D: Dimension>(bins: &[(Block, usize); BINS]) -> usize {
-    let add = |a: (Block, usize), b: (Block, usize)| (a.0.join(b.0), a.1 + b.1);
+fn cheapest_cut<D: Dimension>(bins: &[(PackedAabb, usize); BINS]) -> usize {
+    let add = |a: (PackedAabb, usize), b: (PackedAabb, usize)| (a.0.join(b.0), a.1 + b.1);
     // Four leaves cost no more to test than one, so counting whole nodes favours full ones.
-    let cost = |(block, count): (Block, usize)| block.surface::<D>() * f64::from(count.div_ceil(4) as u32);
+    let cost = |(aabb, count): (PackedAabb, usize)| aabb.surface::<D>() * f64::from(count.div_ceil(4) as u32);
     let mut after = *bins;
     for cut in (1..BINS - 1).rev() {
         after[cut] = add(after[cut], after[cut + 1]);

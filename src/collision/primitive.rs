@@ -1,6 +1,6 @@
 //! Closest points and clipping for lines, segments and quads: the article's small helpers.
 //!
-//! They work in double precision, in which no product of sound floats overflows. The plane is z = 0.
+//! They work in double precision, in which no product of valid floats overflows. The plane is z = 0.
 
 use glam::DVec3;
 

@@ -3,7 +3,7 @@
 use super::Dynamics;
 use crate::collision::wide::PrimitiveW;
 use crate::math::{Linear, Pose};
-use crate::simd::{Lanes, Record, gather, record, select};
+use crate::simd::{LaneIndex, Lanes, Record, gather, record, select};
 
 /// A speed below this is taken for zero. Left to decay, it would reach the subnormal floats, which are slow.
 const NEGLIGIBLE: f32 = 1e-15;
@@ -136,9 +136,9 @@ record! {
 }
 
 impl<D: Dynamics, F: Lanes> RigidBody<D, F> {
-    /// The body at `at[lane]` in each lane.
+    /// The body at `at(lane)` in each lane.
     #[inline(always)]
-    pub fn gather(bodies: &[RigidBody<D>], at: &[u32]) -> Self {
+    pub fn gather(bodies: &[RigidBody<D>], at: impl LaneIndex) -> Self {
         Self {
             transform: gather(bodies, at, |body| &body.transform),
             material: gather(bodies, at, |body| &body.material),

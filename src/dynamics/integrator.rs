@@ -7,7 +7,7 @@ use crate::collision::wide::PrimitiveW;
 use crate::error::Result;
 use crate::math::wide::is_valid;
 use crate::memory::Buffer;
-use crate::simd::{Kernel, Lanes, MAX_LANES, Mask, gather, padded, scatter, select};
+use crate::simd::{Kernel, Lanes, Mask, gather, padded, scatter, select};
 
 /// Gives each awake body its new pose and velocity. One whose result is not valid stays as it was.
 pub struct Integrate<'a, D: Dynamics> {
@@ -35,13 +35,12 @@ impl<D: Dynamics> Kernel for Integrate<'_, D> {
         let Self { bodies, dt, .. } = self;
         for (chunk, awake) in self.awake.chunks(F::LEN).enumerate() {
             let at = padded::<F>(awake);
-            let places: [u32; MAX_LANES] =
-                core::array::from_fn(|lane| (chunk * F::LEN + lane.min(awake.len() - 1)) as u32);
-            let velocity: Velocity<D, F> = gather(self.velocities, &places, |velocity| velocity);
-            let displacement: Velocity<D, F> = gather(self.displacements, &places, |displacement| displacement);
+            let places = |lane: usize| (chunk * F::LEN + lane.min(awake.len() - 1)) as u32;
+            let velocity: Velocity<D, F> = gather(self.velocities, places, |velocity| velocity);
+            let displacement: Velocity<D, F> = gather(self.displacements, places, |displacement| displacement);
             let (velocity, displacement) = (velocity.flushed(), displacement.flushed());
             let RigidBody::<D, F> { transform: Transform { primitive, reach, .. }, motion, mass, .. } =
-                RigidBody::gather(bodies, &at);
+                RigidBody::gather(bodies, at);
 
             let now = AngularState { rotation: primitive.rotation, angle: motion.angle, spin: velocity.angular };
             let next = D::advance(now, displacement.angular, &mass, F::splat(dt));
@@ -60,8 +59,8 @@ impl<D: Dynamics> Kernel for Integrate<'_, D> {
             };
 
             let valid = is_valid(&moved) & is_valid(&next_motion.velocity) & is_valid(&displacement);
-            scatter(select(valid, moved, primitive), bodies, &at, |body| &mut body.transform.primitive);
-            scatter(select(valid, next_motion, motion), bodies, &at, |body| &mut body.motion);
+            scatter(select(valid, moved, primitive), bodies, at, |body| &mut body.transform.primitive);
+            scatter(select(valid, next_motion, motion), bodies, at, |body| &mut body.motion);
             for lane in (!valid).lanes().take_while(|&lane| lane < awake.len()) {
                 self.failed.push(awake[lane])?;
             }

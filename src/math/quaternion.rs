@@ -51,13 +51,13 @@ impl Quaternion {
         is_valid(self.w) & self.v.is_valid()
     }
 
-    /// Whether it is neither very short nor very long. That is a quick proof that it is sound and not zero.
+    /// Whether it is neither very short nor very long. That is a quick proof that it is valid and not zero.
     #[inline(always)]
     pub fn is_ordinary(self) -> bool {
         (MIN_LENGTH_SQUARED..=1.0 / MIN_LENGTH_SQUARED).contains(&self.length_squared())
     }
 
-    /// The rotation that a sound quaternion means, however short it is. `None` for zero.
+    /// The rotation that a valid quaternion means, however short it is. `None` for zero.
     #[inline(always)]
     pub fn normalized(self) -> Option<Self> {
         let squared = self.length_squared();

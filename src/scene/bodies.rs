@@ -54,8 +54,6 @@ pub enum ShapeClass {
 /// What is known of a body besides its numbers.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tag {
-    /// In the engine's array, or [`NO_BODY`] once it has left.
-    pub index: u32,
     pub id: u32,
     /// Changes whenever the body is teleported or remade, and is not that of any other.
     pub generation: u32,
@@ -73,6 +71,8 @@ pub struct Tag {
 pub struct BodySet<D: Dynamics> {
     /// By the engine's index.
     pub slots: Buffer<u32>,
+    /// By slot, the engine's index, or [`NO_BODY`] once the body has left.
+    pub indices: Buffer<u32>,
     pub tags: Buffer<Tag>,
     pub rigids: Buffer<RigidBody<D>>,
     pub proxies: Buffer<Proxy<D>>,
@@ -96,6 +96,11 @@ impl<D: Dynamics> BodySet<D> {
     }
 
     #[inline(always)]
+    pub fn index(&self, slot: u32) -> u32 {
+        self.indices[slot as usize]
+    }
+
+    #[inline(always)]
     pub fn rigid(&self, slot: u32) -> &RigidBody<D> {
         &self.rigids[slot as usize]
     }
@@ -111,6 +116,7 @@ impl<D: Dynamics> BodySet<D> {
         if let Some(slot) = self.free.pop() {
             return Ok(slot);
         }
+        self.indices.push(NO_BODY)?;
         self.tags.push(Tag::default())?;
         self.rigids.push(RigidBody::zero())?;
         self.proxies.push(Proxy::default())?;
@@ -121,7 +127,7 @@ impl<D: Dynamics> BodySet<D> {
     /// Lets the slots of the bodies that have left be used again.
     pub fn free_removed(&mut self) -> Result<()> {
         while let Some(slot) = self.removed.pop() {
-            self.tags[slot as usize] = Tag { index: NO_BODY, ..Tag::default() };
+            self.tags[slot as usize] = Tag::default();
             self.counts[Role::Absent as usize] -= 1;
             self.free.push(slot)?;
         }
@@ -166,12 +172,13 @@ impl<D: Dynamics> BodySet<D> {
     /// The engine's indices of two bodies.
     #[inline(always)]
     pub fn indices(&self, slots: [u32; 2]) -> [u32; 2] {
-        slots.map(|slot| self.tag(slot).index)
+        slots.map(|slot| self.index(slot))
     }
 
     /// Forgets every body, and keeps the memory.
     pub fn clear(&mut self) {
         [&mut self.slots, &mut self.awake, &mut self.removed, &mut self.free].into_iter().for_each(Buffer::clear);
+        self.indices.clear();
         self.tags.clear();
         self.rigids.clear();
         self.proxies.clear();

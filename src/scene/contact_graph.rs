@@ -48,7 +48,7 @@ pub struct Pair {
 
 impl Pair {
     pub fn new<D: Dynamics>([a, b]: [u32; 2], bodies: &BodySet<D>) -> Self {
-        let [a, b] = if bodies.tag(a).index < bodies.tag(b).index { [a, b] } else { [b, a] };
+        let [a, b] = if bodies.index(a) < bodies.index(b) { [a, b] } else { [b, a] };
         let (first, second) = (bodies.tag(a), bodies.tag(b));
         let (sensor, grounded) = (first.sensor | second.sensor, !(first.role.is_dynamic() & second.role.is_dynamic()));
         let (method, bodies) = match (first.class, second.class) {
@@ -207,7 +207,7 @@ impl<D: Dynamics> ContactGraph<D> {
         self.reset.iter().for_each(|&slot| bodies.tags[slot as usize].renewed = false);
 
         if !bodies.removed.is_empty() {
-            let is_gone = |slot: u32| slot == NO_BODY || bodies.tag(slot).index == NO_BODY;
+            let is_gone = |slot: u32| slot == NO_BODY || bodies.index(slot) == NO_BODY;
             self.events
                 .iter_mut()
                 .flat_map(|event| &mut event.bodies)

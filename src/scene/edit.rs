@@ -52,13 +52,13 @@ impl<D: Dynamics> Scene<D> {
     /// Follows a body to a new index.
     #[inline]
     pub fn relocate(&mut self, slot: u32, index: u32) {
-        (self.bodies.slots[index as usize], self.bodies.tags[slot as usize].index) = (slot, index);
+        (self.bodies.slots[index as usize], self.bodies.indices[slot as usize]) = (slot, index);
     }
 
     /// Takes out a body that has left the array.
     pub fn remove(&mut self, slot: u32) -> Result<()> {
         self.put(slot, self.bodies.tag(slot).id, None, true)?;
-        self.bodies.tags[slot as usize].index = NO_BODY;
+        self.bodies.indices[slot as usize] = NO_BODY;
         self.bodies.removed.push(slot)
     }
 

@@ -77,7 +77,7 @@ impl<D: Dynamics> ContactGraph<D> {
         core::mem::swap(out, &mut self.events);
         self.events.clear();
         for slot in out.iter_mut().flat_map(|event| &mut event.bodies).filter(|slot| **slot != NO_BODY) {
-            *slot = bodies.tag(*slot).index;
+            *slot = bodies.index(*slot);
         }
     }
 

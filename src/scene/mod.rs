@@ -137,7 +137,7 @@ impl<D: Dynamics> Scene<D> {
 
     /// The index of each body that is awake, or was in the last call. Some come twice.
     pub fn awake_indices(&self) -> impl Iterator<Item = u32> {
-        let indices = self.moved.iter().chain(self.bodies.awake.iter()).map(|&slot| self.bodies.tag(slot).index);
+        let indices = self.moved.iter().chain(self.bodies.awake.iter()).map(|&slot| self.bodies.index(slot));
         indices.filter(|&index| index != NO_BODY)
     }
 
@@ -153,7 +153,7 @@ impl<D: Dynamics> Scene<D> {
                 velocity: motion.velocity.linear.into(),
                 spin: motion.velocity.angular.into(),
             };
-            (self.bodies.tag(*slot).index as usize, failed.next_if_eq(&slot).is_none().then_some(state))
+            (self.bodies.index(*slot) as usize, failed.next_if_eq(&slot).is_none().then_some(state))
         })
     }
 

@@ -134,8 +134,8 @@ impl<D: Dynamics> Kernel for UpdateAabbs<'_, D> {
         let (rigids, proxies, dt) = (self.rigids, self.proxies, F::splat(self.dt));
         for slots in self.slots.chunks(F::LEN) {
             let at = padded::<F>(slots);
-            let mut body = RigidBody::<D, F>::gather(rigids, &at);
-            let Proxy::<D, F> { bounds, fat_aabb, fat_margin, .. } = gather(proxies, &at, |proxy| proxy);
+            let mut body = RigidBody::<D, F>::gather(rigids, at);
+            let Proxy::<D, F> { bounds, fat_aabb, fat_margin, .. } = gather(proxies, at, |proxy| proxy);
             let full_swing = body.predict(self.gravity, dt, F::splat(self.midway));
             let Transform { primitive, travel, swing, .. } = body.transform;
 
@@ -152,16 +152,14 @@ impl<D: Dynamics> Kernel for UpdateAabbs<'_, D> {
             let empty = AabbW::new(Aabb::empty());
             let kept = valid & fat_aabb.contains(swept) & largest.contains(fat_aabb);
 
-            scatter(body.transform, rigids, &at, |body| &mut body.transform);
-            scatter(body.material, rigids, &at, |body| &mut body.material);
-            scatter(acceleration, rigids, &at, |body| &mut body.acceleration);
-            scatter(select(valid, swept, empty), proxies, &at, |proxy| &mut proxy.swept_aabb);
+            scatter(body.transform, rigids, at, |body| &mut body.transform);
+            scatter(body.material, rigids, at, |body| &mut body.material);
+            scatter(acceleration, rigids, at, |body| &mut body.acceleration);
+            scatter(select(valid, swept, empty), proxies, at, |proxy| &mut proxy.swept_aabb);
             if (!kept).any() {
-                scatter(select(kept, fat_aabb, select(valid, wanted, empty)), proxies, &at, |proxy| {
-                    &mut proxy.fat_aabb
-                });
+                scatter(select(kept, fat_aabb, select(valid, wanted, empty)), proxies, at, |proxy| &mut proxy.fat_aabb);
                 for lane in (!kept).lanes().take_while(|&lane| lane < slots.len()) {
-                    self.broad_phase.enlarge(slots[lane], proxies[at[lane] as usize].fat_aabb.aabb());
+                    self.broad_phase.enlarge(slots[lane], proxies[at(lane) as usize].fat_aabb.aabb());
                 }
             }
         }

@@ -60,7 +60,7 @@ impl<D: Dynamics> Scene<D> {
         let aabb = query.shape.aabb(&query.pose_from(D::Vector::ZERO));
         for tree in self.broad_phase.trees() {
             let ControlFlow::Continue(()) = tree.0.overlapping::<Infallible>(&aabb, |leaf| {
-                test(self.bodies.tag(tree.slot(leaf)).index);
+                test(self.bodies.index(tree.slot(leaf)));
                 ControlFlow::Continue(())
             });
         }
@@ -87,7 +87,7 @@ impl<D: Dynamics> Scene<D> {
         let mut limit = path.limit;
         for tree in self.broad_phase.trees() {
             tree.0.cast(aabb, path.direction, limit, |leaf, _| {
-                limit = min(test(self.bodies.tag(tree.slot(leaf)).index, limit), limit);
+                limit = min(test(self.bodies.index(tree.slot(leaf)), limit), limit);
                 limit
             });
         }

@@ -1,5 +1,6 @@
 //! The shapes that own memory.
 
+use core::mem::offset_of;
 use std::sync::{Mutex, PoisonError};
 
 use super::{Compound, Hull, Mesh, Shape};
@@ -34,17 +35,15 @@ const _: () = {
 };
 
 impl<D: Dimension> Geometry<D> {
+    /// Where its serial is, in bytes. That is never zero, and never that of other geometry, even one that had the same
+    /// address. Compare it for equality only.
+    pub const SERIAL_OFFSET: usize = offset_of!(Self, serial);
+
     /// Gives `data` the next serial.
     pub fn new(data: GeometryData<D>) -> Self {
         let mut last = LAST_SERIAL.lock().unwrap_or_else(PoisonError::into_inner);
         *last += 1;
         Self { serial: *last, data }
-    }
-
-    /// Never zero, and never that of other geometry, even one that had the same address. Compare it for equality only.
-    #[inline(always)]
-    pub fn serial(&self) -> u64 {
-        self.serial
     }
 
     /// The shape that this is the data of.

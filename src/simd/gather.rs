@@ -4,21 +4,27 @@
 
 use super::{Lanes, MAX_LANES, Record, gather_with, scatter_with};
 
-/// The indices of up to one item a lane, with the last repeated to fill the lanes.
+/// Gives the index of the item in each lane.
+pub trait LaneIndex: Fn(usize) -> u32 + Copy {}
+
+impl<T: Fn(usize) -> u32 + Copy> LaneIndex for T {}
+
+/// Takes up to one index a lane from a list, and repeats the last in the lanes that are left.
 #[inline(always)]
-pub fn padded<F: Lanes>(indices: &[u32]) -> [u32; MAX_LANES] {
+pub fn padded<F: Lanes>(indices: &[u32]) -> impl LaneIndex + use<F> {
     let mut all = [indices[indices.len() - 1]; MAX_LANES];
     if indices.len() == F::LEN {
         all[..F::LEN].copy_from_slice(indices);
     } else {
         all[..indices.len()].copy_from_slice(indices);
     }
-    all
+    #[inline(always)]
+    move |lane| all[lane]
 }
 
-/// Brings `part` of the item at `at[lane]` into each lane.
+/// Brings `part` of the item at `at(lane)` into each lane.
 #[inline(always)]
-pub fn gather<R: Record, T>(items: &[T], at: &[u32], part: impl Fn(&T) -> &R::In<f32>) -> R {
+pub fn gather<R: Record, T>(items: &[T], at: impl LaneIndex, part: impl Fn(&T) -> &R::In<f32>) -> R {
     let at = checked::<R::Number>(at, items.len());
     gather_with(
         #[inline(always)]
@@ -26,9 +32,9 @@ pub fn gather<R: Record, T>(items: &[T], at: &[u32], part: impl Fn(&T) -> &R::In
     )
 }
 
-/// Writes each lane to `part` of the item at `at[lane]`. If lanes share an index, any of them may win.
+/// Writes each lane to `part` of the item at `at(lane)`. If lanes share an index, any of them may win.
 #[inline(always)]
-pub fn scatter<R: Record, T>(all: R, items: &mut [T], at: &[u32], part: impl Fn(&mut T) -> &mut R::In<f32>) {
+pub fn scatter<R: Record, T>(all: R, items: &mut [T], at: impl LaneIndex, part: impl Fn(&mut T) -> &mut R::In<f32>) {
     let at = checked::<R::Number>(at, items.len());
     scatter_with(
         all,
@@ -41,10 +47,10 @@ pub fn scatter<R: Record, T>(all: R, items: &mut [T], at: &[u32], part: impl Fn(
 /// The index of each lane, checked once for all the rows. They are compared one by one: taking them out of a vector
 /// afterwards would compete with the transposes for the shuffle units.
 #[inline(always)]
-fn checked<F: Lanes>(at: &[u32], length: usize) -> [usize; MAX_LANES] {
+fn checked<F: Lanes>(at: impl LaneIndex, length: usize) -> [usize; MAX_LANES] {
     let mut indices = [0; MAX_LANES];
-    for (index, &given) in indices.iter_mut().zip(&at[..F::LEN]) {
-        *index = given as usize;
+    for (lane, index) in indices[..F::LEN].iter_mut().enumerate() {
+        *index = at(lane) as usize;
         assert!(*index < length, "each index names an item");
     }
     indices

@@ -24,10 +24,10 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 #[cfg(test)]
 pub use dispatch::at_every_width;
 pub use dispatch::{Kernel, dispatch, width};
-pub use gather::{gather, padded, scatter};
+pub use gather::{LaneIndex, gather, padded, scatter};
 #[cfg(test)]
 pub use plain::on_plain_lanes;
-pub use prefetch::{Lookahead, prefetch};
+pub use prefetch::{Lookahead, prefetch, prefetch_all};
 pub(crate) use record::record;
 pub use record::{Arena, Record, floats, floats_mut, gather_with, scatter_rows, scatter_with, select};
 

@@ -76,3 +76,9 @@ impl<'a> Lookahead<'a> {
         }
     }
 }
+
+/// Starts to bring a whole item of an array into the cache, given that its neighbour is fetched too.
+#[inline(always)]
+pub fn prefetch_all<T>(item: *const T) {
+    (0..size_of::<T>()).step_by(64).for_each(|byte| prefetch(item.wrapping_byte_add(byte)));
+}

@@ -11,6 +11,10 @@ use crate::math::Pose;
 use crate::memory::Buffer;
 use crate::scene::{LocalShape, NO_BODY, Scene, Shapes};
 use crate::shape::Shape;
+use crate::simd::prefetch_all;
+
+/// How many bodies ahead of a comparison they are fetched.
+const PREFETCH_DISTANCE: usize = 16;
 
 /// A body as the last call left it.
 #[derive(Clone, Copy)]
@@ -142,6 +146,13 @@ impl<D: Abi> BodyCache<D> {
         if all {
             // This is all that a static or sleeping body costs.
             for (index, &slot) in slots.iter().enumerate() {
+                if let Some(&later) = slots.get(index + PREFETCH_DISTANCE) {
+                    prefetch_all(self.bodies.as_ptr().wrapping_add(later as usize));
+                    array
+                        .plain()
+                        .into_iter()
+                        .for_each(|start| prefetch_all(start.wrapping_add(index + PREFETCH_DISTANCE)));
+                }
                 if !self.bodies[slot as usize].is_current(array, index) {
                     self.changed.push(index as u32)?;
                 }

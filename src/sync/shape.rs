@@ -2,10 +2,12 @@
 //!
 //! Each unsafe function here needs the shape's geometry to be null, or to outlive the result.
 
+use core::hint::select_unpredictable;
+
 use super::abi::*;
 use crate::error::{Error, Result, require};
 use crate::math::{Dimension, MAX_MAGNITUDE, Pose, Rotation, Vector};
-use crate::shape::{PlacedShape, Shape};
+use crate::shape::{Geometry, PlacedShape, Shape};
 
 /// Whether a shape has valid sizes, and nothing but zero bits for its offset, rotation and reserved words.
 #[inline(always)]
@@ -73,11 +75,10 @@ unsafe fn offset_shape<'a, D: Abi>(
 #[inline(always)]
 pub unsafe fn serial<D: Abi>(shape: &D::Shape) -> u64 {
     let shape = D::shape_fields(shape);
-    match shape.kind {
-        // SAFETY: The caller vouches for the geometry.
-        KL_HULL | KL_MESH | KL_COMPOUND => unsafe { shape.geometry.as_ref() }.map_or(0, |geometry| geometry.serial()),
-        _ => 0,
-    }
+    let has_geometry = matches!(shape.kind, KL_HULL | KL_MESH | KL_COMPOUND) & !shape.geometry.is_null();
+    let own = shape.geometry.wrapping_byte_add(Geometry::<D>::SERIAL_OFFSET).cast::<u64>();
+    // SAFETY: The caller vouches for the geometry. A level's shapes come in no order, so this does not branch.
+    unsafe { *select_unpredictable(has_geometry, own, &0) }
 }
 
 impl<D: Dimension> ShapeFields<D> {

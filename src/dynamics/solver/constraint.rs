@@ -62,8 +62,6 @@ record! {
         pub growth: F,
         /// The overlap that is left alone.
         pub slop: F,
-        /// What the step started from.
-        pub start: WarmStart<D, F>,
     }
 }
 
@@ -95,9 +93,9 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
         (self.point_count.lane(0).to_bits() as usize).min(D::MAX_POINTS)
     }
 
-    /// Takes what it keeps of a manifold, its bodies and its forces.
+    /// Takes what it keeps of a manifold and its bodies.
     #[inline(always)]
-    pub fn load(&mut self, manifold: &ManifoldW<D, F>, materials: [Material<D, F>; 2], start: WarmStart<D, F>) {
+    pub fn load(&mut self, manifold: &ManifoldW<D, F>, materials: [Material<D, F>; 2]) {
         let (count, patch) = (manifold.count, &manifold.patch);
         let many = count.simd_gt(F::splat(2.0)).any();
         let n = if many { D::MAX_POINTS } else { 1 + usize::from(count.simd_gt(F::splat(1.0)).any()) };
@@ -106,16 +104,16 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
         self.friction.coefficient = materials[0].root_friction * materials[1].root_friction;
         (self.normal, self.lever_offset) = (patch.normal, D::cross_w(patch.offset, patch.normal));
         self.inverse_masses = [materials[0].inverse_mass, materials[1].inverse_mass];
-        self.start = start;
     }
 
-    /// Sets up the first `n` points, given the separations that they have now.
+    /// Sets up the first `n` points, given the separations that they have now and the forces to start from.
     #[inline(always)]
     pub fn prepare(
         &mut self,
         n: usize,
         &ManifoldW { count, ref patch, .. }: &ManifoldW<D, F>,
         separations: &PointValues<D, F>,
+        start: &WarmStart<D, F>,
         parameters: &Parameters,
     ) {
         let [first, second] = self.inverse_masses;
@@ -144,8 +142,8 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
         let arms = [patch.points[0].anchor, patch.points[0].anchor + patch.offset];
         let shorter_arm = arms[0].dot(arms[0]).simd_min(arms[1].dot(arms[1])).sqrt();
         self.slop = (shorter_arm * RELATIVE_SLOP).simd_min(F::splat(parameters.slop));
-        let time = self.prepare_warm_start(n, parameters);
-        self.prepare_friction(n, patch, shorter_arm, time);
+        let time = self.prepare_warm_start(n, start, parameters);
+        self.prepare_friction(n, patch, shorter_arm, start, time);
     }
 
     /// The element of `K` for two points.

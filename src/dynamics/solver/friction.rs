@@ -5,7 +5,7 @@
 
 use super::constraint::{Constraint, Motions, PointValues};
 use crate::collision::wide::ContactPatch;
-use crate::dynamics::Dynamics;
+use crate::dynamics::{Dynamics, WarmStart};
 use crate::math::Linear;
 use crate::simd::{Lanes, Record, record};
 
@@ -38,7 +38,14 @@ record! {
 impl<D: Dynamics, F: Lanes> Constraint<D, F> {
     /// Sets up friction, to start from the impulse of its last force over `time`.
     #[inline(always)]
-    pub fn prepare_friction(&mut self, n: usize, patch: &ContactPatch<D, F>, shorter_arm: F, time: F) {
+    pub fn prepare_friction(
+        &mut self,
+        n: usize,
+        patch: &ContactPatch<D, F>,
+        shorter_arm: F,
+        start: &WarmStart<D, F>,
+        time: F,
+    ) {
         let (normal, weights) = (self.normal, self.friction_weights(n));
         let (mut arm, mut gap, mut sum) = (D::VectorW::<F>::zero(), F::zero(), F::zero());
         for k in 0..n {
@@ -48,7 +55,7 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
         let share = F::splat(1.0).div_or_zero(sum);
         let arms = [arm * share, arm * share + patch.offset - normal * (gap * share)];
 
-        let ([first, second], force) = (&self.inverse_masses, self.start.friction);
+        let ([first, second], force) = (&self.inverse_masses, start.friction);
         let inverse_mass = first.linear + second.linear + D::tangent_inverse_mass(normal, &arms, &self.inverse_masses);
         self.friction = Friction {
             arms,
@@ -58,7 +65,7 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
             ..Record::zero()
         };
 
-        if let [torque] = self.start.twist.numbers() {
+        if let [torque] = start.twist.numbers() {
             let mut radius = F::zero();
             for k in 0..n {
                 radius = radius + (patch.points[k].anchor - arms[0]).length() * weights[k];

@@ -5,7 +5,6 @@
 
 use crate::error::Result;
 use crate::memory::Buffer;
-use crate::simd::MAX_LANES;
 
 /// A contact between bodies that have used up these colours is overflow, and is solved alone after the rest.
 const COLOURS: usize = u64::BITS as usize;
@@ -26,8 +25,8 @@ pub struct Edge {
 /// Where the solver reads a body's velocity, and where it writes it.
 #[derive(Clone, Copy, Debug)]
 pub struct SolverIndex {
-    read: u32,
-    write: u32,
+    pub(super) read: u32,
+    pub(super) write: u32,
 }
 
 impl SolverIndex {
@@ -54,31 +53,12 @@ impl SolverIndex {
     }
 }
 
-/// The indices that the constraints of up to [`MAX_LANES`] lanes need, in columns.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub struct IndexBatch {
-    pub read: [[u32; MAX_LANES]; 2],
-    pub write: [[u32; MAX_LANES]; 2],
-    pub bodies: [[u32; MAX_LANES]; 2],
-    pub manifolds: [u32; MAX_LANES],
-}
-
-#[inline(always)]
-fn set(batches: &mut [IndexBatch], place: usize, edge: &Edge, indices: [SolverIndex; 2]) {
-    let (batch, lane) = (&mut batches[place / MAX_LANES], place % MAX_LANES);
-    batch.manifolds[lane] = edge.manifold;
-    for (side, index) in indices.into_iter().enumerate() {
-        batch.read[side][lane] = index.read;
-        batch.write[side][lane] = index.write;
-        batch.bodies[side][lane] = edge.bodies[side];
-    }
-}
-
 /// The manifolds in the order of solving. Each colour is a range, padded to the width with manifold 0.
 #[derive(Default)]
 pub struct ConstraintGraph {
-    pub batches: Buffer<IndexBatch>,
+    pub edges: Buffer<Edge>,
+    /// Those of each edge's bodies.
+    pub indices: Buffer<[SolverIndex; 2]>,
     /// Where the overflow starts.
     pub coloured: usize,
     /// Where it ends.
@@ -115,8 +95,10 @@ impl ConstraintGraph {
         }
 
         let most = edges.len() + used.count_ones() as usize * width;
-        self.batches.resize(self.batches.len().max(most.div_ceil(MAX_LANES)), IndexBatch::default())?;
-        let (batches, mut length) = (&mut self.batches[..], 0);
+        let (most, padding) = (most.max(self.edges.len()), (Edge::default(), [SolverIndex::STATIC; 2]));
+        self.edges.resize(most, padding.0)?;
+        self.indices.resize(most, padding.1)?;
+        let (sorted, sorted_indices, mut length) = (&mut self.edges[..], &mut self.indices[..], 0);
         let mut allot = |colour: usize, length: &mut usize| {
             for start in &mut starts[colour * SIZES..][..SIZES] {
                 (*start, *length) = (*length as u32, *length + *start as usize);
@@ -126,7 +108,7 @@ impl ConstraintGraph {
             allot(used.trailing_zeros() as usize, &mut length);
             used &= used - 1;
             while length & (width - 1) != 0 {
-                set(batches, length, &Edge::default(), [SolverIndex::STATIC; 2]);
+                (sorted[length], sorted_indices[length]) = padding;
                 length += 1;
             }
         }
@@ -135,7 +117,8 @@ impl ConstraintGraph {
         self.length = length;
 
         for (edge, &key) in edges.iter().zip(self.keys.iter()) {
-            set(batches, starts[usize::from(key)] as usize, edge, edge.bodies.map(|body| indices[body as usize]));
+            let place = starts[usize::from(key)] as usize;
+            (sorted[place], sorted_indices[place]) = (*edge, edge.bodies.map(|body| indices[body as usize]));
             starts[usize::from(key)] += 1;
         }
         Ok(())

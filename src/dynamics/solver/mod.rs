@@ -199,7 +199,7 @@ impl<D: Dynamics> Solver<D> {
 
     /// Runs a stage over the colours in lanes, and then over the overflow one by one.
     fn pass(&mut self, stage: Stage, problem: &mut Problem<D>, parameters: &Parameters) -> Result<bool> {
-        let ConstraintGraph { batches, coloured, length, .. } = &self.graph;
+        let ConstraintGraph { edges, indices, coloured, length, .. } = &self.graph;
         let mut answer = false;
         let parts = [(0..*coloured, &mut self.coloured, true), (*coloured..*length, &mut self.overflow, false)];
         for (places, constraints, in_lanes) in parts {
@@ -207,8 +207,8 @@ impl<D: Dynamics> Solver<D> {
                 let pass = Pass {
                     stage,
                     parameters,
-                    batches,
-                    places,
+                    edges: &edges[places.clone()],
+                    indices: &indices[places],
                     constraints,
                     bodies: problem.bodies,
                     manifolds: problem.manifolds,

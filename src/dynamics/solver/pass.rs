@@ -1,16 +1,14 @@
 //! One pass over the constraints, with one in each lane.
 
-use core::ops::Range;
-
 use super::Constraints;
 use super::constraint::{Constraint, Motions, PointValues, with_point_count};
-use super::graph::IndexBatch;
+use super::graph::{Edge, SolverIndex};
 use super::parameters::Parameters;
 use crate::collision::wide::PrimitiveW;
 use crate::dynamics::manifold::ContactGeometry;
 use crate::dynamics::{Dynamics, PersistentManifold, Proximity, RigidBody, Velocity};
 use crate::error::Result;
-use crate::simd::{Kernel, Lanes, MAX_LANES, Mask, Record, gather, scatter};
+use crate::simd::{Kernel, LaneIndex, Lanes, Mask, Record, gather, scatter};
 
 /// What a pass does.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,8 +35,8 @@ pub enum Stage {
 pub struct Pass<'a, D: Dynamics> {
     pub stage: Stage,
     pub parameters: &'a Parameters,
-    pub batches: &'a [IndexBatch],
-    pub places: Range<usize>,
+    pub edges: &'a [Edge],
+    pub indices: &'a [[SolverIndex; 2]],
     pub constraints: &'a mut Constraints,
     pub bodies: &'a [RigidBody<D>],
     pub manifolds: &'a mut [PersistentManifold<D>],
@@ -63,18 +61,22 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
 
     #[inline(always)]
     fn run<F: Lanes>(self) -> Result<bool> {
-        let Self {
-            parameters, batches, bodies, manifolds, proximities, velocities, displacements, warm_starts, ..
-        } = self;
+        let Self { parameters, edges, bodies, manifolds, proximities, velocities, displacements, warm_starts, .. } =
+            self;
         let Constraints { arena, impacts } = self.constraints;
-        let (start, constraints) = (self.places.start, arena.records::<Constraint<D, F>>(self.places.len() / F::LEN)?);
-        let indices = |number: usize| Indices::new(batches, start + number * F::LEN);
+        let constraints = arena.records::<Constraint<D, F>>(edges.len() / F::LEN)?;
+        let lanes = |number: usize| LaneEdges {
+            edges: &edges[number * F::LEN..][..F::LEN],
+            indices: &self.indices[number * F::LEN..][..F::LEN],
+        };
         let mut answer = false;
         match self.stage {
             Stage::Prepare => separately!({
                 for (number, constraint) in constraints.iter_mut().enumerate() {
-                    indices(number).prefetch_next::<D, F>(batches, manifolds);
-                    answer |= prepare(constraint, indices(number), parameters, bodies, manifolds, warm_starts);
+                    // The next constraint's manifolds lie anywhere in the pool.
+                    let next = edges.iter().skip((number + 1) * F::LEN).take(F::LEN);
+                    next.for_each(|edge| manifolds[edge.manifold as usize].prefetch());
+                    answer |= prepare(constraint, lanes(number), parameters, bodies, manifolds, warm_starts);
                 }
                 // Room for all now, so that a later step with more impacts does not allocate.
                 impacts.clear();
@@ -83,7 +85,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
             Stage::Restitution => separately!({
                 for (number, constraint) in constraints.iter_mut().enumerate() {
                     if constraint.restitution.simd_gt(F::zero()).any() {
-                        let (at, mut pair) = (indices(number), indices(number).read(velocities));
+                        let (at, mut pair) = (lanes(number), lanes(number).read(velocities));
                         if constraint.solve_restitution(&mut pair, &at.read(displacements), parameters) {
                             at.write(pair, velocities);
                             answer = true;
@@ -93,7 +95,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
             }),
             Stage::Normal { moved } => separately!({
                 for (number, constraint) in constraints.iter_mut().enumerate() {
-                    let (at, mut parted) = (indices(number), PointValues::<D, F>::zero());
+                    let (at, mut parted) = (lanes(number), PointValues::<D, F>::zero());
                     if moved {
                         let pair = at.read(displacements);
                         parted = with_point_count!(constraint, |n| constraint.normal_speeds(n, &pair));
@@ -106,7 +108,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
             Stage::NormalAndFriction { last } => separately!({
                 impacts.clear();
                 for (number, constraint) in constraints.iter_mut().enumerate() {
-                    let (at, mut pair) = (indices(number), indices(number).read(velocities));
+                    let (at, mut pair) = (lanes(number), lanes(number).read(velocities));
                     let impact = with_point_count!(constraint, |n| solve(constraint, n, &mut pair, last, parameters));
                     at.write(pair, velocities);
                     if impact {
@@ -118,13 +120,13 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
             })?,
             Stage::Impact => separately!({
                 for &number in impacts.iter() {
-                    let (constraint, at) = (&mut constraints[number as usize], indices(number as usize));
+                    let (constraint, at) = (&mut constraints[number as usize], lanes(number as usize));
                     solve_impact(constraint, at, velocities, parameters);
                 }
             }),
             Stage::Restart => separately!({
                 for &number in impacts.iter() {
-                    let (constraint, at) = (&mut constraints[number as usize], indices(number as usize));
+                    let (constraint, at) = (&mut constraints[number as usize], lanes(number as usize));
                     let spent = constraint.spent_share();
                     if spent.simd_gt(F::zero()).any() {
                         let mut pair = at.read(warm_starts);
@@ -135,7 +137,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
             }),
             Stage::Store { correct_positions } => separately!({
                 for (number, constraint) in constraints.iter().enumerate() {
-                    let at = indices(number);
+                    let at = lanes(number);
                     with_point_count!(constraint, |n| store(constraint, n, at, parameters, manifolds, proximities));
                     if correct_positions {
                         let mut pair = at.read(displacements);
@@ -147,9 +149,9 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
             }),
             Stage::Baumgarte => separately!({
                 for (number, constraint) in constraints.iter().enumerate() {
-                    let mut pair = indices(number).read(velocities);
+                    let mut pair = lanes(number).read(velocities);
                     if constraint.apply_baumgarte(&mut pair, parameters) {
-                        indices(number).write(pair, velocities);
+                        lanes(number).write(pair, velocities);
                     }
                 }
             }),
@@ -162,13 +164,13 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
 #[inline(always)]
 fn prepare<D: Dynamics, F: Lanes>(
     constraint: &mut Constraint<D, F>,
-    at: Indices,
+    at: LaneEdges,
     parameters: &Parameters,
     bodies: &[RigidBody<D>],
     manifolds: &[PersistentManifold<D>],
     warm_starts: &mut [Velocity<D>],
 ) -> bool {
-    let (places, slots) = (at.of(&at.batch.manifolds), [at.of(&at.batch.bodies[0]), at.of(&at.batch.bodies[1])]);
+    let (places, slots) = (at.manifolds(), [at.bodies(0), at.bodies(1)]);
     let mut geometry: ContactGeometry<D, F> = gather(manifolds, places, |manifold| &manifold.geometry);
     let first: PrimitiveW<D, F> = gather(bodies, slots[0], |body| &body.transform.primitive);
     let second: PrimitiveW<D, F> = gather(bodies, slots[1], |body| &body.transform.primitive);
@@ -177,11 +179,11 @@ fn prepare<D: Dynamics, F: Lanes>(
     constraint.load(
         &geometry.manifold,
         [gather(bodies, slots[0], |body| &body.material), gather(bodies, slots[1], |body| &body.material)],
-        gather(manifolds, places, |manifold| &manifold.warm_start),
     );
+    let start = gather(manifolds, places, |manifold| &manifold.warm_start);
     let mut pair = at.read(warm_starts);
     with_point_count!(constraint, |n| {
-        constraint.prepare(n, &geometry.manifold, &separations, parameters);
+        constraint.prepare(n, &geometry.manifold, &separations, &start, parameters);
         constraint.warm_start(n, &mut pair);
     });
     at.write(pair, warm_starts);
@@ -210,7 +212,7 @@ fn solve<D: Dynamics, F: Lanes>(
 #[inline(always)]
 fn solve_impact<D: Dynamics, F: Lanes>(
     constraint: &mut Constraint<D, F>,
-    at: Indices,
+    at: LaneEdges,
     velocities: &mut [Velocity<D>],
     parameters: &Parameters,
 ) {
@@ -229,58 +231,51 @@ fn solve_impact<D: Dynamics, F: Lanes>(
 fn store<D: Dynamics, F: Lanes>(
     constraint: &Constraint<D, F>,
     n: usize,
-    at: Indices,
+    at: LaneEdges,
     parameters: &Parameters,
     manifolds: &mut [PersistentManifold<D>],
     proximities: &mut [Proximity],
 ) {
-    let (places, (report, nearest)) = (at.of(&at.batch.manifolds), constraint.report(n));
-    scatter(constraint.next_warm_start(n, parameters), manifolds, places, |manifold| &mut manifold.warm_start);
+    let (places, (report, nearest)) = (at.manifolds(), constraint.report(n));
+    let start = gather(manifolds, places, |manifold| &manifold.warm_start);
+    scatter(constraint.next_warm_start(n, &start, parameters), manifolds, places, |manifold| &mut manifold.warm_start);
     scatter(report, manifolds, places, |manifold| &mut manifold.report);
     let touching = nearest.simd_le(F::splat(parameters.touching[0])).bits();
     let near = nearest.simd_le(F::splat(parameters.touching[1])).bits();
-    for (lane, &place) in places[..F::LEN].iter().enumerate() {
-        proximities[place as usize] = Proximity::new(touching >> lane & 1 == 1, near >> lane & 1 == 1);
+    for lane in 0..F::LEN {
+        proximities[places(lane) as usize] = Proximity::new(touching >> lane & 1 == 1, near >> lane & 1 == 1);
     }
 }
 
-/// The indices of one constraint's lanes.
+/// The edges in one constraint's lanes.
 #[derive(Clone, Copy)]
-struct Indices<'a> {
-    batch: &'a IndexBatch,
-    place: usize,
+struct LaneEdges<'a> {
+    edges: &'a [Edge],
+    indices: &'a [[SolverIndex; 2]],
 }
 
-impl<'a> Indices<'a> {
+impl LaneEdges<'_> {
     #[inline(always)]
-    fn new(batches: &'a [IndexBatch], place: usize) -> Self {
-        Self { batch: &batches[place / MAX_LANES], place }
+    fn manifolds(self) -> impl LaneIndex {
+        #[inline(always)]
+        move |lane: usize| self.edges[lane].manifold
     }
 
     #[inline(always)]
-    fn of(self, column: &'a [u32; MAX_LANES]) -> &'a [u32] {
-        &column[self.place % MAX_LANES..]
-    }
-
-    /// Starts to bring in the manifolds of the next constraint, which lie anywhere in the pool.
-    #[inline(always)]
-    fn prefetch_next<D: Dynamics, F: Lanes>(self, batches: &[IndexBatch], manifolds: &[PersistentManifold<D>]) {
-        let next = self.place + F::LEN;
-        if let Some(batch) = batches.get(next / MAX_LANES) {
-            let indices = &batch.manifolds[next % MAX_LANES..][..F::LEN];
-            indices.iter().filter_map(|&index| manifolds.get(index as usize)).for_each(PersistentManifold::prefetch);
-        }
+    fn bodies(self, side: usize) -> impl LaneIndex {
+        #[inline(always)]
+        move |lane: usize| self.edges[lane].bodies[side]
     }
 
     #[inline(always)]
     fn read<D: Dynamics, F: Lanes>(self, motions: &[Velocity<D>]) -> Motions<D, F> {
-        let [first, second] = &self.batch.read;
-        [gather(motions, self.of(first), |motion| motion), gather(motions, self.of(second), |motion| motion)]
+        let first = gather(motions, |lane| self.indices[lane][0].read, |motion| motion);
+        [first, gather(motions, |lane| self.indices[lane][1].read, |motion| motion)]
     }
 
     #[inline(always)]
     fn write<D: Dynamics, F: Lanes>(self, [first, second]: Motions<D, F>, motions: &mut [Velocity<D>]) {
-        scatter(first, motions, self.of(&self.batch.write[0]), |motion| motion);
-        scatter(second, motions, self.of(&self.batch.write[1]), |motion| motion);
+        scatter(first, motions, |lane| self.indices[lane][0].write, |motion| motion);
+        scatter(second, motions, |lane| self.indices[lane][1].write, |motion| motion);
     }
 }

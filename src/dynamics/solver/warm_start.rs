@@ -33,17 +33,17 @@ const MAX_MOMENTUM: f32 = 10.0;
 impl<D: Dynamics, F: Lanes> Constraint<D, F> {
     /// Sets the normal impulses to start from. Gives the time by which it has multiplied the forces.
     #[inline(always)]
-    pub fn prepare_warm_start(&mut self, n: usize, parameters: &Parameters) -> F {
+    pub fn prepare_warm_start(&mut self, n: usize, start: &WarmStart<D, F>, parameters: &Parameters) -> F {
         let (mut force, mut sustained) = (F::zero(), F::zero());
         for k in 0..n {
-            (force, sustained) = (force + self.start.normal[k], sustained + self.start.sustained[k]);
+            (force, sustained) = (force + start.normal[k], sustained + start.sustained[k]);
         }
         let mut time = F::splat(parameters.force_time);
         if parameters.sustained_time > 0.0 {
             time = time + sustained.simd_min(force).div_or_zero(force) * parameters.sustained_time;
         }
         for k in 0..n {
-            self.impulses[k] = F::select(self.uses(k), self.start.normal[k] * time, F::zero());
+            self.impulses[k] = F::select(self.uses(k), start.normal[k] * time, F::zero());
         }
         let load_time = parameters.force_time + parameters.sustained_time;
         self.impact_impulse = sustained * load_time + self.mass * parameters.impact_speed;
@@ -90,20 +90,20 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
         }
     }
 
-    /// The forces for the next step to start from.
+    /// The forces for the next step to start from, given those that this one did.
     #[inline(always)]
-    pub fn next_warm_start(&self, n: usize, parameters: &Parameters) -> WarmStart<D, F> {
+    pub fn next_warm_start(&self, n: usize, start: &WarmStart<D, F>, parameters: &Parameters) -> WarmStart<D, F> {
         let Parameters { weight, inverse_load_time, .. } = *parameters;
         let (kept, gain) = (F::splat(1.0 - weight), F::splat(weight * inverse_load_time));
         let mut next = WarmStart::<D, F> {
-            friction: (self.start.friction * kept + self.friction.impulse * gain).map(flush),
+            friction: (start.friction * kept + self.friction.impulse * gain).map(flush),
             ..Record::zero()
         };
         if let [twist] = next.twist.numbers_mut() {
-            *twist = flush(self.start.twist.numbers()[0] * kept + self.friction.twist_impulse.numbers()[0] * gain);
+            *twist = flush(start.twist.numbers()[0] * kept + self.friction.twist_impulse.numbers()[0] * gain);
         }
         for k in 0..n {
-            let (force, sustained) = (self.start.normal[k] * kept + self.impulses[k] * gain, self.start.sustained[k]);
+            let (force, sustained) = (start.normal[k] * kept + self.impulses[k] * gain, start.sustained[k]);
             let least_impact = self.points[k].effective_mass * gain * parameters.impact_speed;
             let rise = (force - sustained).simd_min(sustained * MAX_RISE + least_impact * parameters.substeps);
             next.sustained[k] = flush(sustained + rise * (SUSTAINED_RATE * weight));

@@ -43,13 +43,13 @@ pub unsafe fn cuboid(centre: *const f32, half: *const f32, orientation: *const f
     Ok(unsafe { Cuboid { turn: turn(orientation)?, centre: triple(centre)?, half: triple(half)? } })
 }
 
-/// Checks that all lanes are sound, and that none of `sizes` is negative.
+/// Checks that all lanes are valid, and that none of `sizes` is negative.
 #[inline(always)]
 pub fn check<const N: usize, const M: usize>(numbers: [Vec4; N], sizes: [Vec4; M]) -> Result<()> {
     check_by(numbers, numbers, sizes)
 }
 
-/// The same, but it passes `numbers` unseen if `witnesses`, which were made from them, are sound. A test needs those
+/// The same, but it passes `numbers` unseen if `witnesses`, which were made from them, are valid. A test needs those
 /// anyway, so the check overlaps with the test's own work.
 #[inline(always)]
 pub fn check_by<const W: usize, const N: usize, const M: usize>(
@@ -64,7 +64,7 @@ pub fn check_by<const W: usize, const N: usize, const M: usize>(
         return Ok(());
     }
     crate::error::cold_path();
-    let sound = |all: BVec4A, lanes: &Vec4| all & lanes.valid_lanes();
-    require(sizes.iter().fold(numbers.iter().fold(BVec4A::TRUE, sound), sound).all(), Error::NotFinite)?;
+    let valid = |all: BVec4A, lanes: &Vec4| all & lanes.valid_lanes();
+    require(sizes.iter().fold(numbers.iter().fold(BVec4A::TRUE, valid), valid).all(), Error::NotFinite)?;
     require(positive.all(), Error::Range)
 }

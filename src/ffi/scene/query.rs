@@ -32,9 +32,9 @@ fn deliver<D: Abi>(found: Option<(Hit<D>, u32)>, out: Out<D::Hit>) -> Result<c_i
 
 unsafe fn update<D: Abi>(scene: *mut Handle<D>, bodies: *const c_void, count: c_int) -> c_int {
     answer(|| unsafe {
-        Handle::run(scene, bodies, count, |Memory { scene, cache: mirror, .. }, _| {
+        Handle::run(scene, bodies, count, |Memory { scene, cache, .. }, _| {
             scene.update()?;
-            Ok(mirror.fault_count() as c_int)
+            Ok(cache.fault_count() as c_int)
         })
     })
 }

@@ -64,7 +64,7 @@ impl<D: Dynamics> Environment<'_, D> {
         if self.bodies.any(Role::Kinematic) {
             self.broad_phase.awake_bodies().query(aabb, &mut visit)?;
         }
-        obstacles.sort_unstable_by_key(|&other| self.bodies.tag(other).index);
+        obstacles.sort_unstable_by_key(|&other| self.bodies.index(other));
         Ok(())
     }
 }

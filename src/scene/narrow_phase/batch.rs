@@ -11,7 +11,9 @@ use crate::memory::Buffer;
 use crate::scene::bodies::BodySet;
 use crate::scene::contact_graph::{ContactGraph, Method};
 use crate::scene::manifold_pool::{NO_MANIFOLD, SPARE};
-use crate::simd::{Kernel, Lanes, Lookahead, MAX_LANES, Mask, Record, floats, gather, padded, scatter, set_bits};
+use crate::simd::{
+    Kernel, LaneIndex, Lanes, Lookahead, MAX_LANES, Mask, Record, floats, gather, padded, scatter, set_bits,
+};
 
 /// Collides a queue of pairs that have one method.
 pub struct Batch<'a, D: Dynamics> {
@@ -40,13 +42,13 @@ impl<D: Dynamics> Kernel for Batch<'_, D> {
         for ids in self.queue.chunks(F::LEN) {
             let (at, mut slots, mut had_manifold) = (padded::<F>(ids), [[0; MAX_LANES]; 2], 0);
             for lane in 0..F::LEN {
-                let pair = &self.graph.pairs[at[lane] as usize];
+                let pair = &self.graph.pairs[at(lane) as usize];
                 [slots[0][lane], slots[1][lane]] = pair.bodies;
                 had_manifold |= u32::from(pair.manifolds != NO_MANIFOLD) << lane;
                 self.graph.pool.manifolds[pair.manifolds as usize].prefetch();
             }
-            let first: Transform<D, F> = gather(&self.bodies.rigids, &slots[0], |body| &body.transform);
-            let second: Transform<D, F> = gather(&self.bodies.rigids, &slots[1], |body| &body.transform);
+            let first: Transform<D, F> = gather(&self.bodies.rigids, |lane| slots[0][lane], |body| &body.transform);
+            let second: Transform<D, F> = gather(&self.bodies.rigids, |lane| slots[1][lane], |body| &body.transform);
             let (a, b, motion) =
                 (&first.primitive, &second.primitive, RelativeMotion::new(&first, &second, self.margin));
             let margin = motion.margin + motion.travel.length();
@@ -63,15 +65,16 @@ impl<D: Dynamics> Kernel for Batch<'_, D> {
             let face = is_face(&manifold.patch, motion.size).bits();
             let outcome = Outcome { had_manifold: had_manifold & present, needs_manifold, passed, face };
             let places = self.allocate(ids, &outcome, floats(core::slice::from_ref(&manifold.count)))?;
+            let places = |lane: usize| places[lane];
             if needs_manifold != 0 {
                 let manifolds = &mut self.graph.pool.manifolds;
                 // A ball has only one point.
                 if self.method == Method::BoxBox {
-                    match_points(&manifold, manifolds, &places);
+                    match_points(&manifold, manifolds, places);
                 }
                 let geometry = ContactGeometry { manifold, rotations: [a.rotation, b.rotation] };
-                scatter(geometry, manifolds, &places, |new| &mut new.geometry);
-                scatter(RelativePose::new(&first, &second), &mut self.graph.validities, &at, |validity| {
+                scatter(geometry, manifolds, places, |new| &mut new.geometry);
+                scatter(RelativePose::new(&first, &second), &mut self.graph.validities, at, |validity| {
                     &mut validity.pose
                 });
             }
@@ -110,7 +113,7 @@ impl<D: Dynamics> Batch<'_, D> {
 fn match_points<D: Dynamics, F: Lanes>(
     new: &ManifoldW<D, F>,
     manifolds: &mut [PersistentManifold<D>],
-    places: &[u32; MAX_LANES],
+    places: impl LaneIndex,
 ) {
     let old: ManifoldW<D, F> = gather(manifolds, places, |old| &old.geometry.manifold);
     let warm_start: WarmStart<D, F> = gather(manifolds, places, |old| &old.warm_start);

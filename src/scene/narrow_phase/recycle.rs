@@ -166,11 +166,11 @@ impl<D: Dynamics> Kernel for FindExpired<'_, D> {
         for ids in self.ids.chunks(F::LEN) {
             let (at, mut slots) = (padded::<F>(ids), [[0; MAX_LANES]; 2]);
             for lane in 0..F::LEN {
-                [slots[0][lane], slots[1][lane]] = self.graph.pairs[at[lane] as usize].bodies;
+                [slots[0][lane], slots[1][lane]] = self.graph.pairs[at(lane) as usize].bodies;
             }
-            let validity: Validity<D, F> = gather(&self.graph.validities, &at, |validity| validity);
-            let first: Transform<D, F> = gather(self.bodies, &slots[0], |body| &body.transform);
-            let second: Transform<D, F> = gather(self.bodies, &slots[1], |body| &body.transform);
+            let validity: Validity<D, F> = gather(&self.graph.validities, at, |validity| validity);
+            let first: Transform<D, F> = gather(self.bodies, |lane| slots[0][lane], |body| &body.transform);
+            let second: Transform<D, F> = gather(self.bodies, |lane| slots[1][lane], |body| &body.transform);
             for lane in (!validity.holds(&first, &second)).lanes().take_while(|&lane| lane < ids.len()) {
                 self.expired.push(ids[lane])?;
             }

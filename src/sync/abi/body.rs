@@ -21,7 +21,7 @@ pub struct KlBody3D {
     pub orientation: [f32; 4],
     /// In world axes.
     pub angularVelocity: [f32; 3],
-    /// With this and the inverse inertia all zero, the body is immovable. Given a velocity, it is a moving platform.
+    /// With this and the inverse inertia all zero, the body is immovable. It is static, or with a velocity kinematic.
     pub inverseMass: f32,
     /// A symmetric matrix, in the body's axes. All zero locks the body's turning.
     pub inverseMomentOfInertia: [f32; 9],
