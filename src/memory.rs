@@ -157,3 +157,57 @@ impl<T> DerefMut for Buffer<T> {
         &mut self.0
     }
 }
+
+/// An array whose items keep their index until they are removed. A removed item stays until its place is used again.
+pub struct Slab<T> {
+    items: Buffer<T>,
+    free: Buffer<u32>,
+}
+
+impl<T> Slab<T> {
+    /// Adds an item, and gives its index.
+    #[inline]
+    pub fn insert(&mut self, item: T) -> Result<u32> {
+        match self.free.pop() {
+            Some(index) => {
+                self.items[index as usize] = item;
+                Ok(index)
+            }
+            None => self.items.push(item).map(|()| self.items.len() as u32 - 1),
+        }
+    }
+
+    /// Lets an index be used again.
+    #[inline]
+    pub fn remove(&mut self, index: u32) -> Result<()> {
+        self.free.push(index)
+    }
+
+    /// Removes every item, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.items.clear();
+        self.free.clear();
+    }
+}
+
+impl<T> Default for Slab<T> {
+    fn default() -> Self {
+        Self { items: Buffer::new(), free: Buffer::new() }
+    }
+}
+
+impl<T> Deref for Slab<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for Slab<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}

@@ -13,10 +13,13 @@ use super::narrow_phase::Validity;
 use crate::collision::PairCache;
 use crate::dynamics::Dynamics;
 use crate::error::{Error, Result, require};
-use crate::memory::Buffer;
+use crate::memory::{Buffer, Slab};
 
 /// The end of a list of pairs, and the pair of a candidate that has never been near.
 pub const NO_PAIR: u32 = u32::MAX;
+
+/// The cache of a pair that has none.
+pub const NO_CACHE: u32 = u32::MAX;
 
 /// Which code finds a pair's manifolds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,8 +37,10 @@ pub struct Pair {
     pub bodies: [u32; 2],
     /// The first of its manifolds in the pool.
     pub manifolds: u32,
-    /// The next pair of its sleeping island, or the next that is free.
+    /// The next pair of its sleeping island.
     pub next: u32,
+    /// Its place among the caches, if it has one.
+    pub cache: u32,
     pub method: Method,
     pub sensor: bool,
     /// Whether one body is immovable.
@@ -59,7 +64,17 @@ impl Pair {
             (ShapeClass::Box, ShapeClass::Box) => (Method::BoxBox, [a, b]),
             _ => (Method::General, [a, b]),
         };
-        Self { bodies, manifolds: NO_MANIFOLD, next: NO_PAIR, method, sensor, grounded, touching: false, hit: false }
+        Self {
+            bodies,
+            manifolds: NO_MANIFOLD,
+            next: NO_PAIR,
+            cache: NO_CACHE,
+            method,
+            sensor,
+            grounded,
+            touching: false,
+            hit: false,
+        }
     }
 }
 
@@ -78,11 +93,11 @@ pub fn key([a, b]: [u32; 2]) -> u64 {
 /// Every pair.
 #[derive(Default)]
 pub struct ContactGraph<D: Dynamics> {
-    pub pairs: Buffer<Pair>,
+    pub pairs: Slab<Pair>,
     /// For each pair, how long its last result holds.
     pub validities: Buffer<Validity<D>>,
-    /// And where its last convex test ended.
-    pub caches: Buffer<PairCache<D>>,
+    /// Where the last convex test ended, for the pairs that have had one.
+    pub caches: Slab<PairCache<D>>,
     pub pool: ManifoldPool<D>,
     pub candidates: Buffer<Candidate>,
     pub contacts: Buffer<u32>,
@@ -95,7 +110,6 @@ pub struct ContactGraph<D: Dynamics> {
     /// The bodies whose pairs are all to be found again, and a flag for each slot.
     reset: Buffer<u32>,
     is_reset: Buffer<bool>,
-    free: Buffer<u32>,
     search: PairSearch,
     /// Pairs by their keys.
     pub sorted: Buffer<(u64, u32)>,
@@ -121,23 +135,23 @@ impl<D: Dynamics> ContactGraph<D> {
 
     /// Makes a pair, which is in no list yet.
     pub fn add_pair(&mut self, slots: [u32; 2], bodies: &BodySet<D>) -> Result<u32> {
-        let pair = Pair::new(slots, bodies);
-        if let Some(id) = self.free.pop() {
-            self.pairs[id as usize] = pair;
-            self.validities[id as usize].expire();
-            self.caches[id as usize] = PairCache::<D>::default();
-            return Ok(id);
-        }
-        self.pairs.push(pair)?;
-        self.validities.push(Validity::expired())?;
-        self.caches.push(PairCache::<D>::default())?;
-        Ok(self.pairs.len() as u32 - 1)
+        let id = self.pairs.insert(Pair::new(slots, bodies))?;
+        self.validities.resize(self.pairs.len(), Validity::expired())?;
+        self.validities[id as usize].expire();
+        Ok(id)
     }
 
     /// Frees a pair that has left its list and has no manifolds.
     #[inline(always)]
     pub fn free_pair(&mut self, id: u32) -> Result<()> {
-        if id == NO_PAIR { Ok(()) } else { self.free.push(id) }
+        if id == NO_PAIR {
+            return Ok(());
+        }
+        match self.pairs[id as usize].cache {
+            NO_CACHE => {}
+            cache => self.caches.remove(cache)?,
+        }
+        self.pairs.remove(id)
     }
 
     /// Ends a contact that has left its list. It is a candidate again if it may be wanted.
@@ -232,7 +246,7 @@ impl<D: Dynamics> ContactGraph<D> {
         pair.grounded = fresh.grounded;
         if tags.iter().any(|tag| tag.renewed) {
             self.pool.release(&mut pair.manifolds);
-            *pair = Pair { touching: pair.touching, ..fresh };
+            *pair = Pair { touching: pair.touching, cache: pair.cache, ..fresh };
             self.validities[id as usize].expire();
         }
         Ok(true)
@@ -278,7 +292,7 @@ impl<D: Dynamics> ContactGraph<D> {
 
     /// Forgets every pair, and keeps the memory.
     pub fn clear(&mut self) {
-        [&mut self.contacts, &mut self.joining, &mut self.reset, &mut self.free].into_iter().for_each(Buffer::clear);
+        [&mut self.contacts, &mut self.joining, &mut self.reset].into_iter().for_each(Buffer::clear);
         self.pairs.clear();
         self.validities.clear();
         self.caches.clear();

@@ -27,6 +27,8 @@ use crate::simd::{Lanes, Record};
 const SAFE_MOTION: f32 = 0.5;
 /// At this turn, in radians, a contact's points say nothing of where a body's surface goes.
 const NONLINEAR_TURN: f32 = 0.5;
+/// A kinematic body that turns by less than this in a step is held to by its contacts.
+const FAST_TURN: f32 = 0.1;
 /// A body that is turned aside while it travels this many times its reach may have met several faces in a row.
 const CURVE_TRAVEL: f32 = 2.0;
 
@@ -76,6 +78,8 @@ pub struct Ccd<D: Dynamics> {
     pub results: Buffer<(u32, RigidBody<D>)>,
     /// Those of them that were stepped again from the start, sorted. The solver's impulses on them are void.
     pub replayed: Buffer<u32>,
+    /// By place in the awake list, whether a kinematic body sweeps past it in a way that contacts cannot follow.
+    struck: Buffer<bool>,
     obstacles: Buffer<u32>,
     replay: Replay<D>,
 }
@@ -86,12 +90,13 @@ impl<D: Dynamics> Ccd<D> {
     pub fn run(&mut self, scene: &Environment<D>, swept: &[bool], hits: &mut Buffer<Contact<D>>) -> Result<()> {
         self.results.clear();
         self.replayed.clear();
+        self.find_struck(scene)?;
         for (place, (&slot, displacement)) in scene.bodies.awake.iter().zip(scene.solver.displacements()).enumerate() {
             let (body, Velocity { linear, angular, .. }) = (scene.bodies.rigid(slot), *displacement);
             let (safe, reach) = (SAFE_MOTION * body.transform.thickness, body.transform.reach);
             // The square of a sum of two is at most twice the sum of their squares.
             let is_fast = 2.0 * (linear.dot(linear) + angular.dot(angular) * reach * reach) > safe * safe;
-            if is_fast && is_valid(displacement) && body.mass.integrated > 0.0 {
+            if (is_fast || self.struck[place]) && is_valid(displacement) && body.mass.integrated > 0.0 {
                 // One that has just woken has not been through the narrow phase.
                 let result = self.follow(scene, place, swept.get(place).is_none_or(|&swept| swept), hits)?;
                 let travel = result.map_or(linear, |end| end - body.transform.primitive.position);
@@ -101,6 +106,30 @@ impl<D: Dynamics> Ccd<D> {
             }
         }
         self.replayed.sort_unstable();
+        Ok(())
+    }
+
+    /// Finds the bodies that are in the way of a kinematic one that turns fast, such as a flipper.
+    fn find_struck(&mut self, scene: &Environment<D>) -> Result<()> {
+        let Environment { bodies, broad_phase, solver, .. } = scene;
+        self.struck.refill(bodies.awake.len(), false)?;
+        let awake = bodies.awake.iter().zip(solver.displacements()).take_while(|_| bodies.any(Role::Kinematic));
+        for (&slot, displacement) in awake.filter(|&(&slot, _)| bodies.tag(slot).role == Role::Kinematic) {
+            if displacement.angular.length() > FAST_TURN {
+                let error = contact_error(bodies.rigid(slot), displacement);
+                let aabb = bodies.proxies[slot as usize].swept_aabb.aabb();
+                for tree in [broad_phase.awake_bodies(), broad_phase.sleeping_bodies()] {
+                    tree.query(&aabb, |other| {
+                        if let Some(place) = bodies.solver_indices[other as usize].place() {
+                            let is_near = bodies.proxies[other as usize].swept_aabb.aabb().overlaps(&aabb);
+                            self.struck[place] |=
+                                is_near && error > SAFE_MOTION * bodies.rigid(other).transform.thickness;
+                        }
+                        Ok(())
+                    })?;
+                }
+            }
+        }
         Ok(())
     }
 
@@ -135,7 +164,7 @@ impl<D: Dynamics> Ccd<D> {
         let (slot, displacement) = (scene.bodies.awake[place], &scene.solver.displacements()[place]);
         let (body, tag) = (scene.bodies.rigid(slot), scene.bodies.tag(slot));
         let (error, thickness) = (contact_error(body, displacement), body.transform.thickness);
-        let strays = error > SAFE_MOTION * thickness;
+        let strays = error > SAFE_MOTION * thickness || self.struck[place];
         if tag.role != Role::Awake || tag.sensor || !(strays || swept) {
             return Ok(None);
         }

@@ -7,9 +7,10 @@ use super::path::Path;
 use super::{Environment, check};
 use crate::dynamics::{
     Dynamics, Edge, Integrate, PersistentManifold, Problem, Proximity, RigidBody, Solver, SolverIndex, SolverSettings,
-    TimeStep, Velocity,
+    TimeStep, Transform, Velocity,
 };
 use crate::error::Result;
+use crate::math::wide::is_valid;
 use crate::math::{Vector, clamp, max, min};
 use crate::memory::Buffer;
 use crate::scene::description::Contact;
@@ -24,6 +25,8 @@ const TRAVEL: f32 = 0.25;
 const TURN: f32 = 0.7;
 /// But by an angle between these.
 const TURN_RANGE: [f32; 2] = [0.05, 0.35];
+/// An obstacle turns by up to this angle.
+const OBSTACLE_TURN: f32 = 0.1;
 /// There is no warm start, so each half of a short step has this many iterations.
 const ITERATIONS: u32 = 2;
 /// Hits on one obstacle whose normals have at least this cosine are reported as one.
@@ -54,20 +57,15 @@ impl<D: Dynamics> Replay<D> {
         (mut body, mut time): (RigidBody<D>, f32),
         hits: &mut Buffer<Contact<D>>,
     ) -> Result<Option<RigidBody<D>>> {
-        let (first_hit, mut near) = (hits.len(), false);
-        let (reach, thickness) = (body.transform.reach, body.transform.thickness);
-        let max_travel = max(thickness, TRAVEL * reach);
-        let max_turn = clamp(TURN * (thickness / reach).sqrt(), TURN_RANGE[0], TURN_RANGE[1]);
+        let first_hit = hits.len();
+        self.edges.clear();
         for steps_left in (1..=MAX_STEPS).rev() {
-            let (left, path) = (scene.dt - time, Path::new(&body, &body.motion.velocity, 1.0, &body.motion.velocity));
-            let speed = path.velocity.length();
-            let mut h =
-                min(min(max(max_travel / speed, left / steps_left as f32), max_turn / path.angular_speed()), left);
-            let free = if near { 0.0 } else { self.free_time(scene, slot, &path, time)? };
+            let path = Path::new(&body, &body.motion.velocity, 1.0, &body.motion.velocity);
+            let free = if self.edges.is_empty() { self.free_time(scene, slot, &path, time)? } else { 0.0 };
+            let (left, near) = (scene.dt - time, self.step_near_obstacles(scene, &body, &path, time, steps_left));
+            let (planned, mut h) = (max(near, free), max(near, free));
             self.start(&body)?;
-            let planned = max(h, free);
-            if free > h {
-                h = free;
+            if free > near {
                 self.solve(scene, h)?;
             } else {
                 self.find_contacts(scene, slot, &path, time, h)?;
@@ -75,20 +73,12 @@ impl<D: Dynamics> Replay<D> {
                 self.report(slot, first_hit, hits)?;
                 h = self.cut_short(scene, slot, [time, h]);
             }
-            near = !self.edges.is_empty();
-            if !self.integrate(h)? {
+            // The solver had half of the acceleration for the step that was planned, and this is the rest.
+            let Some(next) = self.integrate(h, &body.acceleration, h - 0.5 * planned)? else {
                 hits.truncate(first_hit);
                 return Ok(None);
-            }
-            let acceleration = body.acceleration;
-            (body, time) = (self.bodies[0], time + h);
-            // The solver had half of the acceleration for the step that was planned, and this is the rest.
-            let (velocity, rest) = (body.motion.velocity, h - 0.5 * planned);
-            body.motion.velocity = Velocity::new(
-                velocity.linear + acceleration.linear * rest,
-                velocity.angular + acceleration.angular * rest,
-            );
-            body.acceleration = acceleration;
+            };
+            (body, time) = (next, time + h);
             if h >= left {
                 break;
             }
@@ -96,6 +86,23 @@ impl<D: Dynamics> Replay<D> {
         (body.motion.last_position, body.motion.sleep_time) =
             (scene.bodies.rigid(slot).transform.primitive.position, 0.0);
         Ok(Some(body))
+    }
+
+    /// The longest step for which contacts with the present obstacles hold.
+    fn step_near_obstacles(
+        &self,
+        scene: &Environment<D>,
+        body: &RigidBody<D>,
+        path: &Path<D>,
+        time: f32,
+        steps_left: usize,
+    ) -> f32 {
+        let (left, Transform { reach, thickness, .. }) = (scene.dt - time, body.transform);
+        let max_turn = clamp(TURN * (thickness / reach).sqrt(), TURN_RANGE[0], TURN_RANGE[1]);
+        let obstacle_spin = self.obstacles.iter().map(|&other| scene.path(other).angular_speed()).fold(0.0, max);
+        let by_travel = min(max(thickness, TRAVEL * reach) / path.velocity.length(), OBSTACLE_TURN / obstacle_spin);
+        // Contacts hold for any travel, only less exactly. So that gives way when the steps run out, and turning does not.
+        min(min(max(by_travel, left / steps_left as f32), max_turn / path.angular_speed()), left)
     }
 
     /// For how long a body that is on a path at `time` is sure to meet nothing.
@@ -206,12 +213,16 @@ impl<D: Dynamics> Replay<D> {
         Ok(())
     }
 
-    /// Says whether the result is valid.
-    fn integrate(&mut self, dt: f32) -> Result<bool> {
+    /// The body after a step of `dt`, and after its acceleration for `kick`, if that is valid.
+    fn integrate(&mut self, dt: f32, acceleration: &Velocity<D>, kick: f32) -> Result<Option<RigidBody<D>>> {
         self.failed.clear();
         let (velocities, displacements) = (self.solver.velocities(), self.solver.displacements());
         let (bodies, failed) = (&mut self.bodies[..], &mut self.failed);
         Integrate { bodies, awake: &[0], velocities, displacements, dt, sleep_speed: 0.0, failed }.run::<f32>()?;
-        Ok(self.failed.is_empty())
+        let (mut body, Velocity { linear, angular, .. }) = (self.bodies[0], self.bodies[0].motion.velocity);
+        body.motion.velocity =
+            Velocity::new(linear + acceleration.linear * kick, angular + acceleration.angular * kick);
+        body.acceleration = *acceleration;
+        Ok((self.failed.is_empty() && is_valid(&body.motion.velocity)).then_some(body))
     }
 }

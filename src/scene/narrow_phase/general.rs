@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::math::{Linear, Pose, Vector, min};
 use crate::memory::Buffer;
 use crate::scene::bodies::{BodySet, Role};
-use crate::scene::contact_graph::ContactGraph;
+use crate::scene::contact_graph::{ContactGraph, NO_CACHE};
 use crate::scene::description::Shapes;
 use crate::scene::manifold_pool::{ManifoldPool, NO_MANIFOLD};
 use crate::simd::prefetch;
@@ -42,7 +42,7 @@ impl<D: Dynamics> General<D> {
     pub fn prefetch(id: u32, graph: &ContactGraph<D>, bodies: &BodySet<D>) {
         let pair = &graph.pairs[id as usize];
         graph.pool.manifolds[pair.manifolds as usize].prefetch();
-        prefetch(&raw const graph.caches[id as usize]);
+        prefetch(graph.caches.as_ptr().wrapping_add(pair.cache as usize));
         pair.bodies.iter().for_each(|&slot| prefetch(&raw const bodies.rigid(slot).transform));
     }
 
@@ -70,7 +70,18 @@ impl<D: Dynamics> General<D> {
             Some(placed) if pair.sensor => placed.collide(D::Vector::ZERO, D::Vector::ZERO, 0.0, &mut self.fresh)?,
             Some(placed) => {
                 let extra = if pair.manifolds == NO_MANIFOLD { LOOK_AHEAD * margin } else { 0.0 };
-                match self.collide_speculative(&placed, &motion, margin, extra, &mut graph.caches[id as usize])? {
+                if pair.cache == NO_CACHE {
+                    pair.cache = graph.caches.insert(PairCache::<D>::default())?;
+                }
+                let cache = &mut graph.caches[pair.cache as usize];
+                let resumes_apart = pair.manifolds == NO_MANIFOLD && *cache != PairCache::<D>::default();
+                let mut gap = self.collide_speculative(&placed, &motion, margin, extra, cache)?;
+                if resumes_apart && !self.fresh.is_empty() {
+                    // A contact starts afresh, so that it does not depend on when the broad phase found the pair.
+                    *cache = PairCache::<D>::default();
+                    gap = self.collide_speculative(&placed, &motion, margin, extra, cache)?;
+                }
+                match gap {
                     Some(gap) if self.fresh.is_empty() => validity.set_apart(gap - margin),
                     Some(_) => {
                         let rocks = pair.bodies.iter().any(|&slot| bodies.tag(slot).rocks);
@@ -110,6 +121,7 @@ impl<D: Dynamics> General<D> {
     ) -> Result<Option<f32>> {
         let (travel, distance, fresh) = (D::Vector::from(motion.travel), motion.travel.length(), &mut self.fresh);
         let mut gap = None;
+        fresh.clear();
         if distance <= FAST * motion.size {
             let reach = motion.margin + distance;
             let reach = placed.collide_cached(travel, [reach, reach + extra], cache, fresh)?;

@@ -27,7 +27,7 @@ fn ball_runs_up_a_quarter_pipe_and_loses_only_what_its_corners_take() {
         world.launch(ball, X * speed);
         (0..(600.0 / speed) as usize).for_each(|_| step_without_freezing(&mut world, ball));
         near!(world.at(ball).x, 1.8, 0.1);
-        near!(world.velocity(ball).y / speed, corner.cos().powi(11) * (0.5 * corner).cos().powi(2), 0.1);
+        near!(world.velocity(ball).y / speed, corner.cos().powi(11) * (0.5 * corner).cos().powi(2), 0.02);
     }
 }
 
@@ -127,5 +127,19 @@ fn ball_that_is_struck_next_to_a_thin_wall_stays_on_its_side() {
         world.launch(cue, X * 120.0);
         world.watch(0.2, |world| assert!(world.at(ball).x < -0.02 && world.at(cue).x < -0.02));
         assert!(world.velocity(ball).x < -50.0);
+    }
+}
+
+#[test]
+fn flipper_strikes_a_small_ball_at_any_speed() {
+    let mut random = World::weightless().random.source.fork();
+    for round in 0..150 {
+        let mut world = World::weightless().bouncy(0.5);
+        let (speed, angle) = (10.0 + 50.0 * random.f64(), 0.6 + 1.9 * random.f64());
+        let flipper = world.wall(DVec3::new(0.5, 0.01, 0.2), DVec3::ZERO);
+        set_spin(&mut world[flipper], DVec3::Z * speed);
+        let ball = world.ball(0.02, (X * angle.cos() + Y * angle.sin()) * 0.4);
+        world.run(angle / speed + 0.02);
+        assert!((1.2..2.0).contains(&(world.velocity(ball).length() / (0.4 * speed))), "round {round}");
     }
 }

@@ -124,8 +124,13 @@ fn naming_a_negative_index_is_refused_and_one_past_the_end_is_not() {
 #[test]
 fn results_do_not_depend_on_the_slots_or_on_the_history_of_the_trees() {
     let [mut plain, mut busy] = [0, 1].map(|_| World::falling(1.0));
+    let mut random = crate::random::Random::new(AXES);
+    let hulls: Vec<_> = (0..12).map(|_| random.shape(KL_HULL).scaled(0.6)).collect();
     for world in [&mut plain, &mut busy] {
         world.fill_room(4, 3.0);
+        for (place, hull) in hulls.iter().enumerate() {
+            world[place] = KlBody { position: world[place].position, friction: 0.5, ..body(&shape_of(hull), 1.0) };
+        }
         world.number();
     }
     // The busy scene gives its bodies other slots, and has far-off ones come and go.
