@@ -24,12 +24,12 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 #[cfg(test)]
 pub use dispatch::at_every_width;
 pub use dispatch::{Kernel, dispatch, width};
-pub use gather::{LaneIndex, gather, padded, scatter};
+pub use gather::{LaneIndex, gather, padded, scatter, scatter_rows};
 #[cfg(test)]
 pub use plain::on_plain_lanes;
 pub use prefetch::{Lookahead, prefetch, prefetch_all};
 pub(crate) use record::record;
-pub use record::{Arena, Record, floats, floats_mut, gather_with, scatter_rows, scatter_with, select};
+pub use record::{Arena, Record, floats, floats_mut, select};
 
 /// The most lanes that any CPU gives.
 pub const MAX_LANES: usize = 16;

@@ -1,4 +1,4 @@
-//! Structs of numbers, and moving them between memory and lanes.
+//! Structs of numbers.
 //!
 //! One generic struct serves for both: `Thing<f32>` is one thing in an array, and `Thing<F>` is a thing in each lane.
 
@@ -6,7 +6,7 @@ use core::slice;
 
 use bytemuck::{Pod, Zeroable, must_cast_slice, must_cast_slice_mut};
 
-use super::{Lanes, MAX_LANES, Row};
+use super::{Lanes, MAX_LANES};
 use crate::error::Result;
 use crate::memory::Buffer;
 
@@ -116,61 +116,6 @@ pub fn select<R: Record>(mask: <R::Number as Lanes>::Mask, yes: R, mut no: R) ->
         k += 1;
     }
     no
-}
-
-/// Runs `$body` for the start of each row of a record, unrolled so that its numbers can stay in registers. When the
-/// length is no multiple of four, the last row overlaps the one before.
-macro_rules! each_row {
-    ($record:ty, |$start:ident| $body:block) => {
-        let length = const {
-            let length = size_of::<$record>() / size_of::<f32>();
-            assert!(4 <= length && length <= 40, "a record that goes through lanes has 4 to 40 numbers");
-            length
-        };
-        each_row!($record, length, $start, $body, 0 4 8 12 16 20 24 28 32 36);
-    };
-    ($record:ty, $length:ident, $start:ident, $body:block, $($row:literal)*) => {$(
-        if const { $row < size_of::<$record>() / size_of::<f32>() } {
-            let $start: usize = if $row + 4 <= $length { $row } else { $length - 4 };
-            $body
-        }
-    )*};
-}
-
-/// Brings the record `source(lane)` into each lane.
-#[inline(always)]
-pub fn gather_with<'a, R: Record<In<f32>: 'a>>(source: impl Fn(usize) -> &'a R::In<f32>) -> R {
-    let mut all = R::zero();
-    each_row!(R::In<f32>, |start| {
-        let columns = R::Number::from_rows(
-            #[inline(always)]
-            |lane| *source(lane).numbers()[start..].first_chunk().expect("the row is within the record"),
-        );
-        all.numbers_mut()[start..start + 4].copy_from_slice(&columns);
-    });
-    all
-}
-
-/// Writes each lane's record to `place(target, lane)`. If lanes share a place, any of them may win.
-#[inline(always)]
-pub fn scatter_with<R: Record, T: ?Sized>(all: R, target: &mut T, place: impl Fn(&mut T, usize) -> &mut R::In<f32>) {
-    scatter_rows(
-        all,
-        #[inline(always)]
-        |lane, start, row| place(target, lane).numbers_mut()[start..start + 4].copy_from_slice(&row),
-    );
-}
-
-/// Gives `put` each row of each lane's record, with the lane and the index of the row's first number.
-#[inline(always)]
-pub fn scatter_rows<R: Record>(all: R, mut put: impl FnMut(usize, usize, Row)) {
-    each_row!(R::In<f32>, |start| {
-        R::Number::to_rows(
-            *all.numbers()[start..].first_chunk().expect("the row is within the record"),
-            #[inline(always)]
-            |lane, row| put(lane, start, row),
-        );
-    });
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -11,15 +11,15 @@ use crate::random::{Random, rounds};
 const DT: f32 = 1.0 / 60.0;
 /// A body comes after this many steps, and then the oldest leaves a full room.
 const STEPS_A_VISIT: u64 = 100;
-const MOST_VISITORS: usize = 8;
+const MAX_VISITORS: usize = 8;
 const HALF_WIDTH: f32 = 1.5;
 const DROP_HEIGHT: f32 = 4.0;
-/// Contacts are springs: a wedge or a hard landing takes energy in, and gives some of it back within this many steps.
+/// A wedge or a hard landing sinks in, and is lifted out again within this many steps.
 const REBOUND_STEPS: usize = 15;
 /// The rounding in a sum of some 100 J.
 const ROUNDING: f64 = 1e-3;
 /// The most that they give back. It lifts all the bodies, which weigh 1 kg each, by 5 cm. A newcomer brings some 40 J.
-const STORED_ENERGY: f64 = 0.5 * MOST_VISITORS as f64;
+const STORED_ENERGY: f64 = 0.5 * MAX_VISITORS as f64;
 
 /// Twice the energy of turning.
 fn flat_spin(body: &KlBody2D) -> f64 {
@@ -52,7 +52,7 @@ macro_rules! soak {
                 let per_mass = 0.5 * speed_squared - settings.gravity[1] * body.position[1];
                 f64::from(per_mass / body.inverseMass) + 0.5 * $spin(body)
             };
-            let energy_in_springs = || {
+            let energy_in_overlaps = || {
                 let mut contacts = [Default::default(); 64];
                 let count = unsafe { $contacts(scene, contacts.as_mut_ptr(), 64) } as usize;
                 let points = contacts[..count].iter().flat_map(|at| at.manifold.points.iter().zip(at.impulses));
@@ -69,10 +69,10 @@ macro_rules! soak {
             bodies.iter_mut().zip(1..).for_each(|(body, id)| body.id = id);
 
             let (visits, mut rise, mut early_bytes) = (rounds(50).end, 0.0_f64, 0);
-            // What each of the last steps ended with, springs included, over the energy of the bodies now.
+            // What each of the last steps ended with, overlaps included, over the energy of the bodies now.
             let (mut spare, mut gain) = ([0.0; REBOUND_STEPS], 0.0_f64);
             for visit in 0..visits {
-                if bodies.len() == fixed + MOST_VISITORS {
+                if bodies.len() == fixed + MAX_VISITORS {
                     bodies.remove(fixed);
                 }
                 let mut between = |low, high| random.between(low, high) as f32;
@@ -95,7 +95,7 @@ macro_rules! soak {
                     spare = spare.map(|spare| spare + before - now);
                     gain = gain.max(-spare.into_iter().fold(f64::MIN, f64::max));
                     spare.rotate_left(1);
-                    spare[REBOUND_STEPS - 1] = energy_in_springs();
+                    spare[REBOUND_STEPS - 1] = energy_in_overlaps();
                 }
                 let is_inside = |body: &$body| {
                     body.position[1] > 0.0 && body.position.iter().step_by(2).all(|x| x.abs() < HALF_WIDTH)

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::*;
 use crate::collision::{NarrowPhase, wide};
 use crate::math::{D2, D3, Linear, QuaternionW, Vec3W};
-use crate::simd::{Kernel, Lanes, Lookahead, MAX_LANES, Record, at_every_width, gather_with};
+use crate::simd::{Kernel, Lanes, Lookahead, MAX_LANES, Record, at_every_width, gather};
 
 /// Gives the bits of each pair's contacts, by all three kernels.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ impl<D: NarrowPhase> Kernel for Bits<'_, D> {
     fn run<F: Lanes>(self) -> Self::Output {
         let (mut bits, margin) = (Vec::new(), F::splat(0.2));
         for pairs in self.0.chunks(F::LEN) {
-            let [a, b]: [PrimitiveW<D, F>; 2] = gather_with(|lane| &pairs[lane]);
+            let [a, b]: [PrimitiveW<D, F>; 2] = gather(&pairs[..], |lane| lane as u32, |pair| pair);
             let all = [
                 wide::ball_ball(&a, &b, margin),
                 wide::ball_box(&a, &b, margin),

@@ -168,12 +168,10 @@ impl<D: Dynamics> Ccd<D> {
         if tag.role != Role::Awake || tag.sensor || !(strays || swept) {
             return Ok(None);
         }
-        // One that runs along a curve would cut its corners, and lose speed at each.
-        if swept
-            && displacement.linear.length() > CURVE_TRAVEL * body.transform.reach
-            && strays
-            && !scene.solver.has_dynamic_contact(place)
-        {
+        // One that runs along a curve would cut its corners, and one that a flipper strikes would leave too early.
+        let follows_curve = swept && strays && displacement.linear.length() > CURVE_TRAVEL * body.transform.reach;
+        let is_struck = self.struck[place] && scene.solver.has_contact(place);
+        if (follows_curve || is_struck) && !scene.solver.has_dynamic_contact(place) {
             return Ok(Some(0.0));
         }
         let path = scene.path(slot);

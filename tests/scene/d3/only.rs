@@ -51,6 +51,8 @@ fn inertia_that_locks_two_axes_leaves_only_the_third() {
     let wheel = world.cube(Y * 2.0);
     let axle = DVec3::new(2.0, 1.0, 2.0) / 3.0;
     set_inverse_inertia(&mut world[wheel], DMat3::from_cols(axle * axle.x, axle * axle.y, axle * axle.z) * 6.0);
+    // Turned about its axle, it lands on a corner. Flat, the ground would keep it from turning at all.
+    set_rotation(&mut world[wheel], DQuat::from_axis_angle(axle, 0.4));
     world.launch(wheel, X * 6.0);
     let mut fastest: f64 = 0.0;
     world.watch(2.0, |world| {
