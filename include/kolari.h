@@ -753,7 +753,7 @@ typedef struct {
    */
   float angularVelocity[3];
   /**
-   * With this and the inverse inertia all zero, the body is immovable. Given a velocity, it is a moving platform.
+   * With this and the inverse inertia all zero, the body is immovable. It is static, or with a velocity kinematic.
    */
   float inverseMass;
   /**
@@ -1138,9 +1138,10 @@ typedef struct {
 } KlEvent;
 
 /**
- * Moves count bodies on by dt seconds, which must be above zero. bodies is an array of KlBody3D, or what the layout
- * describes. Only their positions, orientations and velocities are written, and no pointer to them is kept. Between
- * calls you may change, add, remove and reorder them without telling the scene.
+ * Moves count bodies on by dt seconds, with speculative contacts and continuous collision detection. dt must be above
+ * zero, and may differ at every step. bodies is an array of KlBody3D, or what the layout describes. Only their
+ * positions, orientations and velocities are written, and no pointer to them is kept. Between calls you may change,
+ * add, remove and reorder them, without telling the scene unless it has KL_TOLD_CHANGES.
  *
  * Returns how many bodies it left as they were because they, or their results, are invalid; klBadBodies3D lists them.
  * After an error, such as KL_ERROR_DUPLICATE_ID, no body has changed. After KL_ERROR_MEMORY, KL_ERROR_INTERNAL or too
@@ -1248,8 +1249,8 @@ int klSceneContacts2D(const KlScene2D *scene, KlContact2D *contacts, int capacit
 /* ---- The stages on their own ---- */
 
 /**
- * Finds the pairs of bodies whose bounds are within margin of each other, and maybe some a little further apart. It
- * leaves out invalid bodies, pairs that the filters skip, and pairs of immovable bodies.
+ * The broad phase: finds the pairs of bodies whose AABBs are within margin of each other, and maybe some a little
+ * further apart. It leaves out invalid bodies, pairs that the filters skip, and pairs of immovable bodies.
  *
  * Returns how many pairs there are, and writes at most capacity of them, as two indices each. Fails as
  * klStep3D does.

@@ -333,3 +333,6 @@ CONSTANT(KL_MESH_CLOCKWISE, 1)
 CONSTANT(KL_MESH_TWO_SIDED, 2)
 int klMeshCreateWithFlags3D(KlGeometry3D **out, const float *points, int count, const int *indices, int triangleCount, int flags);
 int klMeshCreateWithFlags2D(KlGeometry2D **out, const float *points, int count, const int *indices, int segmentCount, int flags);
+CONSTANT(KL_TOLD_CHANGES, 2)
+int klSceneChanged3D(KlScene3D *scene, const int *indices, int count);
+int klSceneChanged2D(KlScene2D *scene, const int *indices, int count);
