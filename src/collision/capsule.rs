@@ -2,15 +2,9 @@
 
 use super::Point;
 use super::manifold::NO_FEATURE;
-use super::tolerance::ROUNDING;
+use super::tolerance::{MIN_AXIS_DISTANCE, NEAR_PARALLEL_AXES, ROUNDING};
 use crate::math::{Dimension, Pose, Rotation, Segment, Vector, max, min};
 use crate::shape::UP;
-
-/// Axes whose angle has a smaller squared sine than this may lie along each other, and need two points.
-const NEAR_PARALLEL: f32 = 0.01;
-
-/// Between axes that are closer than this share of their length, floats give no sure direction.
-const MIN_AXIS_DISTANCE: f32 = 0.03;
 
 /// A capsule's radius and half height, and its pose.
 pub type Capsule<'a, D> = (f32, f32, &'a Pose<D>);
@@ -31,7 +25,7 @@ pub fn capsule_capsule<D: Dimension>(first: Capsule<D>, second: Capsule<D>, marg
     let ((radius1, half1, pose1), (radius2, half2, pose2)) = (first, second);
     let (axis1, axis2, offset) = (pose1.rotation.axis(UP), pose2.rotation.axis(UP), pose1.position - pose2.position);
     let cos = axis1.dot(axis2);
-    if 1.0 - cos * cos < NEAR_PARALLEL {
+    if 1.0 - cos * cos < NEAR_PARALLEL_AXES {
         return CapsuleContact::Undecided;
     }
     let [on_first, on_second] =

@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use super::capsule::{CapsuleContact, capsule_capsule};
 use super::plane::PlaneContact;
 use super::tolerance::SLACK;
-use super::wide::{ManifoldW, PrimitiveW};
+use super::wide::{ManifoldW, PolygonW, PrimitiveW};
 use super::{Manifold, ball, ball_ball, ball_box};
 use crate::math::{Dimension, Pose, Vector, max, min};
 use crate::shape::Convex;
@@ -48,6 +48,16 @@ pub trait NarrowPhase: Dimension {
         second: &PrimitiveW<Self, F>,
         margin: F,
         ahead: &mut Lookahead,
+    ) -> ManifoldW<Self, F>;
+
+    /// A shape at `place` on a body, for [`Self::polygons_wide`]. `None` in 3D, for a plane, and for a hull of many vertices.
+    fn polygon(shape: &Convex<Self>, place: &Pose<Self>) -> Option<PolygonW>;
+
+    /// Two polygons in each lane, on bodies with these poses. One of the two at least must have area.
+    fn polygons_wide<F: Lanes>(
+        polygons: [&mut PolygonW<F>; 2],
+        bodies: [&PrimitiveW<Self, F>; 2],
+        margin: F,
     ) -> ManifoldW<Self, F>;
 
     /// Gives `corner` the place and a lasting name of up to 32 corners, in order round it, of the face or line of a box,

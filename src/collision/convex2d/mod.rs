@@ -7,11 +7,13 @@
 mod clip;
 mod polygon;
 
+use core::array;
+
 use self::clip::EdgeClipper;
 use self::polygon::{Polygon, PolygonStorage};
 use super::plane::PlaneContact;
 use super::tolerance::ROUNDING;
-use super::wide::{ManifoldW, PrimitiveW, rectangles};
+use super::wide::{self, ManifoldW, PolygonW, PrimitiveW, polygons, rectangles};
 use super::{Convex, Manifold, NarrowPhase, RectRect, Wanted, ball};
 use crate::math::{Complex, D2, Pose, Rotation, Vec2, max, min};
 use crate::simd::{Lanes, Lookahead};
@@ -36,6 +38,35 @@ impl NarrowPhase for D2 {
         F::out_of_line(
             #[inline(always)]
             || rectangles::collide(first, second, margin, ahead),
+        )
+    }
+
+    fn polygon(shape: &Convex<D2>, place: &Pose<D2>) -> Option<PolygonW> {
+        let mut store = PolygonStorage::EMPTY;
+        let Polygon { vertices, faces, .. } = Polygon::new(shape, place, &mut store);
+        if matches!(shape, Convex::Plane) || vertices.len() > wide::MAX_VERTICES {
+            return None;
+        }
+        let padded = |k: usize| if k < vertices.len() { k } else { 0 };
+        let radius = shape.convex_radius();
+        let thickness = faces.iter().map(|face| face.offset + shape.extent_along(-face.normal)).fold(f32::MAX, min);
+        Some(PolygonW {
+            vertices: array::from_fn(|k| place.transform_point(vertices[padded(k)]).into()),
+            normals: array::from_fn(|k| place.rotation.rotate(faces[padded(k)].normal).into()),
+            radius,
+            half: Vec2::new(0.5 * (thickness + radius), shape.size() + place.position.length()).into(),
+        })
+    }
+
+    #[inline(always)]
+    fn polygons_wide<F: Lanes>(
+        polygons: [&mut PolygonW<F>; 2],
+        [first, second]: [&PrimitiveW<Self, F>; 2],
+        margin: F,
+    ) -> ManifoldW<Self, F> {
+        F::out_of_line(
+            #[inline(always)]
+            || polygons::collide(polygons, [first.rotation, second.rotation], first.position - second.position, margin),
         )
     }
 

@@ -25,10 +25,10 @@ mod vertex;
 use self::contact::{Cache, collide};
 use self::support_face::SupportFace;
 use super::plane::PlaneContact;
-use super::wide::{ManifoldW, PrimitiveW, boxes};
+use super::wide::{ManifoldW, PolygonW, PrimitiveW, boxes};
 use super::{BoxBox, Convex, Manifold, NarrowPhase, Wanted, ball};
 use crate::math::{D3, Pose, Quaternion, Rotation, Vec3};
-use crate::simd::{Lanes, Lookahead};
+use crate::simd::{Lanes, Lookahead, Record};
 
 impl NarrowPhase for D3 {
     type Cache = Cache;
@@ -51,6 +51,16 @@ impl NarrowPhase for D3 {
             #[inline(always)]
             || boxes::collide(first, second, margin, ahead),
         )
+    }
+
+    fn polygon(_: &Convex<D3>, _: &Pose<D3>) -> Option<PolygonW> {
+        None
+    }
+
+    /// No shape in space is a polygon, so no lane has a contact.
+    #[inline(always)]
+    fn polygons_wide<F: Lanes>(_: [&mut PolygonW<F>; 2], _: [&PrimitiveW<Self, F>; 2], _: F) -> ManifoldW<Self, F> {
+        ManifoldW::zero()
     }
 
     #[inline(always)]

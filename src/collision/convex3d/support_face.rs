@@ -5,14 +5,12 @@ use glam::Vec3Swizzles;
 
 use super::quad::QuadFace;
 use crate::collision::Convex;
+use crate::collision::tolerance::FLAT_WIDTH;
 use crate::math::{D3, Vec2, Vec3, Vector, max};
 use crate::shape::Hull;
 
 /// As many as a word has bits. A face with more is thinned out, which trims half a percent off a round one.
 pub const MAX_CORNERS: usize = 32;
-
-/// A round side counts as flat over this share of its radius each way. It falls away by 0.05% of the radius there.
-const FLAT_WIDTH: f32 = 0.03;
 
 /// A disc that leans by less than this keeps its spokes still. The deepest is then within slack of the rim's depth.
 const LEVEL: f32 = 3e-4;

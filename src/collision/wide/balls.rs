@@ -1,6 +1,6 @@
 //! A ball against a ball or a box, in either dimension.
 
-use super::tolerance::MIN_LENGTH_SQUARED;
+use super::tolerance::{MIN_LENGTH_SQUARED, clamp_abs};
 use super::{ManifoldW, PointW, PrimitiveW};
 use crate::math::{Dimension, Linear};
 use crate::simd::{Lanes, Record, select};
@@ -51,7 +51,7 @@ pub fn within<F: Lanes, V: Linear<F>>(point: V, half: V) -> V {
     point.zip(
         half,
         #[inline(always)]
-        |x, half| x.simd_min(half).simd_max(-half),
+        |x, half| clamp_abs(x, half),
     )
 }
 

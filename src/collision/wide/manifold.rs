@@ -7,13 +7,13 @@ use crate::simd::{Lanes, Record, record, select};
 pub const NO_SEPARATION: f32 = 1e25;
 
 record! {
-    /// A ball or a box.
+    /// A ball, a box or a capsule.
     pub struct PrimitiveW<D: Dimension, F> {
         /// The centre.
         pub position: D::VectorW<F>,
-        /// A box's turn, of unit length. A ball's is not read.
+        /// Of unit length.
         pub rotation: D::RotationW<F>,
-        /// A box's half extents. A ball's radius is the first, and the others are not read.
+        /// A box's half extents. A ball's or capsule's radius is the first, and a capsule's half height the second.
         pub half: D::VectorW<F>,
     }
 }

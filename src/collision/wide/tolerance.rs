@@ -15,7 +15,13 @@ const PREFERENCE: f32 = 2e-4;
 /// A face stands for a contact if it gives the gap to within this part of it, so that boxes land on several points.
 pub const NEARLY: f32 = 0.02;
 
-/// The tolerances of a pair of boxes.
+/// `x` held between `-limit` and `limit`. A NaN gives `limit`.
+#[inline(always)]
+pub fn clamp_abs<F: Lanes>(x: F, limit: F) -> F {
+    x.simd_min(limit).simd_max(-limit)
+}
+
+/// The tolerances of a pair of boxes or polygons.
 #[derive(Clone, Copy)]
 pub struct Tolerance<F> {
     /// The error of a length near the contact. A huge floor adds none under its own centre.

@@ -4,7 +4,7 @@ use super::axes::{BoxPairW, ObbW, starting_at};
 use super::face;
 use super::point::PointContact;
 use crate::collision::wide::PointW;
-use crate::collision::wide::tolerance::Tolerance;
+use crate::collision::wide::tolerance::{Tolerance, clamp_abs};
 use crate::math::{Linear, Vec3W};
 use crate::simd::Lanes;
 
@@ -29,8 +29,8 @@ pub fn contact<F: Lanes>(pair: &BoxPairW<F>, number: F, tolerance: &Tolerance<F>
     let between = pair.offset + first_middle - second_middle;
 
     let on_line = b.axis.cross(between).dot(across) * per_sine * per_sine;
-    let on_second = clamp(b.axis.dot(between + a.axis * clamp(on_line, a.half)), b.half);
-    let on_first = clamp(a.axis.dot(b.axis * on_second - between), a.half);
+    let on_second = clamp_abs(b.axis.dot(between + a.axis * clamp_abs(on_line, a.half)), b.half);
+    let on_first = clamp_abs(a.axis.dot(b.axis * on_second - between), a.half);
     let gap = normal.dot(between);
     let miss = between + a.axis * on_first - b.axis * on_second - normal * gap;
     let contact = PointContact {
@@ -39,11 +39,6 @@ pub fn contact<F: Lanes>(pair: &BoxPairW<F>, number: F, tolerance: &Tolerance<F>
         id: number * 16.0 + first_id * 4.0 + second_id + face::IDS,
     };
     (contact, miss.dot(miss).simd_le(tolerance.preference * tolerance.preference))
-}
-
-#[inline(always)]
-fn clamp<F: Lanes>(x: F, half: F) -> F {
-    x.simd_min(half).simd_max(-half)
 }
 
 /// The middle of the edge along a box's first axis that lies furthest in `direction`, and which of the four it is.
