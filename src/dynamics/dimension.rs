@@ -58,7 +58,7 @@ pub trait Dynamics: NarrowPhase {
     fn turn_between<F: Lanes>(from: Self::RotationW<F>, to: Self::RotationW<F>) -> Self::AngularW<F>;
 
     /// A rotation after a small further turn, in world axes.
-    fn turned(rotation: Self::Rotation, turn: Self::AngularW<f32>) -> Self::Rotation;
+    fn turned<F: Lanes>(rotation: Self::RotationW<F>, turn: Self::AngularW<F>) -> Self::RotationW<F>;
 
     /// A bound on how far a small turn moves any point that is within `reach` of a body's centre, and within its `half`
     /// extents. A log that rolls moves its surface far less than one that topples.
@@ -122,8 +122,8 @@ impl Dynamics for D2 {
     }
 
     #[inline(always)]
-    fn turned(rotation: Self::Rotation, turn: f32) -> Self::Rotation {
-        Self::rotation_from_w(ComplexW { cos: (1.0 - turn * turn).sqrt(), sin: turn }) * rotation
+    fn turned<F: Lanes>(rotation: ComplexW<F>, turn: F) -> ComplexW<F> {
+        ComplexW { cos: (F::splat(1.0) - turn * turn).sqrt(), sin: turn } * rotation
     }
 
     #[inline(always)]
@@ -186,9 +186,9 @@ impl Dynamics for D3 {
     }
 
     #[inline(always)]
-    fn turned(rotation: Quaternion, turn: Vec3W) -> Quaternion {
-        let v = turn * 0.5;
-        Self::rotation_from_w(QuaternionW { w: (1.0 - v.dot(v)).sqrt(), v }) * rotation
+    fn turned<F: Lanes>(rotation: QuaternionW<F>, turn: Vec3W<F>) -> QuaternionW<F> {
+        let v = turn * F::splat(0.5);
+        QuaternionW { w: (F::splat(1.0) - v.dot(v)).sqrt(), v } * rotation
     }
 
     #[inline(always)]

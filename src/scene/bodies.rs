@@ -2,6 +2,7 @@
 
 use super::description::NO_BODY;
 use super::proxy::Proxy;
+use crate::collision::wide::PolygonW;
 use crate::dynamics::{Dynamics, RigidBody, SolverIndex};
 use crate::error::Result;
 use crate::memory::Buffer;
@@ -44,6 +45,8 @@ pub enum ShapeClass {
     Ball,
     /// A box about the centre of mass, along the body's axes.
     Box,
+    /// A capsule about the centre of mass, along the body's y axis.
+    Capsule,
     /// Any other convex shape.
     #[default]
     Convex,
@@ -61,6 +64,8 @@ pub struct Tag {
     pub class: ShapeClass,
     /// Whether it can rock on a curved surface.
     pub rocks: bool,
+    /// Whether [`BodySet::polygons`] has its shape.
+    pub has_polygon: bool,
     pub sensor: bool,
     /// It has been teleported or remade since its contacts were last checked, so their forces mean nothing.
     pub renewed: bool,
@@ -76,6 +81,8 @@ pub struct BodySet<D: Dynamics> {
     pub tags: Buffer<Tag>,
     pub rigids: Buffer<RigidBody<D>>,
     pub proxies: Buffer<Proxy<D>>,
+    /// In 2D, the shapes that have few vertices. It reaches to the last slot that has had one.
+    pub polygons: Buffer<PolygonW>,
     pub solver_indices: Buffer<SolverIndex>,
     /// The awake and the kinematic bodies, in no order.
     pub awake: Buffer<u32>,
@@ -162,6 +169,16 @@ impl<D: Dynamics> BodySet<D> {
         self.solver_indices[slot as usize] = SolverIndex::awake(place, self.tag(slot).role.is_dynamic());
     }
 
+    /// Keeps a body's shape as a polygon, or notes that it is none.
+    pub fn set_polygon(&mut self, slot: u32, polygon: Option<PolygonW>) -> Result<()> {
+        self.tags[slot as usize].has_polygon = polygon.is_some();
+        if let Some(polygon) = polygon {
+            self.polygons.resize(self.polygons.len().max(slot as usize + 1), PolygonW::zero())?;
+            self.polygons[slot as usize] = polygon;
+        }
+        Ok(())
+    }
+
     /// Marks a body as teleported or remade.
     pub fn renew(&mut self, slot: u32) {
         self.last_generation = self.last_generation.wrapping_add(1);
@@ -182,6 +199,7 @@ impl<D: Dynamics> BodySet<D> {
         self.tags.clear();
         self.rigids.clear();
         self.proxies.clear();
+        self.polygons.clear();
         self.solver_indices.clear();
         (self.counts, self.sensors, self.last_generation) = Default::default();
     }

@@ -27,7 +27,16 @@ pub enum Method {
     BallBall,
     BallBox,
     BoxBox,
+    /// A capsule with a capsule or a ball.
+    Capsules,
+    /// In 2D, any other two shapes of few vertices.
+    Polygons,
     General,
+}
+
+impl Method {
+    /// Those that have a kernel, in order.
+    pub const BATCHED: [Self; 5] = [Self::BallBall, Self::BallBox, Self::BoxBox, Self::Capsules, Self::Polygons];
 }
 
 /// Two bodies that have been near enough for the narrow phase.
@@ -62,6 +71,10 @@ impl Pair {
             (ShapeClass::Ball, ShapeClass::Box) => (Method::BallBox, [a, b]),
             (ShapeClass::Box, ShapeClass::Ball) => (Method::BallBox, [b, a]),
             (ShapeClass::Box, ShapeClass::Box) => (Method::BoxBox, [a, b]),
+            (ShapeClass::Ball | ShapeClass::Capsule, ShapeClass::Ball | ShapeClass::Capsule) => {
+                (Method::Capsules, [a, b])
+            }
+            _ if first.has_polygon & second.has_polygon => (Method::Polygons, [a, b]),
             _ => (Method::General, [a, b]),
         };
         Self {

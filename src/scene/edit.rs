@@ -6,7 +6,8 @@ use super::filter::Filter;
 use super::islands::{SLEEP_SPEED, SLEEP_TIME, Timers};
 use super::proxy::{Proxy, RoundedBox};
 use super::{MAX_BODIES, Scene};
-use crate::collision::wide::PrimitiveW;
+use crate::collision::Convex;
+use crate::collision::wide::{PolygonW, PrimitiveW};
 use crate::dynamics::{Dynamics, InverseMass, MassProperties, Material, Motion, RigidBody, Transform, Velocity};
 use crate::error::{Error, Result, require};
 use crate::math::{Aabb, Linear, MAX_MAGNITUDE, Pose, Vector, max, min};
@@ -81,6 +82,7 @@ impl<D: Dynamics> Scene<D> {
         let extents = if remade {
             let tag = &mut self.bodies.tags[slot as usize];
             (tag.class, tag.rocks) = (class_of(body), can_rock(body));
+            self.bodies.set_polygon(slot, polygon_of(body))?;
             measure(body, &mut self.bodies.proxies[slot as usize])
         } else {
             let Transform { primitive, reach, thickness, .. } = old.transform;
@@ -159,10 +161,17 @@ fn role_of<D: Dynamics>(body: &Body<D>) -> Role {
     }
 }
 
+/// Two round shapes have no area between them, so only those that have a kernel for each other are polygons.
+fn polygon_of<D: Dynamics>(body: &Body<D>) -> Option<PolygonW> {
+    let is_round = matches!(body.shape, Shape::Ball { .. } | Shape::Capsule { .. });
+    D::polygon(&Convex::of(&body.shape)?, &body.place).filter(|_| !is_round || class_of(body) != ShapeClass::Convex)
+}
+
 fn class_of<D: Dynamics>(body: &Body<D>) -> ShapeClass {
     match body.shape {
         Shape::Ball { .. } if body.place.position == D::Vector::ZERO => ShapeClass::Ball,
         Shape::Box { .. } if body.place == Pose::IDENTITY => ShapeClass::Box,
+        Shape::Capsule { .. } if body.place == Pose::IDENTITY => ShapeClass::Capsule,
         Shape::Mesh(_) | Shape::Compound(_) => ShapeClass::Composite,
         _ => ShapeClass::Convex,
     }

@@ -9,7 +9,7 @@ use crate::math::{Dimension, Linear};
 use crate::shape::UP;
 use crate::simd::{Lanes, Mask, Record};
 
-/// The contact of two capsules, whose `half` is a radius and a half height. A ball is one of no height.
+/// The contact of two capsules. A ball is one of no height.
 ///
 /// The mask has the lanes whose axes all but meet. Floats give those no sure normal, so the general method must decide.
 #[inline(always)]
@@ -22,7 +22,7 @@ pub fn capsule_capsule<D: Dimension, F: Lanes>(
     up.numbers_mut()[UP] = F::splat(1.0);
     let (axis, other_axis) = (D::rotate_w(first.rotation, up), D::rotate_w(second.rotation, up));
     let (own, other) = (first.half.numbers(), second.half.numbers());
-    let (radius, half, other_half) = (own[0], own[1], other[1]);
+    let (radius, half, other_half) = (own[0], own[UP] - own[0], other[UP] - other[0]);
     let offset = first.position - second.position;
 
     // `math::Segment` in lanes. Parallel axes give NaN, which the clamp turns into one end.

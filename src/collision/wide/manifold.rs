@@ -13,7 +13,7 @@ record! {
         pub position: D::VectorW<F>,
         /// Of unit length.
         pub rotation: D::RotationW<F>,
-        /// A box's half extents. A ball's or capsule's radius is the first, and a capsule's half height the second.
+        /// How far it reaches along each of its axes. The first is the radius of a ball or capsule.
         pub half: D::VectorW<F>,
     }
 }

@@ -26,9 +26,14 @@ impl<D: NarrowPhase> Kernel for Bits<'_, D> {
                 let all: Vec<_> = pairs.iter().map(|pair| polygon(&pair[side]).unwrap_or(PolygonW::zero())).collect();
                 gather(&all[..], |lane| lane as u32, |polygon| polygon)
             });
+            let capsule = |mut solid: PrimitiveW<D, F>| {
+                let half = solid.half.numbers_mut();
+                half[1] = half[1] + half[0];
+                solid
+            };
             let all = [
                 D::polygons_wide(polygons.each_mut(), [&a, &b], margin),
-                wide::capsule_capsule(&a, &b, margin).0,
+                wide::capsule_capsule(&capsule(a), &capsule(b), margin).0,
                 wide::ball_ball(&a, &b, margin),
                 wide::ball_box(&a, &b, margin),
                 D::boxes_wide(&a, &b, margin, &mut Lookahead::default()),
@@ -184,6 +189,7 @@ fn capsules_in_lanes_touch_where_a_single_pair_does() {
             });
             let shapes: [Convex<D>; 2] = halves.map(|half| Convex::Capsule { radius: half[0], half_height: half[1] });
             let poses = near_poses(shapes.each_ref(), &mut random);
+            let halves = halves.map(|half| half + D::Vector::unit(1) * half[0]);
             let (found, is_undecided) =
                 wide::capsule_capsule(&primitive(&poses[0], halves[0]), &primitive(&poses[1], halves[1]), 0.1);
             alike += u32::from(!is_undecided && check_against_single(shapes.each_ref(), &poses, 0.1, &found));

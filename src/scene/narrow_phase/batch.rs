@@ -1,18 +1,20 @@
-//! The manifolds of balls and boxes, with a pair in each lane.
+//! The manifolds of balls, boxes, capsules and small polygons, with a pair in each lane.
 
+use super::midstep;
 use super::recycle::{RelativePose, Support, is_face};
 use super::relative_motion::RelativeMotion;
 use crate::collision::wide;
-use crate::collision::wide::ManifoldW;
-use crate::dynamics::{ContactGeometry, Dynamics, PersistentManifold, Transform, WarmStart};
+use crate::collision::wide::{ManifoldW, PrimitiveW};
+use crate::dynamics::{ContactGeometry, Dynamics, PersistentManifold, Transform, Velocity, WarmStart};
 use crate::error::Result;
 use crate::math::Linear;
 use crate::memory::Buffer;
 use crate::scene::bodies::BodySet;
 use crate::scene::contact_graph::{ContactGraph, Method};
+use crate::scene::description::Shapes;
 use crate::scene::manifold_pool::{NO_MANIFOLD, SPARE};
 use crate::simd::{
-    Kernel, LaneIndex, Lanes, Lookahead, MAX_LANES, Mask, Record, floats, gather, padded, scatter, set_bits,
+    Kernel, LaneIndex, Lanes, Lookahead, MAX_LANES, Mask, Record, floats, gather, padded, scatter, select, set_bits,
 };
 
 /// Collides a queue of pairs that have one method.
@@ -21,7 +23,9 @@ pub struct Batch<'a, D: Dynamics> {
     pub queue: &'a [u32],
     pub graph: &'a mut ContactGraph<D>,
     pub bodies: &'a BodySet<D>,
+    pub shapes: &'a dyn Shapes<D>,
     pub margin: f32,
+    pub dt: f32,
     /// Receives the pairs that are left for the general method.
     pub passed: &'a mut Buffer<u32>,
 }
@@ -49,18 +53,38 @@ impl<D: Dynamics> Kernel for Batch<'_, D> {
             }
             let first: Transform<D, F> = gather(&self.bodies.rigids, |lane| slots[0][lane], |body| &body.transform);
             let second: Transform<D, F> = gather(&self.bodies.rigids, |lane| slots[1][lane], |body| &body.transform);
-            let (a, b, motion) =
-                (&first.primitive, &second.primitive, RelativeMotion::new(&first, &second, self.margin));
-            let margin = motion.margin + motion.travel.length();
+            let motion = RelativeMotion::new(&first, &second, self.margin);
+            let (mut a, mut b, margin) = (first.primitive, second.primitive, motion.margin + motion.travel.length());
+            if matches!(self.method, Method::Capsules | Method::Polygons) {
+                self.turn_to_midstep(&mut a, &slots[0]);
+                self.turn_to_midstep(&mut b, &slots[1]);
+            }
+            let mut undecided = 0;
             let manifold = match self.method {
-                Method::BallBall => wide::ball_ball(a, b, margin),
-                Method::BallBox => wide::ball_box(a, b, margin),
-                Method::BoxBox | Method::General => D::boxes_wide(a, b, margin, &mut Lookahead::default()),
+                Method::BallBall => wide::ball_ball(&a, &b, margin),
+                Method::BallBox => wide::ball_box(&a, &b, margin),
+                Method::BoxBox | Method::General => D::boxes_wide(&a, &b, margin, &mut Lookahead::default()),
+                Method::Capsules => {
+                    let (manifold, is_undecided) = wide::capsule_capsule(&a, &b, margin);
+                    undecided = is_undecided.bits();
+                    manifold
+                }
+                Method::Polygons => {
+                    let mut own = gather(&self.bodies.polygons, |lane| slots[0][lane], |polygon| polygon);
+                    let mut other = gather(&self.bodies.polygons, |lane| slots[1][lane], |polygon| polygon);
+                    let manifold = D::polygons_wide([&mut own, &mut other], [&a, &b], margin);
+                    // A polygon is a copy, and the engine may have destroyed its geometry since.
+                    for lane in manifold.count.simd_gt(F::zero()).lanes() {
+                        undecided |=
+                            u32::from(slots.iter().any(|slots| self.shapes.get(slots[lane]).is_none())) << lane;
+                    }
+                    manifold
+                }
             };
 
             let present = (1 << ids.len()) - 1;
             let found = manifold.count.simd_gt(F::zero()).bits() & present;
-            let passed = found & motion.slides_past(&manifold.patch).bits();
+            let passed = found & (motion.slides_past(&manifold.patch).bits() | undecided);
             let needs_manifold = found & motion.needs(&manifold.patch).bits() & !passed;
             let face = is_face(&manifold.patch, motion.size).bits();
             let outcome = Outcome { had_manifold: had_manifold & present, needs_manifold, passed, face };
@@ -69,7 +93,7 @@ impl<D: Dynamics> Kernel for Batch<'_, D> {
             if needs_manifold != 0 {
                 let manifolds = &mut self.graph.pool.manifolds;
                 // A ball has only one point.
-                if self.method == Method::BoxBox {
+                if !matches!(self.method, Method::BallBall | Method::BallBox) {
                     match_points(&manifold, manifolds, places);
                 }
                 let geometry = ContactGeometry { manifold, rotations: [a.rotation, b.rotation] };
@@ -84,6 +108,19 @@ impl<D: Dynamics> Kernel for Batch<'_, D> {
 }
 
 impl<D: Dynamics> Batch<'_, D> {
+    /// Turns those of the bodies in `slots` that may rock.
+    #[inline(always)]
+    fn turn_to_midstep<F: Lanes>(&self, primitive: &mut PrimitiveW<D, F>, slots: &[u32; MAX_LANES]) {
+        let dt = F::from_fn(|lane| if midstep::rocks(self.bodies.tag(slots[lane])) { self.dt } else { 0.0 });
+        let rocks = dt.simd_gt(F::zero());
+        if rocks.any() {
+            let velocity: Velocity<D, F> =
+                gather(&self.bodies.rigids, |lane| slots[lane], |body| &body.motion.velocity);
+            let turned = midstep::rotation::<D, F>(primitive.rotation, velocity.angular, dt);
+            primitive.rotation = select(rocks, turned, primitive.rotation);
+        }
+    }
+
     /// Gives a place in the pool to each lane that needs one, and frees those of the others.
     #[inline(never)]
     fn allocate(&mut self, ids: &[u32], outcome: &Outcome, counts: &[f32]) -> Result<[u32; MAX_LANES]> {
@@ -101,7 +138,9 @@ impl<D: Dynamics> Batch<'_, D> {
             let pair = &pairs[ids[lane] as usize];
             places[lane] = pair.manifolds;
             pool.links[pair.manifolds as usize].points = counts[lane] as u32;
-            let support = Support::new(outcome.face >> lane & 1 == 1, false);
+            let rocks = matches!(self.method, Method::Capsules | Method::Polygons)
+                && pair.bodies.iter().any(|&slot| self.bodies.tag(slot).rocks);
+            let support = Support::new(outcome.face >> lane & 1 == 1, rocks);
             validities[ids[lane] as usize].set_in_contact(self.margin, support, pair.grounded);
         }
         Ok(places)

@@ -1,5 +1,6 @@
 //! The manifolds of any pair, one pair at a time.
 
+use super::midstep::{self, rocks};
 use super::placed::PlacedPair;
 use super::recycle::{RelativePose, Support, is_face};
 use super::relative_motion::RelativeMotion;
@@ -8,7 +9,7 @@ use crate::dynamics::{Dynamics, PersistentManifold};
 use crate::error::Result;
 use crate::math::{Linear, Pose, Vector, min};
 use crate::memory::Buffer;
-use crate::scene::bodies::{BodySet, Role};
+use crate::scene::bodies::BodySet;
 use crate::scene::contact_graph::{ContactGraph, NO_CACHE};
 use crate::scene::description::Shapes;
 use crate::scene::manifold_pool::{ManifoldPool, NO_MANIFOLD};
@@ -21,8 +22,6 @@ const FAST: f32 = 2.0;
 const GRAZING: f32 = 0.1;
 /// A mesh or compound that has no manifold looks this many margins further, so that its gap lasts for some steps.
 const LOOK_AHEAD: f32 = 2.0;
-/// A body that can rock is collided as it will be after this share of the step, but turned by no more than this angle.
-const MIDSTEP: [f32; 2] = [0.6, 0.05];
 /// Manifolds of the same parts whose normals have at least this cosine are the same contact.
 const SAME_NORMAL: f32 = 0.95;
 /// A manifold's predecessor is looked for among this many. They come in much the same order at each step.
@@ -166,16 +165,12 @@ impl<D: Dynamics> General<D> {
 }
 
 /// The pose at which to collide a body.
-///
-/// The solver keeps a contact's arms for the whole step. Taken from its start, they would lag behind a body that rocks
-/// on a curved surface, and the restoring torque would add energy at every swing.
 #[inline(always)]
 fn midstep_pose<D: Dynamics>(slot: u32, bodies: &BodySet<D>, dt: f32) -> Pose<D> {
-    let (body, tag) = (bodies.rigid(slot), bodies.tag(slot));
-    let (pose, spin) = (body.pose(), body.motion.velocity.angular);
-    if !tag.rocks || tag.role != Role::Awake {
-        return pose;
+    let body = bodies.rigid(slot);
+    if !rocks(bodies.tag(slot)) {
+        return body.pose();
     }
-    let time = min(MIDSTEP[0] * dt, MIDSTEP[1] / spin.length());
-    Pose { rotation: D::turned(pose.rotation, spin * time), ..pose }
+    let rotation = midstep::rotation::<D, f32>(body.transform.primitive.rotation, body.motion.velocity.angular, dt);
+    Pose { rotation: D::rotation_from_w(rotation), ..body.pose() }
 }

@@ -1,10 +1,11 @@
 //! The narrow phase: finds the speculative contacts that a step will need, ahead of the bodies' motion.
 //!
-//! A pair is looked at again only when its last result has run out: see [`recycle`]. Balls and boxes then go through
-//! the kernels of [`batch`], and all else through [`general`].
+//! A pair is looked at again only when its last result has run out: see [`recycle`]. Balls, boxes, capsules and small
+//! polygons then go through the kernels of [`batch`], and all else through [`general`].
 
 mod batch;
 mod general;
+mod midstep;
 mod placed;
 mod recycle;
 mod relative_motion;
@@ -59,9 +60,9 @@ impl<D: Dynamics> ContactFinder<D> {
         self.queue_pairs(graph, bodies)?;
 
         let [batches @ .., general] = &mut self.queues;
-        for (queue, method) in batches.iter().zip([Method::BallBall, Method::BallBox, Method::BoxBox]) {
+        for (queue, method) in batches.iter().zip(Method::BATCHED) {
             if !queue.is_empty() {
-                dispatch(Batch { method, queue, graph, bodies, margin, passed: general })?;
+                dispatch(Batch { method, queue, graph, bodies, shapes, margin, dt, passed: general })?;
             }
         }
         for (place, &id) in general.iter().enumerate() {
