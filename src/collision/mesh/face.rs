@@ -106,10 +106,11 @@ impl<D: Dimension> LocalFace<D> {
         Vec4::select(self.half_tangents.cmpgt(Vec4::splat(angle.half_tangent())), Vec4::splat(over), Vec4::splat(under))
     }
 
-    /// How far the face reaches past each edge at this depth. Under a concave edge, it reaches to the bisecting plane.
+    /// How far the face reaches past each edge at this depth. Under a concave edge, it reaches to the bisecting plane,
+    /// but no further than it is deep.
     #[inline(always)]
     pub fn reach_at(&self, depth: f32) -> Vec4 {
-        (self.half_tangents * -depth).simd_max(Vec4::ZERO)
+        (-self.half_tangents).simd_max(Vec4::ZERO).simd_min(Vec4::ONE) * depth
     }
 
     /// How far a point is in front of the plane.

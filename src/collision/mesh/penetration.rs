@@ -28,7 +28,7 @@ const MAX_GROUNDS: usize = 8;
 #[inline(never)]
 pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut ContactPlanes<D>) {
     let shape = candidates.shape;
-    let mut pending = ArrayVec::<ContactPlane<D>, MAX_PENDING>::new();
+    let mut pending = ArrayVec::<Pending<D>, MAX_PENDING>::new();
     let (mut grounds, mut has_passed_over) = (None, false);
     candidates.for_each(|candidate| {
         let face = &candidate.face;
@@ -36,7 +36,7 @@ pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut
             return;
         }
         // Ground that is about to be hidden has a shorter way out only at a sharp edge.
-        let hidden_by = pending.iter().copied().find(|plane| is_ground_over(plane, face, shape.slack));
+        let hidden_by = pending.iter().map(|it| it.choice).find(|plane| is_ground_over(plane, face, shape.slack));
         if hidden_by.is_some() && face.edges_over(SHARP) == 0 {
             has_passed_over = true;
             return;
@@ -50,19 +50,40 @@ pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut
         });
         let Some(plane) = second_choice(shape, candidate, &axis, ground) else { return };
         let order = |plane: &ContactPlane<D>| (plane.extent == Extent::OnePoint, plane.depth);
-        let place = pending.partition_point(|other| order(other) <= order(&plane));
+        let place = pending.partition_point(|other| order(&other.choice) <= order(&plane));
         if place < MAX_PENDING && hidden_by.is_none_or(|other| order(&plane) < order(&other)) {
             pending.truncate(MAX_PENDING - 1);
-            pending.insert(place, plane);
+            let alone = ContactPlane::new(candidate, axis.normal, axis.on_shape, axis.depth);
+            pending.insert(place, Pending { choice: plane, alone: ContactPlane { extent: Extent::OnePoint, ..alone } });
         }
     });
-    for plane in pending {
-        if planes.hide(plane.triangle) {
+    for Pending { choice, alone } in pending {
+        let on_mesh = alone.point + alone.normal * alone.depth;
+        let cuts_off = |plane: &ContactPlane<D>| {
+            let is_much_shorter =
+                plane.extent == Extent::Supporting && 0.0 < plane.depth && plane.depth < 0.5 * choice.depth;
+            let frees_point =
+                on_mesh.dot(plane.normal) <= plane.offset + shape.slack && alone.depth <= plane.depth + shape.slack;
+            is_much_shorter
+                && plane.normal.dot(choice.normal) <= SAME_GROUND
+                && (frees_point || plane.hides(choice.triangle, shape.slack))
+        };
+        if planes.hide(alone.triangle) {
             planes.has_replaced |= has_passed_over;
+        } else if planes.iter().any(cuts_off) {
+            // The shape is only behind that ground because it has sunk past its edge.
+            planes.has_replaced |= has_passed_over;
+            insert_exposed(candidates, planes, alone);
         } else {
-            insert_exposed(candidates, planes, plane);
+            insert_exposed(candidates, planes, choice);
         }
     }
+}
+
+/// A triangle's second choice, and the contact that it would have if it were the whole mesh.
+struct Pending<D: Dimension> {
+    choice: ContactPlane<D>,
+    alone: ContactPlane<D>,
 }
 
 /// Whether a plane hides a face, and slopes much as it does.
@@ -130,7 +151,5 @@ fn faces_over_lowest<D: Dimension>(
 fn ground_of<D: Dimension>(pierced: &Candidate<D>, grounds: &[ContactPlane<D>]) -> Option<ContactPlane<D>> {
     let mismatch = |ground: &ContactPlane<D>| (ground.depth - pierced.depth).abs();
     let alike = grounds.iter().filter(|ground| ground.normal.dot(pierced.face.normal) > SAME_GROUND);
-    let ground = alike.reduce(|best, ground| if mismatch(ground) < mismatch(best) { ground } else { best })?;
-    // It stands for the pierced triangle, and is needed for as long as nothing hides that.
-    Some(ContactPlane { triangle: (&pierced.face).into(), ..*ground })
+    alike.copied().reduce(|best, ground| if mismatch(&ground) < mismatch(&best) { ground } else { best })
 }

@@ -116,3 +116,33 @@ fn a_disc_bridges_two_ledges_with_its_rim() {
         assert!(contact.points.iter().any(|it| it.first.x * x > 0.44 && it.first.z * z > 0.1), "{contact:?}");
     }
 }
+
+#[test]
+fn a_drum_just_onto_a_ledge_is_not_pushed_off_it_by_the_pillar_that_it_grazes() {
+    let ledge = block(3, DVec3::new(0.0, -2.0, -2.0), DVec3::new(4.0, 0.0, 0.2));
+    let pillar = block(3, DVec3::new(0.0, -0.2, 0.0), DVec3::new(4.0, 2.0, 2.0));
+    let drum = Thing::from(&Solid::new(3, KL_CYLINDER, &[0.2, 0.25]).at([-0.108, 0.235, -0.167]));
+    for parts in [[&ledge[..], &pillar], [&pillar[..], &ledge]] {
+        let contacts = drum.collide(&Thing::mesh(3, &parts.concat()), 0.0);
+        assert!((deepest(&contacts) - 0.015).abs() < 1e-4, "{contacts:?}");
+    }
+}
+
+#[test]
+fn a_tread_under_a_ramp_does_not_reach_out_past_its_nose() {
+    let (ramp, tread) = (|_: f64, z: f64| -0.5 * z, |_: f64, _: f64| 0.0);
+    let parts = [
+        tile(3, [-4.0, 4.0], [-2.0, 0.0], ramp),
+        tile(3, [-4.0, 4.0], [0.0, 2.0], ramp),
+        tile(3, [-4.0, 4.0], [-0.4, 0.0], tread),
+    ];
+    let (mesh, up) = (Thing::mesh(3, &parts.concat()), DVec3::new(0.0, 1.0, 0.5).normalize());
+    for step in 0..40 {
+        let turn = DQuat::from_rotation_x(0.5f64.atan() + 0.01);
+        let shape = Solid::new(3, KL_BOX, &[0.3; 3]).turned(turn);
+        let along = DVec3::new(0.0, -0.5, 1.0) * (0.01 * f64::from(step) - 0.4);
+        let shape = shape.at(along + up * (shape.height_along(-up) - 0.01));
+        let contacts = Thing::from(&shape).collide(&mesh, 0.0);
+        assert!((0.009..0.03).contains(&deepest(&contacts)), "{step} {contacts:?}");
+    }
+}
