@@ -131,6 +131,8 @@ impl<D: Dimension> Bvh<D> {
             while !child.is_leaf() {
                 let node = &self.nodes[child.index()];
                 let (scores, within) = score(node, limit);
+                // NaN is within every limit, and an empty lane leads back to the root.
+                let within = within & node.lower[0].cmple(node.upper[0]).bitmask();
                 let mut found = set_bits(within).map(|lane| (scores.as_ref()[lane % 4], node.children[lane % 4]));
                 let Some(mut best) = found.next() else { continue 'waiting };
                 let floor = count;

@@ -186,6 +186,20 @@ fn a_visitor_can_end_any_walk() {
     assert_eq!(visits.get(), 3);
 }
 
+#[test]
+fn a_walk_from_nan_visits_no_leaf_twice() {
+    let leaf = Aabb::<D3>::from_centre(Vector::ZERO, Vector::splat(1.0));
+    let (tree, nan) = (Bvh::build_sah(&[leaf; 9]).unwrap(), Aabb::point(Vector::splat(f32::NAN)));
+    let mut visits = [[0; 2]; 9];
+    let mut count = |id: u32, walk: usize| {
+        visits[id as usize][walk] += 1;
+        1.0
+    };
+    tree.nearest(&nan, 1.0, |id, _| count(id, 0));
+    tree.cast(&nan, nan.lower, 1.0, |id, _| count(id, 1));
+    assert!(visits.as_flattened().iter().all(|&visits| visits <= 1));
+}
+
 fn levels<D: Dimension>(tree: &Bvh<D>, index: usize) -> usize {
     let below = tree.nodes[index].children.into_iter().filter(|&child| !child.is_leaf() && child != Child::EMPTY);
     1 + below.map(|child| levels(tree, child.index())).max().unwrap_or(0)
