@@ -19,7 +19,7 @@ impl<D: NarrowPhase> Kernel for Bits<'_, D> {
     fn run<F: Lanes>(self) -> Self::Output {
         let (mut bits, margin) = (Vec::new(), F::splat(0.2));
         for pairs in self.0.chunks(F::LEN) {
-            let [a, b]: [PrimitiveW<D, F>; 2] = gather(&pairs[..], |lane| lane as u32, |pair| pair);
+            let [a, b]: [PrimitiveW<D, F>; 2] = gather(pairs, |lane| lane as u32, |pair| pair);
             let mut polygons: [PolygonW<F>; 2] = [0, 1].map(|side| {
                 let polygon =
                     |solid: &PrimitiveW<D>| D::polygon(&Convex::Box { half: solid.half.into() }, &Pose::IDENTITY);

@@ -45,9 +45,10 @@ impl<D: Dynamics> Kernel for Batch<'_, D> {
     fn run<F: Lanes>(mut self) -> Result<()> {
         for ids in self.queue.chunks(F::LEN) {
             let (at, mut slots, mut had_manifold) = (padded::<F>(ids), [[0; MAX_LANES]; 2], 0);
-            for lane in 0..F::LEN {
+            let [firsts, seconds] = &mut slots;
+            for (lane, (first, second)) in firsts.iter_mut().zip(seconds).enumerate().take(F::LEN) {
                 let pair = &self.graph.pairs[at(lane) as usize];
-                [slots[0][lane], slots[1][lane]] = pair.bodies;
+                [*first, *second] = pair.bodies;
                 had_manifold |= u32::from(pair.manifolds != NO_MANIFOLD) << lane;
                 self.graph.pool.manifolds[pair.manifolds as usize].prefetch();
             }
