@@ -27,6 +27,12 @@ impl<D: Dynamics, F: Lanes> Velocity<D, F> {
         Self { linear, angular, padding: Record::zero() }
     }
 
+    /// The sum of two.
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        Self::new(self.linear + other.linear, self.angular + other.angular)
+    }
+
     /// With each negligible number made zero. That also takes the sign off a zero, which can depend on the width.
     #[inline(always)]
     pub fn flushed(mut self) -> Self {
@@ -40,6 +46,12 @@ impl<D: Dynamics, F: Lanes> Velocity<D, F> {
     #[inline(always)]
     pub fn max_within(&self, reach: F) -> F {
         self.linear.length() + self.angular.length() * reach
+    }
+
+    /// A closer bound on the motion of any point of a body.
+    #[inline(always)]
+    pub fn max_over(&self, body: &PrimitiveW<D, F>, reach: F) -> F {
+        self.linear.length() + D::swing(self.angular, body, reach)
     }
 
     /// The motion of the point at the end of `arm`.
@@ -98,6 +110,8 @@ record! {
         pub angle: D::Angle<F>,
         /// For how long it has hardly moved.
         pub sleep_time: F,
+        /// Its net displacement in that time.
+        pub excursion: Velocity<D, F>,
     }
 }
 

@@ -7,7 +7,12 @@ use crate::collision::wide::PrimitiveW;
 use crate::error::Result;
 use crate::math::wide::is_valid;
 use crate::memory::Buffer;
-use crate::simd::{Kernel, Lanes, Mask, gather, padded, scatter, select};
+use crate::simd::{Kernel, Lanes, Mask, Record, gather, padded, scatter, select};
+
+/// A vibration is no faster than this many times the speed of sleep.
+const VIBRATION_SPEED: f32 = 5.0;
+/// It stays within this share of the body's reach.
+const VIBRATION_SHARE: f32 = 0.03;
 
 /// Gives each awake body its new pose and velocity. One whose result is not valid stays as it was.
 pub struct Integrate<'a, D: Dynamics> {
@@ -23,6 +28,8 @@ pub struct Integrate<'a, D: Dynamics> {
     pub dt: f32,
     /// A body's sleep timer runs while no point of it is faster than this.
     pub sleep_speed: f32,
+    /// It also runs while a body vibrates within this distance of where it was.
+    pub vibration: f32,
     /// Receives the bodies whose result is not valid, in the order of `awake`.
     pub failed: &'a mut Buffer<u32>,
 }
@@ -50,12 +57,18 @@ impl<D: Dynamics> Kernel for Integrate<'_, D> {
                 rotation: select(integrated, next.rotation, primitive.rotation),
                 half: primitive.half,
             };
-            let speed = velocity.max_within(reach).simd_max(displacement.max_within(reach) * (1.0 / dt));
+            let speed =
+                velocity.max_over(&primitive, reach).simd_max(displacement.max_over(&primitive, reach) * (1.0 / dt));
+            let excursion = motion.excursion.plus(displacement);
+            let vibrates = speed.simd_lt(F::splat(VIBRATION_SPEED * self.sleep_speed))
+                & excursion.max_within(reach).simd_lt((reach * VIBRATION_SHARE).simd_min(F::splat(self.vibration)));
+            let rests = speed.simd_lt(F::splat(self.sleep_speed)) | vibrates;
             let next_motion = Motion {
                 velocity: Velocity::new(velocity.linear, next.spin),
                 last_position: primitive.position,
                 angle: select(integrated, next.angle, motion.angle),
-                sleep_time: F::select(speed.simd_lt(F::splat(self.sleep_speed)), motion.sleep_time + dt, F::zero()),
+                sleep_time: F::select(rests, motion.sleep_time + dt, F::zero()),
+                excursion: select(rests, excursion, Record::zero()),
             };
 
             let valid = is_valid(&moved) & is_valid(&next_motion.velocity) & is_valid(&displacement);

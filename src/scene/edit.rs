@@ -101,7 +101,9 @@ impl<D: Dynamics> Scene<D> {
         // An engine's drag goes to zero when the body sleeps, and that must not keep waking it.
         let slight = slight && (was.role != Role::Asleep || has_lost_loads(&old, &new));
         self.wake(slot, if slight { Timers::Keep } else { Timers::Restart })?;
-        new.motion.sleep_time = if slight { old.motion.sleep_time } else { 0.0 };
+        if slight {
+            (new.motion.sleep_time, new.motion.excursion) = (old.motion.sleep_time, old.motion.excursion);
+        }
         self.bodies.rigids[slot as usize] = new;
         if renewed {
             self.bodies.renew(slot);
@@ -244,6 +246,7 @@ fn rigid_of<D: Dynamics>(body: &Body<D>, extents: Extents<D>, old: &RigidBody<D>
             last_position: position,
             angle: angular.angle,
             sleep_time: 0.0,
+            excursion: Record::zero(),
         },
         mass: MassProperties {
             force_acceleration: (body.force * body.inverse_mass).into(),

@@ -15,6 +15,8 @@ use crate::simd::Record;
 
 /// A body's sleep timer runs while no point of it is faster than this, in metres a second.
 pub const SLEEP_SPEED: f32 = 0.05;
+/// It also runs while the body vibrates within this distance, in metres, as one does that rocks in a sharp crease.
+pub const SLEEP_VIBRATION: f32 = 0.005;
 /// An island sleeps when all its timers have run for this long, in seconds: longer than a swing dwells at its end.
 pub const SLEEP_TIME: f32 = 0.5;
 /// Islands are looked for this often, in seconds.

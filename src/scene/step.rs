@@ -4,7 +4,7 @@ use super::Scene;
 use super::bodies::Role;
 use super::ccd::Environment;
 use super::description::Shapes;
-use super::islands::{SLEEP_SPEED, Timers};
+use super::islands::{SLEEP_SPEED, SLEEP_VIBRATION, Timers};
 use super::proxy::UpdateAabbs;
 use crate::dynamics::{Dynamics, Integrate, Problem};
 use crate::error::Result;
@@ -128,6 +128,7 @@ impl<D: Dynamics> Scene<D> {
             displacements: self.solver.displacements(),
             dt,
             sleep_speed: SLEEP_SPEED * self.settings.units_per_meter,
+            vibration: SLEEP_VIBRATION * self.settings.units_per_meter,
             failed: &mut self.failed,
         })
     }

@@ -182,6 +182,9 @@ impl<D: Dynamics> Replay<D> {
     /// Ends a step early if its contacts have missed something, and gives its length.
     fn cut_short(&mut self, scene: &Environment<D>, slot: u32, [time, h]: [f32; 2]) -> f32 {
         let path = Path::new(&self.bodies[0], &self.solver.displacements()[0], 1.0 / h, &self.solver.velocities()[0]);
+        if !is_valid(&self.solver.displacements()[0]) || h == 0.0 {
+            return h;
+        }
         let Some(safe) = check::safe_time(scene, slot, &path, self.obstacles.iter().copied(), [time, h]) else {
             return h;
         };
@@ -218,7 +221,7 @@ impl<D: Dynamics> Replay<D> {
         self.failed.clear();
         let (velocities, displacements) = (self.solver.velocities(), self.solver.displacements());
         let (bodies, failed) = (&mut self.bodies[..], &mut self.failed);
-        Integrate { bodies, awake: &[0], velocities, displacements, dt, sleep_speed: 0.0, failed }.run::<f32>()?;
+        Integrate { bodies, awake: &[0], velocities, displacements, dt, sleep_speed: 0.0, vibration: 0.0, failed }.run::<f32>()?;
         let (mut body, Velocity { linear, angular, .. }) = (self.bodies[0], self.bodies[0].motion.velocity);
         body.motion.velocity =
             Velocity::new(linear + acceleration.linear * kick, angular + acceleration.angular * kick);

@@ -22,6 +22,9 @@ const FAST: f32 = 2.0;
 const GRAZING: f32 = 0.1;
 /// A mesh or compound that has no manifold looks this many margins further, so that its gap lasts for some steps.
 const LOOK_AHEAD: f32 = 2.0;
+/// Four points may span only the low half of a tilted face. So that the other half cannot sink into the ground unseen,
+/// they are kept for a drift of no more than this share of the margin.
+const GROUNDED_DRIFT: f32 = 0.25;
 /// Manifolds of the same parts whose normals have at least this cosine are the same contact.
 const SAME_NORMAL: f32 = 0.95;
 /// A manifold's predecessor is looked for among this many. They come in much the same order at each step.
@@ -86,6 +89,9 @@ impl<D: Dynamics> General<D> {
                         let rocks = pair.bodies.iter().any(|&slot| bodies.tag(slot).rocks);
                         let face = self.fresh.iter().any(|manifold| is_face(manifold.patch(), motion.size));
                         validity.set_in_contact(margin, Support::new(face, rocks), pair.grounded);
+                        if pair.grounded {
+                            validity.limit_drift(GROUNDED_DRIFT * margin / motion.size);
+                        }
                     }
                     None => {}
                 }

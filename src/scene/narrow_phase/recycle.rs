@@ -6,7 +6,7 @@
 use crate::collision::wide::ContactPatch;
 use crate::dynamics::{Dynamics, RigidBody, Transform};
 use crate::error::Result;
-use crate::math::Linear;
+use crate::math::{Linear, min};
 use crate::memory::Buffer;
 use crate::scene::contact_graph::ContactGraph;
 use crate::simd::{Kernel, Lanes, MAX_LANES, Mask, Record, gather, padded, record, select};
@@ -121,6 +121,11 @@ impl<D: Dynamics> Validity<D> {
         (self.clearance, self.max_drift, self.max_turn) =
             (margin, drift, if grounded { MAX_GROUNDED_TURN } else { turn });
     }
+
+    /// Lets the bodies drift by no more than this share of the smaller's reach.
+    pub fn limit_drift(&mut self, share: f32) {
+        self.max_drift = min(self.max_drift, share);
+    }
 }
 
 impl<D: Dynamics, F: Lanes> Validity<D, F> {
@@ -165,8 +170,9 @@ impl<D: Dynamics> Kernel for FindExpired<'_, D> {
     fn run<F: Lanes>(self) -> Result<()> {
         for ids in self.ids.chunks(F::LEN) {
             let (at, mut slots) = (padded::<F>(ids), [[0; MAX_LANES]; 2]);
-            for lane in 0..F::LEN {
-                [slots[0][lane], slots[1][lane]] = self.graph.pairs[at(lane) as usize].bodies;
+            let [firsts, seconds] = &mut slots;
+            for (lane, (first, second)) in firsts.iter_mut().zip(seconds).enumerate().take(F::LEN) {
+                [*first, *second] = self.graph.pairs[at(lane) as usize].bodies;
             }
             let validity: Validity<D, F> = gather(&self.graph.validities, at, |validity| validity);
             let first: Transform<D, F> = gather(self.bodies, |lane| slots[0][lane], |body| &body.transform);

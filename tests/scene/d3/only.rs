@@ -3,7 +3,7 @@
 use glam::{DMat3, DQuat, DVec3};
 use kolari::ffi::{KL_CONE, KL_CYLINDER, KL_ERROR_RANGE, KL_PLANE};
 
-use super::both::geometry::add_mesh;
+use super::both::geometry::{add_mesh, gap};
 use super::both::world::*;
 use super::*;
 use crate::levels::terrain;
@@ -138,5 +138,30 @@ fn round_bodies_stop_rocking_in_a_shallow_valley() {
         let tilt = DQuat::from_scaled_axis(world.random.spin(0.3));
         set_rotation(&mut world[body], tilt);
         assert!(world.sleeps_within(40.0), "round {round}: {}", spin(&world[body]));
+    }
+}
+
+#[test]
+fn thin_rod_that_rolls_at_a_crawl_sleeps_however_long_it_is() {
+    let mut world = World::on_ground();
+    let rod = world.add(KL_CYLINDER, DVec3::new(0.03, 1.5, 0.0), 1.0, Y * 0.03);
+    set_rotation(&mut world[rod], DQuat::from_rotation_x(std::f64::consts::FRAC_PI_2));
+    world.launch(rod, X * -0.009);
+    set_spin(&mut world[rod], DVec3::Z * 0.3);
+    assert!(world.sleeps_within(1.0));
+}
+
+#[test]
+fn discs_and_cones_fall_asleep_on_the_surface_of_rough_ground() {
+    let ground = terrain(3, 0.5, |x, z| 0.03 * (5.0 * x).sin() * (4.0 * z).cos());
+    for round in 0..40 {
+        let mut world = World::falling(1.0).with(|settings| settings.angularDamping = 1.0);
+        world.random.source.seed(round);
+        let (kind, size) = [(KL_CYLINDER, X * 0.35 + Y * 0.02), (KL_CONE, X * 0.2 + Y * 0.1)][round as usize % 2];
+        let (_mesh, place) = (add_mesh(&mut world, &ground), world.random.point(1.0).with_y(0.6));
+        let body = world.add(kind, size, 1.0, place);
+        world.tumble(body, 2.0);
+        assert!(world.sleeps_within(20.0), "round {round}");
+        assert!(gap(&world[0], &world[body]) > -0.007, "round {round}");
     }
 }
