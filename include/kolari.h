@@ -733,6 +733,27 @@ int klSweep2D(const KlShape2D *s1,
 #define KL_ENGINE_MOVES 2
 
 /**
+ * A body's flag: its gravityScale counts.
+ */
+#define KL_SCALE_GRAVITY 4
+
+/**
+ * A body's flag: the scene's contactHook is called for its contacts.
+ */
+#define KL_HOOK 8
+
+/**
+ * A body's flag: it stops only what comes down on it from its own +y side. What began to overlap it from elsewhere
+ * passes until it is clear. Queries do not heed this.
+ */
+#define KL_ONE_WAY 16
+
+/**
+ * A body's flag: immovable sensors see it even if it is immovable too, as a character's body is.
+ */
+#define KL_SENSED 32
+
+/**
  * A ready-made body. Any other struct works through a KlLayout. The library writes only the first four members.
  */
 typedef struct {
@@ -793,13 +814,30 @@ typedef struct {
    */
   unsigned int ignore;
   /**
-   * KL_SENSOR, KL_ENGINE_MOVES.
+   * KL_SENSOR, KL_ENGINE_MOVES, KL_SCALE_GRAVITY, KL_HOOK, KL_ONE_WAY, KL_SENSED.
    */
   unsigned int flags;
   /**
+   * Zero or more. It is added to the scene's.
+   */
+  float linearDamping;
+  /**
+   * Zero or more. It is added to the scene's.
+   */
+  float angularDamping;
+  /**
+   * Multiplies gravity, if the flags have KL_SCALE_GRAVITY.
+   */
+  float gravityScale;
+  /**
+   * A length, zero or more. The torque against rolling is at most this times the normal force. A pair takes the
+   * greater.
+   */
+  float rollingResistance;
+  /**
    * Must be zero.
    */
-  unsigned int reserved[7];
+  unsigned int reserved[3];
 } KlBody3D;
 
 /**
@@ -821,7 +859,11 @@ typedef struct {
   unsigned int category;
   unsigned int ignore;
   unsigned int flags;
-  unsigned int reserved[5];
+  float linearDamping;
+  float angularDamping;
+  float gravityScale;
+  float rollingResistance;
+  unsigned int reserved[1];
 } KlBody2D;
 
 /**
@@ -930,6 +972,13 @@ typedef struct {
   int category;
   int ignore;
   int flags;
+  int linearDamping;
+  int angularDamping;
+  /**
+   * If the struct has one, it counts without KL_SCALE_GRAVITY.
+   */
+  int gravityScale;
+  int rollingResistance;
 } KlLayout;
 
 /**

@@ -62,6 +62,14 @@ pub struct Body<'a, D: Dimension> {
     pub friction: f32,
     /// A pair takes the greater.
     pub restitution: f32,
+    /// Added to the scene's. It is not negative.
+    pub linear_damping: f32,
+    /// That for angular velocity.
+    pub angular_damping: f32,
+    /// Multiplies the scene's gravity.
+    pub gravity_scale: f32,
+    /// The torque against rolling is at most this times the normal force. A pair takes the greater.
+    pub rolling_resistance: f32,
     /// A pair is skipped when either's category has a bit of the other's `ignore`.
     pub category: u32,
     /// See `category`.
@@ -70,6 +78,12 @@ pub struct Body<'a, D: Dimension> {
     pub sensor: bool,
     /// The engine writes its pose.
     pub engine_moves: bool,
+    /// The contact hook is called for its contacts.
+    pub hook: bool,
+    /// It stops only what comes down on it from its own +y side.
+    pub one_way: bool,
+    /// Immovable sensors see it even if it is immovable.
+    pub sensed: bool,
 }
 
 /// A shape, and its place in its body's frame.

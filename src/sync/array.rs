@@ -42,6 +42,11 @@ impl<'a, D: Abi> Array<'a, D> {
         self.layout.is_none().then_some(self.start.cast_const().cast())
     }
 
+    /// Whether a body's gravity scale counts without `KL_SCALE_GRAVITY`.
+    pub fn scales_gravity(&self) -> bool {
+        self.layout.is_some_and(|layout| layout.has_gravity_scale)
+    }
+
     /// Where a body lies in the engine's memory.
     #[inline(always)]
     pub fn address(&self, index: usize) -> *const c_void {

@@ -6,9 +6,11 @@ use super::abi::*;
 use super::member::*;
 use super::shape::checked_shape;
 use crate::error::{Error, Result, require};
-use crate::math::{Pose, Vector, checked_size, is_valid, wide};
+use crate::math::{Pose, Vector, checked_number, checked_size, is_valid, wide};
 use crate::scene::{Body, State};
 use crate::shape::Shape;
+
+const BODY_FLAGS: u32 = KL_SENSOR | KL_ENGINE_MOVES | KL_SCALE_GRAVITY | KL_HOOK | KL_ONE_WAY | KL_SENSED;
 
 /// Checks every member.
 ///
@@ -16,7 +18,7 @@ use crate::shape::Shape;
 ///
 /// The body's geometry must be null, or outlive `'a`.
 #[inline]
-pub unsafe fn checked_body<'a, D: Abi>(body: &D::Body) -> Result<Body<'a, D>> {
+pub unsafe fn checked_body<'a, D: Abi>(body: &D::Body, scales_gravity: bool) -> Result<Body<'a, D>> {
     // SAFETY: The caller vouches for the geometry.
     let (shape, place) = unsafe { checked_shape::<D>(body.shape()) }?;
     let is_valid =
@@ -27,7 +29,7 @@ pub unsafe fn checked_body<'a, D: Abi>(body: &D::Body) -> Result<Body<'a, D>> {
     )?;
     D::check_orientation(body.get(ORIENTATION))?;
     let flags: u32 = body.get(FLAGS);
-    let unknown_flags = flags & !(KL_SENSOR | KL_ENGINE_MOVES);
+    let unknown_flags = flags & !BODY_FLAGS;
     require(body.reserved().iter().fold(unknown_flags, |any, word| any | word) == 0, Error::Reserved)?;
     require(checked_size(body.get(RESTITUTION))? <= 1.0, Error::Range)?;
     let (inverse_mass, inverse_inertia) =
@@ -50,10 +52,21 @@ pub unsafe fn checked_body<'a, D: Abi>(body: &D::Body) -> Result<Body<'a, D>> {
         torque: body.get(TORQUE),
         friction: checked_size(body.get(FRICTION))?,
         restitution: body.get(RESTITUTION),
+        linear_damping: checked_size(body.get(LINEAR_DAMPING))?,
+        angular_damping: checked_size(body.get(ANGULAR_DAMPING))?,
+        gravity_scale: if scales_gravity || flags & KL_SCALE_GRAVITY != 0 {
+            checked_number(body.get(GRAVITY_SCALE))?
+        } else {
+            1.0
+        },
+        rolling_resistance: checked_size(body.get(ROLLING_RESISTANCE))?,
         category: body.get(CATEGORY),
         ignore: body.get(IGNORE),
         sensor: flags & KL_SENSOR != 0,
         engine_moves: flags & KL_ENGINE_MOVES != 0,
+        hook: flags & KL_HOOK != 0,
+        one_way: flags & KL_ONE_WAY != 0,
+        sensed: flags & KL_SENSED != 0,
     })
 }
 

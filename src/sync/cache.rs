@@ -130,7 +130,7 @@ impl<D: Abi> BodyCache<D> {
             let slot = scene.slots()[index];
             self.shapes[slot as usize].compared = self.call;
             if !self.bodies[slot as usize].is_current(array, index) {
-                self.put(slot, &array.read(index), scene)?;
+                self.put(slot, array, index, scene)?;
             }
         }
         Ok(())
@@ -206,10 +206,11 @@ impl<D: Abi> BodyCache<D> {
     }
 
     #[inline(never)]
-    fn put(&mut self, slot: u32, body: &D::Body, scene: &mut Scene<D>) -> Result<()> {
+    fn put(&mut self, slot: u32, array: &Array<D>, index: usize, scene: &mut Scene<D>) -> Result<()> {
+        let body = &array.read(index);
         // SAFETY: The engine keeps its bodies' geometry for the length of the call. `CachedShape` says when it is used
         // after that.
-        let (checked, serial) = unsafe { (checked_body::<D>(body), serial::<D>(body.shape())) };
+        let (checked, serial) = unsafe { (checked_body::<D>(body, array.scales_gravity()), serial::<D>(body.shape())) };
         let known = &mut self.bodies[slot as usize];
         let reshaped = known.serial != serial || !same_bits(known.body.shape(), body.shape()) || known.fault.is_some();
         self.faults = self.faults + usize::from(checked.is_err()) - usize::from(known.fault.is_some());

@@ -13,7 +13,7 @@ const ABSENT: c_int = -1;
 const WORD: usize = size_of::<u32>();
 
 /// The words of a 3D body, less its shape and what is reserved.
-const MAX_WORDS: usize = 35;
+const MAX_WORDS: usize = 39;
 
 /// How many of [`MEMBERS`] are velocities, and how many those and the pose.
 const WRITTEN_MEMBERS: [usize; 2] = [2, 4];
@@ -57,6 +57,7 @@ pub struct Layout {
     pub body_pointers: bool,
     pub shape: usize,
     pub shape_pointer: bool,
+    pub has_gravity_scale: bool,
     links: [WordOffsets; MAX_WORDS],
     /// How many links there are up to and including each member.
     ends: [usize; MEMBERS.len()],
@@ -97,7 +98,17 @@ impl Layout {
         }
         let body_pointers = given.has(KL_BODY_POINTERS);
         let (rows, singles) = in_rows(&links[..count]);
-        Ok(Self { stride: given.stride, body_pointers, shape: shape.start, shape_pointer, links, ends, rows, singles })
+        Ok(Self {
+            stride: given.stride,
+            body_pointers,
+            shape: shape.start,
+            shape_pointer,
+            has_gravity_scale: given.gravityScale != ABSENT,
+            links,
+            ends,
+            rows,
+            singles,
+        })
     }
 
     /// Every word but the shape's.

@@ -57,6 +57,10 @@ members! {
     CATEGORY = category,
     IGNORE = ignore,
     FLAGS = flags,
+    LINEAR_DAMPING = linearDamping,
+    ANGULAR_DAMPING = angularDamping,
+    GRAVITY_SCALE = gravityScale,
+    ROLLING_RESISTANCE = rollingResistance,
 }
 
 /// `KlBody2D` or `KlBody3D`.

@@ -63,7 +63,7 @@ pub fn layout(input: &mut Input) -> KlLayout {
 }
 
 /// Where a body keeps a pointer to its shape: words that no layout reads, at an odd address.
-const SHAPE_POINTER: usize = offset_of!(KlBody, reserved) + 1;
+const SHAPE_POINTER: usize = offset_of!(KlBody, linearDamping) + 1;
 
 /// A guarded copy of the bodies, for one call.
 pub struct Loan {
@@ -103,7 +103,8 @@ impl Loan {
             for (_, &word) in old.iter().zip(new).filter(|(old, new)| old != new) {
                 assert_finite(&[f32::from_ne_bytes(word)]);
             }
-            bodies[index] = KlBody { reserved: bodies[index].reserved, ..*after };
+            let KlBody { position, velocity, orientation, angularVelocity, .. } = *after;
+            bodies[index] = KlBody { position, velocity, orientation, angularVelocity, ..bodies[index] };
         }
     }
 }

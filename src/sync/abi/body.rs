@@ -8,6 +8,15 @@ use super::{KlShape2D, KlShape3D};
 pub const KL_SENSOR: c_uint = 1;
 /// A body's flag: the engine writes its position and orientation, and the library only its velocities.
 pub const KL_ENGINE_MOVES: c_uint = 2;
+/// A body's flag: its gravityScale counts.
+pub const KL_SCALE_GRAVITY: c_uint = 4;
+/// A body's flag: the scene's contactHook is called for its contacts.
+pub const KL_HOOK: c_uint = 8;
+/// A body's flag: it stops only what comes down on it from its own +y side. What began to overlap it from elsewhere
+/// passes until it is clear. Queries do not heed this.
+pub const KL_ONE_WAY: c_uint = 16;
+/// A body's flag: immovable sensors see it even if it is immovable too, as a character's body is.
+pub const KL_SENSED: c_uint = 32;
 
 /// A ready-made body. Any other struct works through a KlLayout. The library writes only the first four members.
 #[repr(C)]
@@ -41,10 +50,19 @@ pub struct KlBody3D {
     pub category: c_uint,
     /// A pair is skipped when either's category has a bit in common with the other's ignore.
     pub ignore: c_uint,
-    /// KL_SENSOR, KL_ENGINE_MOVES.
+    /// KL_SENSOR, KL_ENGINE_MOVES, KL_SCALE_GRAVITY, KL_HOOK, KL_ONE_WAY, KL_SENSED.
     pub flags: c_uint,
+    /// Zero or more. It is added to the scene's.
+    pub linearDamping: f32,
+    /// Zero or more. It is added to the scene's.
+    pub angularDamping: f32,
+    /// Multiplies gravity, if the flags have KL_SCALE_GRAVITY.
+    pub gravityScale: f32,
+    /// A length, zero or more. The torque against rolling is at most this times the normal force. A pair takes the
+    /// greater.
+    pub rollingResistance: f32,
     /// Must be zero.
-    pub reserved: [c_uint; 7],
+    pub reserved: [c_uint; 3],
 }
 
 /// The 2D twin of KlBody3D. orientation is an angle.
@@ -66,5 +84,9 @@ pub struct KlBody2D {
     pub category: c_uint,
     pub ignore: c_uint,
     pub flags: c_uint,
-    pub reserved: [c_uint; 5],
+    pub linearDamping: f32,
+    pub angularDamping: f32,
+    pub gravityScale: f32,
+    pub rollingResistance: f32,
+    pub reserved: [c_uint; 1],
 }

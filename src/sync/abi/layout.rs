@@ -47,4 +47,9 @@ pub struct KlLayout {
     pub category: c_int,
     pub ignore: c_int,
     pub flags: c_int,
+    pub linearDamping: c_int,
+    pub angularDamping: c_int,
+    /// If the struct has one, it counts without KL_SCALE_GRAVITY.
+    pub gravityScale: c_int,
+    pub rollingResistance: c_int,
 }

@@ -30,7 +30,7 @@ fn one_nan_body_among_ten_thousand_is_skipped_and_listed() {
 #[test]
 fn each_kind_of_invalid_body_takes_no_part_and_is_given_its_reason() {
     type Spoil = fn(&mut KlBody);
-    let cases: [(Spoil, i32); 15] = [
+    let cases: [(Spoil, i32); 19] = [
         (|body| body.velocity[0] = f32::INFINITY, KL_ERROR_NOT_FINITE),
         (|body| body.force[1] = 2e18, KL_ERROR_NOT_FINITE),
         (|body| set_torque(body, f32::NAN), KL_ERROR_NOT_FINITE),
@@ -44,8 +44,12 @@ fn each_kind_of_invalid_body_takes_no_part_and_is_given_its_reason() {
         (|body| body.shape.kind = 77, KL_ERROR_KIND),
         (|body| body.shape.kind = KL_HULL, KL_ERROR_NULL),
         (|body| body.shape.kind = KL_PLANE, KL_ERROR_UNSUPPORTED),
-        (|body| body.flags = 4, KL_ERROR_RESERVED),
-        (|body| body.reserved[4] = 1, KL_ERROR_RESERVED),
+        (|body| body.flags = 64, KL_ERROR_RESERVED),
+        (|body| body.reserved[body.reserved.len() - 1] = 1, KL_ERROR_RESERVED),
+        (|body| body.linearDamping = -1.0, KL_ERROR_RANGE),
+        (|body| body.angularDamping = -1.0, KL_ERROR_RANGE),
+        (|body| body.rollingResistance = -1.0, KL_ERROR_RANGE),
+        (|body| (body.gravityScale, body.flags) = (f32::NAN, KL_SCALE_GRAVITY), KL_ERROR_NOT_FINITE),
     ];
     for (spoil, error) in cases {
         let mut world = World::on_ground();
