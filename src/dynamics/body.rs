@@ -3,7 +3,7 @@
 use super::Dynamics;
 use crate::collision::wide::PrimitiveW;
 use crate::math::{Linear, Pose};
-use crate::simd::{LaneIndex, Lanes, Record, gather, record, select};
+use crate::simd::{LaneIndex, Lanes, Record, gather, record};
 
 /// A speed below this is taken for zero. Left to decay, it would reach the subnormal floats, which are slow.
 const NEGLIGIBLE: f32 = 1e-15;
@@ -130,6 +130,8 @@ record! {
         pub integrated: F,
         /// The most that any turn can move its surface outward.
         pub max_swing: F,
+        /// Multiplies gravity. It is zero for a body that has no mass.
+        pub gravity_scale: F,
     }
 }
 
@@ -169,9 +171,8 @@ impl<D: Dynamics, F: Lanes> RigidBody<D, F> {
         let Self { transform, material: Material { inverse_mass, .. }, motion: Motion { velocity, .. }, mass, .. } =
             self;
         inverse_mass.angular = D::rotate_inertia_w(transform.primitive.rotation, mass.inverse_inertia);
-        let gravity = select(inverse_mass.linear.simd_gt(F::zero()), gravity.into(), Record::zero());
         let acceleration = Velocity::<D, F>::new(
-            mass.force_acceleration + gravity,
+            mass.force_acceleration + D::VectorW::<F>::from(gravity) * mass.gravity_scale,
             D::mul_inertia_w(inverse_mass.angular, mass.torque),
         );
         transform.travel = (velocity.linear + acceleration.linear * midway) * dt;

@@ -13,9 +13,11 @@ const IDS: u32 = 16_777_213;
 
 /// How close a manifold came to touching in a step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
-pub struct Proximity(u8);
+pub struct Proximity(i8);
 
 impl Proximity {
+    /// It was left out of the step, however close it was.
+    pub const DISABLED: Self = Self(-1);
     /// Close enough to go on touching.
     pub const NEAR: Self = Self(1);
     /// Close enough to begin to, or bearing a load.
@@ -23,7 +25,7 @@ impl Proximity {
 
     #[inline(always)]
     pub(super) fn new(touching: bool, near: bool) -> Self {
-        Self(u8::from(touching) + u8::from(near))
+        Self(i8::from(touching) + i8::from(near))
     }
 }
 
@@ -110,6 +112,14 @@ impl<D: Dynamics, F: Lanes> WarmStart<D, F> {
 }
 
 record! {
+    /// The rest of a warm start. Few contacts have any, so it is kept apart.
+    pub struct RollingStart<D: Dynamics, F> {
+        /// The torque against rolling.
+        pub torque: D::AngularW<F>,
+    }
+}
+
+record! {
     /// What a contact did in the last step.
     pub struct Report<D: Dynamics, F> {
         /// On the first body along the normal, at each point.
@@ -122,6 +132,20 @@ record! {
 }
 
 record! {
+    /// How two surfaces meet, where that does not follow from their bodies' [`super::Material`]s alone.
+    pub struct Surface<D: Dynamics, F> {
+        /// The coefficient of friction.
+        pub friction: F,
+        /// That of restitution.
+        pub restitution: F,
+        /// The greatest torque against rolling, for each unit of normal force.
+        pub rolling_resistance: F,
+        /// That of the second body's surface, besides the body's own.
+        pub velocity: D::VectorW<F>,
+    }
+}
+
+record! {
     /// The contact of two convex parts.
     pub struct PersistentManifold<D: Dynamics, F> {
         /// Where it is.
@@ -130,6 +154,10 @@ record! {
         pub warm_start: WarmStart<D, F>,
         /// What the last step did.
         pub report: Report<D, F>,
+        /// What the next step's rolling resistance starts from.
+        pub rolling: RollingStart<D, F>,
+        /// 1 while a one-way body holds the other, and else 0.
+        landed: F,
         /// The bits of each child and each triangle, counted from 1 so that zero is [`crate::collision::NO_PART`].
         parts: [[F; 2]; 2],
     }
@@ -179,6 +207,23 @@ impl<D: Dynamics> PersistentManifold<D> {
         let same_points = was.count == is.count && (is.count == 1.0 || was.ids.numbers() == is.ids.numbers());
         self.warm_start =
             if same_points { old.warm_start } else { old.warm_start.matched(&was.patch.points, &is.patch.points) };
+        (self.rolling, self.landed) = (old.rolling, old.landed);
+    }
+
+    /// Takes away its forces, for a step that it is left out of.
+    pub fn unload(&mut self) {
+        (self.warm_start, self.rolling) = (Record::zero(), Record::zero());
+        (self.report.impulses, self.report.friction) = (Record::zero(), Record::zero());
+    }
+
+    /// Whether a one-way body held the other here in the last step.
+    pub fn has_landed(&self) -> bool {
+        self.landed > 0.0
+    }
+
+    /// See [`Self::has_landed`].
+    pub fn set_landed(&mut self, landed: bool) {
+        self.landed = f32::from(landed);
     }
 
     /// Starts to bring its geometry and forces into the cache.

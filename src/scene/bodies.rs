@@ -71,6 +71,27 @@ pub struct Tag {
     pub renewed: bool,
 }
 
+/// What few bodies have, or few steps need. It is apart from the rest, so that the others do not read it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Options {
+    pub friction: f32,
+    pub rolling_resistance: f32,
+    /// Linear and angular.
+    pub damping: [f32; 2],
+    pub hook: bool,
+    pub one_way: bool,
+}
+
+impl Options {
+    fn is_damped(&self) -> bool {
+        self.damping != [0.0; 2]
+    }
+
+    fn has_rules(&self) -> bool {
+        self.hook || self.one_way || self.rolling_resistance > 0.0
+    }
+}
+
 /// The bodies.
 #[derive(Default)]
 pub struct BodySet<D: Dynamics> {
@@ -80,6 +101,7 @@ pub struct BodySet<D: Dynamics> {
     pub indices: Buffer<u32>,
     pub tags: Buffer<Tag>,
     pub rigids: Buffer<RigidBody<D>>,
+    options: Buffer<Options>,
     pub proxies: Buffer<Proxy<D>>,
     /// In 2D, the shapes that have few vertices. It reaches to the last slot that has had one.
     pub polygons: Buffer<PolygonW>,
@@ -93,6 +115,9 @@ pub struct BodySet<D: Dynamics> {
     counts: [usize; Role::Awake as usize + 1],
     /// How many are sensors.
     pub sensors: usize,
+    /// How many have their own damping, and how many a say in their contacts.
+    pub damped: usize,
+    pub ruled: usize,
     last_generation: u32,
 }
 
@@ -112,6 +137,19 @@ impl<D: Dynamics> BodySet<D> {
         &self.rigids[slot as usize]
     }
 
+    #[inline(always)]
+    pub fn options(&self, slot: u32) -> &Options {
+        &self.options[slot as usize]
+    }
+
+    /// Gives a body new options, and returns the old.
+    pub fn replace_options(&mut self, slot: u32, new: Options) -> Options {
+        let old = core::mem::replace(&mut self.options[slot as usize], new);
+        self.damped = self.damped + usize::from(new.is_damped()) - usize::from(old.is_damped());
+        self.ruled = self.ruled + usize::from(new.has_rules()) - usize::from(old.has_rules());
+        old
+    }
+
     /// Whether any body has a role.
     pub fn any(&self, role: Role) -> bool {
         self.counts[role as usize] > 0
@@ -126,6 +164,7 @@ impl<D: Dynamics> BodySet<D> {
         self.indices.push(NO_BODY)?;
         self.tags.push(Tag::default())?;
         self.rigids.push(RigidBody::zero())?;
+        self.options.push(Options::default())?;
         self.proxies.push(Proxy::default())?;
         self.solver_indices.push(SolverIndex::STATIC)?;
         Ok(self.tags.len() as u32 - 1)
@@ -198,9 +237,10 @@ impl<D: Dynamics> BodySet<D> {
         self.indices.clear();
         self.tags.clear();
         self.rigids.clear();
+        self.options.clear();
         self.proxies.clear();
         self.polygons.clear();
         self.solver_indices.clear();
-        (self.counts, self.sensors, self.last_generation) = Default::default();
+        (self.counts, self.sensors, self.damped, self.ruled, self.last_generation) = Default::default();
     }
 }

@@ -196,11 +196,12 @@ impl<D: Dimension> BroadPhase<D> {
         }
         let trees = self.trees();
         for &slot in self.moved.iter() {
-            let wanted = match self.leaves[slot as usize].role {
+            let Leaf { role, filter, .. } = &self.leaves[slot as usize];
+            let wanted = match role {
                 Role::Absent => [false; 3],
                 Role::Asleep => [false, false, true],
-                Role::Static => [false, true, true],
-                Role::Kinematic => [false, true, !all_at_once],
+                Role::Static => [filter.meets_immovables(), true, true],
+                Role::Kinematic => [filter.meets_immovables(), true, !all_at_once],
                 Role::Awake => [true, true, !all_at_once],
             };
             for (tree, _) in trees.iter().zip(wanted).filter(|(tree, wanted)| *wanted && !tree.0.is_empty()) {

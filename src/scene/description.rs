@@ -1,7 +1,8 @@
 //! What the scene is told, and what it tells.
 
 use crate::collision::Manifold;
-use crate::math::{Dimension, Pose};
+use crate::dynamics::Units;
+use crate::math::{Dimension, Pose, max, min};
 use crate::shape::Shape;
 
 /// The index of a body that is not there.
@@ -12,8 +13,8 @@ pub const NO_BODY: u32 = u32::MAX;
 pub struct Settings<D: Dimension> {
     /// The acceleration of every body that has mass.
     pub gravity: D::Vector,
-    /// The caller's units of length in a metre. It is positive.
-    pub units_per_meter: f32,
+    /// Those of every number in the scene.
+    pub units: Units,
     /// Slower impacts do not bounce.
     pub bounce_threshold: f32,
     /// The parts into which a step is cut: at least 1.
@@ -26,6 +27,42 @@ pub struct Settings<D: Dimension> {
     pub angular_damping: f32,
     /// Whether bodies at rest may sleep.
     pub sleep: bool,
+    /// The frequency of the contacts' springs, or zero if they are rigid.
+    pub contact_hertz: f32,
+    /// How a pair gets its friction.
+    pub friction_mix: Mix,
+    /// How it gets its restitution.
+    pub restitution_mix: Mix,
+    /// Whether calls come with a [`ContactHook`].
+    pub has_hook: bool,
+}
+
+/// How a pair's coefficient follows from those of its bodies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mix {
+    /// The geometric mean.
+    Geometric,
+    /// The arithmetic mean.
+    Average,
+    /// The lesser.
+    Min,
+    /// The greater.
+    Max,
+    /// The product.
+    Product,
+}
+
+impl Mix {
+    /// The coefficient of a pair.
+    pub fn of(self, a: f32, b: f32) -> f32 {
+        match self {
+            Self::Geometric => a.sqrt() * b.sqrt(),
+            Self::Average => 0.5 * (a + b),
+            Self::Min => min(a, b),
+            Self::Max => max(a, b),
+            Self::Product => a * b,
+        }
+    }
 }
 
 /// The part of a body that a step changes.
@@ -58,9 +95,9 @@ pub struct Body<'a, D: Dimension> {
     pub force: D::Vector,
     /// A steady torque, in world axes.
     pub torque: D::Angular,
-    /// A pair takes the geometric mean.
+    /// See [`Settings::friction_mix`].
     pub friction: f32,
-    /// A pair takes the greater.
+    /// See [`Settings::restitution_mix`].
     pub restitution: f32,
     /// Added to the scene's. It is not negative.
     pub linear_damping: f32,
@@ -131,6 +168,22 @@ pub struct Contact<D: Dimension> {
     /// Whether either body is a sensor.
     pub sensor: bool,
 }
+
+/// What the engine may decide about a contact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rule<D: Dimension> {
+    /// Whether it is solved.
+    pub enabled: bool,
+    /// It is not negative.
+    pub friction: f32,
+    /// From 0 to 1.
+    pub restitution: f32,
+    /// That of the second body's surface, besides the body's own.
+    pub surface_velocity: D::Vector,
+}
+
+/// Gives the rule of a contact, from the contact, its bodies' ids, and the rule that it would have had.
+pub type ContactHook<'a, D> = &'a dyn Fn(&Contact<D>, [u32; 2], Rule<D>) -> Rule<D>;
 
 /// Two bodies have begun to touch, or have ceased to.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! Taking in what the engine has done to its bodies.
 
-use super::bodies::{Role, ShapeClass};
+use super::bodies::{Options, Role, ShapeClass};
 use super::description::{Body, NO_BODY};
 use super::filter::Filter;
 use super::islands::{SLEEP_SPEED, SLEEP_TIME, Timers};
@@ -8,7 +8,7 @@ use super::proxy::{Proxy, RoundedBox};
 use super::{MAX_BODIES, Scene};
 use crate::collision::Convex;
 use crate::collision::wide::{PolygonW, PrimitiveW};
-use crate::dynamics::{Dynamics, InverseMass, MassProperties, Material, Motion, RigidBody, Transform, Velocity};
+use crate::dynamics::{Dynamics, InverseMass, MassProperties, Material, Motion, RigidBody, Transform, Units, Velocity};
 use crate::error::{Error, Result, require};
 use crate::math::{Aabb, Linear, MAX_MAGNITUDE, Pose, Vector, max, min};
 use crate::shape::{Shape, UP};
@@ -70,6 +70,9 @@ impl<D: Dynamics> Scene<D> {
         let (was, sensor) = (*tag, body.is_some_and(|body| body.sensor));
         (tag.id, tag.sensor) = (id, sensor);
         self.bodies.sensors = self.bodies.sensors + usize::from(sensor) - usize::from(was.sensor);
+        let options = body.map(options_of).unwrap_or_default();
+        let same_options =
+            options == Options { friction: options.friction, ..self.bodies.replace_options(slot, options) };
         if was.role == Role::Static {
             self.disturb(&self.bodies.proxies[slot as usize].fat_aabb.aabb())?;
         }
@@ -94,10 +97,10 @@ impl<D: Dynamics> Scene<D> {
             || sensor != was.sensor
             || body.inverse_mass != old.material.inverse_mass.linear
             || !body.engine_moves && moved > TELEPORT * extents.reach;
-        let filter = Filter { category: body.category, ignore: body.ignore, dynamic: role.is_dynamic() };
+        let filter = Filter::new(body, role.is_dynamic());
         let refiltered = filter != self.broad_phase.filter(slot);
 
-        let slight = !renewed && !refiltered && is_slight(&old, &new, self.settings.units_per_meter);
+        let slight = !renewed && !refiltered && same_options && is_slight(&old, &new, self.settings.units);
         // An engine's drag goes to zero when the body sleeps, and that must not keep waking it.
         let slight = slight && (was.role != Role::Asleep || has_lost_loads(&old, &new));
         self.wake(slot, if slight { Timers::Keep } else { Timers::Restart })?;
@@ -128,7 +131,7 @@ impl<D: Dynamics> Scene<D> {
 }
 
 /// Whether an edit cannot keep a body from sleeping, as when the engine damps its velocity or applies drag as a force.
-fn is_slight<D: Dynamics>(old: &RigidBody<D>, new: &RigidBody<D>, units_per_meter: f32) -> bool {
+fn is_slight<D: Dynamics>(old: &RigidBody<D>, new: &RigidBody<D>, units: Units) -> bool {
     let (before, after) = (&old.transform.primitive, &new.transform.primitive);
     let same_pose = before.position.numbers() == after.position.numbers()
         && D::turn_between(before.rotation, after.rotation).length() < ROUNDING_TURN;
@@ -141,7 +144,8 @@ fn is_slight<D: Dynamics>(old: &RigidBody<D>, new: &RigidBody<D>, units_per_mete
     );
     same_pose
         && no_faster
-        && acceleration.max_within(new.transform.reach) * SLEEP_TIME < SLEEP_SPEED * units_per_meter
+        && acceleration.max_within(new.transform.reach) * (SLEEP_TIME * units.second) < units.speed(SLEEP_SPEED)
+        && new.mass.gravity_scale == old.mass.gravity_scale
         && new.material.root_friction >= old.material.root_friction
         && new.mass.inverse_inertia.numbers() == old.mass.inverse_inertia.numbers()
         && new.mass.integrated == old.mass.integrated
@@ -151,6 +155,11 @@ fn has_lost_loads<D: Dynamics>(old: &RigidBody<D>, new: &RigidBody<D>) -> bool {
     let loads = |body: &RigidBody<D>| [body.mass.force_acceleration.length(), body.mass.torque.length()];
     let ([force, torque], [new_force, new_torque]) = (loads(old), loads(new));
     new_force <= force && new_torque <= torque && (new_force < force || new_torque < torque)
+}
+
+fn options_of<D: Dynamics>(body: &Body<D>) -> Options {
+    let &Body { friction, rolling_resistance, hook, one_way, .. } = body;
+    Options { friction, rolling_resistance, damping: [body.linear_damping, body.angular_damping], hook, one_way }
 }
 
 fn role_of<D: Dynamics>(body: &Body<D>) -> Role {
@@ -255,6 +264,7 @@ fn rigid_of<D: Dynamics>(body: &Body<D>, extents: Extents<D>, old: &RigidBody<D>
             inertia: if same_inertia { old.mass.inertia } else { D::gyroscopic_inertia(body.inverse_inertia) },
             integrated: if body.engine_moves { 0.0 } else { 1.0 },
             max_swing: extents.max_swing,
+            gravity_scale: if body.inverse_mass > 0.0 { body.gravity_scale } else { 0.0 },
         },
     }
 }

@@ -86,7 +86,9 @@ impl<D: Dynamics> ContactGraph<D> {
         for pair in self.pairs.iter().filter(|pair| pair.touching) {
             let [first, second] = pair.bodies.map(|slot| bodies.rigid(slot));
             let start = |body: &RigidBody<D>| body.motion.last_position;
-            for manifold in self.pool.list(pair.manifolds).map(|place| &self.pool.manifolds[place as usize]) {
+            let is_enabled = |&place: &u32| pair.sensor || self.pool.proximities[place as usize] != Proximity::DISABLED;
+            let places = self.pool.list(pair.manifolds).filter(is_enabled);
+            for manifold in places.map(|place| &self.pool.manifolds[place as usize]) {
                 // A speculative contact lies where the bodies meet, which is clearest from one that stays put.
                 let from_second = bodies.tag(pair.bodies[0]).role.is_dynamic();
                 let centre = if from_second { start(second) + manifold.patch().offset } else { start(first) };

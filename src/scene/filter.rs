@@ -2,6 +2,7 @@
 
 use core::ops::ControlFlow::{Break, Continue};
 
+use super::description::Body;
 use crate::bvh::Bvh;
 use crate::error::{Error, Result, require};
 use crate::math::{Aabb, Dimension};
@@ -20,18 +21,36 @@ pub fn max_pairs(bodies: usize) -> usize {
 /// What decides whether two bodies may pair.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Filter {
-    pub category: u32,
-    pub ignore: u32,
-    pub dynamic: bool,
+    category: u32,
+    ignore: u32,
+    /// The kinds of body that it is, and those that it pairs with.
+    kinds: u8,
+    seeks: u8,
 }
 
 impl Filter {
     /// The join of no filters.
-    const NONE: Self = Self { category: !0, ignore: !0, dynamic: false };
+    const NONE: Self = Self { category: !0, ignore: !0, kinds: 0, seeks: 0 };
+    /// The kind of every body, which dynamic ones seek.
+    const BODY: u8 = 1;
+    /// The kind that sensors seek.
+    const SENSED: u8 = 2;
+
+    pub fn new<D: Dimension>(body: &Body<D>, dynamic: bool) -> Self {
+        let kinds = Self::BODY | if body.sensed { Self::SENSED } else { 0 };
+        let seeks = if dynamic { Self::BODY } else { 0 } | if body.sensor { Self::SENSED } else { 0 };
+        Self { category: body.category, ignore: body.ignore, kinds, seeks }
+    }
 
     #[inline(always)]
     pub fn admits(&self, other: &Self) -> bool {
-        (self.dynamic | other.dynamic) & (self.category & other.ignore | other.category & self.ignore == 0)
+        let is_sought = self.seeks & other.kinds | other.seeks & self.kinds != 0;
+        is_sought & (self.category & other.ignore | other.category & self.ignore == 0)
+    }
+
+    /// Whether it admits any immovable body.
+    pub fn meets_immovables(&self) -> bool {
+        self.seeks | self.kinds & Self::SENSED != 0
     }
 
     /// A filter that admits all that either does.
@@ -39,7 +58,8 @@ impl Filter {
         Self {
             category: self.category & other.category,
             ignore: self.ignore & other.ignore,
-            dynamic: self.dynamic | other.dynamic,
+            kinds: self.kinds | other.kinds,
+            seeks: self.seeks | other.seeks,
         }
     }
 }

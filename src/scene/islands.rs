@@ -102,7 +102,7 @@ impl<D: Dynamics> Scene<D> {
             slot = self.islands.members[slot as usize].next;
         }
         if timers == Timers::Keep {
-            self.islands.waited = SEARCH_INTERVAL;
+            self.islands.waited = SEARCH_INTERVAL * self.settings.units.second;
         }
         Ok(())
     }
@@ -155,7 +155,7 @@ impl<D: Dynamics> Scene<D> {
     /// Puts to sleep the islands that have been still for long enough, after a step of `dt`.
     pub(super) fn sleep(&mut self, dt: f32) -> Result<()> {
         self.islands.waited += dt;
-        if self.settings.sleep && self.islands.waited >= SEARCH_INTERVAL {
+        if self.settings.sleep && self.islands.waited >= SEARCH_INTERVAL * self.settings.units.second {
             self.islands.waited = 0.0;
             if self.find_islands()? {
                 self.put_islands_to_sleep()?;
@@ -166,20 +166,22 @@ impl<D: Dynamics> Scene<D> {
 
     /// Joins the bodies that the last step solved into islands, unless none could sleep.
     fn find_islands(&mut self) -> Result<bool> {
+        let sleep_time = SLEEP_TIME * self.settings.units.second;
         let Self { islands, bodies, solver, .. } = self;
         islands.stays_awake.clear();
         islands.stays_awake.extend(bodies.awake.iter().enumerate().map(|(place, &slot)| {
             let motion = &bodies.rigid(slot).motion;
             // With nothing to stop it, the slowest drift goes on.
             let drifts = !solver.has_contact(place) && motion.velocity.numbers().iter().any(|&speed| speed != 0.0);
-            motion.sleep_time < SLEEP_TIME || drifts || bodies.tag(slot).role != Role::Awake
+            motion.sleep_time < sleep_time || drifts || bodies.tag(slot).role != Role::Awake
         }))?;
         if !islands.stays_awake.contains(&false) {
             return Ok(false);
         }
         islands.parents.clear();
         islands.parents.extend(0..bodies.awake.len() as u32)?;
-        for edge in self.narrow_phase.edges.iter() {
+        // A contact that was left out may be wanted in the next step, and must then find both its bodies awake.
+        for edge in self.narrow_phase.edges.iter().chain(self.rules.disabled.iter()) {
             if let [Some(a), Some(b)] = edge.bodies.map(|slot| bodies.solver_indices[slot as usize].place()) {
                 let (a, b) = (islands.root(a), islands.root(b));
                 islands.parents[a.max(b)] = a.min(b) as u32;
@@ -229,6 +231,8 @@ impl<D: Dynamics> Scene<D> {
                     graph.pairs[id as usize].next = core::mem::replace(&mut members[island as usize].contacts, id);
                     Ok(false)
                 }
+                // An immovable sensor and an immovable body that it senses have no island.
+                [None, None] if pair.sensor => Ok(true),
                 _ => graph.end_contact(id, bodies, false).map(|()| false),
             }
         })

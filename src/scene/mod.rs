@@ -20,6 +20,7 @@ mod manifold_pool;
 mod narrow_phase;
 mod proxy;
 mod query;
+mod rules;
 mod stages;
 mod step;
 
@@ -27,10 +28,11 @@ use bodies::{BodySet, Role};
 use broad_phase::BroadPhase;
 use ccd::Ccd;
 use contact_graph::ContactGraph;
-pub use description::{Body, Contact, Event, LocalShape, NO_BODY, Settings, Shapes, State};
+pub use description::{Body, Contact, Event, LocalShape, Mix, NO_BODY, Rule, Settings, Shapes, State};
 use islands::Islands;
 use narrow_phase::ContactFinder;
 pub use query::Colliders;
+use rules::Rules;
 use stages::Stages;
 
 use crate::dynamics::{Dynamics, Solver, SolverSettings, TimeStep};
@@ -57,6 +59,7 @@ pub struct Scene<D: Dynamics> {
     stages: Stages<D>,
 
     narrow_phase: ContactFinder<D>,
+    rules: Rules<D>,
     solver: Solver<D>,
     ccd: Ccd<D>,
 
@@ -81,9 +84,10 @@ impl<D: Dynamics> Scene<D> {
             broad_phase: BroadPhase::default(),
             graph: ContactGraph::default(),
             islands: Islands::default(),
-            time: TimeStep::INITIAL,
+            time: TimeStep::initial(settings.units),
             stages: Stages::default(),
             narrow_phase: ContactFinder::default(),
+            rules: Rules::default(),
             solver: Solver::default(),
             ccd: Ccd::default(),
             moved: Buffer::new(),
@@ -96,6 +100,9 @@ impl<D: Dynamics> Scene<D> {
 
     /// Changes the settings. If they differ, every body wakes.
     pub fn configure(&mut self, settings: Settings<D>) {
+        if settings.units.second != self.settings.units.second {
+            self.time = TimeStep::initial(settings.units);
+        }
         if core::mem::replace(&mut self.settings, settings) != settings {
             self.islands.wake_all = true;
             self.predicted_for = None;
@@ -111,7 +118,7 @@ impl<D: Dynamics> Scene<D> {
         self.stages.clear();
         [&mut self.moved, &mut self.failed, &mut self.edited].into_iter().for_each(Buffer::clear);
         self.events.clear();
-        (self.time, self.predicted_for) = (TimeStep::INITIAL, None);
+        (self.time, self.predicted_for) = (TimeStep::initial(self.settings.units), None);
     }
 
     /// The number of bodies, valid or not.
@@ -168,12 +175,12 @@ impl<D: Dynamics> Scene<D> {
     }
 
     fn margin(&self) -> f32 {
-        MARGIN * self.settings.units_per_meter
+        MARGIN * self.settings.units.metre
     }
 
     fn solver_settings(&self) -> SolverSettings {
-        let Settings { substeps, iterations, units_per_meter, bounce_threshold, .. } = self.settings;
-        let touching = TOUCHING.map(|distance| distance * units_per_meter);
-        SolverSettings { substeps, iterations, units_per_meter, bounce_threshold, touching }
+        let Settings { substeps, iterations, units, contact_hertz, bounce_threshold, .. } = self.settings;
+        let touching = TOUCHING.map(|distance| distance * units.metre);
+        SolverSettings { substeps, iterations, units, contact_hertz, bounce_threshold, touching }
     }
 }

@@ -2,9 +2,10 @@
 
 use super::Scene;
 use super::bodies::Role;
-use super::description::{Contact, Shapes};
+use super::description::{Contact, ContactHook, Shapes};
 use super::filter::{Filter, PairSearch, max_pairs};
 use super::narrow_phase::PlacedPair;
+use super::rules::{Contacts, Context};
 use crate::bvh::Bvh;
 use crate::collision::collide;
 use crate::dynamics::{Dynamics, Edge, PersistentManifold, Problem, Proximity};
@@ -37,7 +38,9 @@ pub struct Stages<D: Dynamics> {
     this: Resolved<D>,
     last: Resolved<D>,
     edges: Buffer<Edge>,
-    /// For each edge, the engine's contact that it stands for.
+    /// The places among those of the ones that have an immovable body.
+    grounded: Buffer<u32>,
+    /// For each manifold, the engine's contact that it stands for.
     sources: Buffer<u32>,
     proximities: Buffer<Proximity>,
     /// For how long [`Scene::integrate`] has applied gravity since the last call of [`Scene::resolve`].
@@ -113,15 +116,30 @@ impl<D: Dynamics> Scene<D> {
     }
 
     /// Changes the velocities so that the bodies can move on for `dt`, and gives each contact its impulses.
-    pub fn resolve(&mut self, contacts: &mut [Contact<D>], dt: f32) -> Result<()> {
+    pub fn resolve(
+        &mut self,
+        contacts: &mut [Contact<D>],
+        dt: f32,
+        shapes: &dyn Shapes<D>,
+        hook: ContactHook<D>,
+    ) -> Result<()> {
         require(contacts.len() <= max_pairs(self.len()), Error::Limit)?;
         self.wake_all()?;
         self.load_contacts(contacts)?;
         self.list_moved()?;
         // Gravity has acted for the length of the last step, unless the engine applies it.
         let accelerated = Some(core::mem::take(&mut self.stages.accelerated)).filter(|&time| time > 0.0).unwrap_or(dt);
-        (self.time, self.predicted_for) = (self.time.next(dt), None);
+        (self.time, self.predicted_for) = (self.time.next(dt, self.settings.units), None);
         let (settings, bodies, stages) = (self.solver_settings(), &self.bodies, &mut self.stages);
+        let loaded = Contacts {
+            edges: &mut stages.edges,
+            grounded: &stages.grounded,
+            manifolds: &mut stages.this.manifolds,
+            rigids: &bodies.rigids,
+            indices: &bodies.solver_indices,
+            slots: None,
+        };
+        self.rules.apply(&Context { bodies, shapes, settings: &self.settings, hook }, loaded)?;
         let mut problem = Problem {
             bodies: &bodies.rigids,
             awake: &bodies.awake,
@@ -129,6 +147,7 @@ impl<D: Dynamics> Scene<D> {
             manifolds: &mut stages.this.manifolds,
             proximities: &mut stages.proximities,
             edges: &stages.edges,
+            surfaces: &self.rules.surfaces,
         };
         self.solver.resolve(&mut problem, &settings, self.time, accelerated)?;
 
@@ -154,6 +173,7 @@ impl<D: Dynamics> Scene<D> {
         stages.this.manifolds.refill(1, PersistentManifold::zero())?;
         stages.this.keys.clear();
         stages.edges.clear();
+        stages.grounded.clear();
         stages.sources.clear();
         for (source, Contact { bodies: indices, manifold, sensor, .. }) in (0..).zip(contacts) {
             let slots = indices.map(|index| bodies.slots[index as usize]);
@@ -165,6 +185,9 @@ impl<D: Dynamics> Scene<D> {
                 let persistent = PersistentManifold::new(manifold, poses.map(|pose| pose.position), rotations);
                 stages.this.manifolds.push(persistent)?;
                 stages.this.keys.push(([tags.map(|tag| tag.generation), manifold.child, manifold.triangle], place))?;
+                if !tags.iter().all(|tag| tag.role.is_dynamic()) {
+                    stages.grounded.push(stages.edges.len() as u32)?;
+                }
                 stages.edges.push(Edge { manifold: place, bodies: slots, points: persistent.count() as u32 })?;
                 stages.sources.push(source)?;
             }

@@ -3,26 +3,29 @@
 use super::Scene;
 use super::bodies::Role;
 use super::ccd::Environment;
-use super::description::Shapes;
+use super::description::{ContactHook, Shapes};
 use super::islands::{SLEEP_SPEED, SLEEP_VIBRATION, Timers};
 use super::proxy::UpdateAabbs;
-use crate::dynamics::{Dynamics, Integrate, Problem};
+use super::rules::{Contacts, Context};
+use crate::dynamics::{Dynamics, Integrate, Problem, Proximity};
 use crate::error::Result;
 use crate::simd::dispatch;
 
 impl<D: Dynamics> Scene<D> {
     /// Moves the scene on by `dt`, which is positive. After an error it must be reset.
-    pub fn step(&mut self, dt: f32, shapes: &dyn Shapes<D>) -> Result<()> {
-        self.time = self.time.next(dt);
+    pub fn step(&mut self, dt: f32, shapes: &dyn Shapes<D>, hook: ContactHook<D>) -> Result<()> {
+        self.time = self.time.next(dt, self.settings.units);
         self.update()?;
         self.graph.hits.clear();
         self.graph.find_candidates(&mut self.broad_phase, self.bodies.slots.len())?;
         self.find_manifolds(shapes)?;
+        self.apply_rules(shapes, hook)?;
         self.solve()?;
-        self.collide_continuously(shapes)?;
+        self.collide_continuously(shapes, hook)?;
         self.graph.update_touching(&self.bodies)?;
         self.integrate_bodies(dt)?;
         self.ccd.results.iter().for_each(|(slot, body)| self.bodies.rigids[*slot as usize] = *body);
+        self.rules.on_belts.iter().for_each(|&slot| self.bodies.rigids[slot as usize].motion.sleep_time = 0.0);
         self.damp(dt);
         self.update_all_aabbs();
         self.sleep(dt)?;
@@ -88,6 +91,21 @@ impl<D: Dynamics> Scene<D> {
         self.narrow_phase.list_edges(&mut self.graph, &self.bodies)
     }
 
+    fn apply_rules(&mut self, shapes: &dyn Shapes<D>, hook: ContactHook<D>) -> Result<()> {
+        let Self { bodies, settings, narrow_phase, graph, rules, .. } = self;
+        let contacts = Contacts {
+            edges: &mut narrow_phase.edges,
+            grounded: &narrow_phase.grounded,
+            manifolds: &mut graph.pool.manifolds,
+            rigids: &bodies.rigids,
+            indices: &bodies.solver_indices,
+            slots: None,
+        };
+        rules.apply(&Context { bodies, shapes, settings, hook }, contacts)?;
+        rules.disabled.iter().for_each(|edge| graph.pool.proximities[edge.manifold as usize] = Proximity::DISABLED);
+        Ok(())
+    }
+
     fn solve(&mut self) -> Result<()> {
         let settings = self.solver_settings();
         let mut problem = Problem {
@@ -97,17 +115,20 @@ impl<D: Dynamics> Scene<D> {
             manifolds: &mut self.graph.pool.manifolds,
             proximities: &mut self.graph.pool.proximities,
             edges: &self.narrow_phase.edges,
+            surfaces: &self.rules.surfaces,
         };
         self.solver.step(&mut problem, &settings, self.time)
     }
 
-    fn collide_continuously(&mut self, shapes: &dyn Shapes<D>) -> Result<()> {
+    fn collide_continuously(&mut self, shapes: &dyn Shapes<D>, hook: ContactHook<D>) -> Result<()> {
         let environment = Environment {
             bodies: &self.bodies,
             broad_phase: &self.broad_phase,
             solver: &self.solver,
             shapes,
-            settings: self.solver_settings(),
+            hook,
+            settings: &self.settings,
+            solver_settings: self.solver_settings(),
             margin: self.margin(),
             dt: self.time.dt,
         };
@@ -127,8 +148,8 @@ impl<D: Dynamics> Scene<D> {
             velocities: self.solver.velocities(),
             displacements: self.solver.displacements(),
             dt,
-            sleep_speed: SLEEP_SPEED * self.settings.units_per_meter,
-            vibration: SLEEP_VIBRATION * self.settings.units_per_meter,
+            sleep_speed: self.settings.units.speed(SLEEP_SPEED),
+            vibration: SLEEP_VIBRATION * self.settings.units.metre,
             failed: &mut self.failed,
         })
     }
@@ -143,9 +164,13 @@ impl<D: Dynamics> Scene<D> {
 
     /// Slows the dynamic bodies. As a force within the step, drag would speed up a body that had bounced.
     pub(super) fn damp(&mut self, dt: f32) {
-        let kept = [self.settings.linear_damping, self.settings.angular_damping].map(|rate| 1.0 / (1.0 + rate * dt));
-        if kept != [1.0; 2] {
-            self.bodies.awake.iter().for_each(|&slot| self.bodies.rigids[slot as usize].damp(kept));
+        let shared = [self.settings.linear_damping, self.settings.angular_damping];
+        if shared != [0.0; 2] || self.bodies.damped > 0 {
+            for place in 0..self.bodies.awake.len() {
+                let slot = self.bodies.awake[place];
+                let own = self.bodies.options(slot).damping;
+                self.bodies.rigids[slot as usize].damp([0, 1].map(|k| 1.0 / (1.0 + (shared[k] + own[k]) * dt)));
+            }
         }
     }
 }

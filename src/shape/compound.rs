@@ -71,6 +71,11 @@ impl<D: Dimension> Compound<D> {
         }
     }
 
+    /// The number of its children.
+    pub fn child_count(&self) -> usize {
+        self.children.len()
+    }
+
     /// Every child, in order.
     pub fn children(&self) -> impl Iterator<Item = (Shape<'_, D>, &Pose<D>)> {
         (0..self.children.len() as u32).map(|index| self.child(index))

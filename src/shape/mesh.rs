@@ -96,6 +96,11 @@ impl<D: Dimension> Mesh<D> {
         &self.faces[index as usize]
     }
 
+    /// The number of its triangles.
+    pub fn face_count(&self) -> usize {
+        self.faces.len()
+    }
+
     /// The back of a triangle, if the mesh is two-sided.
     #[inline(always)]
     pub fn back_face(&self, index: u32) -> Option<MeshFace<D>> {

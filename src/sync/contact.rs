@@ -5,14 +5,19 @@ use libc::c_int;
 use super::abi::{Abi, ContactFields, KL_SENSOR};
 use crate::collision::{Manifold, Point};
 use crate::error::{Error, Result, require};
-use crate::math::{Vector, checked_number};
-use crate::scene::{Contact, Scene};
+use crate::math::{Vector, checked_number, checked_size};
+use crate::scene::{Contact, Rule, Scene};
 
 /// The C form of a contact in a scene.
 pub fn export_contact<D: Abi>(scene: &Scene<D>, contact: &Contact<D>) -> D::Contact {
+    export_with_ids(contact, contact.bodies.map(|index| scene.id(index as usize)))
+}
+
+/// The C form of a contact whose bodies have these ids.
+pub fn export_with_ids<D: Abi>(contact: &Contact<D>, ids: [u32; 2]) -> D::Contact {
     let mut out = D::contact(&ContactFields {
         bodies: contact.bodies.map(u32::cast_signed),
-        ids: contact.bodies.map(|index| scene.id(index as usize)),
+        ids,
         manifold: contact.manifold,
         flags: if contact.sensor { KL_SENSOR } else { 0 },
         reserved: [0; 4],
@@ -38,4 +43,15 @@ pub fn checked_contact<D: Abi>(contact: &D::Contact, count: usize) -> Result<Con
     let bodies = bodies.map(c_int::cast_unsigned);
     require(bodies.iter().all(|&body| (body as usize) < count) && bodies[0] != bodies[1], Error::Index)?;
     Ok(Contact { bodies, manifold, impulses: [0.0; 4], friction: D::Vector::ZERO, sensor: flags == KL_SENSOR })
+}
+
+/// The rule that a hook has left. Each member that is not valid stays as it was `offered`.
+pub fn checked_rule<D: Abi>(answer: &D::Rule, offered: &Rule<D>) -> Rule<D> {
+    let Rule { enabled, friction, restitution, surface_velocity } = D::rule_fields(answer);
+    Rule {
+        enabled,
+        friction: checked_size(friction).unwrap_or(offered.friction),
+        restitution: if (0.0..=1.0).contains(&restitution) { restitution } else { offered.restitution },
+        surface_velocity: if surface_velocity.is_valid() { surface_velocity } else { offered.surface_velocity },
+    }
 }

@@ -19,7 +19,7 @@ pub use array::Array;
 pub use batch::collide_pairs;
 pub use body::{apply_impulse, new_body};
 pub use cache::BodyCache;
-pub use contact::{checked_contact, export_contact};
+pub use contact::{checked_contact, checked_rule, export_contact, export_with_ids};
 pub use layout::Layout;
 pub use query::Filtered;
 pub use shape::{checked_shape, is_plain, placed_shape};

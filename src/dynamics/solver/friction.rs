@@ -94,9 +94,9 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
         weights
     }
 
-    /// One iteration, with the normal impulses of the first `n` points.
+    /// One iteration, with the normal impulses of the first `n` points. `belt` is the second surface's own velocity.
     #[inline(always)]
-    pub fn solve_friction(&mut self, n: usize, velocities: &mut Motions<D, F>) {
+    pub fn solve_friction(&mut self, n: usize, belt: D::VectorW<F>, velocities: &mut Motions<D, F>) {
         let friction = self.friction;
         let limit = (self.normal_impulse(n) + friction.bounce_impulse) * friction.coefficient;
         let mut twist = friction.twist_impulse;
@@ -105,12 +105,20 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
             let (before, most) = (*change, limit * friction.twist_radius.numbers()[0]);
             let after = (before - speed * friction.twist_mass.numbers()[0]).simd_min(most).simd_max(-most);
             (self.friction.twist_impulse.numbers_mut()[0], *change) = (after, after - before);
-            self.apply_twist(*change, velocities);
+            self.apply_moment(D::about(self.normal) * *change, velocities);
         }
-        let relative = velocities[0].at(friction.arms[0]) - velocities[1].at(friction.arms[1]);
+        let relative = velocities[0].at(friction.arms[0]) - velocities[1].at(friction.arms[1]) - belt;
         let impulse = D::clamp_tangent(friction.impulse - relative * friction.effective_mass, self.normal, limit);
         self.apply_tangent_impulse(impulse - friction.impulse, velocities);
         self.friction.impulse = impulse;
+    }
+
+    /// Counts a substep's impulses toward the step's totals.
+    #[inline(always)]
+    pub fn end_substep(&mut self, n: usize) {
+        self.add_to_totals(n, self.impulses);
+        let friction = &mut self.friction;
+        (friction.total_impulse, friction.bounce_impulse) = (friction.total_impulse + friction.impulse, F::zero());
     }
 
     /// Applies a share of the present friction impulses.
@@ -118,7 +126,7 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
     pub fn apply_friction(&self, share: F, motions: &mut Motions<D, F>) {
         self.apply_tangent_impulse(self.friction.impulse * share, motions);
         if let [twist] = self.friction.twist_impulse.numbers() {
-            self.apply_twist(*twist * share, motions);
+            self.apply_moment(D::about(self.normal) * (*twist * share), motions);
         }
     }
 
@@ -131,9 +139,9 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
         second.angular = second.angular - D::mul_inertia_w(b.angular, D::cross_w(arms[1], impulse));
     }
 
+    /// Applies an angular impulse to the first body, and its opposite to the second.
     #[inline(always)]
-    fn apply_twist(&self, impulse: F, [first, second]: &mut Motions<D, F>) {
-        let moment = D::about(self.normal) * impulse;
+    pub fn apply_moment(&self, moment: D::AngularW<F>, [first, second]: &mut Motions<D, F>) {
         first.angular = first.angular + D::mul_inertia_w(self.inverse_masses[0].angular, moment);
         second.angular = second.angular - D::mul_inertia_w(self.inverse_masses[1].angular, moment);
     }

@@ -46,6 +46,12 @@ impl SolverIndex {
         Self { read: index, write: if dynamic { index } else { Self::DISCARDED } }
     }
 
+    /// Whether contacts can move the body.
+    #[inline(always)]
+    pub fn is_dynamic(self) -> bool {
+        self.write != Self::DISCARDED
+    }
+
     /// The place in the awake list, if it has one.
     #[inline(always)]
     pub fn place(self) -> Option<usize> {

@@ -9,10 +9,10 @@
 //! 2. Apply the [`warm_start`]. The Jacobians have not changed, so it is the change of velocity that contacts gave each
 //!    body in the last substep, and needs no pass over them.
 //! 3. Solve the [`normal`] constraints, and integrate the positions.
-//! 4. Solve them again, with [`friction`].
+//! 4. Solve them again, with [`rolling`] resistance and [`friction`].
 //!
 //! Overlap never enters the velocities. It is removed at the end of the step by [`position`] correction, so no contact
-//! can add kinetic energy.
+//! can add kinetic energy. A game may ask for a [`spring`] in place of that.
 
 mod constraint;
 mod friction;
@@ -22,6 +22,8 @@ mod parameters;
 mod pass;
 mod position;
 mod restitution;
+mod rolling;
+mod spring;
 mod update;
 mod warm_start;
 
@@ -32,7 +34,7 @@ pub use parameters::{SolverSettings, TimeStep};
 use pass::{Pass, Stage};
 use update::{Update, UpdateAll};
 
-use super::{Dynamics, PersistentManifold, Proximity, RigidBody, Velocity};
+use super::{Dynamics, PersistentManifold, Proximity, RigidBody, Surface, Velocity};
 use crate::error::Result;
 use crate::memory::Buffer;
 use crate::simd::{Arena, Kernel, Record, dispatch, floats, floats_mut, width};
@@ -60,12 +62,15 @@ pub struct Problem<'a, D: Dynamics> {
     pub proximities: &'a mut [Proximity],
     /// The manifolds to solve.
     pub edges: &'a [Edge],
+    /// Each manifold's own surface. If there are none, they all follow from the bodies.
+    pub surfaces: &'a [Surface<D>],
 }
 
 /// The constraints of one part of the graph, in lanes.
 #[derive(Default)]
 struct Constraints {
     arena: Arena,
+    surface_arena: Arena,
     /// Those that carry an impact in this substep.
     impacts: Buffer<u32>,
 }
@@ -81,6 +86,8 @@ pub struct Solver<D: Dynamics> {
     graph: ConstraintGraph,
     coloured: Constraints,
     overflow: Constraints,
+    /// Whether any contact resists rolling.
+    rolls: bool,
 }
 
 impl<D: Dynamics> Solver<D> {
@@ -88,19 +95,19 @@ impl<D: Dynamics> Solver<D> {
     pub fn step(&mut self, problem: &mut Problem<D>, settings: &SolverSettings, time: TimeStep) -> Result<()> {
         let parameters = &Parameters::for_step(settings, time);
         self.load(problem)?;
-        let elastic = self.pass(Stage::Prepare, problem, parameters)?;
+        let elastic = self.prepare(problem, parameters)?;
         for substep in 0..settings.substeps {
             let moved = substep > 0;
             self.update(if moved { Update::NextHalfKick } else { Update::HalfKick }, parameters.h);
             self.bounce(elastic, problem, parameters)?;
             self.update(Update::HalfKickAndWarmStart, parameters.h);
             for _ in 0..settings.iterations {
-                self.pass(Stage::Normal { moved }, problem, parameters)?;
+                self.solve_normals(moved, problem, parameters)?;
             }
             self.update(Update::Drift, parameters.h);
             self.finish_substep(settings.iterations, problem, parameters)?;
         }
-        self.pass(Stage::Store { correct_positions: true }, problem, parameters).map(drop)
+        self.store(problem, parameters)
     }
 
     /// Finds the velocities with which the bodies can go on for `time`, and moves none. They have been accelerated
@@ -115,19 +122,23 @@ impl<D: Dynamics> Solver<D> {
         let parameters = &Parameters::for_velocities(settings, time, accelerated);
         self.load(problem)?;
         floats_mut(&mut self.accelerations).fill(0.0);
-        let elastic = self.pass(Stage::Prepare, problem, parameters)?;
+        let elastic = self.prepare(problem, parameters)?;
         self.bounce(elastic, problem, parameters)?;
         self.update(Update::HalfKickAndWarmStart, time.dt);
-        self.pass(Stage::Normal { moved: false }, problem, parameters)?;
+        self.solve_normals(false, problem, parameters)?;
         self.finish_substep(ITERATIONS_PER_SUBSTEP * settings.substeps * settings.iterations, problem, parameters)?;
-        self.pass(Stage::Store { correct_positions: false }, problem, parameters)?;
-        // This comes after the impulses are stored: a warm start that holds it makes stacks rock.
-        self.pass(Stage::Baumgarte, problem, parameters).map(drop)
+        self.store(problem, parameters)?;
+        if parameters.softness.is_none() {
+            // This comes after the impulses are stored: a warm start that holds it makes stacks rock.
+            self.pass(Stage::Baumgarte, problem, parameters)?;
+        }
+        Ok(())
     }
 
     /// Lets the awake bodies go on for `dt` as they are, and then applies gravity and their loads.
     pub fn coast(&mut self, bodies: &[RigidBody<D>], awake: &[u32], dt: f32) -> Result<()> {
-        self.load(&Problem { bodies, awake, indices: &[], manifolds: &mut [], proximities: &mut [], edges: &[] })?;
+        let (manifolds, proximities) = (&mut [], &mut []);
+        self.load(&Problem { bodies, awake, indices: &[], manifolds, proximities, edges: &[], surfaces: &[] })?;
         for update in [Update::Drift, Update::HalfKick, Update::HalfKick] {
             self.update(update, dt);
         }
@@ -171,7 +182,31 @@ impl<D: Dynamics> Solver<D> {
             let body = &problem.bodies[body as usize];
             (*velocity, *acceleration) = (body.motion.velocity, body.acceleration);
         }
+        let rolls = |edge: &Edge| problem.surfaces[edge.manifold as usize].rolling_resistance > 0.0;
+        self.rolls = !problem.surfaces.is_empty() && problem.edges.iter().any(rolls);
         self.graph.colour(problem.edges, problem.indices, count, width())
+    }
+
+    /// Makes the constraints, and says whether any could bounce.
+    fn prepare(&mut self, problem: &mut Problem<D>, parameters: &Parameters) -> Result<bool> {
+        let elastic = self.pass(Stage::Prepare, problem, parameters)?;
+        if problem.surfaces.is_empty() { Ok(elastic) } else { self.pass(Stage::PrepareSurfaces, problem, parameters) }
+    }
+
+    fn solve_normals(&mut self, moved: bool, problem: &mut Problem<D>, parameters: &Parameters) -> Result<()> {
+        let stage = match parameters.softness {
+            Some(softness) => Stage::Springs { softness, friction: false, last: false },
+            None => Stage::Normal { moved },
+        };
+        self.pass(stage, problem, parameters).map(drop)
+    }
+
+    fn store(&mut self, problem: &mut Problem<D>, parameters: &Parameters) -> Result<()> {
+        if !problem.surfaces.is_empty() {
+            self.pass(Stage::StoreRolling, problem, parameters)?;
+        }
+        let correct_positions = parameters.drifts && parameters.softness.is_none();
+        self.pass(Stage::Store { correct_positions }, problem, parameters).map(drop)
     }
 
     fn bounce(&mut self, elastic: bool, problem: &mut Problem<D>, parameters: &Parameters) -> Result<()> {
@@ -186,7 +221,15 @@ impl<D: Dynamics> Solver<D> {
     fn finish_substep(&mut self, iterations: u32, problem: &mut Problem<D>, parameters: &Parameters) -> Result<()> {
         let mut any_impact = false;
         for iteration in 1..=iterations {
-            any_impact = self.pass(Stage::NormalAndFriction { last: iteration == iterations }, problem, parameters)?;
+            if self.rolls {
+                self.pass(Stage::Rolling, problem, parameters)?;
+            }
+            let last = iteration == iterations;
+            let stage = match parameters.softness {
+                Some(softness) => Stage::Springs { softness, friction: true, last },
+                None => Stage::NormalAndFriction { last },
+            };
+            any_impact = self.pass(stage, problem, parameters)?;
         }
         if any_impact {
             for _ in 0..IMPACT_ITERATIONS {
@@ -213,6 +256,7 @@ impl<D: Dynamics> Solver<D> {
                     bodies: problem.bodies,
                     manifolds: problem.manifolds,
                     proximities: problem.proximities,
+                    surfaces: problem.surfaces,
                     velocities: &mut self.velocities,
                     displacements: &mut self.displacements,
                     warm_starts: &mut self.warm_starts,

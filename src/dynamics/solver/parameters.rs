@@ -1,6 +1,11 @@
 //! The solver's constants for one step.
 
+use core::f32::consts::TAU;
+
+use super::spring::Softness;
+use crate::dynamics::Units;
 use crate::math::{max, min};
+use crate::simd::Lanes;
 
 /// The share of an overlap that position correction removes in a step.
 const CORRECTION: f32 = 0.8;
@@ -24,6 +29,8 @@ const HARD_IMPACT_SPEED: f32 = 1.5;
 const MIN_SUBSTEP: f32 = 1e-12;
 /// The usual step falls toward shorter ones over this time, in seconds: long enough to bridge a slow-motion shot.
 const USUAL_STEP_MEMORY: f32 = 0.25;
+/// A spring that swings through more than this share of a cycle in a substep is taken to be rigid.
+const MAX_CYCLES: f32 = 0.25;
 
 /// How hard and in what units the solver works.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,8 +39,10 @@ pub struct SolverSettings {
     pub substeps: u32,
     /// The passes over the contacts in each half of a substep.
     pub iterations: u32,
-    /// The caller's units of length in a metre.
-    pub units_per_meter: f32,
+    /// Those of every number that it is given.
+    pub units: Units,
+    /// The frequency of the contacts' springs, or zero if they are rigid.
+    pub contact_hertz: f32,
     /// Slower impacts do not bounce.
     pub bounce_threshold: f32,
     /// Unloaded bodies are touching within the first of these distances, and near within the second.
@@ -51,11 +60,13 @@ pub struct TimeStep {
 
 impl TimeStep {
     /// What is assumed until a step has been taken.
-    pub const INITIAL: Self = Self { dt: 1.0 / 60.0, usual: 1.0 / 60.0 };
+    pub fn initial(units: Units) -> Self {
+        Self { dt: units.second / 60.0, usual: units.second / 60.0 }
+    }
 
     /// The step after this one. A single long step at most doubles the usual length, and a tiny one hardly counts.
-    pub fn next(self, dt: f32) -> Self {
-        let shorter = self.usual + (self.dt - self.usual) * (self.dt / (self.dt + USUAL_STEP_MEMORY));
+    pub fn next(self, dt: f32, units: Units) -> Self {
+        let shorter = self.usual + (self.dt - self.usual) * (self.dt / (self.dt + USUAL_STEP_MEMORY * units.second));
         Self { dt, usual: max(shorter, min(self.dt, 2.0 * self.usual)) }
     }
 }
@@ -88,6 +99,8 @@ pub struct Parameters {
     pub hard_impact_speed: f32,
     pub bounce_threshold: f32,
     pub touching: [f32; 2],
+    /// `None` if the contacts are rigid.
+    pub softness: Option<Softness>,
 }
 
 impl Parameters {
@@ -101,14 +114,21 @@ impl Parameters {
         Self {
             drifts: false,
             correction: BAUMGARTE / max(time.dt, time.usual),
-            max_correction: MAX_BAUMGARTE_SPEED * settings.units_per_meter,
-            dead_zone: DEAD_ZONE * settings.units_per_meter,
+            max_correction: settings.units.speed(MAX_BAUMGARTE_SPEED),
+            dead_zone: DEAD_ZONE * settings.units.metre,
             ..Self::new(settings, 1.0, time, accelerated)
         }
     }
 
+    /// The next step's force is the first of these times this step's, plus the second times a substep's impulse.
+    #[inline(always)]
+    pub fn blend<F: Lanes>(&self) -> (F, F) {
+        (F::splat(1.0 - self.weight), F::splat(self.weight * self.inverse_load_time))
+    }
+
     fn new(settings: &SolverSettings, substeps: f32, TimeStep { dt, usual }: TimeStep, accelerated: f32) -> Self {
-        let (h, meter) = (dt / substeps, settings.units_per_meter);
+        let (h, units, hertz) = (dt / substeps, settings.units, settings.contact_hertz);
+        let is_soft = hertz > 0.0 && hertz * usual < MAX_CYCLES * substeps;
         let (load_time, force_time) = (accelerated / substeps, min(accelerated, usual) / substeps);
         let weight = min(accelerated / usual, 1.0);
         Self {
@@ -121,14 +141,15 @@ impl Parameters {
             weight,
             drifts: true,
             correction: CORRECTION * weight,
-            max_correction: MAX_CORRECTION_SPEED * meter * dt,
+            max_correction: units.speed(MAX_CORRECTION_SPEED) * dt,
             dead_zone: 0.0,
-            slop: SLOP * meter,
-            speed_tolerance: SPEED_TOLERANCE * meter,
-            impact_speed: IMPACT_SPEED * meter,
-            hard_impact_speed: HARD_IMPACT_SPEED * meter,
+            slop: SLOP * units.metre,
+            speed_tolerance: units.speed(SPEED_TOLERANCE),
+            impact_speed: units.speed(IMPACT_SPEED),
+            hard_impact_speed: units.speed(HARD_IMPACT_SPEED),
             bounce_threshold: settings.bounce_threshold,
             touching: settings.touching,
+            softness: is_soft.then(|| Softness::new(TAU * hertz, h, units.speed(MAX_CORRECTION_SPEED))),
         }
     }
 }

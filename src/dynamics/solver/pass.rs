@@ -1,26 +1,37 @@
 //! One pass over the constraints, with one in each lane.
 
 use super::Constraints;
-use super::constraint::{Constraint, Motions, PointValues, with_point_count};
+use super::constraint::{Constraint, Motions, PointValues, flush, with_point_count};
 use super::graph::{Edge, SolverIndex};
 use super::parameters::Parameters;
+use super::rolling::SurfaceConstraint;
+use super::spring::Softness;
 use crate::collision::wide::PrimitiveW;
-use crate::dynamics::manifold::ContactGeometry;
-use crate::dynamics::{Dynamics, PersistentManifold, Proximity, RigidBody, Velocity};
+use crate::dynamics::manifold::{ContactGeometry, RollingStart};
+use crate::dynamics::{Dynamics, PersistentManifold, Proximity, RigidBody, Surface, Velocity};
 use crate::error::Result;
+use crate::math::Linear;
 use crate::simd::{Kernel, LaneIndex, Lanes, Mask, Record, gather, scatter};
 
 /// What a pass does.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Stage {
     /// Makes the constraints, and their warm start. Answers whether any could bounce.
     Prepare,
+    /// Gives the constraints their own surfaces. Answers as the last does.
+    PrepareSurfaces,
+    /// Solves rolling resistance.
+    Rolling,
+    /// Gives the manifolds their torques against rolling.
+    StoreRolling,
     /// Answers whether any bounced.
     Restitution,
     /// Solves the normal constraints, with biases from how far the bodies have `moved`.
     Normal { moved: bool },
     /// The `last` of a substep lists the constraints that carry an impact, and answers whether there are any.
     NormalAndFriction { last: bool },
+    /// Solves soft contacts: the normal constraints with new biases, or those with the old and then `friction`.
+    Springs { softness: Softness, friction: bool, last: bool },
     /// Solves the normal constraints that carry a hard impact.
     Impact,
     /// Takes the impacts that are over out of the warm start.
@@ -41,6 +52,7 @@ pub struct Pass<'a, D: Dynamics> {
     pub bodies: &'a [RigidBody<D>],
     pub manifolds: &'a mut [PersistentManifold<D>],
     pub proximities: &'a mut [Proximity],
+    pub surfaces: &'a [Surface<D>],
     pub velocities: &'a mut [Velocity<D>],
     pub displacements: &'a mut [Velocity<D>],
     pub warm_starts: &'a mut [Velocity<D>],
@@ -63,8 +75,10 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
     fn run<F: Lanes>(self) -> Result<bool> {
         let Self { parameters, edges, bodies, manifolds, proximities, velocities, displacements, warm_starts, .. } =
             self;
-        let Constraints { arena, impacts } = self.constraints;
+        let Constraints { arena, surface_arena, impacts } = self.constraints;
         let constraints = arena.records::<Constraint<D, F>>(edges.len() / F::LEN)?;
+        let surface_count = if self.surfaces.is_empty() { 0 } else { constraints.len() };
+        let surfaces = surface_arena.records::<SurfaceConstraint<D, F>>(surface_count)?;
         let lanes = |number: usize| LaneEdges {
             edges: &edges[number * F::LEN..][..F::LEN],
             indices: &self.indices[number * F::LEN..][..F::LEN],
@@ -82,6 +96,35 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                 impacts.clear();
                 impacts.reserve(constraints.len())
             })?,
+            Stage::PrepareSurfaces => separately!({
+                for (number, (constraint, own)) in constraints.iter_mut().zip(surfaces).enumerate() {
+                    let (at, mut pair) = (lanes(number), lanes(number).read(warm_starts));
+                    let surface: Surface<D, F> = gather(self.surfaces, at.manifolds(), |surface| surface);
+                    (constraint.friction.coefficient, constraint.restitution) = (surface.friction, surface.restitution);
+                    let RollingStart::<D, F> { torque } =
+                        gather(manifolds, at.manifolds(), |manifold| &manifold.rolling);
+                    *own = SurfaceConstraint::new(constraint, &surface, torque * F::splat(parameters.force_time));
+                    constraint.apply_moment(own.rolling_impulse, &mut pair);
+                    at.write(pair, warm_starts);
+                    answer |= surface.restitution.simd_gt(F::zero()).any();
+                }
+            }),
+            Stage::Rolling => separately!({
+                for (number, (constraint, own)) in constraints.iter().zip(surfaces).enumerate() {
+                    let mut pair = lanes(number).read(velocities);
+                    own.solve_rolling(constraint, &mut pair);
+                    lanes(number).write(pair, velocities);
+                }
+            }),
+            Stage::StoreRolling => separately!({
+                let (kept, gain) = parameters.blend::<F>();
+                for (number, own) in surfaces.iter().enumerate() {
+                    let places = lanes(number).manifolds();
+                    let RollingStart::<D, F> { torque } = gather(manifolds, places, |manifold| &manifold.rolling);
+                    let next = RollingStart::<D, F> { torque: (torque * kept + own.rolling_impulse * gain).map(flush) };
+                    scatter(next, manifolds, places, |manifold| &mut manifold.rolling);
+                }
+            }),
             Stage::Restitution => separately!({
                 for (number, constraint) in constraints.iter_mut().enumerate() {
                     if constraint.restitution.simd_gt(F::zero()).any() {
@@ -109,7 +152,15 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                 impacts.clear();
                 for (number, constraint) in constraints.iter_mut().enumerate() {
                     let (at, mut pair) = (lanes(number), lanes(number).read(velocities));
-                    let impact = with_point_count!(constraint, |n| solve(constraint, n, &mut pair, last, parameters));
+                    let belt = belt(surfaces, number);
+                    let impact = with_point_count!(constraint, |n| {
+                        constraint.solve_normal(n, None, &mut pair, parameters);
+                        constraint.solve_friction(n, belt, &mut pair);
+                        if last {
+                            constraint.end_substep(n);
+                        }
+                        last && constraint.carries_impact(n, 0.0).any()
+                    });
                     at.write(pair, velocities);
                     if impact {
                         impacts.push(number as u32)?;
@@ -118,6 +169,23 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                 }
                 Ok(())
             })?,
+            Stage::Springs { softness, friction, last } => separately!({
+                for (number, constraint) in constraints.iter_mut().enumerate() {
+                    let (at, mut pair, n) = (lanes(number), lanes(number).read(velocities), constraint.point_count());
+                    if !friction {
+                        let parted = constraint.normal_speeds(n, &at.read(displacements));
+                        constraint.set_spring_biases(&parted, &softness, parameters);
+                    }
+                    constraint.solve_springs(&mut pair, &softness);
+                    if friction {
+                        constraint.solve_friction(n, belt(surfaces, number), &mut pair);
+                    }
+                    if last {
+                        constraint.end_substep(n);
+                    }
+                    at.write(pair, velocities);
+                }
+            }),
             Stage::Impact => separately!({
                 for &number in impacts.iter() {
                     let (constraint, at) = (&mut constraints[number as usize], lanes(number as usize));
@@ -190,23 +258,10 @@ fn prepare<D: Dynamics, F: Lanes>(
     (constraint.restitution * geometry.manifold.count).simd_gt(F::zero()).any()
 }
 
-/// One iteration with friction. After the `last` of a substep, says whether any lane carries an impact.
+/// The velocity of a constraint's second surface.
 #[inline(always)]
-fn solve<D: Dynamics, F: Lanes>(
-    constraint: &mut Constraint<D, F>,
-    n: usize,
-    velocities: &mut Motions<D, F>,
-    last: bool,
-    parameters: &Parameters,
-) -> bool {
-    constraint.solve_normal(n, None, velocities, parameters);
-    constraint.solve_friction(n, velocities);
-    if last {
-        constraint.add_to_totals(n, constraint.impulses);
-        let friction = &mut constraint.friction;
-        (friction.total_impulse, friction.bounce_impulse) = (friction.total_impulse + friction.impulse, F::zero());
-    }
-    last && constraint.carries_impact(n, 0.0).any()
+fn belt<D: Dynamics, F: Lanes>(surfaces: &[SurfaceConstraint<D, F>], number: usize) -> D::VectorW<F> {
+    if let Some(surface) = surfaces.get(number) { surface.velocity } else { Record::zero() }
 }
 
 #[inline(always)]

@@ -93,8 +93,7 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
     /// The forces for the next step to start from, given those that this one did.
     #[inline(always)]
     pub fn next_warm_start(&self, n: usize, start: &WarmStart<D, F>, parameters: &Parameters) -> WarmStart<D, F> {
-        let Parameters { weight, inverse_load_time, .. } = *parameters;
-        let (kept, gain) = (F::splat(1.0 - weight), F::splat(weight * inverse_load_time));
+        let (weight, (kept, gain)) = (parameters.weight, parameters.blend::<F>());
         let mut next = WarmStart::<D, F> {
             friction: (start.friction * kept + self.friction.impulse * gain).map(flush),
             ..Record::zero()

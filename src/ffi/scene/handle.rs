@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use libc::{c_int, c_void};
 
+use super::hook::Hook;
 use super::settings::Setup;
 use super::{KlSettings2D, KlSettings3D};
 use crate::error::{Error, Result, require};
@@ -38,6 +39,7 @@ const _: () = {
 pub(super) struct Memory<D: Abi> {
     pub scene: Scene<D>,
     pub cache: BodyCache<D>,
+    pub hook: Hook<D>,
     /// Results wait in these until nothing more can fail.
     pub pairs: Buffer<[u32; 2]>,
     pub contacts: Buffer<Contact<D>>,
@@ -92,12 +94,16 @@ impl<D: Abi> Handle<D> {
     }
 }
 
-unsafe fn create<D: Abi, T>(out: *mut *mut T, Setup { settings, layout, told_changes }: Setup<D>) -> Result<c_int> {
+unsafe fn create<D: Abi, T>(
+    out: *mut *mut T,
+    Setup { settings, layout, told_changes, hook }: Setup<D>,
+) -> Result<c_int> {
     // SAFETY: The caller vouches for room for one pointer.
     let out = unsafe { Out::new(out) }?;
     let mut memory = Memory {
         scene: Scene::new(settings),
         cache: BodyCache::default(),
+        hook,
         pairs: Buffer::new(),
         contacts: Buffer::new(),
     };
@@ -108,7 +114,7 @@ unsafe fn create<D: Abi, T>(out: *mut *mut T, Setup { settings, layout, told_cha
 
 unsafe fn configure<D: Abi>(
     scene: *mut Handle<D>,
-    Setup { settings, layout, told_changes }: Setup<D>,
+    Setup { settings, layout, told_changes, hook }: Setup<D>,
 ) -> Result<c_int> {
     // SAFETY: The caller vouches for the scene, and that nothing else is using it.
     let handle = unsafe { scene.as_mut() }.ok_or(Error::Null)?;
@@ -117,6 +123,7 @@ unsafe fn configure<D: Abi>(
         handle.memory.cache.invalidate();
     }
     handle.memory.cache.set_told_changes(told_changes);
+    handle.memory.hook = hook;
     handle.memory.scene.configure(settings);
     Ok(0)
 }

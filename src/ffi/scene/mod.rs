@@ -3,6 +3,7 @@
 mod body;
 mod contact;
 mod handle;
+mod hook;
 mod layout;
 mod pairs;
 mod query;
@@ -14,6 +15,7 @@ mod step;
 pub use body::*;
 pub use contact::*;
 pub use handle::*;
+pub use hook::*;
 pub use layout::*;
 pub use pairs::*;
 pub use query::*;

@@ -1,15 +1,16 @@
 //! A scene's settings.
 
 use core::ops::RangeInclusive;
-use core::ptr;
 
-use libc::{c_int, c_uint};
+use libc::{c_int, c_uint, c_void};
 
+use super::hook::{Hook, KlContactHook2D, KlContactHook3D};
 use super::sized::{read_sized, write_sized};
+use crate::dynamics::Units;
 use crate::error::{Error, Result, require};
 use crate::ffi::entry::answer;
 use crate::math::{D2, D3, Vector, checked_number, checked_size};
-use crate::scene::Settings;
+use crate::scene::{Mix, Settings};
 use crate::sync::{Abi, KlLayout, Layout};
 
 /// A scene's flag: bodies never sleep.
@@ -18,9 +19,20 @@ pub const KL_NO_SLEEP: c_uint = 1;
 /// Static and sleeping ones then cost nothing. The results are the same as without it.
 pub const KL_TOLD_CHANGES: c_uint = 2;
 
+/// A pair's friction or restitution is the geometric mean of its bodies'.
+pub const KL_MIX_GEOMETRIC: c_int = 1;
+/// It is their average.
+pub const KL_MIX_AVERAGE: c_int = 2;
+/// It is the lesser.
+pub const KL_MIX_MIN: c_int = 3;
+/// It is the greater.
+pub const KL_MIX_MAX: c_int = 4;
+/// It is their product.
+pub const KL_MIX_PRODUCT: c_int = 5;
+
 /// How a scene behaves. Start from klDefaultSettings3D.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct KlSettings3D {
     /// The size of this struct.
     pub structSize: usize,
@@ -30,7 +42,7 @@ pub struct KlSettings3D {
     pub gravity: [f32; 3],
     /// How many of your units (pixels, inches) make a metre, from 1e-9 to 1e9. It scales the tolerances. Default 1.
     pub unitsPerMeter: f32,
-    /// Slower impacts do not bounce, and 0 lets all. In your units a second. Default 0.5.
+    /// Slower impacts do not bounce, and 0 lets all. A speed in your units. Default 0.5.
     pub bounceThreshold: f32,
     /// KL_NO_SLEEP and KL_TOLD_CHANGES. Default 0.
     pub flags: c_uint,
@@ -40,13 +52,28 @@ pub struct KlSettings3D {
     pub iterations: c_int,
     /// Drag on every movable body: each step divides its velocity by 1 + linearDamping * dt. Default 0.
     pub linearDamping: f32,
-    /// The same for angular velocity. Some lets rolling bodies come to rest and sleep. Default 0.
+    /// The same for angular velocity. Default 0.
     pub angularDamping: f32,
+    /// How many of your units of time make a second, from 1e-6 to 1e6: 1000 for milliseconds, 60 for ticks. 0, the
+    /// default, means 1. dt, speeds, forces, gravity, damping and hertz are all in that unit, so rescale the defaults
+    /// of gravity and bounceThreshold.
+    pub unitsPerSecond: f32,
+    /// Makes contacts damped springs of this frequency, on which a lone body sinks by gravity / (2 pi hertz)^2. They
+    /// are rigid at 0, the default, and at a quarter of the rate of substeps or more.
+    pub contactHertz: f32,
+    /// How a pair gets its friction: a KL_MIX_ value. 0, the default, is KL_MIX_GEOMETRIC.
+    pub frictionMix: c_int,
+    /// How it gets its restitution. 0, the default, is KL_MIX_MAX.
+    pub restitutionMix: c_int,
+    /// Decides on each contact of a body that has the flag KL_HOOK. Default null.
+    pub contactHook: KlContactHook3D,
+    /// Its last argument.
+    pub contactHookUser: *mut c_void,
 }
 
 /// The 2D twin of KlSettings3D. reserved must be zero.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct KlSettings2D {
     pub structSize: usize,
     pub layout: *const KlLayout,
@@ -59,6 +86,12 @@ pub struct KlSettings2D {
     pub linearDamping: f32,
     pub angularDamping: f32,
     pub reserved: c_uint,
+    pub unitsPerSecond: f32,
+    pub contactHertz: f32,
+    pub frictionMix: c_int,
+    pub restitutionMix: c_int,
+    pub contactHook: KlContactHook2D,
+    pub contactHookUser: *mut c_void,
 }
 
 /// Settings of the other dimension, with the members that are alike in both copied.
@@ -74,12 +107,19 @@ macro_rules! twin {
             iterations: $from.iterations,
             linearDamping: $from.linearDamping,
             angularDamping: $from.angularDamping,
+            unitsPerSecond: $from.unitsPerSecond,
+            contactHertz: $from.contactHertz,
+            frictionMix: $from.frictionMix,
+            restitutionMix: $from.restitutionMix,
+            contactHook: None,
+            contactHookUser: $from.contactHookUser,
             $($member: $value),*
         }
     };
 }
 
 const UNITS_PER_METER: RangeInclusive<f32> = 1e-9..=1e9;
+const UNITS_PER_SECOND: RangeInclusive<f32> = 1e-6..=1e6;
 const EFFORT: RangeInclusive<c_int> = 1..=64;
 
 /// Settings that have been checked.
@@ -87,49 +127,66 @@ pub(super) struct Setup<D: Abi> {
     pub settings: Settings<D>,
     pub layout: Option<Layout>,
     pub told_changes: bool,
+    pub hook: Hook<D>,
+}
+
+fn checked_mix(mix: c_int, usual: Mix) -> Result<Mix> {
+    Ok(match mix {
+        0 => usual,
+        KL_MIX_GEOMETRIC => Mix::Geometric,
+        KL_MIX_AVERAGE => Mix::Average,
+        KL_MIX_MIN => Mix::Min,
+        KL_MIX_MAX => Mix::Max,
+        KL_MIX_PRODUCT => Mix::Product,
+        _ => return Err(Error::Range),
+    })
 }
 
 impl KlSettings3D {
     fn usual(structSize: usize) -> Self {
         Self {
             structSize,
-            layout: ptr::null(),
             gravity: [0.0, -9.81, 0.0],
             unitsPerMeter: 1.0,
             bounceThreshold: 0.5,
-            flags: 0,
             substeps: 4,
             iterations: 1,
-            linearDamping: 0.0,
-            angularDamping: 0.0,
+            ..Self::default()
         }
     }
 
     /// Checks the settings for either dimension. 2D takes the first two components of gravity.
-    unsafe fn checked<D: Abi>(&self) -> Result<Setup<D>> {
+    unsafe fn checked<D: Abi>(&self, hook: Hook<D>) -> Result<Setup<D>> {
         let gravity = D::Vector::from_fn(|axis| self.gravity[axis]);
         require(gravity.is_valid(), Error::NotFinite)?;
         require(UNITS_PER_METER.contains(&checked_number(self.unitsPerMeter)?), Error::Range)?;
         require(EFFORT.contains(&self.substeps) && EFFORT.contains(&self.iterations), Error::Range)?;
         require(self.flags & !(KL_NO_SLEEP | KL_TOLD_CHANGES) == 0, Error::Reserved)?;
+        let second = if self.unitsPerSecond == 0.0 { 1.0 } else { checked_number(self.unitsPerSecond)? };
+        require(UNITS_PER_SECOND.contains(&second), Error::Range)?;
         let settings = Settings {
             gravity,
-            units_per_meter: self.unitsPerMeter,
+            units: Units { metre: self.unitsPerMeter, second },
             bounce_threshold: checked_size(self.bounceThreshold)?,
             substeps: self.substeps.cast_unsigned(),
             iterations: self.iterations.cast_unsigned(),
             linear_damping: checked_size(self.linearDamping)?,
             angular_damping: checked_size(self.angularDamping)?,
             sleep: self.flags & KL_NO_SLEEP == 0,
+            contact_hertz: checked_size(self.contactHertz)?,
+            friction_mix: checked_mix(self.frictionMix, Mix::Geometric)?,
+            restitution_mix: checked_mix(self.restitutionMix, Mix::Max)?,
+            has_hook: hook.function.is_some(),
         };
         let layout = (!self.layout.is_null()).then(|| Layout::new::<D>(&unsafe { read_sized(self.layout) }?));
-        Ok(Setup { settings, layout: layout.transpose()?, told_changes: self.flags & KL_TOLD_CHANGES != 0 })
+        Ok(Setup { settings, layout: layout.transpose()?, told_changes: self.flags & KL_TOLD_CHANGES != 0, hook })
     }
 }
 
 impl Setup<D3> {
     pub unsafe fn read(settings: *const KlSettings3D) -> Result<Self> {
-        unsafe { read_sized(settings)?.checked() }
+        let solid = unsafe { read_sized(settings) }?;
+        unsafe { solid.checked(Hook { function: solid.contactHook, user: solid.contactHookUser }) }
     }
 }
 
@@ -137,7 +194,8 @@ impl Setup<D2> {
     pub unsafe fn read(settings: *const KlSettings2D) -> Result<Self> {
         let flat = unsafe { read_sized(settings) }?;
         require(flat.reserved == 0, Error::Reserved)?;
-        unsafe { twin!(flat as KlSettings3D { gravity: [flat.gravity[0], flat.gravity[1], 0.0] }).checked() }
+        let solid = twin!(flat as KlSettings3D { gravity: [flat.gravity[0], flat.gravity[1], 0.0] });
+        unsafe { solid.checked(Hook { function: flat.contactHook, user: flat.contactHookUser }) }
     }
 }
 

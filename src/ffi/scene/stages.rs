@@ -48,7 +48,8 @@ unsafe fn find_pairs<D: Abi>(
 }
 
 /// The broad phase: finds the pairs of bodies whose AABBs are within margin of each other, and maybe some a little
-/// further apart. It leaves out invalid bodies, pairs that the filters skip, and pairs of immovable bodies.
+/// further apart. It leaves out invalid bodies, pairs that the filters skip, and pairs of immovable bodies
+/// other than a sensor and one that is KL_SENSED.
 ///
 /// Returns how many pairs there are, and writes at most capacity of them, as two indices each. Fails as
 /// klStep3D does.
@@ -138,8 +139,8 @@ unsafe fn resolve<D: Abi>(
         for record in items(records, length(record_count)?)? {
             contacts.push(checked_contact(record, body_count)?)?;
         }
-        Handle::run(scene, bodies, count, |Memory { scene, cache, contacts, .. }, array| {
-            scene.resolve(contacts, dt)?;
+        Handle::run(scene, bodies, count, |Memory { scene, cache, hook, contacts, .. }, array| {
+            scene.resolve(contacts, dt, &cache.shapes(array), &|contact, ids, rule| hook.call(contact, ids, rule))?;
             cache.store(array, scene, false);
             contacts.iter().enumerate().for_each(|(index, solved)| {
                 D::set_impulses(&mut *records.add(index), solved.impulses, solved.friction)

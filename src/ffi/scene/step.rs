@@ -57,8 +57,8 @@ pub(super) fn time_step(dt: f32) -> Result<f32> {
 unsafe fn step<D: Abi>(scene: *mut Handle<D>, bodies: *mut c_void, count: c_int, dt: f32) -> c_int {
     answer(|| unsafe {
         let dt = time_step(dt)?;
-        Handle::run(scene, bodies, count, |Memory { scene, cache, .. }, array| {
-            scene.step(dt, &cache.shapes(array))?;
+        Handle::run(scene, bodies, count, |Memory { scene, cache, hook, .. }, array| {
+            scene.step(dt, &cache.shapes(array), &|contact, ids, rule| hook.call(contact, ids, rule))?;
             cache.store(array, scene, true);
             Ok(cache.fault_count() as c_int)
         })

@@ -15,7 +15,7 @@ use replay::Replay;
 
 use super::bodies::{BodySet, Role, ShapeClass};
 use super::broad_phase::BroadPhase;
-use super::description::{Contact, Shapes};
+use super::description::{Contact, ContactHook, Settings, Shapes};
 use crate::dynamics::{Dynamics, RigidBody, Solver, SolverSettings, Transform, Velocity};
 use crate::error::Result;
 use crate::math::wide::is_valid;
@@ -38,7 +38,9 @@ pub struct Environment<'a, D: Dynamics> {
     pub broad_phase: &'a BroadPhase<D>,
     pub solver: &'a Solver<D>,
     pub shapes: &'a dyn Shapes<D>,
-    pub settings: SolverSettings,
+    pub hook: ContactHook<'a, D>,
+    pub settings: &'a Settings<D>,
+    pub solver_settings: SolverSettings,
     pub margin: f32,
     pub dt: f32,
 }

@@ -15,6 +15,7 @@ use crate::math::{Vector, clamp, max, min};
 use crate::memory::Buffer;
 use crate::scene::description::Contact;
 use crate::scene::narrow_phase::PlacedPair;
+use crate::scene::rules::{Contacts, Context, Rules};
 use crate::simd::{Kernel, Record};
 
 /// The most short steps. A body that turns too fast for these loses the rest of its step.
@@ -29,6 +30,8 @@ const TURN_RANGE: [f32; 2] = [0.05, 0.35];
 const OBSTACLE_TURN: f32 = 0.1;
 /// There is no warm start, so each half of a short step has this many iterations.
 const ITERATIONS: u32 = 2;
+/// A body that is less deep in a one-way obstacle than this share of its thickness has landed on it.
+const LANDED: f32 = 0.4;
 /// Hits on one obstacle whose normals have at least this cosine are reported as one.
 const SAME_NORMAL: f32 = 0.9999;
 
@@ -38,11 +41,15 @@ pub struct Replay<D: Dynamics> {
     obstacles: Buffer<u32>,
     /// The body, and then the obstacles.
     bodies: Buffer<RigidBody<D>>,
+    slots: Buffer<u32>,
     awake: Buffer<u32>,
     indices: Buffer<SolverIndex>,
     manifolds: Buffer<PersistentManifold<D>>,
     proximities: Buffer<Proximity>,
     edges: Buffer<Edge>,
+    /// The place of every edge.
+    grounded: Buffer<u32>,
+    rules: Rules<D>,
     failed: Buffer<u32>,
     solver: Solver<D>,
 }
@@ -59,16 +66,19 @@ impl<D: Dynamics> Replay<D> {
     ) -> Result<Option<RigidBody<D>>> {
         let first_hit = hits.len();
         self.edges.clear();
+        self.rules.clear();
         for steps_left in (1..=MAX_STEPS).rev() {
             let path = Path::new(&body, &body.motion.velocity, 1.0, &body.motion.velocity);
-            let free = if self.edges.is_empty() { self.free_time(scene, slot, &path, time)? } else { 0.0 };
+            let is_clear = self.edges.is_empty() && self.rules.disabled.is_empty();
+            let free = if is_clear { self.free_time(scene, slot, &path, time)? } else { 0.0 };
             let (left, near) = (scene.dt - time, self.step_near_obstacles(scene, &body, &path, time, steps_left));
             let (planned, mut h) = (max(near, free), max(near, free));
-            self.start(&body)?;
+            self.start(slot, &body)?;
             if free > near {
                 self.solve(scene, h)?;
             } else {
                 self.find_contacts(scene, slot, &path, time, h)?;
+                self.apply_rules(scene)?;
                 self.solve(scene, h)?;
                 self.report(slot, first_hit, hits)?;
                 h = self.cut_short(scene, slot, [time, h]);
@@ -116,15 +126,17 @@ impl<D: Dynamics> Replay<D> {
     }
 
     /// Makes a scene of the body alone.
-    fn start(&mut self, body: &RigidBody<D>) -> Result<()> {
+    fn start(&mut self, slot: u32, body: &RigidBody<D>) -> Result<()> {
         self.bodies.refill(1, *body)?;
         self.bodies[0].material.inverse_mass.angular =
             D::rotate_inertia_w(body.transform.primitive.rotation, body.mass.inverse_inertia);
         self.bodies[0].acceleration = Velocity::new(body.acceleration.linear * 0.5, body.acceleration.angular * 0.5);
+        self.slots.refill(1, slot)?;
         self.awake.refill(1, 0)?;
         self.indices.refill(1, SolverIndex::awake(0, true))?;
         self.manifolds.refill(1, PersistentManifold::zero())?;
         self.edges.clear();
+        self.rules.clear();
         Ok(())
     }
 
@@ -143,6 +155,7 @@ impl<D: Dynamics> Replay<D> {
             let index = self.bodies.len() as u32;
             self.bodies.push(other_path.place(scene.bodies.rigid(other)))?;
             self.indices.push(SolverIndex::awake(self.awake.len(), false))?;
+            self.slots.push(other)?;
             self.awake.push(index)?;
 
             let Some(placed) = PlacedPair::new([slot, other], [path.start(), other_path.start()], scene.shapes) else {
@@ -165,6 +178,24 @@ impl<D: Dynamics> Replay<D> {
         Ok(())
     }
 
+    fn apply_rules(&mut self, scene: &Environment<D>) -> Result<()> {
+        // These manifolds have no predecessors to tell how the body came to overlap.
+        let landed = -LANDED * self.bodies[0].transform.thickness;
+        self.manifolds.iter_mut().for_each(|manifold| manifold.set_landed(manifold.patch().min_separation() > landed));
+        self.grounded.clear();
+        self.grounded.extend(0..self.edges.len() as u32)?;
+        let contacts = Contacts {
+            edges: &mut self.edges,
+            grounded: &self.grounded,
+            manifolds: &mut self.manifolds,
+            rigids: &self.bodies,
+            indices: &self.indices,
+            slots: Some(&self.slots),
+        };
+        let &Environment { bodies, shapes, settings, hook, .. } = scene;
+        self.rules.apply(&Context { bodies, shapes, settings, hook }, contacts)
+    }
+
     fn solve(&mut self, scene: &Environment<D>, h: f32) -> Result<()> {
         self.proximities.resize(self.manifolds.len(), Proximity::default())?;
         let mut problem = Problem {
@@ -174,8 +205,10 @@ impl<D: Dynamics> Replay<D> {
             manifolds: &mut self.manifolds,
             proximities: &mut self.proximities,
             edges: &self.edges,
+            surfaces: &self.rules.surfaces,
         };
-        let settings = SolverSettings { substeps: 1, iterations: ITERATIONS, ..scene.settings };
+        let settings =
+            SolverSettings { substeps: 1, iterations: ITERATIONS, contact_hertz: 0.0, ..scene.solver_settings };
         self.solver.step(&mut problem, &settings, TimeStep { dt: h, usual: h })
     }
 
@@ -185,7 +218,11 @@ impl<D: Dynamics> Replay<D> {
         if !is_valid(&self.solver.displacements()[0]) || h == 0.0 {
             return h;
         }
-        let Some(safe) = check::safe_time(scene, slot, &path, self.obstacles.iter().copied(), [time, h]) else {
+        let is_solid =
+            |&other: &u32| self.rules.disabled.iter().all(|edge| self.slots[edge.bodies[1] as usize] != other);
+        let Some(safe) =
+            check::safe_time(scene, slot, &path, self.obstacles.iter().copied().filter(is_solid), [time, h])
+        else {
             return h;
         };
         let displacement = &mut self.solver.displacements_mut()[0];
@@ -198,8 +235,7 @@ impl<D: Dynamics> Replay<D> {
         for edge in self.edges.iter() {
             let manifold = &self.manifolds[edge.manifold as usize];
             if manifold.normal_impulse() > 0.0 {
-                let (bodies, (impulses, friction)) =
-                    ([slot, self.obstacles[edge.bodies[1] as usize - 1]], manifold.impulses());
+                let (bodies, (impulses, friction)) = ([slot, self.slots[edge.bodies[1] as usize]], manifold.impulses());
                 let manifold = manifold.manifold(self.bodies[0].pose().position);
                 let same = |hit: &&mut Contact<D>| {
                     hit.bodies == bodies && hit.manifold.normal.dot(manifold.normal) > SAME_NORMAL
@@ -221,7 +257,8 @@ impl<D: Dynamics> Replay<D> {
         self.failed.clear();
         let (velocities, displacements) = (self.solver.velocities(), self.solver.displacements());
         let (bodies, failed) = (&mut self.bodies[..], &mut self.failed);
-        Integrate { bodies, awake: &[0], velocities, displacements, dt, sleep_speed: 0.0, vibration: 0.0, failed }.run::<f32>()?;
+        Integrate { bodies, awake: &[0], velocities, displacements, dt, sleep_speed: 0.0, vibration: 0.0, failed }
+            .run::<f32>()?;
         let (mut body, Velocity { linear, angular, .. }) = (self.bodies[0], self.bodies[0].motion.velocity);
         body.motion.velocity =
             Velocity::new(linear + acceleration.linear * kick, angular + acceleration.angular * kick);

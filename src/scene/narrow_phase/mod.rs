@@ -30,6 +30,8 @@ use crate::simd::dispatch;
 pub struct ContactFinder<D: Dynamics> {
     /// The manifolds to solve.
     pub edges: Buffer<Edge>,
+    /// The places among those of the ones that have an immovable body.
+    pub grounded: Buffer<u32>,
     /// By place in the awake list, whether a body may meet parts of a mesh or compound that it has no contact with.
     pub swept: Buffer<bool>,
     /// The candidates whose swept AABBs overlap, and those whose fat AABBs do not.
@@ -151,6 +153,7 @@ impl<D: Dynamics> ContactFinder<D> {
     #[inline(never)]
     pub fn list_edges(&mut self, graph: &mut ContactGraph<D>, bodies: &BodySet<D>) -> Result<()> {
         self.edges.clear();
+        self.grounded.clear();
         graph.retain_contacts(|graph, id| {
             let (pair, pool) = (&graph.pairs[id as usize], &graph.pool);
             if pair.manifolds == NO_MANIFOLD {
@@ -158,6 +161,9 @@ impl<D: Dynamics> ContactFinder<D> {
             }
             if !pair.sensor {
                 for manifold in pool.list(pair.manifolds) {
+                    if pair.grounded {
+                        self.grounded.push(self.edges.len() as u32)?;
+                    }
                     self.edges.push(Edge {
                         manifold,
                         bodies: pair.bodies,

@@ -10,6 +10,7 @@ use crate::collision::wide::PrimitiveW;
 use crate::collision::{Manifold, Point};
 use crate::error::{Error, Result, require};
 use crate::math::{ComplexW, D2, MAX_ANGLE, Vec2, Vec2W, is_valid, wide};
+use crate::scene::Rule;
 use crate::simd::{Lanes, Row};
 use crate::sync::member::BodyStruct;
 use crate::sync::wide::{Column, Rows};
@@ -21,6 +22,18 @@ impl Abi for D2 {
     type Manifold = KlManifold2D;
     type Hit = KlHit2D;
     type Contact = KlContact2D;
+    type Rule = KlContactRule2D;
+
+    fn rule(&Rule { enabled, friction, restitution, surface_velocity }: &Rule<Self>) -> Self::Rule {
+        let (enabled, surfaceVelocity) = (enabled.into(), surface_velocity.into());
+        KlContactRule2D { enabled, friction, restitution, surfaceVelocity, reserved: [0; 4] }
+    }
+
+    fn rule_fields(
+        &KlContactRule2D { enabled, friction, restitution, surfaceVelocity, .. }: &Self::Rule,
+    ) -> Rule<Self> {
+        Rule { enabled: enabled != 0, friction, restitution, surface_velocity: surfaceVelocity.into() }
+    }
 
     fn missing_shape() -> KlShape2D {
         KlShape2D { kind: KL_HULL, ..Default::default() }

@@ -11,6 +11,7 @@ use crate::collision::wide::PrimitiveW;
 use crate::collision::{Manifold, Point};
 use crate::error::{Error, Result, require};
 use crate::math::{D3, Mat3, Quaternion, QuaternionW, Vec3, Vec3W, Vector, wide};
+use crate::scene::Rule;
 use crate::simd::{Lanes, Row};
 use crate::sync::member::BodyStruct;
 use crate::sync::wide::{Column, Rows};
@@ -29,6 +30,18 @@ impl Abi for D3 {
     type Manifold = KlManifold3D;
     type Hit = KlHit3D;
     type Contact = KlContact3D;
+    type Rule = KlContactRule3D;
+
+    fn rule(&Rule { enabled, friction, restitution, surface_velocity }: &Rule<Self>) -> Self::Rule {
+        let (enabled, surfaceVelocity) = (enabled.into(), surface_velocity.into());
+        KlContactRule3D { enabled, friction, restitution, surfaceVelocity, reserved: [0; 4] }
+    }
+
+    fn rule_fields(
+        &KlContactRule3D { enabled, friction, restitution, surfaceVelocity, .. }: &Self::Rule,
+    ) -> Rule<Self> {
+        Rule { enabled: enabled != 0, friction, restitution, surface_velocity: surfaceVelocity.into() }
+    }
 
     fn missing_shape() -> KlShape3D {
         KlShape3D { kind: KL_HULL, ..Default::default() }

@@ -8,6 +8,7 @@ use crate::collision::Manifold;
 use crate::dynamics::Dynamics;
 use crate::error::Result;
 use crate::math::Dimension;
+use crate::scene::Rule;
 use crate::shape::Geometry;
 use crate::simd::Lanes;
 use crate::sync::member::BodyStruct;
@@ -43,6 +44,13 @@ pub trait Abi: Dynamics {
     type Manifold: Copy + Default;
     type Hit: Copy + Default;
     type Contact: Copy;
+    type Rule;
+
+    /// The C form of a rule.
+    fn rule(rule: &Rule<Self>) -> Self::Rule;
+
+    /// What a rule says, unchecked.
+    fn rule_fields(rule: &Self::Rule) -> Rule<Self>;
 
     /// Stands for the shape behind a null pointer. Checking it gives [`crate::error::Error::Null`].
     fn missing_shape() -> Self::Shape;
