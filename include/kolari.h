@@ -1000,6 +1000,31 @@ int klLayoutInit(KlLayout *layout, size_t structSize);
 #define KL_TOLD_CHANGES 2
 
 /**
+ * A pair's friction or restitution is the geometric mean of its bodies'.
+ */
+#define KL_MIX_GEOMETRIC 1
+
+/**
+ * It is their average.
+ */
+#define KL_MIX_AVERAGE 2
+
+/**
+ * It is the lesser.
+ */
+#define KL_MIX_MIN 3
+
+/**
+ * It is the greater.
+ */
+#define KL_MIX_MAX 4
+
+/**
+ * It is their product.
+ */
+#define KL_MIX_PRODUCT 5
+
+/**
  * How a scene behaves. Start from klDefaultSettings3D.
  */
 typedef struct {
@@ -1020,7 +1045,7 @@ typedef struct {
    */
   float unitsPerMeter;
   /**
-   * Slower impacts do not bounce, and 0 lets all. In your units a second. Default 0.5.
+   * Slower impacts do not bounce, and 0 lets all. A speed in your units. Default 0.5.
    */
   float bounceThreshold;
   /**
@@ -1040,9 +1065,36 @@ typedef struct {
    */
   float linearDamping;
   /**
-   * The same for angular velocity. Some lets rolling bodies come to rest and sleep. Default 0.
+   * The same for angular velocity. Default 0.
    */
   float angularDamping;
+  /**
+   * How many of your units of time make a second, from 1e-6 to 1e6: 1000 for milliseconds, 60 for ticks. 0, the
+   * default, means 1. dt, speeds, forces, gravity, damping and hertz are all in that unit, so rescale the defaults
+   * of gravity and bounceThreshold.
+   */
+  float unitsPerSecond;
+  /**
+   * Makes contacts damped springs of this frequency, on which a lone body sinks by gravity / (2 pi hertz)^2. They
+   * are rigid at 0, the default, and at a quarter of the rate of substeps or more.
+   */
+  float contactHertz;
+  /**
+   * How a pair gets its friction: a KL_MIX_ value. 0, the default, is KL_MIX_GEOMETRIC.
+   */
+  int frictionMix;
+  /**
+   * How it gets its restitution. 0, the default, is KL_MIX_MAX.
+   */
+  int restitutionMix;
+  /**
+   * Decides on each contact of a body that has the flag KL_HOOK. Default null.
+   */
+  KlContactHook3D contactHook;
+  /**
+   * Its last argument.
+   */
+  void *contactHookUser;
 } KlSettings3D;
 
 /**
@@ -1060,6 +1112,12 @@ typedef struct {
   float linearDamping;
   float angularDamping;
   unsigned int reserved;
+  float unitsPerSecond;
+  float contactHertz;
+  int frictionMix;
+  int restitutionMix;
+  KlContactHook2D contactHook;
+  void *contactHookUser;
 } KlSettings2D;
 
 /**
@@ -1299,7 +1357,8 @@ int klSceneContacts2D(const KlScene2D *scene, KlContact2D *contacts, int capacit
 
 /**
  * The broad phase: finds the pairs of bodies whose AABBs are within margin of each other, and maybe some a little
- * further apart. It leaves out invalid bodies, pairs that the filters skip, and pairs of immovable bodies.
+ * further apart. It leaves out invalid bodies, pairs that the filters skip, and pairs of immovable bodies
+ * other than a sensor and one that is KL_SENSED.
  *
  * Returns how many pairs there are, and writes at most capacity of them, as two indices each. Fails as
  * klStep3D does.

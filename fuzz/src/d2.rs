@@ -1,9 +1,9 @@
 //! The plane, for the code in both/.
 
 use kolari::ffi::{
-    KlBody2D as KlBody, KlContact2D as KlContact, KlGeometry2D as KlGeometry, KlHit2D as KlHit,
-    KlManifold2D as KlManifold, KlScene2D as KlScene, KlSettings2D as KlSettings, KlShape2D as KlShape,
-    klApplyImpulse2D as klApplyImpulse, klBadBodies2D as klBadBodies, klBodyInit2D as klBodyInit,
+    KlBody2D as KlBody, KlContact2D as KlContact, KlContactRule2D as KlContactRule, KlGeometry2D as KlGeometry,
+    KlHit2D as KlHit, KlManifold2D as KlManifold, KlScene2D as KlScene, KlSettings2D as KlSettings,
+    KlShape2D as KlShape, klApplyImpulse2D as klApplyImpulse, klBadBodies2D as klBadBodies, klBodyInit2D as klBodyInit,
     klBounds2D as klBounds, klCollide2D as klCollide, klCollidePairs2D as klCollidePairs,
     klCompoundCreate2D as klCompoundCreate, klDefaultSettings2D as klDefaultSettings, klDistance2D as klDistance,
     klFindContacts2D as klFindContacts, klFindPairs2D as klFindPairs, klGeometryDestroy2D as klGeometryDestroy,

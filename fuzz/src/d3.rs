@@ -1,9 +1,9 @@
 //! Space, for the code in both/.
 
 use kolari::ffi::{
-    KlBody3D as KlBody, KlContact3D as KlContact, KlGeometry3D as KlGeometry, KlHit3D as KlHit,
-    KlManifold3D as KlManifold, KlScene3D as KlScene, KlSettings3D as KlSettings, KlShape3D as KlShape,
-    klApplyImpulse3D as klApplyImpulse, klBadBodies3D as klBadBodies, klBodyInit3D as klBodyInit,
+    KlBody3D as KlBody, KlContact3D as KlContact, KlContactRule3D as KlContactRule, KlGeometry3D as KlGeometry,
+    KlHit3D as KlHit, KlManifold3D as KlManifold, KlScene3D as KlScene, KlSettings3D as KlSettings,
+    KlShape3D as KlShape, klApplyImpulse3D as klApplyImpulse, klBadBodies3D as klBadBodies, klBodyInit3D as klBodyInit,
     klBounds3D as klBounds, klCollide3D as klCollide, klCollidePairs3D as klCollidePairs,
     klCompoundCreate3D as klCompoundCreate, klDefaultSettings3D as klDefaultSettings, klDistance3D as klDistance,
     klFindContacts3D as klFindContacts, klFindPairs3D as klFindPairs, klGeometryDestroy3D as klGeometryDestroy,

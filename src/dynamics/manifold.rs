@@ -112,14 +112,6 @@ impl<D: Dynamics, F: Lanes> WarmStart<D, F> {
 }
 
 record! {
-    /// The rest of a warm start. Few contacts have any, so it is kept apart.
-    pub struct RollingStart<D: Dynamics, F> {
-        /// The torque against rolling.
-        pub torque: D::AngularW<F>,
-    }
-}
-
-record! {
     /// What a contact did in the last step.
     pub struct Report<D: Dynamics, F> {
         /// On the first body along the normal, at each point.
@@ -154,8 +146,8 @@ record! {
         pub warm_start: WarmStart<D, F>,
         /// What the last step did.
         pub report: Report<D, F>,
-        /// What the next step's rolling resistance starts from.
-        pub rolling: RollingStart<D, F>,
+        /// The torque against rolling that the next step starts from. Few contacts have one, so it is kept apart.
+        pub rolling_torque: D::AngularW<F>,
         /// 1 while a one-way body holds the other, and else 0.
         landed: F,
         /// The bits of each child and each triangle, counted from 1 so that zero is [`crate::collision::NO_PART`].
@@ -207,12 +199,12 @@ impl<D: Dynamics> PersistentManifold<D> {
         let same_points = was.count == is.count && (is.count == 1.0 || was.ids.numbers() == is.ids.numbers());
         self.warm_start =
             if same_points { old.warm_start } else { old.warm_start.matched(&was.patch.points, &is.patch.points) };
-        (self.rolling, self.landed) = (old.rolling, old.landed);
+        (self.rolling_torque, self.landed) = (old.rolling_torque, old.landed);
     }
 
     /// Takes away its forces, for a step that it is left out of.
     pub fn unload(&mut self) {
-        (self.warm_start, self.rolling) = (Record::zero(), Record::zero());
+        (self.warm_start, self.rolling_torque) = (Record::zero(), Record::zero());
         (self.report.impulses, self.report.friction) = (Record::zero(), Record::zero());
     }
 

@@ -2,9 +2,9 @@
 
 use glam::{DMat3, DQuat, DVec3, Mat3, Vec3};
 pub use kolari::ffi::{
-    KlBody3D as KlBody, KlContact3D as KlContact, KlHit3D as KlHit, KlManifold3D as KlManifold, KlScene3D as KlScene,
-    KlSeparation3D as KlSeparation, KlSettings3D as KlSettings, KlShape3D as KlShape,
-    klApplyImpulse3D as klApplyImpulse, klBadBodies3D as klBadBodies, klBodyInit3D as klBodyInit,
+    KlBody3D as KlBody, KlContact3D as KlContact, KlContactRule3D as KlContactRule, KlHit3D as KlHit,
+    KlManifold3D as KlManifold, KlScene3D as KlScene, KlSeparation3D as KlSeparation, KlSettings3D as KlSettings,
+    KlShape3D as KlShape, klApplyImpulse3D as klApplyImpulse, klBadBodies3D as klBadBodies, klBodyInit3D as klBodyInit,
     klCollide3D as klCollide, klCollidePairs3D as klCollidePairs, klCompoundCreate3D as klCompoundCreate,
     klDefaultSettings3D as klDefaultSettings, klDistance3D as klDistance, klFindContacts3D as klFindContacts,
     klFindPairs3D as klFindPairs, klGeometryDestroy3D as klGeometryDestroy, klIntegrate3D as klIntegrate,

@@ -125,6 +125,7 @@ impl World {
 
     fn configure(&mut self, input: &mut Input) {
         let (layout, counts) = (input.one_in(2).then(|| bodies::layout(input)), [4, 1, 2, 8].map(|n| input.integer(n)));
+        let mixes = [0, 0, 0, 1, 2, 3, 4, input.integer(5)];
         let settings = KlSettings {
             layout: layout.as_ref().map_or(ptr::null(), ptr::from_ref),
             gravity: input.numbers(5.0 * input.unit),
@@ -132,6 +133,12 @@ impl World {
             bounceThreshold: input.size(),
             linearDamping: input.pick(&[0.0, 1.0]) * input.size(),
             angularDamping: input.pick(&[0.0, 1.0]) * input.size(),
+            unitsPerSecond: input.pick(&[0.0, 0.0, 60.0]) * input.magnitude(1.0),
+            contactHertz: input.pick(&[0.0, 10.0]) * input.magnitude(1.0),
+            frictionMix: input.pick(&mixes),
+            restitutionMix: input.pick(&mixes),
+            contactHook: input.one_in(2).then_some(hook),
+            contactHookUser: ptr::without_provenance_mut(input.number(1.0).to_bits() as usize),
             flags: input.below(4) as u32,
             substeps: input.pick(&counts),
             iterations: input.pick(&counts[1..3]),
@@ -297,4 +304,16 @@ fn time_step(input: &mut Input) -> f32 {
 fn check_contact(contact: &KlContact) {
     check_manifold(&shown("contact", contact).manifold);
     assert_finite(&[&contact.impulses[..], &contact.friction].concat());
+}
+
+/// Writes the number whose bits are `user` into a member of the rule that the contact's bodies choose.
+unsafe extern "C" fn hook(contact: *const KlContact, rule: *mut KlContactRule, user: *mut c_void) {
+    let (contact, rule, number) = (unsafe { &*contact }, unsafe { &mut *rule }, f32::from_bits(user.addr() as u32));
+    check_contact(contact);
+    match (contact.bodies[0] + contact.bodies[1]) % 4 {
+        0 => rule.enabled = 1 - rule.enabled,
+        1 => rule.friction = number,
+        2 => rule.restitution = number,
+        _ => rule.surfaceVelocity[0] = number,
+    }
 }

@@ -7,7 +7,7 @@ use super::parameters::Parameters;
 use super::rolling::SurfaceConstraint;
 use super::spring::Softness;
 use crate::collision::wide::PrimitiveW;
-use crate::dynamics::manifold::{ContactGeometry, RollingStart};
+use crate::dynamics::manifold::ContactGeometry;
 use crate::dynamics::{Dynamics, PersistentManifold, Proximity, RigidBody, Surface, Velocity};
 use crate::error::Result;
 use crate::math::Linear;
@@ -101,8 +101,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                     let (at, mut pair) = (lanes(number), lanes(number).read(warm_starts));
                     let surface: Surface<D, F> = gather(self.surfaces, at.manifolds(), |surface| surface);
                     (constraint.friction.coefficient, constraint.restitution) = (surface.friction, surface.restitution);
-                    let RollingStart::<D, F> { torque } =
-                        gather(manifolds, at.manifolds(), |manifold| &manifold.rolling);
+                    let torque = at.rolling_torques::<D, F>(manifolds);
                     *own = SurfaceConstraint::new(constraint, &surface, torque * F::splat(parameters.force_time));
                     constraint.apply_moment(own.rolling_impulse, &mut pair);
                     at.write(pair, warm_starts);
@@ -119,10 +118,12 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
             Stage::StoreRolling => separately!({
                 let (kept, gain) = parameters.blend::<F>();
                 for (number, own) in surfaces.iter().enumerate() {
-                    let places = lanes(number).manifolds();
-                    let RollingStart::<D, F> { torque } = gather(manifolds, places, |manifold| &manifold.rolling);
-                    let next = RollingStart::<D, F> { torque: (torque * kept + own.rolling_impulse * gain).map(flush) };
-                    scatter(next, manifolds, places, |manifold| &mut manifold.rolling);
+                    let at = lanes(number);
+                    let next = (at.rolling_torques::<D, F>(manifolds) * kept + own.rolling_impulse * gain).map(flush);
+                    for (lane, edge) in at.edges.iter().enumerate() {
+                        let torque = manifolds[edge.manifold as usize].rolling_torque.numbers_mut();
+                        torque.iter_mut().zip(next.numbers()).for_each(|(number, all)| *number = all.lane(lane));
+                    }
                 }
             }),
             Stage::Restitution => separately!({
@@ -320,6 +321,16 @@ impl LaneEdges<'_> {
     fn bodies(self, side: usize) -> impl LaneIndex {
         #[inline(always)]
         move |lane: usize| self.edges[lane].bodies[side]
+    }
+
+    /// A torque is too short a record to gather.
+    #[inline(always)]
+    fn rolling_torques<D: Dynamics, F: Lanes>(self, manifolds: &[PersistentManifold<D>]) -> D::AngularW<F> {
+        let mut torque = D::AngularW::<F>::zero();
+        for (k, all) in torque.numbers_mut().iter_mut().enumerate() {
+            *all = F::from_fn(|lane| manifolds[self.edges[lane].manifold as usize].rolling_torque.numbers()[k]);
+        }
+        torque
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! A scene's settings.
 
+#![allow(unpredictable_function_pointer_comparisons)] // Settings are equal if one is a copy of the other.
+
 use core::ops::RangeInclusive;
 
 use libc::{c_int, c_uint, c_void};
@@ -32,7 +34,7 @@ pub const KL_MIX_PRODUCT: c_int = 5;
 
 /// How a scene behaves. Start from klDefaultSettings3D.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KlSettings3D {
     /// The size of this struct.
     pub structSize: usize,
@@ -73,7 +75,7 @@ pub struct KlSettings3D {
 
 /// The 2D twin of KlSettings3D. reserved must be zero.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KlSettings2D {
     pub structSize: usize,
     pub layout: *const KlLayout,

@@ -142,6 +142,50 @@ static void hashPlay(void) {
   report("uneven steps with fast bodies", DIM);
 }
 
+/* Leaves out some contacts, and makes a belt of the others. */
+static void decide(const NAMED(KlContact) *contact, NAMED(KlContactRule) *rule, void *user) {
+  (void)user;
+  feed(contact, sizeof *contact);
+  if ((contact->bodies[0] + contact->bodies[1]) % 5 == 0) rule->enabled = 0;
+  rule->surfaceVelocity[0] = 1.0f / 64;
+}
+
+/* A clock of 64 ticks a second, on a floor of flush tiles, with every rule that a body or a scene may have. */
+static void hashRules(const char *topic, float contactHertz) {
+  Scene *scene = createHeap(KL_PLANE, 0);
+  NAMED(KlSettings) settings;
+  Shape tile = {0};
+  int step, i;
+  feedAnswer(NAMED(klDefaultSettings)(&settings, sizeof settings));
+  settings.unitsPerSecond = 64;
+  settings.gravity[1] = -10.0f / 4096;
+  settings.bounceThreshold = 1.0f / 128;
+  settings.contactHertz = contactHertz;
+  settings.frictionMix = KL_MIX_AVERAGE;
+  settings.restitutionMix = KL_MIX_PRODUCT;
+  settings.contactHook = decide;
+  feedAnswer(NAMED(klSceneConfigure)(scene, &settings));
+  tile.kind = KL_BOX;
+  for (i = 0; i < DIM; i++) tile.size[i] = i == 1 ? 0.25f : i == 0 ? 1 : 8;
+  for (i = 1; i < BODIES; i++) {
+    drawMany(bodies[i].velocity, DIM, 0, 0);
+    drawMany((float *)&bodies[i].angularVelocity, 2 * DIM - 3, 0, 0);
+    if (i < 7) {
+      feedAnswer(NAMED(klBodyInit)(&bodies[i], &tile, 0));
+      bodies[i].position[0] = (float)(2 * i - 7);
+    }
+    bodies[i].flags = i % 4 == 0 ? KL_HOOK : i % 5 == 0 ? KL_ONE_WAY : 0;
+    if (i % 3 == 0) bodies[i].rollingResistance = draw(0, 0.125f);
+  }
+  for (step = 0; step < STEPS; step++) {
+    feedAnswer(NAMED(klStep)(scene, bodies, BODIES, 1));
+    feedMotion();
+    feedContacts(NAMED(klSceneContacts)(scene, contacts, MOST_CONTACTS));
+  }
+  destroyHeap(scene);
+  report(topic, DIM);
+}
+
 static void hashStages(void) {
   Scene *scene = createHeap(KL_PLANE, 0);
   int step;
@@ -161,5 +205,7 @@ void NAMED(hashScene)(void) {
   hashSteps("steps on a plane", KL_PLANE);
   hashSteps("steps on a mesh", KL_MESH);
   hashPlay();
+  hashRules("rules", 0);
+  hashRules("rules, soft", 0.25f);
   hashStages();
 }
