@@ -778,7 +778,7 @@ typedef struct {
    */
   float inverseMass;
   /**
-   * A symmetric matrix, in the body's axes. All zero locks the body's turning.
+   * A symmetric matrix, in the body's axes. A zero on its diagonal locks that axis, and voids its row and column.
    */
   float inverseMomentOfInertia[9];
   /**
@@ -908,9 +908,44 @@ int klApplyImpulse2D(KlBody2D *body, const float impulse[2], const float point[2
 #define KL_XYZW 4
 
 /**
- * A layout's option, in 3D only: the inverse inertia is three floats, the diagonal of the matrix.
+ * A layout's option, in 3D only: the inverse inertia is three numbers, the diagonal of the matrix.
  */
 #define KL_DIAGONAL_INERTIA 8
+
+/**
+ * A layout's option: every real member but the shape is a double. A step adds its displacement to the position in
+ * double, and rounds nothing that it does not change. Contacts are still found in floats.
+ */
+#define KL_DOUBLES 16
+
+/**
+ * A layout's option: the orientation is the body's x, y and z axes in the world, one after another. In 2D it is the x
+ * axis alone: the cosine and the sine. A matrix that is scaled, sheared or mirrored makes the body invalid.
+ */
+#define KL_MATRIX 32
+
+/**
+ * A layout's option, in 3D with KL_MATRIX only: the axes are the columns of a matrix that is stored row by row.
+ */
+#define KL_TRANSPOSED 64
+
+/**
+ * A layout's option: velocity and angularVelocity hold the momenta, in world axes and about the centre of mass. An
+ * immovable body then has no velocity.
+ */
+#define KL_MOMENTA 128
+
+/**
+ * A layout's option: inverseMass and inverseMomentOfInertia hold the mass and the inertia. Zero still means immovable,
+ * or locked.
+ */
+#define KL_MASS 256
+
+/**
+ * A layout's option: ignore holds the categories to collide with. A pair collides when each one's category has a bit
+ * in common with the other's mask. It needs both members.
+ */
+#define KL_MASK 512
 
 /**
  * Describes the engine's own body struct, in 2D or 3D. Start from klLayoutInit, and set each member that the struct
@@ -927,7 +962,8 @@ typedef struct {
    */
   size_t stride;
   /**
-   * KL_BODY_POINTERS, KL_SHAPE_POINTER, KL_XYZW, KL_DIAGONAL_INERTIA.
+   * KL_BODY_POINTERS, KL_SHAPE_POINTER, KL_XYZW, KL_DIAGONAL_INERTIA, KL_DOUBLES, KL_MATRIX, KL_TRANSPOSED,
+   * KL_MOMENTA, KL_MASS, KL_MASK.
    */
   unsigned int options;
   /**
@@ -979,6 +1015,16 @@ typedef struct {
    */
   int gravityScale;
   int rollingResistance;
+  /**
+   * A vector in the body's frame. With it, position and shape.offset are about the body's origin. velocity is still
+   * that of the centre of mass, and force still acts there.
+   */
+  int centerOfMass;
+  /**
+   * Not an offset: the bytes from one row of a 3 by 3 matrix, orientation or inertia, to the next. 0, the default,
+   * means packed rows. Padding is never written.
+   */
+  int rowStride;
 } KlLayout;
 
 /**
@@ -1142,7 +1188,7 @@ typedef struct KlScene3D KlScene3D;
 
 /**
  * Makes a scene and puts it in *out. Returns 0, or KL_ERROR_LAYOUT for a layout that lacks a needed member, has one
- * that ends past the stride, or has two that overlap.
+ * that ends past the stride, has two that overlap, has a rowStride shorter than a row, or has options that conflict.
  */
 int klSceneCreate3D(KlScene3D **out, const KlSettings3D *settings);
 
@@ -1202,6 +1248,28 @@ void klSceneDestroy2D(KlScene2D *scene);
  */
 int klSimdWidth(void);
 
+/**
+ * klApplyImpulse3D for the body at an index, through the scene's layout. It needs no klSceneChanged3D.
+ *
+ * Returns 0, KL_ERROR_INDEX, or the error of an invalid body, which it leaves as it was.
+ */
+int klSceneApplyImpulse3D(KlScene3D *scene,
+                          void *bodies,
+                          int count,
+                          int index,
+                          const float impulse[3],
+                          const float point[3]);
+
+/**
+ * The 2D twin of klSceneApplyImpulse3D.
+ */
+int klSceneApplyImpulse2D(KlScene2D *scene,
+                          void *bodies,
+                          int count,
+                          int index,
+                          const float impulse[2],
+                          const float point[2]);
+
 /* ---- The whole step ---- */
 
 /**
@@ -1213,7 +1281,7 @@ typedef struct {
    */
   int index;
   /**
-   * A KL_ERROR_ code. KL_ERROR_NOT_FINITE may also be about the body's result.
+   * A KL_ERROR_ code. KL_ERROR_NOT_FINITE may also be about the body's result. klBadMember3D names the member.
    */
   int error;
 } KlBadBody;
@@ -1271,6 +1339,18 @@ int klBadBodies3D(const KlScene3D *scene, KlBadBody *bad, int capacity);
  * The 2D twin of klBadBodies3D.
  */
 int klBadBodies2D(const KlScene2D *scene, KlBadBody *bad, int capacity);
+
+/**
+ * The member that was wrong in the body at an index that klBadBodies3D lists, by its name in KlBody3D or KlLayout, such
+ * as "friction". It is "" for a null body, for one whose result was invalid, and for any other index. The text is
+ * never null, and lasts as long as the library is loaded.
+ */
+const char *klBadMember3D(const KlScene3D *scene, int index);
+
+/**
+ * The 2D twin of klBadMember3D.
+ */
+const char *klBadMember2D(const KlScene2D *scene, int index);
 
 /**
  * The pairs that began or ceased to touch in the last step. Returns how many there are, and writes at most capacity.

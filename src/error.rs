@@ -37,7 +37,7 @@ pub enum Error {
 }
 
 /// The result of anything that can be refused.
-pub type Result<T> = core::result::Result<T, Error>;
+pub type Result<T, E = Error> = core::result::Result<T, E>;
 
 /// `Ok` when `condition` holds, else `error`.
 #[inline(always)]

@@ -16,6 +16,11 @@ pub fn length(count: c_int) -> Result<usize> {
     usize::try_from(count).map_err(|_| Error::Range)
 }
 
+/// An index among `count` items.
+pub fn checked_index(index: c_int, count: usize) -> Result<usize> {
+    usize::try_from(index).ok().filter(|&index| index < count).ok_or(Error::Index)
+}
+
 /// Copies one value in.
 #[inline(always)]
 pub unsafe fn read<T: Copy>(pointer: *const T) -> Result<T> {

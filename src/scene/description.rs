@@ -78,6 +78,19 @@ pub struct State<D: Dimension> {
     pub spin: D::Angular,
 }
 
+/// What a call has made of a body.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome<D: Dimension> {
+    /// Its new state.
+    pub state: State<D>,
+    /// What its orientation means.
+    pub rotation: D::Rotation,
+    /// What its last step added to its position, before the sum was rounded.
+    pub displacement: D::Vector,
+    /// Whether its last step turned it.
+    pub has_turned: bool,
+}
+
 /// A body whose numbers have all been checked.
 #[derive(Clone, Copy, Debug)]
 pub struct Body<'a, D: Dimension> {
@@ -111,6 +124,8 @@ pub struct Body<'a, D: Dimension> {
     pub category: u32,
     /// See `category`.
     pub ignore: u32,
+    /// `ignore` is a mask instead: a pair needs each one's category to have a bit of the other's. It is so for all or none.
+    pub masked: bool,
     /// Its contacts are reported, and push nothing.
     pub sensor: bool,
     /// The engine writes its pose.
@@ -138,6 +153,11 @@ impl<'a, D: Dimension> LocalShape<'a, D> {
     pub fn new(shape: Shape<'a, D>, place: Pose<D>) -> Self {
         let rotation = Some(place.rotation).filter(|&rotation| rotation != Pose::<D>::IDENTITY.rotation);
         Self { shape, offset: place.position, rotation }
+    }
+
+    /// Its position in its body's frame.
+    pub fn offset(&self) -> D::Vector {
+        self.offset
     }
 
     /// Its pose, given its body's.

@@ -21,8 +21,10 @@ pub fn max_pairs(bodies: usize) -> usize {
 /// What decides whether two bodies may pair.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Filter {
+    /// With masks, this and `ignore` are the complements of the body's, so that filters of both kinds join alike.
     category: u32,
     ignore: u32,
+    masked: bool,
     /// The kinds of body that it is, and those that it pairs with.
     kinds: u8,
     seeks: u8,
@@ -30,7 +32,7 @@ pub struct Filter {
 
 impl Filter {
     /// The join of no filters.
-    const NONE: Self = Self { category: !0, ignore: !0, kinds: 0, seeks: 0 };
+    const NONE: Self = Self { category: !0, ignore: !0, masked: false, kinds: 0, seeks: 0 };
     /// The kind of every body, which dynamic ones seek.
     const BODY: u8 = 1;
     /// The kind that sensors seek.
@@ -39,13 +41,19 @@ impl Filter {
     pub fn new<D: Dimension>(body: &Body<D>, dynamic: bool) -> Self {
         let kinds = Self::BODY | if body.sensed { Self::SENSED } else { 0 };
         let seeks = if dynamic { Self::BODY } else { 0 } | if body.sensor { Self::SENSED } else { 0 };
-        Self { category: body.category, ignore: body.ignore, kinds, seeks }
+        let [category, ignore] = [body.category, body.ignore].map(|bits| if body.masked { !bits } else { bits });
+        Self { category, ignore, masked: body.masked, kinds, seeks }
     }
 
     #[inline(always)]
     pub fn admits(&self, other: &Self) -> bool {
         let is_sought = self.seeks & other.kinds | other.seeks & self.kinds != 0;
-        is_sought & (self.category & other.ignore | other.category & self.ignore == 0)
+        let passes = if self.masked | other.masked {
+            (self.category | other.ignore != !0) & (other.category | self.ignore != !0)
+        } else {
+            self.category & other.ignore | other.category & self.ignore == 0
+        };
+        is_sought & passes
     }
 
     /// Whether it admits any immovable body.
@@ -58,6 +66,7 @@ impl Filter {
         Self {
             category: self.category & other.category,
             ignore: self.ignore & other.ignore,
+            masked: self.masked | other.masked,
             kinds: self.kinds | other.kinds,
             seeks: self.seeks | other.seeks,
         }

@@ -18,6 +18,7 @@ mod filter;
 mod islands;
 mod manifold_pool;
 mod narrow_phase;
+mod outcome;
 mod proxy;
 mod query;
 mod rules;
@@ -28,7 +29,7 @@ use bodies::{BodySet, Role};
 use broad_phase::BroadPhase;
 use ccd::Ccd;
 use contact_graph::ContactGraph;
-pub use description::{Body, Contact, Event, LocalShape, Mix, NO_BODY, Rule, Settings, Shapes, State};
+pub use description::{Body, Contact, Event, LocalShape, Mix, NO_BODY, Outcome, Rule, Settings, Shapes, State};
 use islands::Islands;
 use narrow_phase::ContactFinder;
 pub use query::Colliders;
@@ -146,22 +147,6 @@ impl<D: Dynamics> Scene<D> {
     pub fn awake_indices(&self) -> impl Iterator<Item = u32> {
         let indices = self.moved.iter().chain(self.bodies.awake.iter()).map(|&slot| self.bodies.index(slot));
         indices.filter(|&index| index != NO_BODY)
-    }
-
-    /// The index and new state of each body that the last call moved. One whose result was not valid has none.
-    pub fn results(&self) -> impl Iterator<Item = (usize, Option<State<D>>)> {
-        let mut failed = self.failed.iter().peekable();
-        self.moved.iter().map(move |slot| {
-            let body = self.bodies.rigid(*slot);
-            let (primitive, motion) = (&body.transform.primitive, &body.motion);
-            let state = State {
-                position: primitive.position.into(),
-                orientation: D::orientation(primitive.rotation, motion.angle),
-                velocity: motion.velocity.linear.into(),
-                spin: motion.velocity.angular.into(),
-            };
-            (self.bodies.index(*slot) as usize, failed.next_if_eq(&slot).is_none().then_some(state))
-        })
     }
 
     /// Visits the contacts of the bodies that touched in the last step, as they were when it began.

@@ -1,17 +1,25 @@
 //! The engine's array of bodies, seen through its layout.
 
 use core::marker::PhantomData;
-use core::ops::{BitOr, BitXor};
-use core::ptr;
 
 use libc::c_void;
 
-use super::abi::{Abi, Words, same_bits};
-use super::layout::{Layout, WordOffsets};
-use super::member::*;
+use super::abi::{Abi, KL_BODY_POINTERS, Words, same_bits};
+use super::body::{Fault, checked_body};
+use super::conversion::Conversion;
+use super::foreign::ForeignBody;
+use super::layout::Layout;
+use super::member::{BodyStruct, MEMBERS, Member};
 use super::shape::placed_shape;
 use crate::error::{Error, Result, require};
+use crate::scene::Body;
 use crate::shape::PlacedShape;
+
+/// What places a body's shape, and tells the body from others.
+const COLLIDER: &[Member] = &[Member::Position, Member::Orientation, Member::Id, Member::Category, Member::Flags];
+
+/// A valid body in the core's terms, and how it was converted if its layout converts.
+pub type CheckedBody<'a, D> = (Body<'a, D>, Option<Conversion<D>>);
 
 /// The engine's bodies, for the length of one call. It holds no reference to them, so outputs may alias them.
 #[derive(Clone, Copy)]
@@ -38,158 +46,124 @@ impl<'a, D: Abi> Array<'a, D> {
     /// The first body, if this is a plain array of `KlBody`.
     #[inline(always)]
     pub fn plain(&self) -> Option<*const D::Body> {
-        // SAFETY: The caller vouches for the index, and `new` was promised that many bodies.
         self.layout.is_none().then_some(self.start.cast_const().cast())
     }
 
-    /// Whether a body's gravity scale counts without `KL_SCALE_GRAVITY`.
-    pub fn scales_gravity(&self) -> bool {
-        self.layout.is_some_and(|layout| layout.has_gravity_scale)
-    }
-
-    /// Where a body lies in the engine's memory.
+    /// The size of a body's packed members if the layout converts, and otherwise zero.
     #[inline(always)]
-    pub fn address(&self, index: usize) -> *const c_void {
-        assert!(index < self.count);
-        // SAFETY: The index is in range, and `new` was promised that many bodies.
-        unsafe { self.layout.map_or_else(|| self.own(index).cast(), |layout| self.foreign(layout, index).cast()) }
+    pub fn packed_size(&self) -> usize {
+        self.layout.map_or(0, |layout| layout.packed_size)
     }
 
-    /// A copy of a body, unchecked. One that is missing, or whose shape is, has [`Abi::missing_shape`].
+    /// Where a body lies in the engine's memory. It is null only in an array of pointers.
+    #[inline(always)]
+    pub fn address(&self, index: usize) -> *mut c_void {
+        assert!(index < self.count);
+        // SAFETY: The index is in range, and `new` was promised that many bodies or pointers.
+        unsafe {
+            match self.layout {
+                None => self.start.cast::<D::Body>().add(index).cast(),
+                Some(layout) if layout.has(KL_BODY_POINTERS) => {
+                    self.start.cast::<*mut c_void>().add(index).read_unaligned()
+                }
+                Some(layout) => self.start.add(index * layout.stride).cast(),
+            }
+        }
+    }
+
+    /// A body, if it is one of the engine's own structs and is not missing.
+    #[inline(always)]
+    pub fn foreign(&self, index: usize) -> Option<ForeignBody<'a, D>> {
+        // SAFETY: `new` was promised bodies as the layout describes them.
+        unsafe { ForeignBody::new(self.address(index).cast(), self.layout?) }
+    }
+
+    /// A body as [`ForeignBody::read`] gives it. One that is missing, or whose shape is, has [`Abi::missing_shape`].
+    #[inline(always)]
+    fn read_members(&self, index: usize, wanted: &[Member]) -> D::Body {
+        if self.layout.is_none() {
+            // SAFETY: With no layout, `new` was promised a `KlBody` there.
+            return unsafe { self.address(index).cast::<D::Body>().read() };
+        }
+        self.foreign(index).map_or_else(|| D::Body::massless(D::missing_shape()), |body| body.read(wanted))
+    }
+
+    /// An unchecked copy of a body's shape, id, category and flags, and of the pose of its origin.
+    #[inline(always)]
+    pub fn read_collider(&self, index: usize) -> D::Body {
+        self.read_members(index, COLLIDER)
+    }
+
+    /// An unchecked copy of all of a body.
     #[inline(always)]
     pub fn read(&self, index: usize) -> D::Body {
-        assert!(index < self.count);
-        match self.layout {
-            // SAFETY: The index is in range, and `new` was promised that many bodies.
-            None => unsafe { self.own(index).read() },
-            // SAFETY: The index is in range, and `new` was promised that many bodies.
-            Some(layout) => unsafe { Self::assemble(layout, self.foreign(layout, index)) },
+        self.read_members(index, MEMBERS)
+    }
+
+    /// Checks a body, of which `copy` has been [`read`](Self::read) in this call.
+    ///
+    /// # Safety
+    ///
+    /// Its geometry must be null, or outlive `'g`.
+    #[inline(always)]
+    pub unsafe fn checked<'g>(&self, index: usize, copy: &D::Body) -> Result<CheckedBody<'g, D>, Fault> {
+        if self.address(index).is_null() {
+            return Err(Fault { error: Error::Null, member: None });
         }
+        let converting = self.foreign(index).filter(|body| body.layout.converts());
+        // SAFETY: The caller vouches for the geometry.
+        let mut body = unsafe { checked_body::<D>(copy, self.layout) }.map_err(|fault| {
+            // The copy does not show what was wrong with a matrix.
+            let of_matrix = converting.and_then(|body| body.orientation_from_matrix()?.err());
+            of_matrix.map_or(fault, Member::Orientation.fault())
+        })?;
+        let conversion = converting.map(|foreign| Conversion::new(&foreign, &mut body)).transpose()?;
+        Ok((body, conversion))
     }
 
     /// A body's shape and pose, checked.
     #[inline(always)]
     pub fn placed_shape(&self, index: usize) -> Result<PlacedShape<'a, D>> {
-        let body = self.read(index);
+        let body = self.read_collider(index);
         // SAFETY: The engine keeps its bodies' geometry for the length of the call.
-        unsafe { placed_shape(body.shape(), body.get(POSITION), body.get(ORIENTATION)) }
+        unsafe { placed_shape(body.shape(), body.get(Member::Position), body.get(Member::Orientation)) }
     }
 
-    /// Whether a body has the very bits of `copy`, which was read through the same layout.
+    /// Whether a body has the very bits that it had when `copy` was read through the same layout. Converting loses
+    /// bits, so under a layout that converts, the packed members are compared instead.
     #[inline(always)]
-    pub fn matches(&self, index: usize, copy: &D::Body) -> bool {
-        assert!(index < self.count);
-        // SAFETY: The index is in range, and `new` was promised that many bodies.
-        let Some(layout) = self.layout else { return same_bits(unsafe { &*self.own(index) }, copy) };
-        // SAFETY: The index is in range, and `new` was promised that many bodies.
-        let body = unsafe { self.foreign(layout, index) };
-        if body.is_null() {
-            return same_bits(&self.read(index), copy);
+    pub fn matches<'p>(&self, index: usize, copy: &D::Body, packed: impl FnOnce() -> &'p [u8]) -> bool {
+        if self.layout.is_none() {
+            // SAFETY: With no layout, `new` was promised a `KlBody` there. The borrow ends here.
+            return same_bits(unsafe { &*self.address(index).cast() }, copy);
         }
-        let ours = ptr::from_ref(copy).cast();
-        // SAFETY: The body is not null, and the layout was checked to stay within both structs.
-        let (rows, singles) =
-            unsafe { (difference::<u128>(body, ours, &layout.rows), difference::<u32>(body, ours, &layout.singles)) };
-        // SAFETY: The body is not null, and the layout was checked to stay within both structs.
-        rows == 0 && singles == 0 && same_bits(&unsafe { Self::shape(layout, body) }, copy.shape())
+        let Some(body) = self.foreign(index) else { return same_bits(&self.read(index), copy) };
+        let members = if body.layout.converts() { packed() } else { bytemuck::must_cast_slice(copy.words()) };
+        body.matches(members) && same_bits(&body.shape(), copy.shape())
     }
 
-    /// Gives a body the velocities of `source`, and its pose if that is wanted. The array must be writable.
+    /// Gives a body the velocities of `source`, and its pose if that is wanted.
+    ///
+    /// # Safety
+    ///
+    /// The array must be writable, and have no layout that converts.
     #[inline(always)]
     pub unsafe fn write(&self, index: usize, source: &D::Body, with_pose: bool) {
-        assert!(index < self.count);
-        let Some(layout) = self.layout else {
-            // SAFETY: The index is in range, the caller vouches that the array is writable, and the borrow ends here.
-            let body = unsafe { &mut *self.own(index) };
+        if self.layout.is_none() {
+            // SAFETY: A `KlBody` is there, the caller vouches that it is writable, and the borrow ends here.
+            let body = unsafe { &mut *self.address(index).cast::<D::Body>() };
             let mut copy = |member| {
                 body.words_mut()[D::Body::span(member)].copy_from_slice(&source.words()[D::Body::span(member)])
             };
-            copy(VELOCITY);
-            copy(ANGULAR_VELOCITY);
+            copy(Member::Velocity);
+            copy(Member::AngularVelocity);
             if with_pose {
-                copy(POSITION);
-                copy(ORIENTATION);
+                copy(Member::Position);
+                copy(Member::Orientation);
             }
-            return;
-        };
-        // SAFETY: The index is in range, and `new` was promised that many bodies.
-        let (body, ours) = (unsafe { self.foreign(layout, index) }, ptr::from_ref(source).cast());
-        assert!(!body.is_null());
-        for link in layout.state_links(with_pose) {
-            // SAFETY: The body is not null, and the layout was checked to stay within both structs.
-            unsafe { set_word(body, link.theirs, word(ours, link.ours)) }
+        } else if let Some(body) = self.foreign(index) {
+            // SAFETY: The caller vouches for writing and for the layout.
+            unsafe { body.write_words(if with_pose { Member::Orientation } else { Member::AngularVelocity }, source) }
         }
     }
-
-    /// The address of a `KlBody`. The index must be in range, and there must be no layout.
-    #[inline(always)]
-    unsafe fn own(&self, index: usize) -> *mut D::Body {
-        // SAFETY: The caller vouches for the index, and `new` was promised that many bodies.
-        unsafe { self.start.cast::<D::Body>().add(index) }
-    }
-
-    /// The address of one of the engine's structs, which may be null. The index must be in range.
-    #[inline(always)]
-    unsafe fn foreign(&self, layout: &Layout, index: usize) -> *mut u8 {
-        if layout.body_pointers {
-            // SAFETY: The caller vouches for the index, and `new` was promised that many bodies.
-            unsafe { self.start.cast::<*mut u8>().add(index).read_unaligned() }
-        } else {
-            // SAFETY: The caller vouches for the index, and `new` was promised that many bodies.
-            unsafe { self.start.add(index * layout.stride) }
-        }
-    }
-
-    /// The shape of one of the engine's structs, which must be valid.
-    #[inline(always)]
-    unsafe fn shape(layout: &Layout, body: *const u8) -> D::Shape {
-        // SAFETY: The layout was checked to have its shape within the struct.
-        let mut shape = unsafe { body.add(layout.shape) }.cast::<D::Shape>();
-        if layout.shape_pointer {
-            // SAFETY: The layout says that a pointer is there.
-            shape = unsafe { shape.cast::<*const D::Shape>().read_unaligned() };
-        }
-        // SAFETY: The engine vouches for a shape that is not null, and any bits are one.
-        if shape.is_null() { D::missing_shape() } else { unsafe { shape.read_unaligned() } }
-    }
-
-    /// One of the engine's structs, which must be null or valid, as a `KlBody`.
-    #[inline(never)]
-    unsafe fn assemble(layout: &Layout, body: *const u8) -> D::Body {
-        if body.is_null() {
-            return D::Body::massless(D::missing_shape());
-        }
-        // SAFETY: The body is not null, and the layout was checked to stay within both structs.
-        let mut copy = D::Body::massless(unsafe { Self::shape(layout, body) });
-        for link in layout.links() {
-            // SAFETY: The body is not null, and the layout was checked to stay within both structs.
-            unsafe { set_word(ptr::from_mut(&mut copy).cast(), link.ours, word(body, link.theirs)) }
-        }
-        copy
-    }
-}
-
-/// The bits that differ in any of the `T`s at which `links` start. All must be within the two structs.
-#[inline(always)]
-unsafe fn difference<T>(theirs: *const u8, ours: *const u8, links: &[WordOffsets]) -> T
-where
-    T: Default + BitOr<Output = T> + BitXor<Output = T>,
-{
-    // SAFETY: The caller vouches for the offset.
-    let read = |start: *const u8, offset| unsafe { start.add(offset).cast::<T>().read_unaligned() };
-    links.iter().fold(T::default(), |sum, link| sum | (read(theirs, link.theirs) ^ read(ours, link.ours)))
-}
-
-/// The word at a byte offset, which must be within the struct.
-#[inline(always)]
-unsafe fn word(start: *const u8, offset: usize) -> u32 {
-    // SAFETY: The caller vouches for the offset.
-    unsafe { start.add(offset).cast::<u32>().read_unaligned() }
-}
-
-/// Writes the word at a byte offset, which must be within the struct.
-#[inline(always)]
-unsafe fn set_word(start: *mut u8, offset: usize, value: u32) {
-    // SAFETY: The caller vouches for the offset.
-    unsafe { start.add(offset).cast::<u32>().write_unaligned(value) }
 }

@@ -43,7 +43,7 @@ impl<D: Abi> Copies<D> {
             manifolds: [MaybeUninit::uninit(); MAX_LANES],
         });
         copies.bodies.clear();
-        copies.bodies.extend(pairs.as_flattened().iter().map(|&index| array.read(index as usize)));
+        copies.bodies.extend(pairs.as_flattened().iter().map(|&index| array.read_collider(index as usize)));
         copies.pairs = array::from_fn(|lane| [0, 1].map(|side| 2 * lane.min(pairs.len() - 1) as u32 + side));
         copies
     }

@@ -3,65 +3,84 @@
 use bytemuck::must_cast_slice;
 
 use super::abi::*;
-use super::member::*;
+use super::layout::Layout;
+use super::member::{BodyStruct, Member};
 use super::shape::checked_shape;
 use crate::error::{Error, Result, require};
-use crate::math::{Pose, Vector, checked_number, checked_size, is_valid, wide};
-use crate::scene::{Body, State};
+use crate::math::{Pose, Vector, checked_number, checked_size, is_valid};
+use crate::scene::Body;
 use crate::shape::Shape;
 
 const BODY_FLAGS: u32 = KL_SENSOR | KL_ENGINE_MOVES | KL_SCALE_GRAVITY | KL_HOOK | KL_ONE_WAY | KL_SENSED;
 
-/// Checks every member.
+/// Why a body is invalid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fault {
+    pub error: Error,
+    /// `None` if the body is missing, or if it is its result that is invalid.
+    pub member: Option<Member>,
+}
+
+impl Member {
+    /// Makes an error a fault of this member.
+    #[inline(always)]
+    pub fn fault(self) -> impl Fn(Error) -> Fault {
+        move |error| Fault { error, member: Some(self) }
+    }
+}
+
+/// Checks every member of a body that was read through this layout, or through none.
 ///
 /// # Safety
 ///
 /// The body's geometry must be null, or outlive `'a`.
 #[inline]
-pub unsafe fn checked_body<'a, D: Abi>(body: &D::Body, scales_gravity: bool) -> Result<Body<'a, D>> {
+pub unsafe fn checked_body<'a, D: Abi>(body: &D::Body, layout: Option<&Layout>) -> Result<Body<'a, D>, Fault> {
+    let check_numbers = |member: Member| {
+        let numbers = must_cast_slice(&body.words()[D::Body::span(member)]);
+        require(numbers.iter().fold(true, |all, &x| all & is_valid(x)), Error::NotFinite).map_err(member.fault())
+    };
+    let size = |member: Member| checked_size(body.get(member)).map_err(member.fault());
+
     // SAFETY: The caller vouches for the geometry.
-    let (shape, place) = unsafe { checked_shape::<D>(body.shape()) }?;
-    let is_valid =
-        |member| must_cast_slice(&body.words()[D::Body::span(member)]).iter().fold(true, |all, &x| all & is_valid(x));
-    require(
-        is_valid(POSITION) & is_valid(VELOCITY) & is_valid(ANGULAR_VELOCITY) & is_valid(FORCE) & is_valid(TORQUE),
-        Error::NotFinite,
-    )?;
-    D::check_orientation(body.get(ORIENTATION))?;
-    let flags: u32 = body.get(FLAGS);
-    let unknown_flags = flags & !BODY_FLAGS;
-    require(body.reserved().iter().fold(unknown_flags, |any, word| any | word) == 0, Error::Reserved)?;
-    require(checked_size(body.get(RESTITUTION))? <= 1.0, Error::Range)?;
-    let (inverse_mass, inverse_inertia) =
-        (checked_size(body.get(INVERSE_MASS))?, D::checked_inertia(body.get(INVERSE_INERTIA))?);
+    let (shape, place) = unsafe { checked_shape::<D>(body.shape()) }.map_err(Member::Shape.fault())?;
+    check_numbers(Member::Position)?;
+    check_numbers(Member::Velocity)?;
+    check_numbers(Member::AngularVelocity)?;
+    check_numbers(Member::Force)?;
+    check_numbers(Member::Torque)?;
+    D::check_orientation(body.get(Member::Orientation)).map_err(Member::Orientation.fault())?;
+    let flags: u32 = body.get(Member::Flags);
+    require(flags & !BODY_FLAGS == 0, Error::Reserved).map_err(Member::Flags.fault())?;
+    require(body.reserved().iter().all(|&word| word == 0), Error::Reserved).map_err(Member::Reserved.fault())?;
+    let restitution = size(Member::Restitution)?;
+    require(restitution <= 1.0, Error::Range).map_err(Member::Restitution.fault())?;
+    let inverse_mass = size(Member::InverseMass)?;
+    let inverse_inertia =
+        D::checked_inertia(body.get(Member::InverseInertia)).map_err(Member::InverseInertia.fault())?;
     if inverse_mass > 0.0 || inverse_inertia != D::ZERO_INERTIA {
-        check_dynamic(&shape)?;
+        check_dynamic(&shape).map_err(Member::Shape.fault())?;
     }
+    let scales_gravity =
+        flags & KL_SCALE_GRAVITY != 0 || layout.is_some_and(|layout| !layout.links(Member::GravityScale).is_empty());
+    let gravity_scale = if scales_gravity { body.get(Member::GravityScale) } else { 1.0 };
     Ok(Body {
-        state: State {
-            position: body.get(POSITION),
-            orientation: body.get(ORIENTATION),
-            velocity: body.get(VELOCITY),
-            spin: body.get(ANGULAR_VELOCITY),
-        },
+        state: body.state(),
         inverse_mass,
         inverse_inertia,
         shape,
         place,
-        force: body.get(FORCE),
-        torque: body.get(TORQUE),
-        friction: checked_size(body.get(FRICTION))?,
-        restitution: body.get(RESTITUTION),
-        linear_damping: checked_size(body.get(LINEAR_DAMPING))?,
-        angular_damping: checked_size(body.get(ANGULAR_DAMPING))?,
-        gravity_scale: if scales_gravity || flags & KL_SCALE_GRAVITY != 0 {
-            checked_number(body.get(GRAVITY_SCALE))?
-        } else {
-            1.0
-        },
-        rolling_resistance: checked_size(body.get(ROLLING_RESISTANCE))?,
-        category: body.get(CATEGORY),
-        ignore: body.get(IGNORE),
+        force: body.get(Member::Force),
+        torque: body.get(Member::Torque),
+        friction: size(Member::Friction)?,
+        restitution,
+        linear_damping: size(Member::LinearDamping)?,
+        angular_damping: size(Member::AngularDamping)?,
+        gravity_scale: checked_number(gravity_scale).map_err(Member::GravityScale.fault())?,
+        rolling_resistance: size(Member::RollingResistance)?,
+        category: body.get(Member::Category),
+        ignore: body.get(Member::Ignore),
+        masked: layout.is_some_and(|layout| layout.has(KL_MASK)),
         sensor: flags & KL_SENSOR != 0,
         engine_moves: flags & KL_ENGINE_MOVES != 0,
         hook: flags & KL_HOOK != 0,
@@ -86,26 +105,11 @@ pub unsafe fn new_body<D: Abi>(given: D::Shape, density: f32) -> Result<D::Body>
         let inverse_mass = 1.0 / bulk.mass(density)?.mass;
         require(is_valid(inverse_mass), Error::Range)?;
         let inverse_inertia = D::checked_inertia(D::inverse_inertia(bulk.unit_inertia, inverse_mass));
-        body.set(INVERSE_MASS, inverse_mass);
-        body.set(INVERSE_INERTIA, inverse_inertia.or(Err(Error::Range))?);
+        body.set(Member::InverseMass, inverse_mass);
+        body.set(Member::InverseInertia, inverse_inertia.or(Err(Error::Range))?);
         D::set_offset(body.shape_mut(), D::Vector::ZERO - bulk.centre);
     }
     Ok(body)
-}
-
-/// Changes a body's velocities by an impulse at a point, both in the world. An error leaves it as it was.
-pub fn apply_impulse<D: Abi>(body: &mut D::Body, impulse: D::Vector, point: D::Vector) -> Result<()> {
-    let rotation = D::rotation(body.get(ORIENTATION))?;
-    let (inverse_mass, inverse_inertia) = (checked_size(body.get(INVERSE_MASS))?, body.get(INVERSE_INERTIA));
-    let mut diagonal = body.words()[D::Body::span(INVERSE_INERTIA)].iter().step_by(D::AXES + 1);
-    require(!diagonal.any(|&word| f32::from_bits(word) < 0.0), Error::Range)?;
-    let moment: D::Angular = D::cross_w::<f32>((point - body.get(POSITION)).into(), impulse.into()).into();
-    let velocity = body.get::<D::Vector>(VELOCITY) + impulse * inverse_mass;
-    let spin = body.get::<D::Angular>(ANGULAR_VELOCITY) + D::rotate_inertia(rotation, inverse_inertia) * moment;
-    require(velocity.is_valid() && wide::is_valid(&D::angular_w(spin)), Error::NotFinite)?;
-    body.set(VELOCITY, velocity);
-    body.set(ANGULAR_VELOCITY, spin);
-    Ok(())
 }
 
 /// Refuses the kinds of shape that a dynamic body cannot have.

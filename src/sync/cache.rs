@@ -2,14 +2,15 @@
 
 use super::abi::{Abi, KL_ENGINE_MOVES, same_bits};
 use super::array::Array;
-use super::body::checked_body;
+use super::body::Fault;
+use super::converted::ConvertedBodies;
 use super::ids::{Arrival, Renumbering};
-use super::member::*;
+use super::member::{BodyStruct, Member};
 use super::shape::serial;
 use crate::error::{Error, Result};
 use crate::math::Pose;
 use crate::memory::Buffer;
-use crate::scene::{LocalShape, NO_BODY, Scene, Shapes};
+use crate::scene::{LocalShape, NO_BODY, Outcome, Scene, Shapes};
 use crate::shape::Shape;
 use crate::simd::prefetch_all;
 
@@ -22,21 +23,16 @@ struct CachedBody<D: Abi> {
     body: D::Body,
     /// Tells geometry from other geometry that was later given its address.
     serial: u64,
-    /// Why the body took no part.
+    /// Why the body took no part, and the member that was wrong. As a [`Fault`], they would make this larger.
     fault: Option<Error>,
+    bad_member: Option<Member>,
     /// Whether the core must be given the body again, even if it has not changed.
     stale: bool,
 }
 
 impl<D: Abi> CachedBody<D> {
     fn unknown() -> Self {
-        Self { body: D::Body::massless(D::missing_shape()), serial: 0, fault: None, stale: true }
-    }
-
-    #[inline(always)]
-    fn is_current(&self, array: &Array<D>, index: usize) -> bool {
-        // SAFETY: Once the bits match, the copy's geometry pointer is the one that the engine has just passed.
-        array.matches(index, &self.body) && !self.stale && self.serial == unsafe { serial::<D>(self.body.shape()) }
+        Self { body: D::Body::massless(D::missing_shape()), serial: 0, fault: None, bad_member: None, stale: true }
     }
 }
 
@@ -57,6 +53,7 @@ pub struct BodyCache<D: Abi> {
     told_changes: bool,
     bodies: Buffer<CachedBody<D>>,
     shapes: Buffer<CachedShape<D>>,
+    converted: ConvertedBodies<D>,
     /// By the engine's index.
     ids: Buffer<u32>,
     faults: usize,
@@ -111,8 +108,14 @@ impl<D: Abi> BodyCache<D> {
         scene.slots().iter().enumerate().filter_map(fault).take(self.faults)
     }
 
+    /// The member for which the body at an index took no part, if there is one.
+    pub fn bad_member(&self, scene: &Scene<D>, index: usize) -> Option<Member> {
+        self.bodies[scene.slots()[index] as usize].bad_member
+    }
+
     /// Brings the copies and the core up to date with the engine's array. A duplicate id leaves both as they were.
     pub fn load(&mut self, array: &Array<D>, scene: &mut Scene<D>) -> Result<()> {
+        self.converted.resize(self.bodies.len(), array.packed_size())?;
         let outcome = self.find_changes(array, scene, self.compare_all || !self.told_changes);
         if outcome == Err(Error::DuplicateId) && !self.compared_all {
             // The id may have left an index that was not named.
@@ -125,15 +128,26 @@ impl<D: Abi> BodyCache<D> {
         self.named.reserve(if self.told_changes { array.len() } else { 0 })?;
 
         self.renumber(array.len(), scene)?;
+        self.converted.resize(self.bodies.len(), array.packed_size())?;
         for place in 0..self.changed.len() {
             let index = self.changed[place] as usize;
             let slot = scene.slots()[index];
             self.shapes[slot as usize].compared = self.call;
-            if !self.bodies[slot as usize].is_current(array, index) {
+            if !self.is_current(slot, array, index) {
                 self.put(slot, array, index, scene)?;
             }
         }
         Ok(())
+    }
+
+    /// Whether the copy in a slot is the body at an index.
+    #[inline(always)]
+    fn is_current(&self, slot: u32, array: &Array<D>, index: usize) -> bool {
+        let known = &self.bodies[slot as usize];
+        array.matches(index, &known.body, || self.converted.packed(slot))
+            && !known.stale
+            // SAFETY: Once the bits match, the copy's geometry pointer is the one that the engine has just passed.
+            && known.serial == unsafe { serial::<D>(known.body.shape()) }
     }
 
     /// Lists the indices whose body has changed, and works out which bodies have moved between them.
@@ -153,7 +167,7 @@ impl<D: Abi> BodyCache<D> {
                         .into_iter()
                         .for_each(|start| prefetch_all(start.wrapping_add(index + PREFETCH_DISTANCE)));
                 }
-                if !self.bodies[slot as usize].is_current(array, index) {
+                if !self.is_current(slot, array, index) {
                     self.changed.push(index as u32)?;
                 }
             }
@@ -161,7 +175,7 @@ impl<D: Abi> BodyCache<D> {
             for index in scene.awake_indices().chain(self.named.iter().copied()) {
                 if let Some(&slot) = slots.get(index as usize)
                     && core::mem::replace(&mut self.shapes[slot as usize].compared, self.call) != self.call
-                    && !self.bodies[slot as usize].is_current(array, index as usize)
+                    && !self.is_current(slot, array, index as usize)
                 {
                     self.changed.push(index)?;
                 }
@@ -172,7 +186,7 @@ impl<D: Abi> BodyCache<D> {
 
         self.renumbering.clear();
         for &index in self.changed.iter() {
-            let (old, new) = (self.ids.get(index as usize), array.read(index as usize).get(ID));
+            let (old, new) = (self.ids.get(index as usize), array.read_collider(index as usize).get(Member::Id));
             if old != Some(&new) {
                 self.renumbering.arrive(new, index)?;
                 old.map_or(Ok(()), |&old| self.renumbering.depart(old, slots[index as usize]))?;
@@ -210,22 +224,43 @@ impl<D: Abi> BodyCache<D> {
         let body = &array.read(index);
         // SAFETY: The engine keeps its bodies' geometry for the length of the call. `CachedShape` says when it is used
         // after that.
-        let (checked, serial) = unsafe { (checked_body::<D>(body, array.scales_gravity()), serial::<D>(body.shape())) };
+        let (mut checked, serial) = unsafe { (array.checked(index, body), serial::<D>(body.shape())) };
         let known = &mut self.bodies[slot as usize];
-        let reshaped = known.serial != serial || !same_bits(known.body.shape(), body.shape()) || known.fault.is_some();
-        self.faults = self.faults + usize::from(checked.is_err()) - usize::from(known.fault.is_some());
-        *known = CachedBody { body: *body, serial, fault: checked.err(), stale: false };
-        if let Ok(checked) = &checked {
-            self.shapes[slot as usize].shape = LocalShape::new(checked.shape, checked.place);
+        // A stale copy may have been read through another layout.
+        let is_comparable = !known.stale && known.fault.is_none();
+        let mut reshaped =
+            known.serial != serial || !same_bits(known.body.shape(), body.shape()) || known.fault.is_some();
+        if let Some((kept, packed)) = self.converted.get_mut(slot) {
+            let foreign = array.foreign(index);
+            if let (Ok((body, Some(conversion))), Some(foreign)) = (&mut checked, &foreign) {
+                if is_comparable {
+                    body.state = conversion.keep_unedited(kept, foreign, packed);
+                }
+                *kept = *conversion;
+            }
+            match foreign {
+                Some(foreign) => foreign.copy_to(packed),
+                None => packed.fill(0),
+            }
         }
-        scene.put(slot, body.get(ID), checked.as_ref().ok(), reshaped)
+        let (fault, bad_member) =
+            checked.as_ref().err().map_or((None, None), |&Fault { error, member }| (Some(error), member));
+        self.faults = self.faults + usize::from(fault.is_some()) - usize::from(known.fault.is_some());
+        *known = CachedBody { body: *body, serial, fault, bad_member, stale: false };
+        let checked = checked.as_ref().ok().map(|(body, _)| body);
+        if let Some(checked) = checked {
+            let shape = LocalShape::new(checked.shape, checked.place);
+            // The same shape is at another place if the centre of mass has moved.
+            reshaped |= shape.offset() != core::mem::replace(&mut self.shapes[slot as usize].shape, shape).offset();
+        }
+        scene.put(slot, body.get(Member::Id), checked, reshaped)
     }
 
     /// Whether the copy in a slot is the engine's body as it is in this call.
     #[inline(always)]
     fn is_verified(&self, slot: u32, array: &Array<D>) -> bool {
         let CachedShape { compared, index, .. } = self.shapes[slot as usize];
-        self.compared_all || compared == self.call || self.bodies[slot as usize].is_current(array, index as usize)
+        self.compared_all || compared == self.call || self.is_current(slot, array, index as usize)
     }
 
     /// Writes the core's results to the copies and to the engine's array.
@@ -233,27 +268,50 @@ impl<D: Abi> BodyCache<D> {
     /// # Safety
     ///
     /// The array must be writable, and be the one that this call has loaded.
-    pub unsafe fn store(&mut self, array: &Array<D>, scene: &Scene<D>, with_poses: bool) {
-        for (index, state) in scene.results() {
-            let slot = scene.slots()[index];
-            // One that has just been woken may have been changed without a word. It is awake, so the next call sees.
-            let verified = self.is_verified(slot, array);
-            let known = &mut self.bodies[slot as usize];
-            let Some(state) = state.filter(|_| verified) else {
-                self.faults += usize::from(verified && known.fault.is_none());
-                (known.fault, known.stale) = (verified.then_some(Error::NotFinite).or(known.fault), true);
-                continue;
-            };
-            let with_pose = with_poses && known.body.get::<u32>(FLAGS) & KL_ENGINE_MOVES == 0;
-            known.body.set(VELOCITY, state.velocity);
-            known.body.set(ANGULAR_VELOCITY, state.spin);
-            if with_pose {
-                known.body.set(POSITION, state.position);
-                known.body.set(ORIENTATION, state.orientation);
-            }
-            // SAFETY: The caller vouches for the array, and the body at this index is the one that was read.
-            unsafe { array.write(index, &known.body, with_pose) }
+    pub unsafe fn store(&mut self, array: &Array<D>, scene: &mut Scene<D>, with_poses: bool) {
+        // Two loops, so that a body that needs no conversion costs nothing for those that do.
+        if array.packed_size() == 0 {
+            self.for_each_outcome(array, scene, with_poses, |cache, slot, index, outcome, with_pose| {
+                let body = &mut cache.bodies[slot as usize].body;
+                body.set_state(&outcome.state, with_pose);
+                // SAFETY: The caller vouches for the array, whose layout does not convert.
+                unsafe { array.write(index, body, with_pose) }
+            });
+        } else {
+            self.for_each_outcome(array, scene, with_poses, |cache, slot, index, outcome, with_pose| {
+                if let Some(((conversion, packed), foreign)) = cache.converted.get_mut(slot).zip(array.foreign(index)) {
+                    // SAFETY: The caller vouches for the array.
+                    unsafe { conversion.write(&foreign, outcome, with_pose, packed) }
+                }
+            });
         }
+    }
+
+    /// Notes the bodies whose outcome is invalid. Has each of the others written, given its slot, its index, its outcome
+    /// and whether that includes its pose.
+    #[inline(always)]
+    fn for_each_outcome(
+        &mut self,
+        array: &Array<D>,
+        scene: &mut Scene<D>,
+        with_poses: bool,
+        mut write: impl FnMut(&mut Self, u32, usize, &mut Outcome<D>, bool),
+    ) {
+        scene.for_each_outcome(
+            #[inline(always)]
+            |slot, index, outcome| {
+                // One that has just been woken may have been changed without a word. It is awake, so the next call sees.
+                let verified = self.is_verified(slot, array);
+                let known = &mut self.bodies[slot as usize];
+                if let Some(outcome) = outcome.filter(|_| verified) {
+                    let with_pose = with_poses && known.body.get::<u32>(Member::Flags) & KL_ENGINE_MOVES == 0;
+                    write(self, slot, index, outcome, with_pose);
+                } else {
+                    self.faults += usize::from(verified && known.fault.is_none());
+                    (known.fault, known.stale) = (verified.then_some(Error::NotFinite).or(known.fault), true);
+                }
+            },
+        );
     }
 
     /// The shapes of the valid bodies.

@@ -2,7 +2,7 @@
 
 use super::abi::{Abi, KL_SENSOR, KlIgnore};
 use super::array::Array;
-use super::member::*;
+use super::member::{BodyStruct, Member};
 use super::shape::placed_shape;
 use crate::error::{Error, Result, require};
 use crate::scene::Colliders;
@@ -29,10 +29,13 @@ impl<D: Abi> Colliders<D> for Filtered<'_, D> {
     #[inline(never)]
     fn get(&self, index: u32) -> Option<PlacedShape<'_, D>> {
         let (index, ignore) = (index as usize, &self.ignore);
-        let is_there = index < self.array.len() && self.array.address(index) != ignore.body;
-        let body = is_there.then(|| self.array.read(index))?;
-        let is_wanted = body.get::<u32>(CATEGORY) & ignore.category | body.get::<u32>(FLAGS) & ignore.flags == 0;
+        let is_there = index < self.array.len() && self.array.address(index).cast_const() != ignore.body;
+        let body = is_there.then(|| self.array.read_collider(index))?;
+        let is_wanted =
+            body.get::<u32>(Member::Category) & ignore.category | body.get::<u32>(Member::Flags) & ignore.flags == 0;
         // SAFETY: The engine keeps its bodies' geometry for the length of the call.
-        is_wanted.then(|| unsafe { placed_shape(body.shape(), body.get(POSITION), body.get(ORIENTATION)) }.ok())?
+        is_wanted.then(|| {
+            unsafe { placed_shape(body.shape(), body.get(Member::Position), body.get(Member::Orientation)) }.ok()
+        })?
     }
 }

@@ -352,4 +352,16 @@ MEMBER(KlLayout, linearDamping, int, 72, 80)
 MEMBER(KlLayout, angularDamping, int, 76, 84)
 MEMBER(KlLayout, gravityScale, int, 80, 88)
 MEMBER(KlLayout, rollingResistance, int, 84, 92)
-GROWING_STRUCT(KlLayout, 88, 96)
+CONSTANT(KL_DOUBLES, 16)
+CONSTANT(KL_MATRIX, 32)
+CONSTANT(KL_TRANSPOSED, 64)
+CONSTANT(KL_MOMENTA, 128)
+CONSTANT(KL_MASS, 256)
+CONSTANT(KL_MASK, 512)
+MEMBER(KlLayout, centerOfMass, int, 88, 96)
+MEMBER(KlLayout, rowStride, int, 92, 100)
+GROWING_STRUCT(KlLayout, 96, 104)
+int klSceneApplyImpulse3D(KlScene3D *scene, void *bodies, int count, int index, const float impulse[3], const float point[3]);
+int klSceneApplyImpulse2D(KlScene2D *scene, void *bodies, int count, int index, const float impulse[2], const float point[2]);
+const char *klBadMember3D(const KlScene3D *scene, int index);
+const char *klBadMember2D(const KlScene2D *scene, int index);

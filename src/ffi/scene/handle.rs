@@ -151,7 +151,7 @@ unsafe fn destroy<D: Abi>(scene: *mut Handle<D>) {
 }
 
 /// Makes a scene and puts it in *out. Returns 0, or KL_ERROR_LAYOUT for a layout that lacks a needed member, has one
-/// that ends past the stride, or has two that overlap.
+/// that ends past the stride, has two that overlap, has a rowStride shorter than a row, or has options that conflict.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klSceneCreate3D(out: *mut *mut KlScene3D, settings: *const KlSettings3D) -> c_int {
     answer(|| unsafe { create(out, Setup::<D3>::read(settings)?) })

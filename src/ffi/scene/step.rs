@@ -1,13 +1,13 @@
 //! The whole step, and what it has to tell.
 
-use libc::{c_int, c_uint, c_void};
+use libc::{c_char, c_int, c_uint, c_void};
 
 use super::handle::{Handle, Memory};
 use super::{KlScene2D, KlScene3D};
 use crate::error::{Error, Result, require};
 use crate::ffi::codes::code;
-use crate::ffi::entry::answer;
-use crate::ffi::pointer::OutList;
+use crate::ffi::entry::{answer, enter};
+use crate::ffi::pointer::{OutList, checked_index};
 use crate::math::{D2, D3, checked_number};
 use crate::scene::Event;
 use crate::sync::{Abi, KL_SENSOR};
@@ -18,7 +18,7 @@ use crate::sync::{Abi, KL_SENSOR};
 pub struct KlBadBody {
     /// In the array that was passed.
     pub index: c_int,
-    /// A KL_ERROR_ code. KL_ERROR_NOT_FINITE may also be about the body's result.
+    /// A KL_ERROR_ code. KL_ERROR_NOT_FINITE may also be about the body's result. klBadMember3D names the member.
     pub error: c_int,
 }
 
@@ -105,6 +105,31 @@ pub unsafe extern "C" fn klBadBodies2D(scene: *const KlScene2D, bad: *mut KlBadB
     unsafe { bad_bodies::<D2>(scene.cast(), bad, capacity) }
 }
 
+unsafe fn bad_member<D: Abi>(scene: *const Handle<D>, index: c_int) -> *const c_char {
+    enter(|| {
+        // SAFETY: The export's caller vouches for the scene.
+        let member =
+            unsafe { Handle::borrow(scene) }.ok().and_then(|Handle { memory: Memory { scene, cache, .. }, .. }| {
+                cache.bad_member(scene, checked_index(index, scene.len()).ok()?)
+            });
+        member.map_or(c"", |member| member.name()).as_ptr()
+    })
+}
+
+/// The member that was wrong in the body at an index that klBadBodies3D lists, by its name in KlBody3D or KlLayout, such
+/// as "friction". It is "" for a null body, for one whose result was invalid, and for any other index. The text is
+/// never null, and lasts as long as the library is loaded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klBadMember3D(scene: *const KlScene3D, index: c_int) -> *const c_char {
+    unsafe { bad_member::<D3>(scene.cast(), index) }
+}
+
+/// The 2D twin of klBadMember3D.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klBadMember2D(scene: *const KlScene2D, index: c_int) -> *const c_char {
+    unsafe { bad_member::<D2>(scene.cast(), index) }
+}
+
 unsafe fn list_events<D: Abi>(scene: *const Handle<D>, out: *mut KlEvent, capacity: c_int) -> c_int {
     answer(|| {
         let (handle, out) = unsafe { (Handle::borrow(scene)?, OutList::new(out, capacity)?) };
@@ -127,8 +152,7 @@ pub unsafe extern "C" fn klSceneEvents2D(scene: *const KlScene2D, events: *mut K
 unsafe fn is_asleep<D: Abi>(scene: *const Handle<D>, index: c_int) -> c_int {
     answer(|| {
         let scene = &unsafe { Handle::borrow(scene) }?.memory.scene;
-        let index = usize::try_from(index).ok().filter(|&index| index < scene.len()).ok_or(Error::Index)?;
-        Ok(scene.is_asleep(index).into())
+        Ok(scene.is_asleep(checked_index(index, scene.len())?).into())
     })
 }
 

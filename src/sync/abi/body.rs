@@ -32,7 +32,7 @@ pub struct KlBody3D {
     pub angularVelocity: [f32; 3],
     /// With this and the inverse inertia all zero, the body is immovable. It is static, or with a velocity kinematic.
     pub inverseMass: f32,
-    /// A symmetric matrix, in the body's axes. All zero locks the body's turning.
+    /// A symmetric matrix, in the body's axes. A zero on its diagonal locks that axis, and voids its row and column.
     pub inverseMomentOfInertia: [f32; 9],
     /// Unique in the array, so that the scene can follow the body to another index; or 0 to go by the index.
     pub id: c_uint,

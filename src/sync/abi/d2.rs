@@ -4,12 +4,13 @@ use core::mem::offset_of;
 
 use libc::c_int;
 
+use super::dimension::AXES_TOLERANCE;
 use super::*;
 use crate::cast::Hit;
 use crate::collision::wide::PrimitiveW;
 use crate::collision::{Manifold, Point};
 use crate::error::{Error, Result, require};
-use crate::math::{ComplexW, D2, MAX_ANGLE, Vec2, Vec2W, is_valid, wide};
+use crate::math::{Complex, ComplexW, D2, MAX_ANGLE, Vec2, Vec2W, is_valid, wide};
 use crate::scene::Rule;
 use crate::simd::{Lanes, Row};
 use crate::sync::member::BodyStruct;
@@ -96,6 +97,30 @@ impl Abi for D2 {
     #[inline(always)]
     unsafe fn read_orientation(angle: f32) -> Result<f32> {
         Ok(angle)
+    }
+
+    fn orientation_from_axes([cos, sin, ..]: [f32; 9]) -> Result<f32> {
+        require(is_valid(cos) && is_valid(sin), Error::NotFinite)?;
+        require((cos * cos + sin * sin - 1.0).abs() <= AXES_TOLERANCE, Error::Range)?;
+        Ok(libm::atan2f(sin, cos))
+    }
+
+    fn voided_inertia(inertia: f32) -> f32 {
+        inertia
+    }
+
+    fn inverted_inertia(inertia: f32) -> Result<f32> {
+        let inverse = if inertia == 0.0 { 0.0 } else { 1.0 / inertia };
+        require(is_valid(inverse), Error::Range).map(|()| inverse)
+    }
+
+    fn is_isotropic(_: f32) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn mul_turned_inertia(_: Complex, inertia: f32, angular: f32) -> f32 {
+        inertia * angular
     }
 
     #[inline]

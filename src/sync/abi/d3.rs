@@ -2,15 +2,16 @@
 
 use core::mem::offset_of;
 
-use glam::DMat3;
+use glam::{DMat3, DQuat, DVec3};
 use libc::c_int;
 
+use super::dimension::AXES_TOLERANCE;
 use super::*;
 use crate::cast::Hit;
 use crate::collision::wide::PrimitiveW;
 use crate::collision::{Manifold, Point};
 use crate::error::{Error, Result, require};
-use crate::math::{D3, Mat3, Quaternion, QuaternionW, Vec3, Vec3W, Vector, wide};
+use crate::math::{D3, Mat3, Quaternion, QuaternionW, Rotation, Vec3, Vec3W, Vector, wide};
 use crate::scene::Rule;
 use crate::simd::{Lanes, Row};
 use crate::sync::member::BodyStruct;
@@ -19,6 +20,9 @@ use crate::sync::wide::{Column, Rows};
 /// How far an inverse inertia may be from a true one, as a share of its trace. An engine that inverts and turns its
 /// matrix in floats stays well within this.
 const INERTIA_TOLERANCE: f64 = 1e-4;
+
+/// Scaled to a unit diagonal, a matrix whose inverse has a greater trace is singular but for the rounding of floats.
+const MAX_CONDITION: f64 = 1e6;
 
 /// A quaternion whose squared length is within this factor of 1 can be scaled to unit length without care.
 const USUAL_SQUARE: f32 = 1e20;
@@ -108,9 +112,49 @@ impl Abi for D3 {
         unsafe { pointer.cast::<Quaternion>().as_ref() }.copied().ok_or(Error::Null)
     }
 
+    fn orientation_from_axes(numbers: [f32; 9]) -> Result<Quaternion> {
+        let axes = Mat3::from_cols_array(&numbers);
+        require(is_valid(&axes), Error::NotFinite)?;
+        let is_orthonormal = (axes.transpose() * axes).abs_diff_eq(Mat3::IDENTITY, AXES_TOLERANCE);
+        require(is_orthonormal && axes.determinant() > 0.0, Error::Range)?;
+        let [x, y, z, w] = DQuat::from_mat3(&axes.as_dmat3()).to_array().map(|part| part as f32);
+        Ok(Quaternion::from_array([w, x, y, z]))
+    }
+
+    #[inline]
+    fn voided_inertia(inertia: Mat3) -> Mat3 {
+        let is_free = inertia.diagonal().cmpne(Vec3::ZERO);
+        let column = |k| if is_free.test(k) { Vec3::select(is_free, inertia.col(k), Vec3::ZERO) } else { Vec3::ZERO };
+        if is_free.all() { inertia } else { Mat3::from_cols(column(0), column(1), column(2)) }
+    }
+
+    fn inverted_inertia(inertia: Mat3) -> Result<Mat3> {
+        // A one on the diagonal of a void row and column leaves the inverse of the rest as it is.
+        let is_locked = inertia.as_dmat3().diagonal().cmpeq(DVec3::ZERO);
+        let ones = DMat3::from_diagonal(DVec3::select(is_locked, DVec3::ONE, DVec3::ZERO));
+        let whole = inertia.as_dmat3() + ones;
+        require(whole.determinant() > 0.0, Error::Range)?;
+        let inverse = whole.inverse();
+        let is_regular =
+            inverse.diagonal().min_element() > 0.0 && whole.diagonal().dot(inverse.diagonal()) < MAX_CONDITION;
+        let keep = |k| if is_locked.test(k) { Vec3::ZERO } else { inverse.col(k).as_vec3() };
+        let inverse = Mat3::from_cols(keep(0), keep(1), keep(2));
+        require(is_regular && is_valid(&inverse), Error::Range).map(|()| inverse)
+    }
+
+    fn is_isotropic(inertia: Mat3) -> bool {
+        inertia == Mat3::from_diagonal(Vec3::splat(inertia.x_axis.x))
+    }
+
+    #[inline(always)]
+    fn mul_turned_inertia(rotation: Quaternion, inertia: Mat3, angular: Vec3) -> Vec3 {
+        rotation.rotate(inertia * rotation.inverse_rotate(angular))
+    }
+
     #[inline]
     fn checked_inertia(inverse: Mat3) -> Result<Mat3> {
-        require(inverse.x_axis.is_valid() & inverse.y_axis.is_valid() & inverse.z_axis.is_valid(), Error::NotFinite)?;
+        require(is_valid(&inverse), Error::NotFinite)?;
+        let inverse = Self::voided_inertia(inverse);
         let symmetric = (inverse + inverse.transpose()) * 0.5;
         let wide = symmetric.as_dmat3();
         let diagonal = wide.diagonal();
@@ -145,4 +189,9 @@ impl Abi for D3 {
             &[x, y, z, i, j, k, reserved.integer_value()],
         )
     }
+}
+
+#[inline(always)]
+fn is_valid(matrix: &Mat3) -> bool {
+    matrix.x_axis.is_valid() & matrix.y_axis.is_valid() & matrix.z_axis.is_valid()
 }

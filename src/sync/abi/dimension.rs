@@ -14,6 +14,10 @@ use crate::simd::Lanes;
 use crate::sync::member::BodyStruct;
 use crate::sync::wide::Column;
 
+/// How far the dot products of a matrix's axes may be from those of a rotation. An engine that never orthonormalises its
+/// matrix drifts less than this, and a matrix that was scaled or never set is further off.
+pub const AXES_TOLERANCE: f32 = 0.1;
+
 /// What a `KlShape2D` or `KlShape3D` says, unchecked.
 pub struct ShapeFields<D: Dimension> {
     pub kind: c_int,
@@ -51,6 +55,9 @@ pub trait Abi: Dynamics {
 
     /// What a rule says, unchecked.
     fn rule_fields(rule: &Self::Rule) -> Rule<Self>;
+
+    /// The numbers in an orientation that is a matrix: the three axes, or in 2D the first alone.
+    const MATRIX_NUMBERS: usize = if Self::AXES == 3 { 9 } else { 2 };
 
     /// Stands for the shape behind a null pointer. Checking it gives [`crate::error::Error::Null`].
     fn missing_shape() -> Self::Shape;
@@ -91,8 +98,23 @@ pub trait Abi: Dynamics {
     /// A pointer must be null or valid.
     unsafe fn read_orientation(argument: Self::OrientationArgument) -> Result<Self::Orientation>;
 
-    /// Refuses an inverse inertia that could add energy, and makes any other exactly symmetric.
+    /// The orientation of a matrix, of which the first [`Self::MATRIX_NUMBERS`] count. Refuses one that is no rotation.
+    fn orientation_from_axes(numbers: [f32; 9]) -> Result<Self::Orientation>;
+
+    /// An inertia, or its inverse, with zeros in the row and column of each zero on its diagonal.
+    fn voided_inertia(inertia: Self::Inertia) -> Self::Inertia;
+
+    /// Refuses an inertia, or its inverse, that could add energy. Any other is voided, and made exactly symmetric.
     fn checked_inertia(inverse: Self::Inertia) -> Result<Self::Inertia>;
+
+    /// Inverts a checked inertia, or its inverse, about the axes that are not locked. Refuses one that is singular even so.
+    fn inverted_inertia(inertia: Self::Inertia) -> Result<Self::Inertia>;
+
+    /// Whether an inertia is exactly the same about every axis.
+    fn is_isotropic(inertia: Self::Inertia) -> bool;
+
+    /// The product of an inertia, or its inverse, in the axes of a turned body, and a vector in the world's.
+    fn mul_turned_inertia(rotation: Self::Rotation, inertia: Self::Inertia, angular: Self::Angular) -> Self::Angular;
 
     /// Reads a body's pose and shape into each lane.
     ///

@@ -8,8 +8,25 @@ pub const KL_BODY_POINTERS: c_uint = 1;
 pub const KL_SHAPE_POINTER: c_uint = 2;
 /// A layout's option, in 3D only: the orientation is stored as x, y, z, w.
 pub const KL_XYZW: c_uint = 4;
-/// A layout's option, in 3D only: the inverse inertia is three floats, the diagonal of the matrix.
+/// A layout's option, in 3D only: the inverse inertia is three numbers, the diagonal of the matrix.
 pub const KL_DIAGONAL_INERTIA: c_uint = 8;
+/// A layout's option: every real member but the shape is a double. A step adds its displacement to the position in
+/// double, and rounds nothing that it does not change. Contacts are still found in floats.
+pub const KL_DOUBLES: c_uint = 16;
+/// A layout's option: the orientation is the body's x, y and z axes in the world, one after another. In 2D it is the x
+/// axis alone: the cosine and the sine. A matrix that is scaled, sheared or mirrored makes the body invalid.
+pub const KL_MATRIX: c_uint = 32;
+/// A layout's option, in 3D with KL_MATRIX only: the axes are the columns of a matrix that is stored row by row.
+pub const KL_TRANSPOSED: c_uint = 64;
+/// A layout's option: velocity and angularVelocity hold the momenta, in world axes and about the centre of mass. An
+/// immovable body then has no velocity.
+pub const KL_MOMENTA: c_uint = 128;
+/// A layout's option: inverseMass and inverseMomentOfInertia hold the mass and the inertia. Zero still means immovable,
+/// or locked.
+pub const KL_MASS: c_uint = 256;
+/// A layout's option: ignore holds the categories to collide with. A pair collides when each one's category has a bit
+/// in common with the other's mask. It needs both members.
+pub const KL_MASK: c_uint = 512;
 
 /// Describes the engine's own body struct, in 2D or 3D. Start from klLayoutInit, and set each member that the struct
 /// has to its offsetof. The types are those of KlBody3D or KlBody2D, at any alignment. A member left at -1 reads as
@@ -21,7 +38,8 @@ pub struct KlLayout {
     pub structSize: usize,
     /// The size of the engine's struct, even with KL_BODY_POINTERS.
     pub stride: usize,
-    /// KL_BODY_POINTERS, KL_SHAPE_POINTER, KL_XYZW, KL_DIAGONAL_INERTIA.
+    /// KL_BODY_POINTERS, KL_SHAPE_POINTER, KL_XYZW, KL_DIAGONAL_INERTIA, KL_DOUBLES, KL_MATRIX, KL_TRANSPOSED,
+    /// KL_MOMENTA, KL_MASS, KL_MASK.
     pub options: c_uint,
     /// Needed.
     pub position: c_int,
@@ -52,4 +70,10 @@ pub struct KlLayout {
     /// If the struct has one, it counts without KL_SCALE_GRAVITY.
     pub gravityScale: c_int,
     pub rollingResistance: c_int,
+    /// A vector in the body's frame. With it, position and shape.offset are about the body's origin. velocity is still
+    /// that of the centre of mass, and force still acts there.
+    pub centerOfMass: c_int,
+    /// Not an offset: the bytes from one row of a 3 by 3 matrix, orientation or inertia, to the next. 0, the default,
+    /// means packed rows. Padding is never written.
+    pub rowStride: c_int,
 }

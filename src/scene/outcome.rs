@@ -1,0 +1,43 @@
+//! Handing out what a call has made of the bodies.
+
+use super::Scene;
+use super::description::{Outcome, State};
+use crate::dynamics::{Dynamics, RigidBody, Velocity};
+use crate::simd::Record;
+
+impl<D: Dynamics> Scene<D> {
+    /// Visits the slot, index and outcome of each body that the last call moved. One whose result was not valid has none.
+    /// A visitor that keeps the position more precisely may replace it by a better rounding.
+    #[inline(always)]
+    pub fn for_each_outcome(&mut self, mut visit: impl FnMut(u32, usize, Option<&mut Outcome<D>>)) {
+        let (mut failed, displacements) = (self.failed.iter().peekable(), self.solver.displacements());
+        for (place, &slot) in self.moved.iter().enumerate() {
+            let (index, body) = (self.bodies.index(slot) as usize, &mut self.bodies.rigids[slot as usize]);
+            let mut outcome = outcome_of(body, displacements.get(place).copied().unwrap_or(Record::zero()));
+            visit(slot, index, failed.next_if_eq(&&slot).is_none().then_some(&mut outcome));
+            body.transform.primitive.position = outcome.state.position.into();
+        }
+    }
+}
+
+/// The outcome of a body to which the solver gave this displacement.
+#[inline(always)]
+fn outcome_of<D: Dynamics>(body: &RigidBody<D>, solved: Velocity<D>) -> Outcome<D> {
+    let (primitive, motion, solved) = (&body.transform.primitive, &body.motion, solved.flushed());
+    let state = State::<D> {
+        position: primitive.position.into(),
+        orientation: D::orientation(primitive.rotation, motion.angle),
+        velocity: motion.velocity.linear.into(),
+        spin: motion.velocity.angular.into(),
+    };
+    let [start, travel]: [D::Vector; 2] = [motion.last_position.into(), solved.linear.into()];
+    // Otherwise continuous collision has taken the body's step again.
+    let is_as_solved = start + travel == state.position;
+    let is_zero = |angular: D::Angular| angular == D::Angular::default();
+    Outcome {
+        state,
+        rotation: D::rotation_from_w(primitive.rotation),
+        displacement: if is_as_solved { travel } else { state.position - start },
+        has_turned: !(is_as_solved && is_zero(solved.angular.into()) && is_zero(state.spin)),
+    }
+}
