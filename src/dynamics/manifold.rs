@@ -51,7 +51,8 @@ impl<D: Dynamics, F: Lanes> ContactGeometry<D, F> {
             [D::turn_between(self.rotations[0], first.rotation), D::turn_between(self.rotations[1], second.rotation)];
         // The normal turns as far as both bodies have: not at all, if one has not.
         let [a, b] = [turns[0].dot(turns[0]), turns[1].dot(turns[1])];
-        let shared_turn = (turns[0] * b + turns[1] * a) * F::splat(1.0).div_or_zero(a + b);
+        // The reciprocal of a subnormal sum would be infinite.
+        let shared_turn = (turns[0] * b + turns[1] * a) * (F::splat(1.0) / (a + b + f32::MIN_POSITIVE));
         let normal = normal + Self::displacement(normal, shared_turn);
 
         let (a, b) = (Self::displacement(normal, -turns[0]), Self::displacement(normal, -turns[1]));

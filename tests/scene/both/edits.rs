@@ -190,3 +190,13 @@ fn random_edits_never_let_a_body_out_of_its_room() {
         });
     }
 }
+
+#[test]
+fn resting_body_that_turns_by_next_to_nothing_stays_valid() {
+    let mut world = World::on_ground().awake();
+    let cube = world.cube(Y * 0.5);
+    world.step();
+    set_rotation(&mut world[cube], DQuat::from_rotation_z(2e-20));
+    world.run(0.1);
+    near!(world.at(cube).y, 0.5, 0.005);
+}
