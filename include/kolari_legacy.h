@@ -11,6 +11,15 @@
  *                     KlLegacyBody2D or KlLegacyBody3D, in any order and among any others.
  *   KOLARI_DEEP       The six intersection tests mean their Deep twins.
  *
+ * With KOLARI_OWN_TYPES, these too:
+ *
+ *   KOLARI_REAL       The type of your numbers, such as double. Every routine then takes and gives those, and your
+ *                     body's members are those. They are rounded to floats on the way in.
+ *   KOLARI_POSITION(body, k), KOLARI_VELOCITY, KOLARI_ORIENTATION, KOLARI_ANGULAR_VELOCITY, KOLARI_INVERSE_MASS,
+ *   KOLARI_INVERSE_INERTIA
+ *                     For a member that has another name or type: the expression for its number k, given a pointer to
+ *                     your body, such as (body)->speed[k]. The two velocities are also assigned to.
+ *
  * Tests     They return 1 for a contact: i1 is on the first shape, i2 is on the second, and the unit normal points
  *           from the second to the first. They return 0 when the shapes are apart or, the Deep twins aside, too deep
  *           in each other. Then iCount is 0 and nothing else is written.
@@ -517,6 +526,194 @@ void clipQuadToBox(const float c1[3],
 }
 #endif
 
+/* ---- Your own numbers ---- */
+
+#ifdef KOLARI_OWN_TYPES
+
+#if defined(__GNUC__) || defined(__clang__)
+#define KOLARI_WRAPPER static __inline__ __attribute__((__unused__))
+#elif defined(_MSC_VER)
+#define KOLARI_WRAPPER static __inline
+#else
+#define KOLARI_WRAPPER static
+#endif
+
+#ifdef __cplusplus
+#define KOLARI_FLOAT(number) static_cast<float>(number)
+#else
+#define KOLARI_FLOAT(number) ((float)(number))
+#endif
+
+#elif defined(KOLARI_REAL)
+#error "KOLARI_REAL needs KOLARI_OWN_TYPES"
+#endif
+
+#ifdef KOLARI_REAL /* Each routine gets a wrapper, which copies its arguments to floats and its results back. */
+
+typedef KOLARI_REAL KlLegacyReal;
+typedef const KlLegacyReal *KlLegacyIn;
+typedef KlLegacyReal *KlLegacyOut;
+
+/* The floats of one call, and for each the place of your number if it is a result. A box test has the most. */
+typedef struct {
+  float floats[71];
+  KlLegacyOut results[71];
+  int count;
+} KlLegacyCall;
+
+/* 2 to the power of 127, which every compiler holds exactly. A result that still has it was not written. */
+#define KOLARI_UNWRITTEN 170141183460469231731687303715884105728.0f
+
+/* Gives floats for an input, or room for a result. Null stays null, and the library then reports it. */
+KOLARI_WRAPPER float *klLegacyFloats(KlLegacyCall *klCall, KlLegacyIn klInput, KlLegacyOut klResult, int klCount) {
+  float *klFloats = klCall->floats + klCall->count;
+  int klIndex;
+  if (!klInput && !klResult) return NULL;
+  for (klIndex = 0; klIndex < klCount; klIndex++) {
+    klFloats[klIndex] = klInput ? KOLARI_FLOAT(klInput[klIndex]) : KOLARI_UNWRITTEN;
+    klCall->results[klCall->count++] = klResult ? klResult + klIndex : NULL;
+  }
+  return klFloats;
+}
+
+/* Copies back the results that were written, and passes the routine's answer on. */
+KOLARI_WRAPPER int klLegacyFinish(const KlLegacyCall *klCall, int klAnswer) {
+  int klIndex;
+  for (klIndex = 0; klIndex < klCall->count; klIndex++) {
+    if (klCall->results[klIndex] && klCall->floats[klIndex] != KOLARI_UNWRITTEN) {
+      *klCall->results[klIndex] = klCall->floats[klIndex];
+    }
+  }
+  return klAnswer;
+}
+
+#define KOLARI_IN(numbers, count) klLegacyFloats(&klCall, numbers, NULL, count)
+#define KOLARI_OUT(numbers, count) klLegacyFloats(&klCall, NULL, numbers, count)
+#define KOLARI_CALL(call) { KlLegacyCall klCall; klCall.count = 0; call; klLegacyFinish(&klCall, 0); }
+
+#define KOLARI_ROUTINE(name, parameters, arguments) \
+  KOLARI_WRAPPER void klReal_##name parameters KOLARI_CALL(name arguments)
+#define KOLARI_TEST(name, parameters, arguments) \
+  KOLARI_WRAPPER int klReal_##name parameters { \
+    KlLegacyCall klCall; \
+    klCall.count = 0; \
+    return klLegacyFinish(&klCall, name arguments); \
+  }
+#define KOLARI_TWINS(name, parameters, arguments) \
+  KOLARI_TEST(name, parameters, arguments) KOLARI_TEST(name##Deep, parameters, arguments)
+
+KOLARI_TWINS(circleCircleIntersection,
+  (KlLegacyIn p1, KOLARI_REAL r1, KlLegacyIn p2, KOLARI_REAL r2, KlLegacyOut i1, KlLegacyOut i2, KlLegacyOut normal),
+  (KOLARI_IN(p1, 2), KOLARI_FLOAT(r1), KOLARI_IN(p2, 2), KOLARI_FLOAT(r2), KOLARI_OUT(i1, 2), KOLARI_OUT(i2, 2),
+   KOLARI_OUT(normal, 2)))
+KOLARI_TWINS(circleRectIntersection,
+  (KlLegacyIn p1, KOLARI_REAL r1, KlLegacyIn p2, KlLegacyIn r2, KOLARI_REAL a, KlLegacyOut i1, KlLegacyOut i2,
+   KlLegacyOut normal),
+  (KOLARI_IN(p1, 2), KOLARI_FLOAT(r1), KOLARI_IN(p2, 2), KOLARI_IN(r2, 2), KOLARI_FLOAT(a), KOLARI_OUT(i1, 2),
+   KOLARI_OUT(i2, 2), KOLARI_OUT(normal, 2)))
+KOLARI_TWINS(rectRectIntersection,
+  (KlLegacyIn p1, KlLegacyIn r1, KOLARI_REAL a1, KlLegacyIn p2, KlLegacyIn r2, KOLARI_REAL a2, KlLegacyOut i1,
+   KlLegacyOut i2, KlLegacyOut normal, int *iCount),
+  (KOLARI_IN(p1, 2), KOLARI_IN(r1, 2), KOLARI_FLOAT(a1), KOLARI_IN(p2, 2), KOLARI_IN(r2, 2), KOLARI_FLOAT(a2),
+   KOLARI_OUT(i1, 4), KOLARI_OUT(i2, 4), KOLARI_OUT(normal, 2), iCount))
+KOLARI_TWINS(sphereSphereIntersection,
+  (KlLegacyIn p1, KOLARI_REAL r1, KlLegacyIn p2, KOLARI_REAL r2, KlLegacyOut i1, KlLegacyOut i2, KlLegacyOut normal),
+  (KOLARI_IN(p1, 3), KOLARI_FLOAT(r1), KOLARI_IN(p2, 3), KOLARI_FLOAT(r2), KOLARI_OUT(i1, 3), KOLARI_OUT(i2, 3),
+   KOLARI_OUT(normal, 3)))
+KOLARI_TWINS(sphereBoxIntersection,
+  (KlLegacyIn p1, KOLARI_REAL r1, KlLegacyIn p2, KlLegacyIn r2, KlLegacyIn q, KlLegacyOut i1, KlLegacyOut i2,
+   KlLegacyOut normal),
+  (KOLARI_IN(p1, 3), KOLARI_FLOAT(r1), KOLARI_IN(p2, 3), KOLARI_IN(r2, 3), KOLARI_IN(q, 4), KOLARI_OUT(i1, 3),
+   KOLARI_OUT(i2, 3), KOLARI_OUT(normal, 3)))
+KOLARI_TWINS(boxBoxIntersection,
+  (KlLegacyIn p1, KlLegacyIn r1, KlLegacyIn q1, KlLegacyIn p2, KlLegacyIn r2, KlLegacyIn q2, KlLegacyOut i1,
+   KlLegacyOut i2, KlLegacyOut normal, int *iCount),
+  (KOLARI_IN(p1, 3), KOLARI_IN(r1, 3), KOLARI_IN(q1, 4), KOLARI_IN(p2, 3), KOLARI_IN(r2, 3), KOLARI_IN(q2, 4),
+   KOLARI_OUT(i1, 24), KOLARI_OUT(i2, 24), KOLARI_OUT(normal, 3), iCount))
+KOLARI_TEST(isPointInFrontOfLine,
+  (KlLegacyIn p, KlLegacyIn origin, KlLegacyIn normal),
+  (KOLARI_IN(p, 2), KOLARI_IN(origin, 2), KOLARI_IN(normal, 2)))
+KOLARI_TEST(isPointInFrontOfPlane,
+  (KlLegacyIn p, KlLegacyIn origin, KlLegacyIn normal),
+  (KOLARI_IN(p, 3), KOLARI_IN(origin, 3), KOLARI_IN(normal, 3)))
+KOLARI_ROUTINE(extractXAxisFromAngle, (KlLegacyOut x, KOLARI_REAL a), (KOLARI_OUT(x, 2), KOLARI_FLOAT(a)))
+KOLARI_ROUTINE(extractYAxisFromAngle, (KlLegacyOut y, KOLARI_REAL a), (KOLARI_OUT(y, 2), KOLARI_FLOAT(a)))
+KOLARI_ROUTINE(extractXAxisFromQuaternion, (KlLegacyOut v, KlLegacyIn q), (KOLARI_OUT(v, 3), KOLARI_IN(q, 4)))
+KOLARI_ROUTINE(extractYAxisFromQuaternion, (KlLegacyOut v, KlLegacyIn q), (KOLARI_OUT(v, 3), KOLARI_IN(q, 4)))
+KOLARI_ROUTINE(extractZAxisFromQuaternion, (KlLegacyOut v, KlLegacyIn q), (KOLARI_OUT(v, 3), KOLARI_IN(q, 4)))
+KOLARI_ROUTINE(closestPointOnLineSegment2D,
+  (KlLegacyOut result, KlLegacyIn a, KlLegacyIn b, KlLegacyIn p),
+  (KOLARI_OUT(result, 2), KOLARI_IN(a, 2), KOLARI_IN(b, 2), KOLARI_IN(p, 2)))
+KOLARI_ROUTINE(closestPointOnLineSegment3D,
+  (KlLegacyOut result, KlLegacyIn a, KlLegacyIn b, KlLegacyIn p),
+  (KOLARI_OUT(result, 3), KOLARI_IN(a, 3), KOLARI_IN(b, 3), KOLARI_IN(p, 3)))
+KOLARI_ROUTINE(closestPointOnQuad,
+  (KlLegacyOut result, KlLegacyIn c1, KlLegacyIn c2, KlLegacyIn c3, KlLegacyIn c4, KlLegacyIn p),
+  (KOLARI_OUT(result, 3), KOLARI_IN(c1, 3), KOLARI_IN(c2, 3), KOLARI_IN(c3, 3), KOLARI_IN(c4, 3), KOLARI_IN(p, 3)))
+KOLARI_ROUTINE(closestPointsOnLines,
+  (KlLegacyIn origin1, KlLegacyIn direction1, KlLegacyIn origin2, KlLegacyIn direction2, KlLegacyOut result1,
+   KlLegacyOut result2),
+  (KOLARI_IN(origin1, 3), KOLARI_IN(direction1, 3), KOLARI_IN(origin2, 3), KOLARI_IN(direction2, 3),
+   KOLARI_OUT(result1, 3), KOLARI_OUT(result2, 3)))
+KOLARI_ROUTINE(clipLineSegmentToRect,
+  (KlLegacyIn a, KlLegacyIn b, KlLegacyIn origin, KlLegacyIn x, KlLegacyIn y, KlLegacyIn r, KlLegacyOut result),
+  (KOLARI_IN(a, 2), KOLARI_IN(b, 2), KOLARI_IN(origin, 2), KOLARI_IN(x, 2), KOLARI_IN(y, 2), KOLARI_IN(r, 2),
+   KOLARI_OUT(result, 4)))
+KOLARI_ROUTINE(clipLineSegmentToBox,
+  (KlLegacyIn a, KlLegacyIn b, KlLegacyIn origin, KlLegacyIn x, KlLegacyIn y, KlLegacyIn z, KlLegacyIn r,
+   KlLegacyOut result),
+  (KOLARI_IN(a, 3), KOLARI_IN(b, 3), KOLARI_IN(origin, 3), KOLARI_IN(x, 3), KOLARI_IN(y, 3), KOLARI_IN(z, 3),
+   KOLARI_IN(r, 3), KOLARI_OUT(result, 6)))
+KOLARI_ROUTINE(clipQuadToBox,
+  (KlLegacyIn c1, KlLegacyIn c2, KlLegacyIn c3, KlLegacyIn c4, KlLegacyIn origin, KlLegacyIn x, KlLegacyIn y,
+   KlLegacyIn z, KlLegacyIn r, KlLegacyOut result, int *count),
+  (KOLARI_IN(c1, 3), KOLARI_IN(c2, 3), KOLARI_IN(c3, 3), KOLARI_IN(c4, 3), KOLARI_IN(origin, 3), KOLARI_IN(x, 3),
+   KOLARI_IN(y, 3), KOLARI_IN(z, 3), KOLARI_IN(r, 3), KOLARI_OUT(result, 24), count))
+
+#ifndef KOLARI_DEEP
+#define circleCircleIntersection klReal_circleCircleIntersection
+#define circleRectIntersection klReal_circleRectIntersection
+#define rectRectIntersection klReal_rectRectIntersection
+#define sphereSphereIntersection klReal_sphereSphereIntersection
+#define sphereBoxIntersection klReal_sphereBoxIntersection
+#define boxBoxIntersection klReal_boxBoxIntersection
+#endif
+#define circleCircleIntersectionDeep klReal_circleCircleIntersectionDeep
+#define circleRectIntersectionDeep klReal_circleRectIntersectionDeep
+#define rectRectIntersectionDeep klReal_rectRectIntersectionDeep
+#define sphereSphereIntersectionDeep klReal_sphereSphereIntersectionDeep
+#define sphereBoxIntersectionDeep klReal_sphereBoxIntersectionDeep
+#define boxBoxIntersectionDeep klReal_boxBoxIntersectionDeep
+#define isPointInFrontOfLine klReal_isPointInFrontOfLine
+#define isPointInFrontOfPlane klReal_isPointInFrontOfPlane
+#define extractXAxisFromAngle klReal_extractXAxisFromAngle
+#define extractYAxisFromAngle klReal_extractYAxisFromAngle
+#define extractXAxisFromQuaternion klReal_extractXAxisFromQuaternion
+#define extractYAxisFromQuaternion klReal_extractYAxisFromQuaternion
+#define extractZAxisFromQuaternion klReal_extractZAxisFromQuaternion
+#define closestPointOnLineSegment2D klReal_closestPointOnLineSegment2D
+#define closestPointOnLineSegment3D klReal_closestPointOnLineSegment3D
+#define closestPointOnQuad klReal_closestPointOnQuad
+#define closestPointsOnLines klReal_closestPointsOnLines
+#define clipLineSegmentToRect klReal_clipLineSegmentToRect
+#define clipLineSegmentToBox klReal_clipLineSegmentToBox
+#define clipQuadToBox klReal_clipQuadToBox
+
+#undef KOLARI_UNWRITTEN
+#undef KOLARI_ROUTINE
+#undef KOLARI_TEST
+#undef KOLARI_TWINS
+
+#elif defined(KOLARI_OWN_TYPES)
+
+typedef float KlLegacyReal;
+
+#define KOLARI_IN(numbers, count) numbers
+#define KOLARI_OUT(numbers, count) numbers
+#define KOLARI_CALL(call) call
+
+#endif /* KOLARI_REAL */
+
 /* ---- The article's names ---- */
 
 #ifdef KOLARI_DEEP
@@ -568,85 +765,134 @@ typedef KOLARI_NAMED(CONTACTPOINT) CONTACTPOINT;
 
 #else /* The impulse routines copy your body's members by name. */
 
-#if defined(__GNUC__) || defined(__clang__)
-#define KOLARI_WRAPPER static __inline__ __attribute__((__unused__))
-#elif defined(_MSC_VER)
-#define KOLARI_WRAPPER static __inline
+/* The members that your body has, but for those that you give a macro for. */
+typedef struct {
+  KlLegacyReal position[KOLARI_DIM], velocity[KOLARI_DIM], inverseMass;
+#if KOLARI_DIM == 2
+  KlLegacyReal orientation, angularVelocity, inverseMomentOfInertia;
+#define KOLARI_ANGULAR(member, k) (&(member))[k]
 #else
-#define KOLARI_WRAPPER static
+  KlLegacyReal orientation[4], angularVelocity[3], inverseMomentOfInertia[9];
+#define KOLARI_ANGULAR(member, k) (member)[k]
 #endif
+} KlLegacyMembers;
 
-/* Copies a member, which is a float or an array of them. */
-#define KOLARI_COPY(to, from, member) klLegacyCopy(&(to)->member, &(from)->member, sizeof (to)->member)
+/* Pointers can be subtracted only if their types agree. An error here means that your body's member is missing, or is
+   not what KlLegacyMembers has. Define KOLARI_REAL, or the member's own macro: see the top of this file. */
+#define KOLARI_SAME_TYPE(member) (void)sizeof(&klBody->member - &klExpected->member)
 
-/* Pointers can be subtracted only if their types agree. An error here means that your body's member is not the
-   float, or the array of as many floats, that KlLegacyBody2D or KlLegacyBody3D has. */
-#define KOLARI_SAME_TYPE(a, b, member) (void)sizeof(&(a)->member - &(b)->member)
-
-KOLARI_WRAPPER void klLegacyCopy(void *klTo, const void *klFrom, size_t klSize) {
-  size_t klIndex;
-  for (klIndex = 0; klIndex < klSize / sizeof(float); klIndex++) {
-#ifdef __cplusplus
-    static_cast<float *>(klTo)[klIndex] = static_cast<const float *>(klFrom)[klIndex];
-#else
-    ((float *)klTo)[klIndex] = ((const float *)klFrom)[klIndex];
+/* Never called: it checks those members while compiling. */
+KOLARI_WRAPPER void klLegacyCheck(KOLARI_NAMED(RIGIDBODY) *klBody, KlLegacyMembers *klExpected) {
+  (void)klBody;
+  (void)klExpected;
+#ifndef KOLARI_POSITION
+#define KOLARI_POSITION(body, k) (body)->position[k]
+  KOLARI_SAME_TYPE(position);
 #endif
-  }
+#ifndef KOLARI_VELOCITY
+#define KOLARI_VELOCITY(body, k) (body)->velocity[k]
+  KOLARI_SAME_TYPE(velocity);
+#endif
+#ifndef KOLARI_ORIENTATION
+#define KOLARI_ORIENTATION(body, k) KOLARI_ANGULAR((body)->orientation, k)
+  KOLARI_SAME_TYPE(orientation);
+#endif
+#ifndef KOLARI_ANGULAR_VELOCITY
+#define KOLARI_ANGULAR_VELOCITY(body, k) KOLARI_ANGULAR((body)->angularVelocity, k)
+  KOLARI_SAME_TYPE(angularVelocity);
+#endif
+#ifndef KOLARI_INVERSE_MASS
+#define KOLARI_INVERSE_MASS(body, k) (body)->inverseMass
+  KOLARI_SAME_TYPE(inverseMass);
+#endif
+#ifndef KOLARI_INVERSE_INERTIA
+#define KOLARI_INVERSE_INERTIA(body, k) KOLARI_ANGULAR((body)->inverseMomentOfInertia, k)
+  KOLARI_SAME_TYPE(inverseMomentOfInertia);
+#endif
 }
+
+/* Counts klIndex through the numbers of a member of the copy. */
+#define KOLARI_EACH(member) for (klIndex = 0; klIndex < KOLARI_COUNT(klCopy->member); klIndex++)
+#ifdef __cplusplus
+#define KOLARI_COUNT(member) static_cast<int>(sizeof(member) / sizeof(float))
+#else
+#define KOLARI_COUNT(member) (int)(sizeof(member) / sizeof(float))
+#endif
 
 /* Returns the copy, or null for a null body, which the library then reports. */
 KOLARI_WRAPPER KOLARI_NAMED(KlLegacyBody) *klLegacyLoad(KOLARI_NAMED(KlLegacyBody) *klCopy,
                                                         const KOLARI_NAMED(RIGIDBODY) *klBody) {
+  int klIndex;
   if (!klBody) return NULL;
-  KOLARI_COPY(klCopy, klBody, position);
-  KOLARI_COPY(klCopy, klBody, velocity);
-  KOLARI_COPY(klCopy, klBody, orientation);
-  KOLARI_COPY(klCopy, klBody, angularVelocity);
-  KOLARI_COPY(klCopy, klBody, inverseMass);
-  KOLARI_COPY(klCopy, klBody, inverseMomentOfInertia);
+  KOLARI_EACH(position) klCopy->position[klIndex] = KOLARI_FLOAT(KOLARI_POSITION(klBody, klIndex));
+  KOLARI_EACH(velocity) klCopy->velocity[klIndex] = KOLARI_FLOAT(KOLARI_VELOCITY(klBody, klIndex));
+  KOLARI_EACH(orientation) {
+    KOLARI_ANGULAR(klCopy->orientation, klIndex) = KOLARI_FLOAT(KOLARI_ORIENTATION(klBody, klIndex));
+  }
+  KOLARI_EACH(angularVelocity) {
+    KOLARI_ANGULAR(klCopy->angularVelocity, klIndex) = KOLARI_FLOAT(KOLARI_ANGULAR_VELOCITY(klBody, klIndex));
+  }
+  klCopy->inverseMass = KOLARI_FLOAT(KOLARI_INVERSE_MASS(klBody, 0));
+  KOLARI_EACH(inverseMomentOfInertia) {
+    KOLARI_ANGULAR(klCopy->inverseMomentOfInertia, klIndex) = KOLARI_FLOAT(KOLARI_INVERSE_INERTIA(klBody, klIndex));
+  }
   return klCopy;
 }
 
-/* Writes the two velocities back, and checks every member's type while compiling. */
+/* Writes the two velocities back. A number that has not changed keeps its precision. */
 KOLARI_WRAPPER void klLegacyStore(KOLARI_NAMED(RIGIDBODY) *klBody, KOLARI_NAMED(KlLegacyBody) *klCopy) {
-  KOLARI_SAME_TYPE(klBody, klCopy, position);
-  KOLARI_SAME_TYPE(klBody, klCopy, velocity);
-  KOLARI_SAME_TYPE(klBody, klCopy, orientation);
-  KOLARI_SAME_TYPE(klBody, klCopy, angularVelocity);
-  KOLARI_SAME_TYPE(klBody, klCopy, inverseMass);
-  KOLARI_SAME_TYPE(klBody, klCopy, inverseMomentOfInertia);
-  KOLARI_COPY(klBody, klCopy, velocity);
-  KOLARI_COPY(klBody, klCopy, angularVelocity);
+  int klIndex;
+  KOLARI_EACH(velocity) {
+    const float klNew = klCopy->velocity[klIndex];
+    if (klNew != KOLARI_FLOAT(KOLARI_VELOCITY(klBody, klIndex))) KOLARI_VELOCITY(klBody, klIndex) = klNew;
+  }
+  KOLARI_EACH(angularVelocity) {
+    const float klNew = KOLARI_ANGULAR(klCopy->angularVelocity, klIndex);
+    if (klNew != KOLARI_FLOAT(KOLARI_ANGULAR_VELOCITY(klBody, klIndex))) {
+      KOLARI_ANGULAR_VELOCITY(klBody, klIndex) = klNew;
+    }
+  }
 }
 
+#define KOLARI_VECTOR(numbers) KOLARI_IN(numbers, KOLARI_DIM)
+
 /* As computeImpulse2D or computeImpulse3D. */
-KOLARI_WRAPPER void computeImpulse(float klImpulse[KOLARI_DIM], float klE, const float klV1[KOLARI_DIM],
-                                   const float klV2[KOLARI_DIM], const float klP[KOLARI_DIM],
-                                   const float klN[KOLARI_DIM], const KOLARI_NAMED(RIGIDBODY) *klBody1,
-                                   const KOLARI_NAMED(RIGIDBODY) *klBody2) {
+KOLARI_WRAPPER void computeImpulse(KlLegacyReal klImpulse[KOLARI_DIM], KlLegacyReal klE,
+                                   const KlLegacyReal klV1[KOLARI_DIM], const KlLegacyReal klV2[KOLARI_DIM],
+                                   const KlLegacyReal klP[KOLARI_DIM], const KlLegacyReal klN[KOLARI_DIM],
+                                   const KOLARI_NAMED(RIGIDBODY) *klBody1, const KOLARI_NAMED(RIGIDBODY) *klBody2) {
   KOLARI_NAMED(KlLegacyBody) klCopy1, klCopy2;
-  KOLARI_NAMED(computeImpulse)(klImpulse, klE, klV1, klV2, klP, klN, klLegacyLoad(&klCopy1, klBody1),
-                               klLegacyLoad(&klCopy2, klBody2));
+  KOLARI_CALL(KOLARI_NAMED(computeImpulse)(KOLARI_OUT(klImpulse, KOLARI_DIM), KOLARI_FLOAT(klE), KOLARI_VECTOR(klV1),
+                                           KOLARI_VECTOR(klV2), KOLARI_VECTOR(klP), KOLARI_VECTOR(klN),
+                                           klLegacyLoad(&klCopy1, klBody1), klLegacyLoad(&klCopy2, klBody2)));
 }
 
 /* As applyImpulseToBody2D or applyImpulseToBody3D. */
-KOLARI_WRAPPER void applyImpulseToBody(KOLARI_NAMED(RIGIDBODY) *klBody, const float klImpulse[KOLARI_DIM],
-                                       const float klP[KOLARI_DIM]) {
+KOLARI_WRAPPER void applyImpulseToBody(KOLARI_NAMED(RIGIDBODY) *klBody, const KlLegacyReal klImpulse[KOLARI_DIM],
+                                       const KlLegacyReal klP[KOLARI_DIM]) {
   KOLARI_NAMED(KlLegacyBody) klCopy;
-  KOLARI_NAMED(applyImpulseToBody)(klLegacyLoad(&klCopy, klBody), klImpulse, klP);
+  KOLARI_CALL(KOLARI_NAMED(applyImpulseToBody)(klLegacyLoad(&klCopy, klBody), KOLARI_VECTOR(klImpulse),
+                                               KOLARI_VECTOR(klP)));
   if (klBody) klLegacyStore(klBody, &klCopy);
 }
 
 /* As pointVelocity2D or pointVelocity3D. */
-KOLARI_WRAPPER void pointVelocity(float klResult[KOLARI_DIM], const float klP[KOLARI_DIM],
+KOLARI_WRAPPER void pointVelocity(KlLegacyReal klResult[KOLARI_DIM], const KlLegacyReal klP[KOLARI_DIM],
                                   const KOLARI_NAMED(RIGIDBODY) *klBody) {
   KOLARI_NAMED(KlLegacyBody) klCopy;
-  KOLARI_NAMED(pointVelocity)(klResult, klP, klLegacyLoad(&klCopy, klBody));
+  KOLARI_CALL(KOLARI_NAMED(pointVelocity)(KOLARI_OUT(klResult, KOLARI_DIM), KOLARI_VECTOR(klP),
+                                          klLegacyLoad(&klCopy, klBody)));
 }
 
 #undef KOLARI_WRAPPER
-#undef KOLARI_COPY
+#undef KOLARI_FLOAT
+#undef KOLARI_IN
+#undef KOLARI_OUT
+#undef KOLARI_CALL
 #undef KOLARI_SAME_TYPE
+#undef KOLARI_EACH
+#undef KOLARI_COUNT
+#undef KOLARI_VECTOR
 
 #endif /* KOLARI_OWN_TYPES */
 
