@@ -65,12 +65,14 @@ pub struct Program {
     name: String,
     sources: Vec<PathBuf>,
     flags: Vec<OsString>,
+    headers: PathBuf,
 }
 
 impl Program {
     /// `name` must be unique among programs that are built at the same time. `source` is relative to the root.
     pub fn new(name: &str, source: impl AsRef<Path>) -> Self {
-        Self { name: name.to_owned(), sources: Vec::new(), flags: Vec::new() }.source(source)
+        Self { name: name.to_owned(), sources: Vec::new(), flags: Vec::new(), headers: root().join("include") }
+            .source(source)
     }
 
     /// c_examples/room, in 2 or 3 dimensions.
@@ -97,6 +99,11 @@ impl Program {
     pub fn source(mut self, source: impl AsRef<Path>) -> Self {
         self.sources.push(root().join(source));
         self
+    }
+
+    /// Takes kolari's headers from another folder than include/.
+    pub fn headers(self, folder: &str) -> Self {
+        Self { headers: root().join(folder), ..self }
     }
 
     /// One more argument for the compiler. It comes after the usual ones, so `-std=c11` overrides them.
@@ -139,7 +146,7 @@ impl Program {
             .debug(false)
             .warnings(true)
             .warnings_into_errors(true)
-            .include(root().join("include"))
+            .include(&self.headers)
             .try_get_compiler()?;
 
         let mut command = compiler.to_command();

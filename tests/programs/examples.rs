@@ -110,6 +110,18 @@ fn old_engine_gets_the_same_motion_from_each_stage_until_it_gains_friction() {
     assert_eq!(outcomes, [3.5, 3.5, 3.5, 2.5, 2.5].map(|speed| format!("{speed:.2} m/s, dropped: 0.50 m up")));
 }
 
+/// A blow of 100 on a mass of 50 gives 2 m/s, and friction of 0.5 stops that in 2 * 2 / (2 * 0.5 * 10) metres.
+#[test]
+fn engine_of_doubles_slides_creeps_sleeps_and_hears_of_its_mistake() {
+    let printed = passed(passed(Program::new("double_engine", "c_examples/double_engine.c").build()).run(&[]));
+    let expected = [
+        "The crate slid 0.4 m, and sleeps.",
+        "The puck crept 1.00 mm.",
+        "puck, orientation: a number is out of range, such as a negative size or a zero quaternion",
+    ];
+    assert_eq!(printed.lines().collect::<Vec<_>>(), expected);
+}
+
 #[test]
 fn bad_option_is_refused_by_name() {
     let cases = [

@@ -7,6 +7,7 @@ mod examples;
 mod legacy_header;
 mod linking;
 mod manual;
+mod released;
 
 /// The value, or a failed test whose message keeps the compiler's lines as they are.
 #[track_caller]

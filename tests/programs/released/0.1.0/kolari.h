@@ -1,0 +1,1418 @@
+/*
+ * kolari: collision detection and impulse response for games that keep their own bodies. MIT licence.
+ * Generated from src/ffi. Do not edit.
+ *
+ * Errors   A function that can fail returns an int. Zero or more is the answer; below zero is a KL_ERROR_ code, and
+ *          your data is as it was. A pointer must be null or valid. Any function refuses a null pointer that it needs
+ *          (KL_ERROR_NULL), a number that is not finite or is beyond 1e18 (KL_ERROR_NOT_FINITE) or outside its range
+ *          (KL_ERROR_RANGE), a shape of the wrong kind (KL_ERROR_KIND), and an unknown flag or a reserved word that is
+ *          set (KL_ERROR_RESERVED). Each names its other errors.
+ * Lists    A function that fills a list returns its whole length, and writes as much as capacity allows. With a
+ *          capacity of 0 the list may be null.
+ * Units    Any consistent ones. Angles are radians, anticlockwise in 2D.
+ * Turning  Quaternions are w, x, y, z. One of any non-zero length means its rotation.
+ * Contacts A normal points from the second shape to the first. Depth is positive in overlap.
+ * Threads  Any thread may call any function. Any number of threads may share a scene in the functions that take it as
+ *          const. The others need it to themselves.
+ */
+#ifndef KOLARI_H
+#define KOLARI_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Version and errors (kolari_legacy.h has this section too) ---- */
+
+#ifndef KOLARI_STATUS_H
+#define KOLARI_STATUS_H
+
+/**
+ * The version of this header: major * 10000 + minor * 100 + patch.
+ */
+#define KOLARI_VERSION 100
+
+/**
+ * A pointer that is needed is null.
+ */
+#define KL_ERROR_NULL -1
+
+/**
+ * A number is NaN, infinite, or greater in magnitude than 1e18.
+ */
+#define KL_ERROR_NOT_FINITE -2
+
+/**
+ * A number is outside its range: a negative size, count or mass, a zero quaternion, a time step of zero.
+ */
+#define KL_ERROR_RANGE -3
+
+/**
+ * A shape's kind is unknown, absent from this dimension, or not that of its geometry.
+ */
+#define KL_ERROR_KIND -4
+
+/**
+ * A reserved word or an unknown flag is set.
+ */
+#define KL_ERROR_RESERVED -5
+
+/**
+ * An index names nothing.
+ */
+#define KL_ERROR_INDEX -6
+
+/**
+ * The geometry has no volume, or no area in 2D.
+ */
+#define KL_ERROR_DEGENERATE -7
+
+/**
+ * The question has no answer for these kinds of shape, such as two planes.
+ */
+#define KL_ERROR_UNSUPPORTED -8
+
+/**
+ * A body that has mass has a mesh for its shape. Give it a compound.
+ */
+#define KL_ERROR_MOVING_MESH -9
+
+/**
+ * A body layout or a structSize cannot be right.
+ */
+#define KL_ERROR_LAYOUT -10
+
+/**
+ * Two bodies have the same id.
+ */
+#define KL_ERROR_DUPLICATE_ID -11
+
+/**
+ * There are more points, triangles, bodies or contacts than the stated limit.
+ */
+#define KL_ERROR_LIMIT -12
+
+/**
+ * The allocator gave no memory.
+ */
+#define KL_ERROR_MEMORY -13
+
+/**
+ * The allocator cannot change while a scene or geometry exists.
+ */
+#define KL_ERROR_IN_USE -14
+
+/**
+ * The library caught a fault of its own. The scene has forgotten its caches, and can be used again.
+ */
+#define KL_ERROR_INTERNAL -15
+
+/**
+ * Hears of bad input to a routine of kolari_legacy.h, on the thread that called it. routine is its name.
+ */
+typedef void (*KlErrorCallback)(const char *routine, int error, void *user);
+
+/**
+ * The version of the library that is linked, in the form of KOLARI_VERSION. Any at least as new as the header will do.
+ */
+int klVersion(void);
+
+/**
+ * An error code in English. The text is never null, and lasts as long as the library is loaded.
+ */
+const char *klErrorText(int error);
+
+/**
+ * Sets the one function that hears of bad input to the routines of kolari_legacy.h, which have no error code to
+ * return. Null, the default, hears nothing. Any thread may call this at any time.
+ */
+void klSetErrorCallback(KlErrorCallback callback, void *user);
+
+#endif
+
+/* ---- Memory ---- */
+
+/**
+ * Returns size bytes, or null when there are none. Any alignment will do, so it can simply call malloc.
+ */
+typedef void *(*KlAllocate)(size_t size, void *user);
+
+/**
+ * Takes back a block that KlAllocate gave, with the size that was asked for.
+ */
+typedef void (*KlFree)(void *block, size_t size, void *user);
+
+/**
+ * Takes all of the library's memory from these two functions; two nulls mean malloc and free, the default. They are
+ * called by whichever thread is creating, using or destroying a scene or geometry.
+ *
+ * Returns 0, KL_ERROR_NULL when only one is null, or KL_ERROR_IN_USE while a scene or geometry exists.
+ */
+int klSetAllocator(KlAllocate allocate, KlFree release, void *user);
+
+/* ---- Geometry ---- */
+
+/**
+ * The most points that klHullCreate takes.
+ */
+#define KL_MAX_HULL_POINTS 250000
+
+/**
+ * The 2D twin of KlGeometry3D.
+ */
+typedef struct KlGeometry2D KlGeometry2D;
+
+/**
+ * The data of a hull, mesh or compound. It never changes, so any number of shapes and threads may share it.
+ */
+typedef struct KlGeometry3D KlGeometry3D;
+
+/**
+ * Makes the convex hull of count points, three floats each, for shapes of kind KL_HULL. They may come in any order,
+ * and may be repeated or lie inside. Faces in one plane become one face. A point that stands out by no more than
+ * rounding (5e-7 of the greatest coordinate) may be left out; no other is.
+ *
+ * Returns 0 and writes out, KL_ERROR_DEGENERATE when the points lie in one plane, KL_ERROR_LIMIT for more than
+ * KL_MAX_HULL_POINTS, or KL_ERROR_MEMORY.
+ */
+int klHullCreate3D(KlGeometry3D **out, const float *points, int count);
+
+/**
+ * The 2D twin of klHullCreate3D. A point is two floats.
+ */
+int klHullCreate2D(KlGeometry2D **out, const float *points, int count);
+
+/**
+ * Copies out a hull's vertices, three floats each. Returns how many there are, and writes at most capacity of them.
+ * Other geometry is KL_ERROR_KIND.
+ */
+int klHullPoints3D(const KlGeometry3D *hull, float *points, int capacity);
+
+/**
+ * The 2D twin of klHullPoints3D. The vertices are two floats each, and run anticlockwise.
+ */
+int klHullPoints2D(const KlGeometry2D *hull, float *points, int capacity);
+
+/**
+ * Copies out a hull's faces as one list of ints: for each face, its number of corners, then their indices among
+ * klHullPoints3D, anticlockwise seen from outside. Returns the length of the list, and writes at most capacity ints.
+ * Other geometry is KL_ERROR_KIND.
+ */
+int klHullFaces3D(const KlGeometry3D *hull, int *list, int capacity);
+
+/**
+ * The 2D twin of klHullFaces3D. Each face is a side, with two corners.
+ */
+int klHullFaces2D(const KlGeometry2D *hull, int *list, int capacity);
+
+/**
+ * Frees geometry. No shape that points to it may be passed to the library afterwards. Null is ignored.
+ */
+void klGeometryDestroy3D(KlGeometry3D *geometry);
+
+/**
+ * The 2D twin of klGeometryDestroy3D.
+ */
+void klGeometryDestroy2D(KlGeometry2D *geometry);
+
+/* ---- Shapes ---- */
+
+/**
+ * A sphere, or in 2D a circle. size: the radius.
+ */
+#define KL_SPHERE 1
+
+/**
+ * size: the half extents.
+ */
+#define KL_BOX 2
+
+/**
+ * Along y. size: the radius, and half the length of the inner segment.
+ */
+#define KL_CAPSULE 3
+
+/**
+ * Along y; 3D only. size: the radius and half the height.
+ */
+#define KL_CYLINDER 4
+
+/**
+ * Along y, with its tip at +y and its origin at half height; 3D only. size: the radius and half the height.
+ */
+#define KL_CONE 5
+
+/**
+ * Solid below y = 0, without end.
+ */
+#define KL_PLANE 6
+
+/**
+ * A convex polyhedron or polygon. geometry: from klHullCreate.
+ */
+#define KL_HULL 7
+
+/**
+ * Triangles, or in 2D segments. geometry: from klMeshCreate.
+ */
+#define KL_MESH 8
+
+/**
+ * Several convex shapes as one. geometry: from klCompoundCreate.
+ */
+#define KL_COMPOUND 9
+
+/**
+ * A solid, and its place on a body. Zero the struct, then set what the kind needs.
+ */
+typedef struct {
+  /**
+   * KL_SPHERE, KL_BOX and so on.
+   */
+  int kind;
+  /**
+   * As the kind says. None may be negative, used or not.
+   */
+  float size[3];
+  /**
+   * The shape's origin, in the body's frame.
+   */
+  float offset[3];
+  /**
+   * The shape's turn about that origin, in the body's frame. All zero is unturned.
+   */
+  float rotation[4];
+  /**
+   * Must be zero.
+   */
+  unsigned int reserved;
+  /**
+   * For a hull, mesh or compound. Other kinds ignore it.
+   */
+  const KlGeometry3D *geometry;
+} KlShape3D;
+
+/**
+ * What a shape weighs, and how it resists turning.
+ */
+typedef struct {
+  /**
+   * Density times volume.
+   */
+  float mass;
+  /**
+   * The centre of mass, in the body's frame.
+   */
+  float center[3];
+  /**
+   * The symmetric inertia tensor about the centre of mass, in the body's axes.
+   */
+  float inertia[9];
+} KlMass3D;
+
+/**
+ * The 2D twin of KlShape3D. rotation is an angle, and both reserved words must be zero.
+ */
+typedef struct {
+  int kind;
+  float size[2];
+  float offset[2];
+  float rotation;
+  unsigned int reserved;
+  unsigned int reserved2;
+  const KlGeometry2D *geometry;
+} KlShape2D;
+
+/**
+ * The 2D twin of KlMass3D. The mass is density times area.
+ */
+typedef struct {
+  float mass;
+  float center[2];
+  float inertia;
+} KlMass2D;
+
+/**
+ * The mass of a shape of even density, with its offset and rotation counted in.
+ *
+ * Returns 0, KL_ERROR_UNSUPPORTED for a plane, KL_ERROR_MOVING_MESH for a mesh, or KL_ERROR_RANGE when the answer is
+ * too great for a float.
+ */
+int klMass3D(const KlShape3D *shape, float density, KlMass3D *mass);
+
+/**
+ * The 2D twin of klMass3D.
+ */
+int klMass2D(const KlShape2D *shape, float density, KlMass2D *mass);
+
+/**
+ * The corners of a box along the world's axes that holds shape s on a body at position p with orientation q. It is
+ * the least such box for a convex shape. Where a plane has no end, it reaches to 1e18. Returns 0.
+ */
+int klBounds3D(const KlShape3D *s, const float p[3], const float q[4], float lower[3], float upper[3]);
+
+/**
+ * The 2D twin of klBounds3D.
+ */
+int klBounds2D(const KlShape2D *s, const float p[2], float angle, float lower[2], float upper[2]);
+
+/**
+ * Makes the geometry of a KL_MESH, for a level or a moving platform, and stores it in *out. The arrays are copied.
+ *
+ * points holds x, y and z of count points. indices holds three for each triangle, anticlockwise seen from outside.
+ * Vertices need not be welded, and slivers, T-junctions and open edges are fine. Triangles that have no area are
+ * never hit, but keep their place in the numbering. Contacts and sweeps meet a triangle from outside only; rays
+ * and distances, from either side.
+ *
+ * Returns 0, KL_ERROR_INDEX, KL_ERROR_NOT_FINITE, KL_ERROR_DEGENERATE when no triangle has area, KL_ERROR_LIMIT
+ * beyond 268,435,456 triangles, or KL_ERROR_MEMORY.
+ */
+int klMeshCreate3D(KlGeometry3D **out, const float *points, int count, const int *indices, int triangleCount);
+
+/**
+ * The 2D twin of klMeshCreate3D. indices holds two for each segment, which has the solid on its left: outlines run
+ * anticlockwise, and with y up a floor runs toward -x.
+ */
+int klMeshCreate2D(KlGeometry2D **out, const float *points, int count, const int *indices, int segmentCount);
+
+/**
+ * Makes the geometry of a KL_COMPOUND, for a body that is not convex, and stores it in *out.
+ *
+ * Each child's offset and rotation place it in the compound. Children may overlap, and the overlap then weighs
+ * twice. They are copied, hulls too, so the originals may be destroyed at once.
+ *
+ * Returns 0, the error of a child that is not valid, KL_ERROR_UNSUPPORTED for a child that is a plane, mesh or
+ * compound, KL_ERROR_DEGENERATE for no children, KL_ERROR_LIMIT beyond 268,435,456, or KL_ERROR_MEMORY.
+ */
+int klCompoundCreate3D(KlGeometry3D **out, const KlShape3D *children, int count);
+
+/**
+ * The 2D twin of klCompoundCreate3D.
+ */
+int klCompoundCreate2D(KlGeometry2D **out, const KlShape2D *children, int count);
+
+/* ---- Contacts and distances ---- */
+
+/**
+ * One point of a contact. p2 - p1 is depth times the manifold's normal.
+ */
+typedef struct {
+  /**
+   * On the surface of the first shape, in the world.
+   */
+  float p1[3];
+  /**
+   * On the surface of the second shape, in the world.
+   */
+  float p2[3];
+  /**
+   * Positive in overlap, negative across a gap.
+   */
+  float depth;
+  /**
+   * Unique in its manifold, and the same from call to call while the same features touch.
+   */
+  unsigned int id;
+} KlPoint3D;
+
+/**
+ * The contact of two convex shapes, or of a convex part of each: one normal, and enough points to rest on.
+ */
+typedef struct {
+  /**
+   * Of unit length, from the second shape to the first.
+   */
+  float normal[3];
+  /**
+   * How many of the points are in use. The others are zero.
+   */
+  int count;
+  /**
+   * For each shape, the child that touches if it is a compound, else -1.
+   */
+  int child[2];
+  /**
+   * For each shape, the triangle that touches if it is a mesh, else -1.
+   */
+  int triangle[2];
+  /**
+   * In no particular order.
+   */
+  KlPoint3D points[4];
+} KlManifold3D;
+
+/**
+ * The 2D twin of KlPoint3D.
+ */
+typedef struct {
+  float p1[2];
+  float p2[2];
+  float depth;
+  unsigned int id;
+} KlPoint2D;
+
+/**
+ * The 2D twin of KlManifold3D. triangle names a mesh's segment.
+ */
+typedef struct {
+  float normal[2];
+  int count;
+  int child[2];
+  int triangle[2];
+  KlPoint2D points[2];
+} KlManifold2D;
+
+/**
+ * How far apart two shapes are, and where. p1 - p2 is distance times normal.
+ */
+typedef struct {
+  /**
+   * In overlap it is negative: minus the length of the shortest move that parts the shapes.
+   */
+  float distance;
+  /**
+   * Of unit length, from the second shape to the first.
+   */
+  float normal[3];
+  /**
+   * The nearest point of the first shape, or in overlap its deepest, in the world.
+   */
+  float p1[3];
+  /**
+   * That of the second shape.
+   */
+  float p2[3];
+  /**
+   * For each shape, the child of a compound that is nearest, or -1.
+   */
+  int child[2];
+  /**
+   * For each shape, the triangle of a mesh that is nearest, or -1.
+   */
+  int triangle[2];
+  /**
+   * Written as zero.
+   */
+  unsigned int reserved[2];
+} KlSeparation3D;
+
+/**
+ * The 2D twin of KlSeparation3D.
+ */
+typedef struct {
+  float distance;
+  float normal[2];
+  float p1[2];
+  float p2[2];
+  int child[2];
+  int triangle[2];
+  unsigned int reserved[2];
+} KlSeparation2D;
+
+/**
+ * Finds where two shapes touch. Each is on a body with a position p and a quaternion q. Returns how many manifolds
+ * there are, and writes at most capacity of them: 0 when the shapes are further apart than margin, else 1 for convex
+ * shapes, one for each child of a compound, and one for each direction in which a mesh pushes.
+ *
+ * Shapes that are apart but within margin touch at their nearest points, with negative depth. Exact touching is a
+ * contact of depth 0. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
+ */
+int klCollide3D(const KlShape3D *s1,
+                const float p1[3],
+                const float q1[4],
+                const KlShape3D *s2,
+                const float p2[3],
+                const float q2[4],
+                float margin,
+                KlManifold3D *manifolds,
+                int capacity);
+
+/**
+ * The 2D twin of klCollide3D.
+ */
+int klCollide2D(const KlShape2D *s1,
+                const float p1[2],
+                float angle1,
+                const KlShape2D *s2,
+                const float p2[2],
+                float angle2,
+                float margin,
+                KlManifold2D *manifolds,
+                int capacity);
+
+/**
+ * Finds the distance between two shapes and their nearest points, however far apart or deep in overlap they are.
+ * Returns 1 when they are apart, and 0 when they touch or overlap. With a mesh or compound, the answer is that of
+ * the nearest or deepest piece. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
+ */
+int klDistance3D(const KlShape3D *s1,
+                 const float p1[3],
+                 const float q1[4],
+                 const KlShape3D *s2,
+                 const float p2[3],
+                 const float q2[4],
+                 KlSeparation3D *separation);
+
+/**
+ * The 2D twin of klDistance3D.
+ */
+int klDistance2D(const KlShape2D *s1,
+                 const float p1[2],
+                 float angle1,
+                 const KlShape2D *s2,
+                 const float p2[2],
+                 float angle2,
+                 KlSeparation2D *separation);
+
+/* ---- Rays and sweeps ---- */
+
+/**
+ * Where a ray or a moving shape first meets a shape.
+ */
+typedef struct {
+  /**
+   * The time of the hit, from 0 to maxT.
+   */
+  float t;
+  /**
+   * On the shape that is met, in the world, at that time.
+   */
+  float point[3];
+  /**
+   * Of unit length, out of the shape that is met. Zero for a ray that starts inside.
+   */
+  float normal[3];
+  /**
+   * 1 when the two overlap from the start, and then t is 0. Else 0.
+   */
+  int startedInside;
+  /**
+   * In a scene, the index of the body that is met, else -1.
+   */
+  int body;
+  /**
+   * The child that is met if the shape is a compound, else -1.
+   */
+  int child;
+  /**
+   * The triangle that is met if the shape is a mesh, else -1.
+   */
+  int triangle;
+  /**
+   * Set to zero.
+   */
+  unsigned int reserved;
+} KlHit3D;
+
+/**
+ * The 2D twin of KlHit3D. triangle names a mesh's segment.
+ */
+typedef struct {
+  float t;
+  float point[2];
+  float normal[2];
+  int startedInside;
+  int body;
+  int child;
+  int triangle;
+  unsigned int reserved;
+} KlHit2D;
+
+/**
+ * Finds the first point origin + t * direction, with t from 0 to maxT, that is in shape s on a body at position p with
+ * orientation q. direction may have any length; with none, this tests whether the shape holds the origin. Shapes are
+ * solid, surface included. For a ray without end, pass a maxT of 1e18.
+ *
+ * Returns 1 and writes hit, or returns 0 and leaves it alone.
+ */
+int klRayCast3D(const KlShape3D *s,
+                const float p[3],
+                const float q[4],
+                const float origin[3],
+                const float direction[3],
+                float maxT,
+                KlHit3D *hit);
+
+/**
+ * The 2D twin of klRayCast3D.
+ */
+int klRayCast2D(const KlShape2D *s,
+                const float p[2],
+                float angle,
+                const float origin[2],
+                const float direction[2],
+                float maxT,
+                KlHit2D *hit);
+
+/**
+ * Finds the first time t, from 0 to maxT, at which shape s1 runs into shape s2. Each is on a body that starts at
+ * position p with orientation q, moves at velocity v, and turns about its position at angular velocity w, in world
+ * axes. The hit's point and normal are those of s2 at that time.
+ *
+ * t is never late: at t the shapes are still apart, by about a millionth of their size. Shapes that only touch, at the
+ * start or in passing, are stopped only if they move into each other. Shapes that overlap at the start hit at t = 0
+ * with startedInside set, and the normal is the way out for s1. A shape that turns for long while all but touching
+ * the other may be stopped early.
+ *
+ * Returns 1 and writes hit, returns 0 and leaves it alone, or returns KL_ERROR_UNSUPPORTED for two planes or two
+ * meshes. The hit names the child and the triangle of s2, or where s2 has none, those of s1.
+ */
+int klSweep3D(const KlShape3D *s1,
+              const float p1[3],
+              const float q1[4],
+              const float v1[3],
+              const float w1[3],
+              const KlShape3D *s2,
+              const float p2[3],
+              const float q2[4],
+              const float v2[3],
+              const float w2[3],
+              float maxT,
+              KlHit3D *hit);
+
+/**
+ * The 2D twin of klSweep3D.
+ */
+int klSweep2D(const KlShape2D *s1,
+              const float p1[2],
+              float angle1,
+              const float v1[2],
+              float w1,
+              const KlShape2D *s2,
+              const float p2[2],
+              float angle2,
+              const float v2[2],
+              float w2,
+              float maxT,
+              KlHit2D *hit);
+
+/* ---- Bodies ---- */
+
+/**
+ * A body's flag: its contacts are reported, but it neither pushes nor is pushed.
+ */
+#define KL_SENSOR 1
+
+/**
+ * A body's flag: the engine writes its position and orientation, and the library only its velocities.
+ */
+#define KL_ENGINE_MOVES 2
+
+/**
+ * A ready-made body. Any other struct works through a KlLayout. The library writes only the first four members.
+ */
+typedef struct {
+  /**
+   * Of the centre of mass.
+   */
+  float position[3];
+  /**
+   * Of the centre of mass.
+   */
+  float velocity[3];
+  /**
+   * A quaternion: w, x, y, z.
+   */
+  float orientation[4];
+  /**
+   * In world axes.
+   */
+  float angularVelocity[3];
+  /**
+   * With this and the inverse inertia all zero, the body is immovable. Given a velocity, it is a moving platform.
+   */
+  float inverseMass;
+  /**
+   * A symmetric matrix, in the body's axes. All zero locks the body's turning.
+   */
+  float inverseMomentOfInertia[9];
+  /**
+   * Unique in the array, so that the scene can follow the body to another index; or 0 to go by the index.
+   */
+  unsigned int id;
+  /**
+   * A plane or a mesh needs an immovable body.
+   */
+  KlShape3D shape;
+  /**
+   * A steady load at the centre of mass, in world axes. It is never cleared.
+   */
+  float force[3];
+  /**
+   * A steady load, in world axes. It is never cleared.
+   */
+  float torque[3];
+  /**
+   * Zero or more. A pair takes the geometric mean.
+   */
+  float friction;
+  /**
+   * From 0 to 1. A pair takes the greater.
+   */
+  float restitution;
+  /**
+   * Bits of your choosing.
+   */
+  unsigned int category;
+  /**
+   * A pair is skipped when either's category has a bit in common with the other's ignore.
+   */
+  unsigned int ignore;
+  /**
+   * KL_SENSOR, KL_ENGINE_MOVES.
+   */
+  unsigned int flags;
+  /**
+   * Must be zero.
+   */
+  unsigned int reserved[7];
+} KlBody3D;
+
+/**
+ * The 2D twin of KlBody3D. orientation is an angle.
+ */
+typedef struct {
+  float position[2];
+  float velocity[2];
+  float orientation;
+  float angularVelocity;
+  float inverseMass;
+  float inverseMomentOfInertia;
+  KlShape2D shape;
+  unsigned int id;
+  float force[2];
+  float torque;
+  float friction;
+  float restitution;
+  unsigned int category;
+  unsigned int ignore;
+  unsigned int flags;
+  unsigned int reserved[5];
+} KlBody2D;
+
+/**
+ * Fills in a body that is at rest at the origin, unturned, with friction 0.5 and all else zero. Its mass comes from
+ * density, and shape.offset is replaced by the one that puts the centre of mass at the body's position. A density
+ * of 0 makes it immovable and keeps the offset.
+ *
+ * Returns 0. With a density, a mesh is KL_ERROR_MOVING_MESH, a plane KL_ERROR_UNSUPPORTED, a flat shape
+ * KL_ERROR_DEGENERATE, and an inverse mass or inertia beyond 1e18 KL_ERROR_RANGE.
+ */
+int klBodyInit3D(KlBody3D *body, const KlShape3D *shape, float density);
+
+/**
+ * The 2D twin of klBodyInit3D.
+ */
+int klBodyInit2D(KlBody2D *body, const KlShape2D *shape, float density);
+
+/**
+ * Changes a body's velocity and angular velocity at once, as a blow would. The impulse and the point where it acts
+ * are in the world. A sleeping body wakes at the next step, and an immovable one is left as it is. Returns 0.
+ */
+int klApplyImpulse3D(KlBody3D *body, const float impulse[3], const float point[3]);
+
+/**
+ * The 2D twin of klApplyImpulse3D.
+ */
+int klApplyImpulse2D(KlBody2D *body, const float impulse[2], const float point[2]);
+
+/**
+ * A layout's option: the array holds pointers to bodies. A null one counts as an invalid body.
+ */
+#define KL_BODY_POINTERS 1
+
+/**
+ * A layout's option: the shape member is a pointer to a KlShape, which bodies may share. Null is an invalid body.
+ */
+#define KL_SHAPE_POINTER 2
+
+/**
+ * A layout's option, in 3D only: the orientation is stored as x, y, z, w.
+ */
+#define KL_XYZW 4
+
+/**
+ * A layout's option, in 3D only: the inverse inertia is three floats, the diagonal of the matrix.
+ */
+#define KL_DIAGONAL_INERTIA 8
+
+/**
+ * Describes the engine's own body struct, in 2D or 3D. Start from klLayoutInit, and set each member that the struct
+ * has to its offsetof. The types are those of KlBody3D or KlBody2D, at any alignment. A member left at -1 reads as
+ * klBodyInit would set it for an immovable body.
+ */
+typedef struct {
+  /**
+   * The size of this struct.
+   */
+  size_t structSize;
+  /**
+   * The size of the engine's struct, even with KL_BODY_POINTERS.
+   */
+  size_t stride;
+  /**
+   * KL_BODY_POINTERS, KL_SHAPE_POINTER, KL_XYZW, KL_DIAGONAL_INERTIA.
+   */
+  unsigned int options;
+  /**
+   * Needed.
+   */
+  int position;
+  /**
+   * Needed.
+   */
+  int velocity;
+  /**
+   * Needed if there is an angularVelocity.
+   */
+  int orientation;
+  /**
+   * Needed if there is an inverseMomentOfInertia.
+   */
+  int angularVelocity;
+  /**
+   * Needed.
+   */
+  int inverseMass;
+  /**
+   * Without it, contacts do not turn the body.
+   */
+  int inverseMomentOfInertia;
+  /**
+   * Without it, bodies are known by their indices.
+   */
+  int id;
+  /**
+   * Needed.
+   */
+  int shape;
+  /**
+   * This and the rest may each be absent.
+   */
+  int force;
+  int torque;
+  int friction;
+  int restitution;
+  int category;
+  int ignore;
+  int flags;
+} KlLayout;
+
+/**
+ * Starts a layout with no stride, no options, and every member absent. structSize is sizeof(KlLayout). Returns 0.
+ */
+int klLayoutInit(KlLayout *layout, size_t structSize);
+
+/* ---- Scenes ---- */
+
+/**
+ * A scene's flag: bodies never sleep.
+ */
+#define KL_NO_SLEEP 1
+
+/**
+ * How a scene behaves. Start from klDefaultSettings3D.
+ */
+typedef struct {
+  /**
+   * The size of this struct.
+   */
+  size_t structSize;
+  /**
+   * The engine's own struct, or null (the default) for an array of KlBody3D. The scene keeps a copy.
+   */
+  const KlLayout *layout;
+  /**
+   * In your units, whatever unitsPerMeter is. The default is -9.81 along y.
+   */
+  float gravity[3];
+  /**
+   * How many of your units (pixels, inches) make a metre, from 1e-9 to 1e9. It scales the tolerances. Default 1.
+   */
+  float unitsPerMeter;
+  /**
+   * Slower impacts do not bounce, and 0 lets all. In your units a second. Default 0.5.
+   */
+  float bounceThreshold;
+  /**
+   * KL_NO_SLEEP. Default 0.
+   */
+  unsigned int flags;
+  /**
+   * How many parts the solver cuts a step into, from 1 to 64. More make tall stacks stiffer. Default 4.
+   */
+  int substeps;
+  /**
+   * How many passes the solver makes in each part, from 1 to 64. Default 1.
+   */
+  int iterations;
+  /**
+   * Drag on every movable body: each step divides its velocity by 1 + linearDamping * dt. Default 0.
+   */
+  float linearDamping;
+  /**
+   * The same for angular velocity. Some lets rolling bodies come to rest and sleep. Default 0.
+   */
+  float angularDamping;
+} KlSettings3D;
+
+/**
+ * The 2D twin of KlSettings3D. reserved must be zero.
+ */
+typedef struct {
+  size_t structSize;
+  const KlLayout *layout;
+  float gravity[2];
+  float unitsPerMeter;
+  float bounceThreshold;
+  unsigned int flags;
+  int substeps;
+  int iterations;
+  float linearDamping;
+  float angularDamping;
+  unsigned int reserved;
+} KlSettings2D;
+
+/**
+ * Fills in the default settings. structSize is sizeof(KlSettings3D). Returns 0.
+ */
+int klDefaultSettings3D(KlSettings3D *settings, size_t structSize);
+
+/**
+ * The 2D twin of klDefaultSettings3D.
+ */
+int klDefaultSettings2D(KlSettings2D *settings, size_t structSize);
+
+/**
+ * The 2D twin of KlScene3D.
+ */
+typedef struct KlScene2D KlScene2D;
+
+/**
+ * What the library remembers of the engine's bodies between calls. It never holds the bodies themselves.
+ */
+typedef struct KlScene3D KlScene3D;
+
+/**
+ * Makes a scene and puts it in *out. Returns 0, or KL_ERROR_LAYOUT for a layout that lacks a needed member, has one
+ * that ends past the stride, or has two that overlap.
+ */
+int klSceneCreate3D(KlScene3D **out, const KlSettings3D *settings);
+
+/**
+ * The 2D twin of klSceneCreate3D.
+ */
+int klSceneCreate2D(KlScene2D **out, const KlSettings2D *settings);
+
+/**
+ * Gives a scene new settings, the layout among them. Returns 0, or fails as klSceneCreate3D does.
+ */
+int klSceneConfigure3D(KlScene3D *scene, const KlSettings3D *settings);
+
+/**
+ * The 2D twin of klSceneConfigure3D.
+ */
+int klSceneConfigure2D(KlScene2D *scene, const KlSettings2D *settings);
+
+/**
+ * Forgets every body and contact, so that the scene gives the results of a new one. It keeps its settings and its
+ * memory. Null is ignored.
+ */
+void klSceneReset3D(KlScene3D *scene);
+
+/**
+ * The 2D twin of klSceneReset3D.
+ */
+void klSceneReset2D(KlScene2D *scene);
+
+/**
+ * Frees a scene. Null is ignored.
+ */
+void klSceneDestroy3D(KlScene3D *scene);
+
+/**
+ * The 2D twin of klSceneDestroy3D.
+ */
+void klSceneDestroy2D(KlScene2D *scene);
+
+/**
+ * How many floats the solver and the batches work on at once: 4 with SSE2 or NEON, 8 with AVX2, 16 with AVX-512, else
+ * 1. The environment variable KOLARI_SIMD (sse2, avx2 or avx512), read once, caps it. Results never depend on it.
+ */
+int klSimdWidth(void);
+
+/* ---- The whole step ---- */
+
+/**
+ * A body that took no part.
+ */
+typedef struct {
+  /**
+   * In the array that was passed.
+   */
+  int index;
+  /**
+   * A KL_ERROR_ code. KL_ERROR_NOT_FINITE may also be about the body's result.
+   */
+  int error;
+} KlBadBody;
+
+/**
+ * Two bodies began or ceased to touch.
+ */
+typedef struct {
+  /**
+   * 1 when they began, 0 when they ceased.
+   */
+  int began;
+  /**
+   * Their indices in the array of the step. One that has left the array is -1.
+   */
+  int bodies[2];
+  /**
+   * Their ids, which outlast them.
+   */
+  unsigned int ids[2];
+  /**
+   * KL_SENSOR if either is one.
+   */
+  unsigned int flags;
+  /**
+   * Set to zero.
+   */
+  unsigned int reserved[2];
+} KlEvent;
+
+/**
+ * Moves count bodies on by dt seconds, which must be above zero. bodies is an array of KlBody3D, or what the layout
+ * describes. Only their positions, orientations and velocities are written, and no pointer to them is kept. Between
+ * calls you may change, add, remove and reorder them without telling the scene.
+ *
+ * Returns how many bodies it left as they were because they, or their results, are invalid; klBadBodies3D lists them.
+ * After an error, such as KL_ERROR_DUPLICATE_ID, no body has changed. After KL_ERROR_MEMORY, KL_ERROR_INTERNAL or too
+ * many contacts (KL_ERROR_LIMIT), the scene is as klSceneReset3D leaves it.
+ */
+int klStep3D(KlScene3D *scene, void *bodies, int count, float dt);
+
+/**
+ * The 2D twin of klStep3D.
+ */
+int klStep2D(KlScene2D *scene, void *bodies, int count, float dt);
+
+/**
+ * The bodies that the last step, stage or update skipped, by rising index. Returns how many there are, and writes at
+ * most capacity.
+ */
+int klBadBodies3D(const KlScene3D *scene, KlBadBody *bad, int capacity);
+
+/**
+ * The 2D twin of klBadBodies3D.
+ */
+int klBadBodies2D(const KlScene2D *scene, KlBadBody *bad, int capacity);
+
+/**
+ * The pairs that began or ceased to touch in the last step. Returns how many there are, and writes at most capacity.
+ */
+int klSceneEvents3D(const KlScene3D *scene, KlEvent *events, int capacity);
+
+/**
+ * The 2D twin of klSceneEvents3D.
+ */
+int klSceneEvents2D(const KlScene2D *scene, KlEvent *events, int capacity);
+
+/**
+ * Returns 1 when the body at this index of the last step sleeps, 0 when not, or KL_ERROR_INDEX. Changing any of its
+ * members wakes it.
+ */
+int klIsAsleep3D(const KlScene3D *scene, int index);
+
+/**
+ * The 2D twin of klIsAsleep3D.
+ */
+int klIsAsleep2D(const KlScene2D *scene, int index);
+
+/**
+ * Where two bodies touch, and how hard. A pair with a mesh or compound may have several.
+ */
+typedef struct {
+  /**
+   * The indices of the manifold's first and second body.
+   */
+  int bodies[2];
+  /**
+   * Their ids.
+   */
+  unsigned int ids[2];
+  /**
+   * In the world.
+   */
+  KlManifold3D manifold;
+  /**
+   * For each point, the impulse along the normal on the first body. The second gets the opposite.
+   */
+  float impulses[4];
+  /**
+   * The impulse of friction on the first body.
+   */
+  float friction[3];
+  /**
+   * KL_SENSOR if either body is one.
+   */
+  unsigned int flags;
+  /**
+   * Must be zero.
+   */
+  unsigned int reserved[4];
+} KlContact3D;
+
+/**
+ * The 2D twin of KlContact3D.
+ */
+typedef struct {
+  int bodies[2];
+  unsigned int ids[2];
+  KlManifold2D manifold;
+  float impulses[2];
+  float friction[2];
+  unsigned int flags;
+  unsigned int reserved[4];
+} KlContact2D;
+
+/**
+ * The contacts of the last step, those of sleeping bodies and sensors included, with the impulses of the whole step.
+ * The manifolds are those from its start. Read them before the next stage or update.
+ *
+ * Returns how many there are, and writes at most capacity.
+ */
+int klSceneContacts3D(const KlScene3D *scene, KlContact3D *contacts, int capacity);
+
+/**
+ * The 2D twin of klSceneContacts3D.
+ */
+int klSceneContacts2D(const KlScene2D *scene, KlContact2D *contacts, int capacity);
+
+/* ---- The stages on their own ---- */
+
+/**
+ * Finds the pairs of bodies whose bounds are within margin of each other, and maybe some a little further apart. It
+ * leaves out invalid bodies, pairs that the filters skip, and pairs of immovable bodies.
+ *
+ * Returns how many pairs there are, and writes at most capacity of them, as two indices each. Fails as
+ * klStep3D does.
+ */
+int klFindPairs3D(KlScene3D *scene, const void *bodies, int count, float margin, int *pairs, int capacity);
+
+/**
+ * The 2D twin of klFindPairs3D.
+ */
+int klFindPairs2D(KlScene2D *scene, const void *bodies, int count, float margin, int *pairs, int capacity);
+
+/**
+ * Finds every contact within margin among the pairs of klFindPairs3D. The impulses are zero.
+ *
+ * Returns how many contacts there are, and writes at most capacity. Fails as klStep3D does.
+ */
+int klFindContacts3D(KlScene3D *scene,
+                     const void *bodies,
+                     int count,
+                     float margin,
+                     KlContact3D *contacts,
+                     int capacity);
+
+/**
+ * The 2D twin of klFindContacts3D.
+ */
+int klFindContacts2D(KlScene2D *scene,
+                     const void *bodies,
+                     int count,
+                     float margin,
+                     KlContact2D *contacts,
+                     int capacity);
+
+/**
+ * Changes the bodies' velocities so that, over the next dt seconds, they bounce, rest and slide at the contacts. It
+ * moves nothing. It writes each contact's impulses and friction, which are zero for a sensor or an invalid body, and
+ * leave out the gentle push that parts an overlap.
+ *
+ * The contacts may be the engine's own: zero one, then set bodies, and the manifold's normal, count and points. Name
+ * a pair's bodies in the same order each time, so that it starts from its last impulses. One of no points is skipped.
+ *
+ * Returns as klStep3D does. A contact that names no body, or one body twice, is KL_ERROR_INDEX.
+ */
+int klResolveContacts3D(KlScene3D *scene, void *bodies, int count, KlContact3D *contacts, int contactCount, float dt);
+
+/**
+ * The 2D twin of klResolveContacts3D.
+ */
+int klResolveContacts2D(KlScene2D *scene, void *bodies, int count, KlContact2D *contacts, int contactCount, float dt);
+
+/**
+ * Moves and turns the bodies at their velocities for dt seconds, heedless of contacts. Then it adds gravity and the
+ * loads to the velocities, for the next klResolveContacts3D to weigh against the contacts. Returns as klStep3D does.
+ */
+int klIntegrate3D(KlScene3D *scene, void *bodies, int count, float dt);
+
+/**
+ * The 2D twin of klIntegrate3D.
+ */
+int klIntegrate2D(KlScene2D *scene, void *bodies, int count, float dt);
+
+/**
+ * Finds where each of many pairs of bodies touches; balls and boxes go several pairs at a time. pairs holds two indices
+ * into bodies for each pair. manifolds, which must overlap neither, gets the deepest manifold of each pair, with a
+ * count of 0 when the two are further apart than margin. Returns how many pairs touch.
+ *
+ * It reads only the bodies' shapes, positions and orientations, and changes nothing in the scene. A body with one of
+ * those invalid touches nothing; klFindPairs3D leaves such bodies out, and lets klBadBodies3D list them. A pair a
+ * little beyond margin may be reported too. One that names no body, or one body twice, is KL_ERROR_INDEX.
+ */
+int klCollidePairs3D(KlScene3D *scene,
+                     const void *bodies,
+                     int count,
+                     const int *pairs,
+                     int pairCount,
+                     float margin,
+                     KlManifold3D *manifolds);
+
+/**
+ * The 2D twin of klCollidePairs3D.
+ */
+int klCollidePairs2D(KlScene2D *scene,
+                     const void *bodies,
+                     int count,
+                     const int *pairs,
+                     int pairCount,
+                     float margin,
+                     KlManifold2D *manifolds);
+
+/* ---- Queries through a scene ---- */
+
+/**
+ * The bodies that a query passes over. Zero the struct, then set what you need.
+ */
+typedef struct {
+  /**
+   * The address of one body, such as that of the player who asks, or null.
+   */
+  const void *body;
+  /**
+   * Every body whose category has a bit in common with this.
+   */
+  unsigned int category;
+  /**
+   * With KL_SENSOR, every sensor.
+   */
+  unsigned int flags;
+  /**
+   * Must be zero.
+   */
+  unsigned int reserved[4];
+} KlIgnore;
+
+/**
+ * Shows the scene the bodies without stepping them. The queries below look for bodies where the last klStep3D,
+ * klIntegrate3D or update left them, so call this first if you have since moved, replaced or reordered any. Bodies
+ * added at the end of the array are found without it, by trying each in turn.
+ *
+ * Returns as klStep3D does.
+ */
+int klSceneUpdate3D(KlScene3D *scene, const void *bodies, int count);
+
+/**
+ * The 2D twin of klSceneUpdate3D.
+ */
+int klSceneUpdate2D(KlScene2D *scene, const void *bodies, int count);
+
+/**
+ * klRayCast3D against every valid body, sensors included, but those that ignore names. ignore may be null.
+ *
+ * Returns 1 and writes the first hit, or returns 0.
+ */
+int klSceneRayCast3D(const KlScene3D *scene,
+                     const void *bodies,
+                     int count,
+                     const float origin[3],
+                     const float direction[3],
+                     float maxT,
+                     const KlIgnore *ignore,
+                     KlHit3D *hit);
+
+/**
+ * The 2D twin of klSceneRayCast3D.
+ */
+int klSceneRayCast2D(const KlScene2D *scene,
+                     const void *bodies,
+                     int count,
+                     const float origin[2],
+                     const float direction[2],
+                     float maxT,
+                     const KlIgnore *ignore,
+                     KlHit2D *hit);
+
+/**
+ * Moves shape s from position p at velocity v, without turning, for a time of at most maxT, among the bodies that
+ * klSceneRayCast3D would meet. They stand still. One that s touches at the start stops it only if it moves inward.
+ *
+ * Returns 1 and writes the first hit, or returns 0. If s is a plane or a mesh, it returns KL_ERROR_UNSUPPORTED.
+ */
+int klSceneSweep3D(const KlScene3D *scene,
+                   const void *bodies,
+                   int count,
+                   const KlShape3D *s,
+                   const float p[3],
+                   const float q[4],
+                   const float v[3],
+                   float maxT,
+                   const KlIgnore *ignore,
+                   KlHit3D *hit);
+
+/**
+ * The 2D twin of klSceneSweep3D.
+ */
+int klSceneSweep2D(const KlScene2D *scene,
+                   const void *bodies,
+                   int count,
+                   const KlShape2D *s,
+                   const float p[2],
+                   float angle,
+                   const float v[2],
+                   float maxT,
+                   const KlIgnore *ignore,
+                   KlHit2D *hit);
+
+/**
+ * Finds the bodies that touch shape s, among those that klSceneRayCast3D would meet. A sphere of no size is a point.
+ *
+ * Returns how many there are, and writes at most capacity indices, in no particular order. If s is a plane or a mesh,
+ * it returns KL_ERROR_UNSUPPORTED.
+ */
+int klSceneOverlap3D(const KlScene3D *scene,
+                     const void *bodies,
+                     int count,
+                     const KlShape3D *s,
+                     const float p[3],
+                     const float q[4],
+                     const KlIgnore *ignore,
+                     int *found,
+                     int capacity);
+
+/**
+ * The 2D twin of klSceneOverlap3D.
+ */
+int klSceneOverlap2D(const KlScene2D *scene,
+                     const void *bodies,
+                     int count,
+                     const KlShape2D *s,
+                     const float p[2],
+                     float angle,
+                     const KlIgnore *ignore,
+                     int *found,
+                     int capacity);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,653 @@
+/*
+ * kolari's drop-in: the routines of Markus Ilmola's "Fysiikkaa peliohjelmoijille, osa 3: Tormaykset" (Physics for
+ * game programmers, part 3: Collisions), with the article's names and parameters. MIT licence.
+ * Generated from src/ffi. Do not edit.
+ *
+ * Define any of these before including it:
+ *
+ *   KOLARI_DIM        2 or 3 (the default): what CONTACTPOINT, computeImpulse, applyImpulseToBody, pointVelocity and
+ *                     closestPointOnLineSegment mean.
+ *   KOLARI_OWN_TYPES  You have declared RIGIDBODY2D or RIGIDBODY3D, and CONTACTPOINT. The body needs the members of
+ *                     KlLegacyBody2D or KlLegacyBody3D, in any order and among any others.
+ *   KOLARI_DEEP       The six intersection tests mean their Deep twins.
+ *
+ * Tests     They return 1 for a contact: i1 is on the first shape, i2 is on the second, and the unit normal points
+ *           from the second to the first. They return 0 when the shapes are apart or, the Deep twins aside, too deep
+ *           in each other. Then iCount is 0 and nothing else is written.
+ * Turning   Angles are radians, anticlockwise. Quaternions are w, x, y, z, of any non-zero length.
+ * Bad input A null pointer, NaN, infinity, negative size or mass, or zero quaternion gives no contact or a zero
+ *           result, and leaves a body as it was. So may a number beyond 1e18. klSetErrorCallback lets you hear of it.
+ * Threads   Any thread may call any routine. None allocates, and an output may be the same array as an input.
+ */
+#ifndef KOLARI_LEGACY_H
+#define KOLARI_LEGACY_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Version and errors (kolari.h has this section too) ---- */
+
+#ifndef KOLARI_STATUS_H
+#define KOLARI_STATUS_H
+
+/**
+ * The version of this header: major * 10000 + minor * 100 + patch.
+ */
+#define KOLARI_VERSION 100
+
+/**
+ * A pointer that is needed is null.
+ */
+#define KL_ERROR_NULL -1
+
+/**
+ * A number is NaN, infinite, or greater in magnitude than 1e18.
+ */
+#define KL_ERROR_NOT_FINITE -2
+
+/**
+ * A number is outside its range: a negative size, count or mass, a zero quaternion, a time step of zero.
+ */
+#define KL_ERROR_RANGE -3
+
+/**
+ * A shape's kind is unknown, absent from this dimension, or not that of its geometry.
+ */
+#define KL_ERROR_KIND -4
+
+/**
+ * A reserved word or an unknown flag is set.
+ */
+#define KL_ERROR_RESERVED -5
+
+/**
+ * An index names nothing.
+ */
+#define KL_ERROR_INDEX -6
+
+/**
+ * The geometry has no volume, or no area in 2D.
+ */
+#define KL_ERROR_DEGENERATE -7
+
+/**
+ * The question has no answer for these kinds of shape, such as two planes.
+ */
+#define KL_ERROR_UNSUPPORTED -8
+
+/**
+ * A body that has mass has a mesh for its shape. Give it a compound.
+ */
+#define KL_ERROR_MOVING_MESH -9
+
+/**
+ * A body layout or a structSize cannot be right.
+ */
+#define KL_ERROR_LAYOUT -10
+
+/**
+ * Two bodies have the same id.
+ */
+#define KL_ERROR_DUPLICATE_ID -11
+
+/**
+ * There are more points, triangles, bodies or contacts than the stated limit.
+ */
+#define KL_ERROR_LIMIT -12
+
+/**
+ * The allocator gave no memory.
+ */
+#define KL_ERROR_MEMORY -13
+
+/**
+ * The allocator cannot change while a scene or geometry exists.
+ */
+#define KL_ERROR_IN_USE -14
+
+/**
+ * The library caught a fault of its own. The scene has forgotten its caches, and can be used again.
+ */
+#define KL_ERROR_INTERNAL -15
+
+/**
+ * Hears of bad input to a routine of kolari_legacy.h, on the thread that called it. routine is its name.
+ */
+typedef void (*KlErrorCallback)(const char *routine, int error, void *user);
+
+/**
+ * The version of the library that is linked, in the form of KOLARI_VERSION. Any at least as new as the header will do.
+ */
+int klVersion(void);
+
+/**
+ * An error code in English. The text is never null, and lasts as long as the library is loaded.
+ */
+const char *klErrorText(int error);
+
+/**
+ * Sets the one function that hears of bad input to the routines of kolari_legacy.h, which have no error code to
+ * return. Null, the default, hears nothing. Any thread may call this at any time.
+ */
+void klSetErrorCallback(KlErrorCallback callback, void *user);
+
+#endif
+
+/* ---- Circles and spheres ---- */
+
+/**
+ * Whether two circles, with centres p and radii r, touch or overlap. It is too deep when either centre is inside the
+ * other circle.
+ */
+int circleCircleIntersection(const float p1[2],
+                             float r1,
+                             const float p2[2],
+                             float r2,
+                             float i1[2],
+                             float i2[2],
+                             float normal[2]);
+
+/**
+ * As circleCircleIntersection, but no overlap is too deep. Circles with the same centre part along y.
+ */
+int circleCircleIntersectionDeep(const float p1[2],
+                                 float r1,
+                                 const float p2[2],
+                                 float r2,
+                                 float i1[2],
+                                 float i2[2],
+                                 float normal[2]);
+
+/**
+ * Whether two spheres, with centres p and radii r, touch or overlap. It is too deep when either centre is inside the
+ * other sphere.
+ */
+int sphereSphereIntersection(const float p1[3],
+                             float r1,
+                             const float p2[3],
+                             float r2,
+                             float i1[3],
+                             float i2[3],
+                             float normal[3]);
+
+/**
+ * As sphereSphereIntersection, but no overlap is too deep. Spheres with the same centre part along y.
+ */
+int sphereSphereIntersectionDeep(const float p1[3],
+                                 float r1,
+                                 const float p2[3],
+                                 float r2,
+                                 float i1[3],
+                                 float i2[3],
+                                 float normal[3]);
+
+/**
+ * Whether a circle touches or overlaps a rectangle that has centre p2, half extents r2 and angle a. It is too deep
+ * when the circle's centre is in the rectangle.
+ */
+int circleRectIntersection(const float p1[2],
+                           float r1,
+                           const float p2[2],
+                           const float r2[2],
+                           float a,
+                           float i1[2],
+                           float i2[2],
+                           float normal[2]);
+
+/**
+ * As circleRectIntersection, but no overlap is too deep. A centre in the rectangle leaves by the nearest side.
+ */
+int circleRectIntersectionDeep(const float p1[2],
+                               float r1,
+                               const float p2[2],
+                               const float r2[2],
+                               float a,
+                               float i1[2],
+                               float i2[2],
+                               float normal[2]);
+
+/**
+ * Whether a sphere touches or overlaps a box that has centre p2, half extents r2 and orientation q. It is too deep
+ * when the sphere's centre is in the box.
+ */
+int sphereBoxIntersection(const float p1[3],
+                          float r1,
+                          const float p2[3],
+                          const float r2[3],
+                          const float q[4],
+                          float i1[3],
+                          float i2[3],
+                          float normal[3]);
+
+/**
+ * As sphereBoxIntersection, but no overlap is too deep. A centre in the box leaves by the nearest face.
+ */
+int sphereBoxIntersectionDeep(const float p1[3],
+                              float r1,
+                              const float p2[3],
+                              const float r2[3],
+                              const float q[4],
+                              float i1[3],
+                              float i2[3],
+                              float normal[3]);
+
+/* ---- Rectangles and boxes ---- */
+
+/**
+ * Whether two rectangles, with centres p, half extents r and angles a, touch or overlap. i1 and i2 need room for 2
+ * points (4 floats) each, and iCount says how many there are. It is too deep when more than two corners of one
+ * rectangle are behind the other's side of least overlap.
+ */
+int rectRectIntersection(const float p1[2],
+                         const float r1[2],
+                         float a1,
+                         const float p2[2],
+                         const float r2[2],
+                         float a2,
+                         float *i1,
+                         float *i2,
+                         float normal[2],
+                         int *iCount);
+
+/**
+ * As rectRectIntersection, but no overlap is too deep.
+ */
+int rectRectIntersectionDeep(const float p1[2],
+                             const float r1[2],
+                             float a1,
+                             const float p2[2],
+                             const float r2[2],
+                             float a2,
+                             float *i1,
+                             float *i2,
+                             float normal[2],
+                             int *iCount);
+
+/**
+ * Whether two boxes, with centres p, half extents r and orientations q, touch or overlap. i1 and i2 need room for 8
+ * points (24 floats) each, and iCount says how many there are. It is too deep when the least overlap is along a
+ * face's normal, and more than four corners of the other box are behind that face.
+ */
+int boxBoxIntersection(const float p1[3],
+                       const float r1[3],
+                       const float q1[4],
+                       const float p2[3],
+                       const float r2[3],
+                       const float q2[4],
+                       float *i1,
+                       float *i2,
+                       float normal[3],
+                       int *iCount);
+
+/**
+ * As boxBoxIntersection, but no overlap is too deep.
+ */
+int boxBoxIntersectionDeep(const float p1[3],
+                           const float r1[3],
+                           const float q1[4],
+                           const float p2[3],
+                           const float r2[3],
+                           const float q2[4],
+                           float *i1,
+                           float *i2,
+                           float normal[3],
+                           int *iCount);
+
+/* ---- Impulses ---- */
+
+/**
+ * A body in the plane, as the impulse routines read it.
+ */
+typedef struct {
+  /**
+   * Of the centre of mass.
+   */
+  float position[2];
+  /**
+   * Of the centre of mass.
+   */
+  float velocity[2];
+  /**
+   * Radians, anticlockwise.
+   */
+  float orientation;
+  /**
+   * Radians in unit time, anticlockwise.
+   */
+  float angularVelocity;
+  /**
+   * 0 for a body that cannot be moved.
+   */
+  float inverseMass;
+  /**
+   * 0 for a body that cannot be turned.
+   */
+  float inverseMomentOfInertia;
+} KlLegacyBody2D;
+
+/**
+ * A body in space, as the impulse routines read it.
+ */
+typedef struct {
+  /**
+   * Of the centre of mass.
+   */
+  float position[3];
+  /**
+   * Of the centre of mass.
+   */
+  float velocity[3];
+  /**
+   * A quaternion w, x, y, z. It must not be zero, even in a body that cannot be turned.
+   */
+  float orientation[4];
+  /**
+   * In world axes.
+   */
+  float angularVelocity[3];
+  /**
+   * 0 for a body that cannot be moved.
+   */
+  float inverseMass;
+  /**
+   * A matrix in the body's own axes, row by row. All 0 for a body that cannot be turned.
+   */
+  float inverseMomentOfInertia[9];
+} KlLegacyBody3D;
+
+/**
+ * The impulse on b1 that makes two bodies bounce at p with restitution e; b2 takes its negative. v1 and v2 are their
+ * velocities at p, and n is the unit normal. It does not ask whether they approach. Two immovable bodies give zero.
+ */
+void computeImpulse2D(float impulse[2],
+                      float e,
+                      const float v1[2],
+                      const float v2[2],
+                      const float p[2],
+                      const float n[2],
+                      const KlLegacyBody2D *b1,
+                      const KlLegacyBody2D *b2);
+
+/**
+ * The impulse on b1 that makes two bodies bounce at p with restitution e; b2 takes its negative. v1 and v2 are their
+ * velocities at p, and n is the unit normal. It does not ask whether they approach. Two immovable bodies give zero.
+ */
+void computeImpulse3D(float impulse[3],
+                      float e,
+                      const float v1[3],
+                      const float v2[3],
+                      const float p[3],
+                      const float n[3],
+                      const KlLegacyBody3D *b1,
+                      const KlLegacyBody3D *b2);
+
+/**
+ * Changes a body's velocity and angular velocity by an impulse at the point p.
+ */
+void applyImpulseToBody2D(KlLegacyBody2D *b, const float impulse[2], const float p[2]);
+
+/**
+ * Changes a body's velocity and angular velocity by an impulse at the point p.
+ */
+void applyImpulseToBody3D(KlLegacyBody3D *b, const float impulse[3], const float p[3]);
+
+/**
+ * The velocity of the point of a body that is at p.
+ */
+void pointVelocity2D(float result[2], const float p[2], const KlLegacyBody2D *b);
+
+/**
+ * The velocity of the point of a body that is at p.
+ */
+void pointVelocity3D(float result[3], const float p[3], const KlLegacyBody3D *b);
+
+/* ---- Axes, closest points and clipping ---- */
+
+/**
+ * The x axis of a body at angle a.
+ */
+void extractXAxisFromAngle(float x[2], float a);
+
+/**
+ * The y axis of a body at angle a.
+ */
+void extractYAxisFromAngle(float y[2], float a);
+
+/**
+ * The x axis, of unit length, of a body with orientation q.
+ */
+void extractXAxisFromQuaternion(float v[3], const float q[4]);
+
+/**
+ * The y axis, of unit length, of a body with orientation q.
+ */
+void extractYAxisFromQuaternion(float v[3], const float q[4]);
+
+/**
+ * The z axis, of unit length, of a body with orientation q.
+ */
+void extractZAxisFromQuaternion(float v[3], const float q[4]);
+
+/**
+ * Whether p is on the line, or on the side of it that the normal points to.
+ */
+int isPointInFrontOfLine(const float p[2], const float lineOrigin[2], const float lineNormal[2]);
+
+/**
+ * Whether p is on the plane, or on the side of it that the normal points to.
+ */
+int isPointInFrontOfPlane(const float p[3], const float planeOrigin[3], const float planeNormal[3]);
+
+/**
+ * The point of the segment from a to b that is nearest to p.
+ */
+void closestPointOnLineSegment2D(float result[2], const float a[2], const float b[2], const float p[2]);
+
+/**
+ * The point of the segment from a to b that is nearest to p.
+ */
+void closestPointOnLineSegment3D(float result[3], const float a[3], const float b[3], const float p[3]);
+
+/**
+ * The point of a flat, convex quad that is nearest to p. The corners go round it in either direction.
+ */
+void closestPointOnQuad(float result[3],
+                        const float c1[3],
+                        const float c2[3],
+                        const float c3[3],
+                        const float c4[3],
+                        const float p[3]);
+
+/**
+ * The point of each endless line that is nearest to the other. Parallel lines give the first one's origin, and a
+ * line whose direction is zero is a point.
+ */
+void closestPointsOnLines(const float line1Origin[3],
+                          const float line1Direction[3],
+                          const float line2Origin[3],
+                          const float line2Direction[3],
+                          float result1[3],
+                          float result2[3]);
+
+/**
+ * Cuts the segment from a to b to a rectangle, given by its centre, unit axes and half extents. result takes the two
+ * new ends (4 floats). A segment that misses the rectangle is not cut by a side that it lies wholly beyond.
+ */
+void clipLineSegmentToRect(const float a[2],
+                           const float b[2],
+                           const float rectOrigin[2],
+                           const float rectXAxis[2],
+                           const float rectYAxis[2],
+                           const float rectRadius[2],
+                           float *result);
+
+/**
+ * Cuts the segment from a to b to a box, given by its centre, unit axes and half extents. result takes the two new
+ * ends (6 floats). A segment that misses the box is not cut by a side that it lies wholly beyond.
+ */
+void clipLineSegmentToBox(const float a[3],
+                          const float b[3],
+                          const float boxOrigin[3],
+                          const float boxXAxis[3],
+                          const float boxYAxis[3],
+                          const float boxZAxis[3],
+                          const float boxRadius[3],
+                          float *result);
+
+/**
+ * Cuts a flat, convex quad to a box, given by its centre, unit axes and half extents. result needs room for 8
+ * corners (24 floats), and count says how many there are. Of 9 or 10, those that add least area are left out.
+ */
+void clipQuadToBox(const float c1[3],
+                   const float c2[3],
+                   const float c3[3],
+                   const float c4[3],
+                   const float boxOrigin[3],
+                   const float boxXAxis[3],
+                   const float boxYAxis[3],
+                   const float boxZAxis[3],
+                   const float boxRadius[3],
+                   float *result,
+                   int *count);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* ---- The article's names ---- */
+
+#ifdef KOLARI_DEEP
+#define circleCircleIntersection circleCircleIntersectionDeep
+#define circleRectIntersection circleRectIntersectionDeep
+#define rectRectIntersection rectRectIntersectionDeep
+#define sphereSphereIntersection sphereSphereIntersectionDeep
+#define sphereBoxIntersection sphereBoxIntersectionDeep
+#define boxBoxIntersection boxBoxIntersectionDeep
+#endif
+
+#ifndef KOLARI_DIM
+#define KOLARI_DIM 3
+#endif
+
+#if KOLARI_DIM == 2
+#define KOLARI_NAMED(name) name##2D
+#elif KOLARI_DIM == 3
+#define KOLARI_NAMED(name) name##3D
+#else
+#error "KOLARI_DIM must be 2 or 3"
+#endif
+
+#define closestPointOnLineSegment KOLARI_NAMED(closestPointOnLineSegment)
+
+#ifndef KOLARI_OWN_TYPES
+
+/* The article's bodies. */
+typedef KlLegacyBody2D RIGIDBODY2D;
+typedef KlLegacyBody3D RIGIDBODY3D;
+
+/* For your list of contacts: a point on each body, the normal from body2 to body1, and the mean of the two points. */
+typedef struct {
+  RIGIDBODY2D *body1, *body2;
+  float p1[2], p2[2], normal[2], ap[2];
+} CONTACTPOINT2D;
+
+/* The same in space. */
+typedef struct {
+  RIGIDBODY3D *body1, *body2;
+  float p1[3], p2[3], normal[3], ap[3];
+} CONTACTPOINT3D;
+
+typedef KOLARI_NAMED(CONTACTPOINT) CONTACTPOINT;
+
+#define computeImpulse KOLARI_NAMED(computeImpulse)
+#define applyImpulseToBody KOLARI_NAMED(applyImpulseToBody)
+#define pointVelocity KOLARI_NAMED(pointVelocity)
+
+#else /* The impulse routines copy your body's members by name. */
+
+#if defined(__GNUC__) || defined(__clang__)
+#define KOLARI_WRAPPER static __inline__ __attribute__((__unused__))
+#elif defined(_MSC_VER)
+#define KOLARI_WRAPPER static __inline
+#else
+#define KOLARI_WRAPPER static
+#endif
+
+/* Copies a member, which is a float or an array of them. */
+#define KOLARI_COPY(to, from, member) klLegacyCopy(&(to)->member, &(from)->member, sizeof (to)->member)
+
+/* Pointers can be subtracted only if their types agree. An error here means that your body's member is not the
+   float, or the array of as many floats, that KlLegacyBody2D or KlLegacyBody3D has. */
+#define KOLARI_SAME_TYPE(a, b, member) (void)sizeof(&(a)->member - &(b)->member)
+
+KOLARI_WRAPPER void klLegacyCopy(void *klTo, const void *klFrom, size_t klSize) {
+  size_t klIndex;
+  for (klIndex = 0; klIndex < klSize / sizeof(float); klIndex++) {
+#ifdef __cplusplus
+    static_cast<float *>(klTo)[klIndex] = static_cast<const float *>(klFrom)[klIndex];
+#else
+    ((float *)klTo)[klIndex] = ((const float *)klFrom)[klIndex];
+#endif
+  }
+}
+
+/* Returns the copy, or null for a null body, which the library then reports. */
+KOLARI_WRAPPER KOLARI_NAMED(KlLegacyBody) *klLegacyLoad(KOLARI_NAMED(KlLegacyBody) *klCopy,
+                                                        const KOLARI_NAMED(RIGIDBODY) *klBody) {
+  if (!klBody) return NULL;
+  KOLARI_COPY(klCopy, klBody, position);
+  KOLARI_COPY(klCopy, klBody, velocity);
+  KOLARI_COPY(klCopy, klBody, orientation);
+  KOLARI_COPY(klCopy, klBody, angularVelocity);
+  KOLARI_COPY(klCopy, klBody, inverseMass);
+  KOLARI_COPY(klCopy, klBody, inverseMomentOfInertia);
+  return klCopy;
+}
+
+/* Writes the two velocities back, and checks every member's type while compiling. */
+KOLARI_WRAPPER void klLegacyStore(KOLARI_NAMED(RIGIDBODY) *klBody, KOLARI_NAMED(KlLegacyBody) *klCopy) {
+  KOLARI_SAME_TYPE(klBody, klCopy, position);
+  KOLARI_SAME_TYPE(klBody, klCopy, velocity);
+  KOLARI_SAME_TYPE(klBody, klCopy, orientation);
+  KOLARI_SAME_TYPE(klBody, klCopy, angularVelocity);
+  KOLARI_SAME_TYPE(klBody, klCopy, inverseMass);
+  KOLARI_SAME_TYPE(klBody, klCopy, inverseMomentOfInertia);
+  KOLARI_COPY(klBody, klCopy, velocity);
+  KOLARI_COPY(klBody, klCopy, angularVelocity);
+}
+
+/* As computeImpulse2D or computeImpulse3D. */
+KOLARI_WRAPPER void computeImpulse(float klImpulse[KOLARI_DIM], float klE, const float klV1[KOLARI_DIM],
+                                   const float klV2[KOLARI_DIM], const float klP[KOLARI_DIM],
+                                   const float klN[KOLARI_DIM], const KOLARI_NAMED(RIGIDBODY) *klBody1,
+                                   const KOLARI_NAMED(RIGIDBODY) *klBody2) {
+  KOLARI_NAMED(KlLegacyBody) klCopy1, klCopy2;
+  KOLARI_NAMED(computeImpulse)(klImpulse, klE, klV1, klV2, klP, klN, klLegacyLoad(&klCopy1, klBody1),
+                               klLegacyLoad(&klCopy2, klBody2));
+}
+
+/* As applyImpulseToBody2D or applyImpulseToBody3D. */
+KOLARI_WRAPPER void applyImpulseToBody(KOLARI_NAMED(RIGIDBODY) *klBody, const float klImpulse[KOLARI_DIM],
+                                       const float klP[KOLARI_DIM]) {
+  KOLARI_NAMED(KlLegacyBody) klCopy;
+  KOLARI_NAMED(applyImpulseToBody)(klLegacyLoad(&klCopy, klBody), klImpulse, klP);
+  if (klBody) klLegacyStore(klBody, &klCopy);
+}
+
+/* As pointVelocity2D or pointVelocity3D. */
+KOLARI_WRAPPER void pointVelocity(float klResult[KOLARI_DIM], const float klP[KOLARI_DIM],
+                                  const KOLARI_NAMED(RIGIDBODY) *klBody) {
+  KOLARI_NAMED(KlLegacyBody) klCopy;
+  KOLARI_NAMED(pointVelocity)(klResult, klP, klLegacyLoad(&klCopy, klBody));
+}
+
+#undef KOLARI_WRAPPER
+#undef KOLARI_COPY
+#undef KOLARI_SAME_TYPE
+
+#endif /* KOLARI_OWN_TYPES */
+
+#endif
