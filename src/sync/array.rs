@@ -6,7 +6,6 @@ use libc::c_void;
 
 use super::abi::{Abi, KL_BODY_POINTERS, Words, same_bits};
 use super::body::{Fault, checked_body};
-use super::conversion::Conversion;
 use super::foreign::ForeignBody;
 use super::layout::Layout;
 use super::member::{BodyStruct, MEMBERS, Member};
@@ -17,9 +16,6 @@ use crate::shape::PlacedShape;
 
 /// What places a body's shape, and tells the body from others.
 const COLLIDER: &[Member] = &[Member::Position, Member::Orientation, Member::Id, Member::Category, Member::Flags];
-
-/// A valid body in the core's terms, and how it was converted if its layout converts.
-pub type CheckedBody<'a, D> = (Body<'a, D>, Option<Conversion<D>>);
 
 /// The engine's bodies, for the length of one call. It holds no reference to them, so outputs may alias them.
 #[derive(Clone, Copy)]
@@ -100,25 +96,29 @@ impl<'a, D: Abi> Array<'a, D> {
         self.read_members(index, MEMBERS)
     }
 
-    /// Checks a body, of which `copy` has been [`read`](Self::read) in this call.
+    /// Checks a body, of which `copy` has been [`read`](Self::read) in this call. Under a layout that converts, the result
+    /// is still in the engine's terms.
     ///
     /// # Safety
     ///
     /// Its geometry must be null, or outlive `'g`.
     #[inline(always)]
-    pub unsafe fn checked<'g>(&self, index: usize, copy: &D::Body) -> Result<CheckedBody<'g, D>, Fault> {
-        if self.address(index).is_null() {
-            return Err(Fault { error: Error::Null, member: None });
-        }
-        let converting = self.foreign(index).filter(|body| body.layout.converts());
+    pub unsafe fn checked<'g>(&self, index: usize, copy: &D::Body) -> Result<Body<'g, D>, Fault> {
         // SAFETY: The caller vouches for the geometry.
-        let mut body = unsafe { checked_body::<D>(copy, self.layout) }.map_err(|fault| {
-            // The copy does not show what was wrong with a matrix.
-            let of_matrix = converting.and_then(|body| body.orientation_from_matrix()?.err());
-            of_matrix.map_or(fault, Member::Orientation.fault())
-        })?;
-        let conversion = converting.map(|foreign| Conversion::new(&foreign, &mut body)).transpose()?;
-        Ok((body, conversion))
+        let mut checked = unsafe { checked_body::<D>(copy, self.layout) };
+        if let Err(fault) = &mut checked {
+            *fault = self.fault_not_in_copy(index).unwrap_or(*fault);
+        }
+        checked
+    }
+
+    /// A copy does not show that the body is missing, or what is wrong with its matrix.
+    #[cold]
+    fn fault_not_in_copy(&self, index: usize) -> Option<Fault> {
+        if self.address(index).is_null() {
+            return Some(Fault { error: Error::Null, member: None });
+        }
+        self.foreign(index)?.orientation_from_matrix()?.err().map(Member::Orientation.fault())
     }
 
     /// A body's shape and pose, checked.

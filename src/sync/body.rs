@@ -36,26 +36,20 @@ impl Member {
 /// The body's geometry must be null, or outlive `'a`.
 #[inline]
 pub unsafe fn checked_body<'a, D: Abi>(body: &D::Body, layout: Option<&Layout>) -> Result<Body<'a, D>, Fault> {
-    let check_numbers = |member: Member| {
-        let numbers = must_cast_slice(&body.words()[D::Body::span(member)]);
-        require(numbers.iter().fold(true, |all, &x| all & is_valid(x)), Error::NotFinite).map_err(member.fault())
-    };
-    let size = |member: Member| checked_size(body.get(member)).map_err(member.fault());
-
     // SAFETY: The caller vouches for the geometry.
     let (shape, place) = unsafe { checked_shape::<D>(body.shape()) }.map_err(Member::Shape.fault())?;
-    check_numbers(Member::Position)?;
-    check_numbers(Member::Velocity)?;
-    check_numbers(Member::AngularVelocity)?;
-    check_numbers(Member::Force)?;
-    check_numbers(Member::Torque)?;
+    check_numbers(body, Member::Position)?;
+    check_numbers(body, Member::Velocity)?;
+    check_numbers(body, Member::AngularVelocity)?;
+    check_numbers(body, Member::Force)?;
+    check_numbers(body, Member::Torque)?;
     D::check_orientation(body.get(Member::Orientation)).map_err(Member::Orientation.fault())?;
     let flags: u32 = body.get(Member::Flags);
     require(flags & !BODY_FLAGS == 0, Error::Reserved).map_err(Member::Flags.fault())?;
     require(body.reserved().iter().all(|&word| word == 0), Error::Reserved).map_err(Member::Reserved.fault())?;
-    let restitution = size(Member::Restitution)?;
+    let restitution = non_negative(body, Member::Restitution)?;
     require(restitution <= 1.0, Error::Range).map_err(Member::Restitution.fault())?;
-    let inverse_mass = size(Member::InverseMass)?;
+    let inverse_mass = non_negative(body, Member::InverseMass)?;
     let inverse_inertia =
         D::checked_inertia(body.get(Member::InverseInertia)).map_err(Member::InverseInertia.fault())?;
     if inverse_mass > 0.0 || inverse_inertia != D::ZERO_INERTIA {
@@ -72,12 +66,12 @@ pub unsafe fn checked_body<'a, D: Abi>(body: &D::Body, layout: Option<&Layout>) 
         place,
         force: body.get(Member::Force),
         torque: body.get(Member::Torque),
-        friction: size(Member::Friction)?,
+        friction: non_negative(body, Member::Friction)?,
         restitution,
-        linear_damping: size(Member::LinearDamping)?,
-        angular_damping: size(Member::AngularDamping)?,
+        linear_damping: non_negative(body, Member::LinearDamping)?,
+        angular_damping: non_negative(body, Member::AngularDamping)?,
         gravity_scale: checked_number(gravity_scale).map_err(Member::GravityScale.fault())?,
-        rolling_resistance: size(Member::RollingResistance)?,
+        rolling_resistance: non_negative(body, Member::RollingResistance)?,
         category: body.get(Member::Category),
         ignore: body.get(Member::Ignore),
         masked: layout.is_some_and(|layout| layout.has(KL_MASK)),
@@ -87,6 +81,17 @@ pub unsafe fn checked_body<'a, D: Abi>(body: &D::Body, layout: Option<&Layout>) 
         one_way: flags & KL_ONE_WAY != 0,
         sensed: flags & KL_SENSED != 0,
     })
+}
+
+#[inline(always)]
+fn check_numbers<B: BodyStruct>(body: &B, member: Member) -> Result<(), Fault> {
+    let numbers = must_cast_slice(&body.words()[B::span(member)]);
+    require(numbers.iter().fold(true, |all, &x| all & is_valid(x)), Error::NotFinite).map_err(member.fault())
+}
+
+#[inline(always)]
+fn non_negative<B: BodyStruct>(body: &B, member: Member) -> Result<f32, Fault> {
+    checked_size(body.get(member)).map_err(member.fault())
 }
 
 /// A body at rest at the origin, with the mass of `density` about its position.

@@ -226,28 +226,16 @@ impl<D: Abi> BodyCache<D> {
         // after that.
         let (mut checked, serial) = unsafe { (array.checked(index, body), serial::<D>(body.shape())) };
         let known = &mut self.bodies[slot as usize];
-        // A stale copy may have been read through another layout.
-        let is_comparable = !known.stale && known.fault.is_none();
         let mut reshaped =
             known.serial != serial || !same_bits(known.body.shape(), body.shape()) || known.fault.is_some();
-        if let Some((kept, packed)) = self.converted.get_mut(slot) {
-            let foreign = array.foreign(index);
-            if let (Ok((body, Some(conversion))), Some(foreign)) = (&mut checked, &foreign) {
-                if is_comparable {
-                    body.state = conversion.keep_unedited(kept, foreign, packed);
-                }
-                *kept = *conversion;
-            }
-            match foreign {
-                Some(foreign) => foreign.copy_to(packed),
-                None => packed.fill(0),
-            }
+        if array.packed_size() != 0 {
+            self.converted.put(slot, array.foreign(index), &mut checked, !known.stale && known.fault.is_none());
         }
         let (fault, bad_member) =
             checked.as_ref().err().map_or((None, None), |&Fault { error, member }| (Some(error), member));
         self.faults = self.faults + usize::from(fault.is_some()) - usize::from(known.fault.is_some());
         *known = CachedBody { body: *body, serial, fault, bad_member, stale: false };
-        let checked = checked.as_ref().ok().map(|(body, _)| body);
+        let checked = checked.as_ref().ok();
         if let Some(checked) = checked {
             let shape = LocalShape::new(checked.shape, checked.place);
             // The same shape is at another place if the centre of mass has moved.

@@ -1,9 +1,12 @@
 //! What the scene keeps of each body under a layout that converts.
 
 use super::abi::Abi;
+use super::body::Fault;
 use super::conversion::Conversion;
+use super::foreign::ForeignBody;
 use crate::error::{Error, Result};
 use crate::memory::Buffer;
+use crate::scene::Body;
 
 /// By slot, the raw bytes of a body's members as the last call left them, and its conversion. Under other layouts it is
 /// empty.
@@ -20,6 +23,32 @@ impl<D: Abi> ConvertedBodies<D> {
         self.packed_size = packed_size;
         self.packed.resize(slots.checked_mul(packed_size).ok_or(Error::Memory)?, 0)?;
         self.conversions.resize(if packed_size == 0 { 0 } else { slots }, Conversion::default())
+    }
+
+    /// Takes the bytes of a body that is new or has changed, or is missing, and puts a valid one in the core's terms.
+    /// `was_valid` says that the slot has held the same body, read through the same layout.
+    #[inline(never)]
+    pub fn put(
+        &mut self,
+        slot: u32,
+        foreign: Option<ForeignBody<D>>,
+        checked: &mut Result<Body<D>, Fault>,
+        was_valid: bool,
+    ) {
+        let Some((kept, packed)) = self.get_mut(slot) else { return };
+        let Some(foreign) = foreign else { return packed.fill(0) };
+        if let Ok(body) = checked {
+            match Conversion::new(&foreign, body) {
+                Ok(mut conversion) => {
+                    if was_valid {
+                        body.state = conversion.keep_unedited(kept, &foreign, packed);
+                    }
+                    *kept = conversion;
+                }
+                Err(fault) => *checked = Err(fault),
+            }
+        }
+        foreign.copy_to(packed);
     }
 
     #[inline(always)]

@@ -2,11 +2,12 @@
 
 use super::abi::{Abi, Words};
 use super::array::Array;
+use super::conversion::Conversion;
 use super::layout::MAX_PACKED_SIZE;
 use super::member::{BodyStruct, Member};
 use crate::error::{Error, Result, require};
 use crate::math::{Vector, checked_size, wide};
-use crate::scene::{Outcome, State};
+use crate::scene::{Body, Outcome, State};
 
 /// The state after an impulse at a point, both in the world.
 fn struck<D: Abi>(
@@ -46,14 +47,16 @@ pub unsafe fn apply_impulse_at<D: Abi>(
 ) -> Result<()> {
     let mut copy = array.read(index);
     // SAFETY: The engine keeps its bodies' geometry for the length of the call.
-    let (body, conversion) = unsafe { array.checked(index, &copy) }.map_err(|fault| fault.error)?;
-    let mut outcome = struck(body.state, (body.inverse_mass, body.inverse_inertia), impulse, point)?;
-    if let Some((mut conversion, foreign)) = conversion.zip(array.foreign(index)) {
+    let mut body = unsafe { array.checked(index, &copy) }.map_err(|fault| fault.error)?;
+    let outcome_of = |body: &Body<D>| struck(body.state, (body.inverse_mass, body.inverse_inertia), impulse, point);
+    if let Some(foreign) = array.foreign(index).filter(|foreign| foreign.layout.converts()) {
+        let mut conversion = Conversion::new(&foreign, &mut body).map_err(|fault| fault.error)?;
+        let mut outcome = outcome_of(&body)?;
         // SAFETY: The caller vouches for writing.
         unsafe { conversion.write(&foreign, &mut outcome, false, &mut [0; MAX_PACKED_SIZE]) }
     } else {
-        copy.set_state(&outcome.state, false);
-        // SAFETY: Likewise, and a valid body has no conversion only if the layout does not convert.
+        copy.set_state(&outcome_of(&body)?.state, false);
+        // SAFETY: Likewise, and a valid body is not missing, so the layout does not convert.
         unsafe { array.write(index, &copy, false) }
     }
     Ok(())

@@ -118,7 +118,8 @@ pub trait BodyStruct: Words + Default {
     /// The words of a member.
     #[inline(always)]
     fn span(member: Member) -> Range<usize> {
-        member.spans()[Self::AXES - 2].clone()
+        let [in_2d, in_3d] = member.spans();
+        if Self::AXES == 2 { in_2d } else { in_3d }
     }
 
     /// A member's value. `T` must be of its size.

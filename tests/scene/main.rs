@@ -13,6 +13,8 @@ pub mod random;
 mod random_solid;
 #[path = "../queries/solid.rs"]
 pub mod solid;
+#[path = "../support/structs.rs"]
+pub mod structs;
 
 mod d2;
 mod d3;

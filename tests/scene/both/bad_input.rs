@@ -30,28 +30,28 @@ fn one_nan_body_among_ten_thousand_is_skipped_and_listed() {
 #[test]
 fn each_kind_of_invalid_body_takes_no_part_and_is_given_its_reason() {
     type Spoil = fn(&mut KlBody);
-    let cases: [(Spoil, i32); 19] = [
-        (|body| body.velocity[0] = f32::INFINITY, KL_ERROR_NOT_FINITE),
-        (|body| body.force[1] = 2e18, KL_ERROR_NOT_FINITE),
-        (|body| set_torque(body, f32::NAN), KL_ERROR_NOT_FINITE),
-        (|body| set_spin(body, DVec3::NAN), KL_ERROR_NOT_FINITE),
-        (|body| set_rotation(body, DQuat::NAN), KL_ERROR_NOT_FINITE),
-        (|body| body.inverseMass = -1.0, KL_ERROR_RANGE),
-        (|body| set_inverse_inertia(body, -DMat3::IDENTITY), KL_ERROR_RANGE),
-        (|body| body.friction = -0.1, KL_ERROR_RANGE),
-        (|body| body.restitution = 1.1, KL_ERROR_RANGE),
-        (|body| body.shape.size[0] = -1.0, KL_ERROR_RANGE),
-        (|body| body.shape.kind = 77, KL_ERROR_KIND),
-        (|body| body.shape.kind = KL_HULL, KL_ERROR_NULL),
-        (|body| body.shape.kind = KL_PLANE, KL_ERROR_UNSUPPORTED),
-        (|body| body.flags = 64, KL_ERROR_RESERVED),
-        (|body| body.reserved[body.reserved.len() - 1] = 1, KL_ERROR_RESERVED),
-        (|body| body.linearDamping = -1.0, KL_ERROR_RANGE),
-        (|body| body.angularDamping = -1.0, KL_ERROR_RANGE),
-        (|body| body.rollingResistance = -1.0, KL_ERROR_RANGE),
-        (|body| (body.gravityScale, body.flags) = (f32::NAN, KL_SCALE_GRAVITY), KL_ERROR_NOT_FINITE),
+    let cases: [(Spoil, i32, &str); 19] = [
+        (|body| body.velocity[0] = f32::INFINITY, KL_ERROR_NOT_FINITE, "velocity"),
+        (|body| body.force[1] = 2e18, KL_ERROR_NOT_FINITE, "force"),
+        (|body| set_torque(body, f32::NAN), KL_ERROR_NOT_FINITE, "torque"),
+        (|body| set_spin(body, DVec3::NAN), KL_ERROR_NOT_FINITE, "angularVelocity"),
+        (|body| set_rotation(body, DQuat::NAN), KL_ERROR_NOT_FINITE, "orientation"),
+        (|body| body.inverseMass = -1.0, KL_ERROR_RANGE, "inverseMass"),
+        (|body| set_inverse_inertia(body, -DMat3::IDENTITY), KL_ERROR_RANGE, "inverseMomentOfInertia"),
+        (|body| body.friction = -0.1, KL_ERROR_RANGE, "friction"),
+        (|body| body.restitution = 1.1, KL_ERROR_RANGE, "restitution"),
+        (|body| body.shape.size[0] = -1.0, KL_ERROR_RANGE, "shape"),
+        (|body| body.shape.kind = 77, KL_ERROR_KIND, "shape"),
+        (|body| body.shape.kind = KL_HULL, KL_ERROR_NULL, "shape"),
+        (|body| body.shape.kind = KL_PLANE, KL_ERROR_UNSUPPORTED, "shape"),
+        (|body| body.flags = 64, KL_ERROR_RESERVED, "flags"),
+        (|body| body.reserved[body.reserved.len() - 1] = 1, KL_ERROR_RESERVED, "reserved"),
+        (|body| body.linearDamping = -1.0, KL_ERROR_RANGE, "linearDamping"),
+        (|body| body.angularDamping = -1.0, KL_ERROR_RANGE, "angularDamping"),
+        (|body| body.rollingResistance = -1.0, KL_ERROR_RANGE, "rollingResistance"),
+        (|body| (body.gravityScale, body.flags) = (f32::NAN, KL_SCALE_GRAVITY), KL_ERROR_NOT_FINITE, "gravityScale"),
     ];
-    for (spoil, error) in cases {
+    for (spoil, error, member) in cases {
         let mut world = World::on_ground();
         let (lower, upper) = (world.cube(Y * 0.5), world.cube(Y * 1.5));
         world.run(2.0);
@@ -59,6 +59,7 @@ fn each_kind_of_invalid_body_takes_no_part_and_is_given_its_reason() {
         let spoilt = world[lower];
         (0..60).for_each(|_| assert_eq!(world.try_step(), 1));
         assert_eq!(world.bad_bodies(), [KlBadBody { index: 1, error }]);
+        assert_eq!([-1, 0, 1, 2, 3].map(|index| world.bad_member(index)), ["", "", member, "", ""]);
         assert_eq!(bytes(&[world[lower]]), bytes(&[spoilt]));
         near!(world.at(upper).y, 0.5, 0.01);
     }

@@ -6,7 +6,7 @@ use std::ptr;
 use super::*;
 
 /// Odd, so that bodies and their members fall at every alignment.
-const STRIDE: usize = 301;
+const STRIDE: usize = 341;
 
 /// A member: its place in a layout, and its bytes in a `KlBody`.
 struct Member(fn(&mut KlLayout) -> &mut i32, usize, usize);
@@ -26,7 +26,20 @@ fn turning() -> Vec<Member> {
 }
 
 fn optional() -> Vec<Member> {
-    members![id, force, torque, friction, restitution, category, ignore, flags]
+    members![
+        id,
+        force,
+        torque,
+        friction,
+        restitution,
+        category,
+        ignore,
+        flags,
+        linearDamping,
+        angularDamping,
+        gravityScale,
+        rollingResistance
+    ]
 }
 
 fn every_member() -> Vec<Member> {
@@ -116,6 +129,8 @@ fn every_form_of_layout_gives_the_bits_of_the_ready_made_body() {
             (body.friction, body.restitution) = (index as f32 / 20.0, index as f32 / 40.0);
             (body.category, body.ignore) = (1 << (index % 4), u32::from(index % 5 == 0));
             (body.force[0], body.flags) = (0.1, [0, 0, 0, 0, 0, KL_SENSOR, KL_ENGINE_MOVES][index % 7]);
+            (body.linearDamping, body.angularDamping, body.rollingResistance) = (0.1, 0.2, 0.01);
+            (body.gravityScale, body.flags) = (0.5 + index as f32 / 20.0, body.flags | KL_SCALE_GRAVITY);
             set_torque(body, 0.02);
         }
         Engine::new(every_member(), options, &mut world).follow(&mut world);
@@ -219,6 +234,7 @@ fn null_body_and_null_shape_are_invalid_bodies() {
     for _ in 0..2 {
         assert_eq!(unsafe { klStep(scene.scene, pointers.as_mut_ptr().cast(), pointers.len() as i32, DT) }, 2);
         assert_eq!(scene.bad_bodies(), [0, 2].map(|index| KlBadBody { index, error: KL_ERROR_NULL }));
+        assert_eq!([0, 2].map(|index| scene.bad_member(index)), ["shape", ""]);
     }
 }
 
@@ -257,5 +273,5 @@ fn layout_that_cannot_be_right_is_refused() {
     }
     assert_eq!(answer(&|layout| layout.stride = 0), KL_ERROR_LAYOUT);
     assert_eq!(answer(&|layout| layout.structSize = 8), KL_ERROR_LAYOUT);
-    assert_eq!(answer(&|layout| layout.options = if AXES == 3 { 16 } else { KL_XYZW }), KL_ERROR_RESERVED);
+    assert_eq!(answer(&|layout| layout.options = if AXES == 3 { 2 * KL_MASK } else { KL_XYZW }), KL_ERROR_RESERVED);
 }

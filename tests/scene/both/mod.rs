@@ -14,6 +14,7 @@ mod bouncing;
 mod continuous;
 mod edits;
 mod hook;
+mod forms;
 mod large;
 mod laws;
 mod layouts;

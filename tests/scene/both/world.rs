@@ -1,6 +1,6 @@
 //! A scene with its bodies. Tests speak in metres and in 3D vectors, whatever the unit and the dimension.
 
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::ops::{Index, IndexMut};
 use std::{array, ptr, slice};
 
@@ -268,6 +268,10 @@ impl World {
 
     pub fn bad_bodies(&self) -> Vec<KlBadBody> {
         listed(|out, capacity| unsafe { klBadBodies(self.scene, out, capacity) })
+    }
+
+    pub fn bad_member(&self, index: i32) -> &'static str {
+        unsafe { CStr::from_ptr(klBadMember(self.scene, index)) }.to_str().unwrap()
     }
 
     pub fn contacts(&self) -> Vec<KlContact> {

@@ -68,7 +68,7 @@ fn inertia_that_could_add_energy_and_a_zero_quaternion_are_invalid() {
         [1.0, 2.0, 0.0, 2.0, 1.0, 0.0, 0.0, 0.0, 1.0],
         [1.0, -0.9, -0.9, -0.9, 1.0, -0.9, -0.9, -0.9, 1.0],
         [1.0, 0.5, 0.0, -0.5, 1.0, 0.0, 0.0, 0.0, 1.0],
-        [0.0, 1.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0],
+        [1e-6, 1.0, 0.0, 1.0, 1e-6, 0.0, 0.0, 0.0, 0.0],
     ];
     let mut world = World::weightless();
     for matrix in matrices {
