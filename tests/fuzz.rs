@@ -6,7 +6,7 @@ use std::{fs, iter};
 #[path = "support/random.rs"]
 pub mod random;
 #[path = "../fuzz/src/lib.rs"]
-mod targets;
+pub mod targets;
 
 fn run(name: &str, target: fn(&[u8]), cases: u64, length: usize) {
     let kept = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/kept").join(name);

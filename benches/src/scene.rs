@@ -15,15 +15,16 @@ use crate::world::{Body, Convex, DT, Engine, Motion, SUBSTEPS, Shape, World, coo
 macro_rules! scene {
     (
         $Scene:ident, $N:literal: $KlScene:ident, $KlSettings:ident, $KlBody:ident, $KlShape:ident,
-        $klDefaultSettings:ident, $klSceneCreate:ident, $klSceneDestroy:ident, $klSceneChanged:ident, $klStep:ident,
-        $klIsAsleep:ident, $klBodyInit:ident, $klHullCreate:ident, $klMeshCreate:ident, $klCompoundCreate:ident,
-        $klGeometryDestroy:ident
+        $klDefaultSettings:ident, $klSceneCreate:ident, $klSceneConfigure:ident, $klSceneDestroy:ident,
+        $klSceneChanged:ident, $klStep:ident, $klIsAsleep:ident, $klBodyInit:ident, $klHullCreate:ident,
+        $klMeshCreate:ident, $klCompoundCreate:ident, $klGeometryDestroy:ident
     ) => {
         /// A scene's handle, with the bodies and shapes that a game keeps.
         pub struct $Scene {
             pub width: &'static Width,
             pub handle: *mut $KlScene,
             pub bodies: Vec<$KlBody>,
+            settings: $KlSettings,
             shapes: Vec<$KlShape>,
             friction: f32,
             restitution: f32,
@@ -45,9 +46,15 @@ macro_rules! scene {
                 let shapes = world.shapes.iter().map(|shape| Self::shape(width, shape)).collect();
                 let bodies = Vec::new();
                 let mut scene =
-                    Self { width, handle, bodies, shapes, friction, restitution, tells_changes, last_id: 0 };
+                    Self { width, handle, bodies, settings, shapes, friction, restitution, tells_changes, last_id: 0 };
                 world.bodies.iter().for_each(|body| scene.add(body));
                 scene
+            }
+
+            /// From here on, the caller steps structs of its own through the handle.
+            pub fn set_layout(&mut self, layout: &KlLayout) {
+                let settings = $KlSettings { layout, ..self.settings };
+                succeed(unsafe { call!(self.width => $klSceneConfigure(self.handle, &settings)) });
             }
 
             fn shape(width: &Width, shape: &Shape) -> $KlShape {
@@ -150,13 +157,13 @@ macro_rules! scene {
 
 scene! {
     Scene2D, 2: KlScene2D, KlSettings2D, KlBody2D, KlShape2D,
-    klDefaultSettings2D, klSceneCreate2D, klSceneDestroy2D, klSceneChanged2D, klStep2D,
+    klDefaultSettings2D, klSceneCreate2D, klSceneConfigure2D, klSceneDestroy2D, klSceneChanged2D, klStep2D,
     klIsAsleep2D, klBodyInit2D, klHullCreate2D, klMeshCreate2D, klCompoundCreate2D, klGeometryDestroy2D
 }
 
 scene! {
     Scene3D, 3: KlScene3D, KlSettings3D, KlBody3D, KlShape3D,
-    klDefaultSettings3D, klSceneCreate3D, klSceneDestroy3D, klSceneChanged3D, klStep3D,
+    klDefaultSettings3D, klSceneCreate3D, klSceneConfigure3D, klSceneDestroy3D, klSceneChanged3D, klStep3D,
     klIsAsleep3D, klBodyInit3D, klHullCreate3D, klMeshCreate3D, klCompoundCreate3D, klGeometryDestroy3D
 }
 

@@ -9,6 +9,8 @@ mod d3;
 mod input;
 mod legacy;
 mod output;
+#[path = "../../tests/support/structs.rs"]
+pub mod structs;
 
 use input::Input;
 

@@ -1,12 +1,12 @@
 //! A scene with its bodies, and all that an engine may do to them.
 
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::{array, ptr};
 
-use kolari::ffi::{KL_SENSOR, KlIgnore};
+use kolari::ffi::{KL_ERROR_NOT_FINITE, KL_ERROR_NULL, KL_SENSOR, KlIgnore};
 
-use super::bodies::Loan;
 use super::input::shown;
+use super::lender::Lender;
 use super::output::{Output, assert_finite, bytes_of, status};
 use super::queries::{Placed, check_hit, check_manifold};
 use super::*;
@@ -16,8 +16,7 @@ const MOST_BODIES: usize = 40;
 
 pub struct World {
     scene: *mut KlScene,
-    /// Those of the scene's layout.
-    options: u32,
+    lender: Lender,
     bodies: Vec<KlBody>,
     built: Vec<Geometry>,
     /// What klFindContacts last found, however stale.
@@ -31,7 +30,11 @@ impl World {
         let (mut scene, built) = (ptr::null_mut(), if input.one_in(2) { Geometry::several(input) } else { Vec::new() });
         assert_eq!(unsafe { klSceneCreate(&mut scene, &default_settings(input)) }, 0);
         let last_id = input.one_in(2).then_some(0);
-        let mut world = Self { scene, options: 0, bodies: Vec::new(), built, contacts: Vec::new(), last_id };
+        let mut world =
+            Self { scene, lender: Lender::default(), bodies: Vec::new(), built, contacts: Vec::new(), last_id };
+        if input.one_in(3) {
+            world.configure(input);
+        }
         (0..2 + input.below(5)).for_each(|_| world.add(input));
         world
     }
@@ -56,6 +59,7 @@ impl World {
             20 => _ = self.read(input, |scene, bodies, count| unsafe { klSceneUpdate(scene, bodies, count) }),
             22 if input.one_in(2) => self.name_changes(input),
             21 if input.one_in(4) => unsafe { klSceneReset(self.scene) },
+            23 if input.one_in(2) => self.strike(input),
             _ => self.query(input),
         }
     }
@@ -124,7 +128,8 @@ impl World {
     }
 
     fn configure(&mut self, input: &mut Input) {
-        let (layout, counts) = (input.one_in(2).then(|| bodies::layout(input)), [4, 1, 2, 8].map(|n| input.integer(n)));
+        let (lender, layout) = (!input.one_in(3)).then(|| Lender::with_layout(input)).unzip();
+        let counts = [4, 1, 2, 8].map(|n| input.integer(n));
         let mixes = [0, 0, 0, 1, 2, 3, 4, input.integer(5)];
         let settings = KlSettings {
             layout: layout.as_ref().map_or(ptr::null(), ptr::from_ref),
@@ -145,28 +150,40 @@ impl World {
             ..default_settings(input)
         };
         if status(unsafe { klSceneConfigure(self.scene, &shown("settings", settings)) }) == 0 {
-            self.options = layout.map_or(0, |layout| layout.options);
+            self.lender = lender.unwrap_or_default();
         }
     }
 
     /// Makes a call that must leave the bodies alone.
     fn read(&mut self, input: &mut Input, call: impl FnOnce(*mut KlScene, *mut c_void, i32) -> i32) -> i32 {
-        let mut loan = Loan::new(input, &self.bodies, self.options);
-        let code = status(call(self.scene, loan.argument(), input.count(self.bodies.len())));
-        loan.repay(&mut self.bodies, |_| false);
-        code
+        let (code, moved) = self.lender.lend(input, &mut self.bodies, |bodies, count| call(self.scene, bodies, count));
+        assert!(moved.is_empty(), "{moved:?} changed");
+        status(code)
     }
 
     /// Makes a call that moves bodies, and returns how many it skipped.
     fn write(&mut self, input: &mut Input, call: impl FnOnce(*mut KlScene, *mut c_void, i32) -> i32) -> i32 {
-        let (mut loan, mut bad) = (Loan::new(input, &self.bodies, self.options), Output::new(self.bodies.len()));
-        let code = shown("skipped", status(call(self.scene, loan.argument(), input.count(self.bodies.len()))));
+        let (code, moved) = self.lender.lend(input, &mut self.bodies, |bodies, count| call(self.scene, bodies, count));
+        let (code, mut bad) = (shown("skipped", status(code)), Output::new(self.bodies.len()));
         let listed = unsafe { klBadBodies(self.scene, bad.pointer(), bad.capacity()) };
         let bad = bad.written(listed);
         assert!(code < 0 || code == listed);
         assert!(bad.iter().all(|bad| status(bad.error) < 0));
-        loan.repay(&mut self.bodies, |index| code >= 0 && bad.iter().all(|bad| bad.index != index as i32));
+        assert!(moved.iter().all(|&index| code >= 0 && bad.iter().all(|bad| bad.index != index)), "{moved:?} changed");
+        for bad in bad {
+            let member = unsafe { CStr::from_ptr(klBadMember(self.scene, bad.index)) };
+            assert!(!member.is_empty() || matches!(bad.error, KL_ERROR_NULL | KL_ERROR_NOT_FINITE));
+        }
         code
+    }
+
+    fn strike(&mut self, input: &mut Input) {
+        let [impulse, point] = shown("blow", [(); 2].map(|()| input.numbers::<AXES>(input.unit)));
+        let [index, _] = self.pair(input);
+        let (code, moved) = self.lender.lend(input, &mut self.bodies, |bodies, count| unsafe {
+            klSceneApplyImpulse(self.scene, bodies, count, index, impulse.as_ptr(), point.as_ptr())
+        });
+        assert!(status(code) <= 0 && moved.iter().all(|&moved| code == 0 && moved == index), "{moved:?} changed");
     }
 
     fn step(&mut self, input: &mut Input) {

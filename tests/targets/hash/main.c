@@ -72,5 +72,7 @@ int main(int argc, char **argv) {
   hashQueries3D();
   hashScene2D();
   hashScene3D();
+  hashLayouts2D();
+  hashLayouts3D();
   return 0;
 }
