@@ -5,7 +5,10 @@
 mod heap;
 #[path = "../support/random.rs"]
 pub mod random;
+#[path = "../support/structs.rs"]
+pub mod structs;
 
 mod geometry;
+mod layouts;
 mod scenes;
 mod soak;

@@ -2,7 +2,7 @@
 
 use libc::{c_int, c_void};
 
-use super::handle::Handle;
+use super::handle::{Handle, contained};
 use super::{KlScene2D, KlScene3D};
 use crate::ffi::entry::answer;
 use crate::ffi::pointer::{checked_index, vector};
@@ -21,7 +21,7 @@ unsafe fn push<D: Abi>(
     answer(|| unsafe {
         let array = Handle::array(scene, bodies, count)?;
         let index = checked_index(index, array.len())?;
-        apply_impulse_at(&array, index, vector(impulse)?, vector(point)?)?;
+        contained(|| apply_impulse_at(&array, index, vector(impulse)?, vector(point)?))?;
         (*scene).memory.cache.name(index as u32);
         Ok(0)
     })
