@@ -1,14 +1,15 @@
 //! The plane, for the code in both/.
 
 use kolari::ffi::{
-    KlBody2D as KlBody, KlContact2D as KlContact, KlContactRule2D as KlContactRule, KlGeometry2D as KlGeometry, KlHit2D as KlHit,
-    KlManifold2D as KlManifold, KlScene2D as KlScene, KlSettings2D as KlSettings, KlShape2D as KlShape,
-    klApplyImpulse2D as klApplyImpulse, klBadBodies2D as klBadBodies, klBadMember2D as klBadMember,
-    klBodyInit2D as klBodyInit, klBounds2D as klBounds, klCollide2D as klCollide, klCollidePairs2D as klCollidePairs,
-    klCompoundCreate2D as klCompoundCreate, klDefaultSettings2D as klDefaultSettings, klDistance2D as klDistance,
-    klFindContacts2D as klFindContacts, klFindPairs2D as klFindPairs, klGeometryDestroy2D as klGeometryDestroy,
-    klHullCreate2D as klHullCreate, klHullFaces2D as klHullFaces, klHullPoints2D as klHullPoints,
-    klIntegrate2D as klIntegrate, klIsAsleep2D as klIsAsleep, klMass2D as klMass, klMeshCreate2D as klMeshCreate,
+    KlBody2D as KlBody, KlContact2D as KlContact, KlContactRule2D as KlContactRule, KlGeometry2D as KlGeometry,
+    KlHit2D as KlHit, KlManifold2D as KlManifold, KlScene2D as KlScene, KlSettings2D as KlSettings,
+    KlShape2D as KlShape, klApplyImpulse2D as klApplyImpulse, klBadBodies2D as klBadBodies,
+    klBadMember2D as klBadMember, klBodyInit2D as klBodyInit, klBounds2D as klBounds, klCollide2D as klCollide,
+    klCollidePairs2D as klCollidePairs, klCompoundCreate2D as klCompoundCreate,
+    klDefaultSettings2D as klDefaultSettings, klDistance2D as klDistance, klFindContacts2D as klFindContacts,
+    klFindPairs2D as klFindPairs, klGeometryDestroy2D as klGeometryDestroy, klHullCreate2D as klHullCreate,
+    klHullFaces2D as klHullFaces, klHullPoints2D as klHullPoints, klIntegrate2D as klIntegrate,
+    klIsAsleep2D as klIsAsleep, klMass2D as klMass, klMeshCreate2D as klMeshCreate,
     klMeshCreateWithFlags2D as klMeshCreateWithFlags, klRayCast2D as klRayCast,
     klResolveContacts2D as klResolveContacts, klSceneApplyImpulse2D as klSceneApplyImpulse,
     klSceneChanged2D as klSceneChanged, klSceneConfigure2D as klSceneConfigure, klSceneContacts2D as klSceneContacts,

@@ -162,6 +162,6 @@ fn discs_and_cones_fall_asleep_on_the_surface_of_rough_ground() {
         let body = world.add(kind, size, 1.0, place);
         world.tumble(body, 2.0);
         assert!(world.sleeps_within(20.0), "round {round}");
-        assert!(gap(&world[0], &world[body]) > -0.007, "round {round} {} {:?} {:#?}", gap(&world[0], &world[body]), world[body], world.contacts().iter().map(|c| format!("{:?} {:?}", c.manifold, c.impulses)).collect::<Vec<_>>()); // DBG
+        assert!(gap(&world[0], &world[body]) > -0.007, "round {round}");
     }
 }
