@@ -1032,6 +1032,109 @@ typedef struct {
  */
 int klLayoutInit(KlLayout *layout, size_t structSize);
 
+/* ---- Contacts between bodies ---- */
+
+/**
+ * Where two bodies touch, and how hard. A pair with a mesh or compound may have several.
+ */
+typedef struct {
+  /**
+   * The indices of the manifold's first and second body.
+   */
+  int bodies[2];
+  /**
+   * Their ids.
+   */
+  unsigned int ids[2];
+  /**
+   * In the world.
+   */
+  KlManifold3D manifold;
+  /**
+   * For each point, the impulse along the normal on the first body. The second gets the opposite.
+   */
+  float impulses[4];
+  /**
+   * The impulse of friction on the first body.
+   */
+  float friction[3];
+  /**
+   * KL_SENSOR if either body is one.
+   */
+  unsigned int flags;
+  /**
+   * Must be zero.
+   */
+  unsigned int reserved[4];
+} KlContact3D;
+
+/**
+ * What a contact hook decides. A number that it leaves negative, not finite or out of range stays as it was.
+ */
+typedef struct {
+  /**
+   * With 0, the contact pushes nothing in this step, and counts as not touching. It comes as 1, or as 0 where a
+   * one-way body lets the other pass.
+   */
+  int enabled;
+  /**
+   * It comes as the scene has mixed it.
+   */
+  float friction;
+  /**
+   * Likewise. From 0 to 1.
+   */
+  float restitution;
+  /**
+   * The velocity of the second body's surface, in world axes, besides the body's own: a belt. Only its part across
+   * the normal counts. It comes as zero, and any other keeps the bodies awake.
+   */
+  float surfaceVelocity[3];
+  /**
+   * Leave as it is.
+   */
+  unsigned int reserved[4];
+} KlContactRule3D;
+
+/**
+ * Is called before klStep3D or klResolveContacts3D solves a contact in which either body has the flag KL_HOOK and one
+ * is awake, on the caller's thread and in a fixed order. It may change the rule. The contact names the bodies, their
+ * children and their triangles. It has no impulses yet, and may still have a gap. A fast body's may come several
+ * times in a step, and a sensor's do not come.
+ *
+ * It may read the bodies, which are as the call found them. It must not change them, or call this scene.
+ */
+typedef void (*KlContactHook3D)(const KlContact3D *contact, KlContactRule3D *rule, void *user);
+
+/**
+ * The 2D twin of KlContact3D.
+ */
+typedef struct {
+  int bodies[2];
+  unsigned int ids[2];
+  KlManifold2D manifold;
+  float impulses[2];
+  float friction[2];
+  unsigned int flags;
+  unsigned int reserved[4];
+} KlContact2D;
+
+/**
+ * The 2D twin of KlContactRule3D.
+ */
+typedef struct {
+  int enabled;
+  float friction;
+  float restitution;
+  float surfaceVelocity[2];
+  unsigned int reserved[4];
+} KlContactRule2D;
+
+/**
+ * The 2D twin of KlContactHook3D.
+ */
+typedef void (*KlContactHook2D)(const KlContact2D *contact, KlContactRule2D *rule, void *user);
+
 /* ---- Scenes ---- */
 
 /**
@@ -1372,53 +1475,6 @@ int klIsAsleep3D(const KlScene3D *scene, int index);
  * The 2D twin of klIsAsleep3D.
  */
 int klIsAsleep2D(const KlScene2D *scene, int index);
-
-/**
- * Where two bodies touch, and how hard. A pair with a mesh or compound may have several.
- */
-typedef struct {
-  /**
-   * The indices of the manifold's first and second body.
-   */
-  int bodies[2];
-  /**
-   * Their ids.
-   */
-  unsigned int ids[2];
-  /**
-   * In the world.
-   */
-  KlManifold3D manifold;
-  /**
-   * For each point, the impulse along the normal on the first body. The second gets the opposite.
-   */
-  float impulses[4];
-  /**
-   * The impulse of friction on the first body.
-   */
-  float friction[3];
-  /**
-   * KL_SENSOR if either body is one.
-   */
-  unsigned int flags;
-  /**
-   * Must be zero.
-   */
-  unsigned int reserved[4];
-} KlContact3D;
-
-/**
- * The 2D twin of KlContact3D.
- */
-typedef struct {
-  int bodies[2];
-  unsigned int ids[2];
-  KlManifold2D manifold;
-  float impulses[2];
-  float friction[2];
-  unsigned int flags;
-  unsigned int reserved[4];
-} KlContact2D;
 
 /**
  * The contacts of the last step, those of sleeping bodies and sensors included, with the impulses of the whole step.

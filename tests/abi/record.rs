@@ -37,7 +37,8 @@ struct Interface {
     lines: Vec<String>,
     /// For structs that start with their size: a line for each place where an older version can have ended.
     earlier_sizes: Vec<String>,
-    structs: HashMap<String, Layout>,
+    /// Those of the structs and the pointers to functions.
+    layouts: HashMap<String, Layout>,
 }
 
 impl Interface {
@@ -47,7 +48,8 @@ impl Interface {
             match declaration {
                 Declaration::Constant { name, value } => interface.add(format!("CONSTANT({name}, {value})")),
                 Declaration::Struct { name, members } => interface.add_struct(name, members),
-                Declaration::Typedef(text) | Declaration::Function(text) => interface.add(format!("{text};")),
+                Declaration::Typedef(text) => interface.add_typedef(text),
+                Declaration::Function(text) => interface.add(format!("{text};")),
             }
         }
         interface
@@ -57,6 +59,13 @@ impl Interface {
     fn add(&mut self, line: String) {
         if !self.lines.contains(&line) {
             self.lines.push(line);
+        }
+    }
+
+    fn add_typedef(&mut self, text: &str) {
+        self.add(format!("{text};"));
+        if let Some((name, _)) = text.split_once("(*").and_then(|(_, rest)| rest.split_once(')')) {
+            self.layouts.insert(name.to_owned(), Layout { size: POINTER, align: POINTER });
         }
     }
 
@@ -83,7 +92,7 @@ impl Interface {
         }
         let size = rounded_up(end, align);
         self.add(size_line(size));
-        self.structs.insert(name.to_owned(), Layout { size, align });
+        self.layouts.insert(name.to_owned(), Layout { size, align });
     }
 
     /// Types such as `long` and `double` are absent on purpose: targets of one word size lay them out differently.
@@ -91,7 +100,7 @@ impl Interface {
         let size = match element {
             "int" | "unsigned int" | "float" => [4; 2],
             _ if element == "size_t" || element.ends_with('*') => POINTER,
-            _ => return *self.structs.get(element).unwrap_or_else(|| panic!("the layout of `{element}` is not known")),
+            _ => return *self.layouts.get(element).unwrap_or_else(|| panic!("the layout of `{element}` is not known")),
         };
         Layout { size, align: size }
     }
