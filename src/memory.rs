@@ -58,8 +58,8 @@ impl<T> Buffer<T> {
     #[cold]
     #[inline(never)]
     fn grow(&mut self, more: usize) -> Result<()> {
-        // Lists of indices double. Large records are most of a scene's memory, and grow by a quarter.
-        let growth = if size_of::<T>() <= SMALL_ITEM { self.0.capacity() } else { self.0.capacity() / 4 };
+        // Lists of indices double. Large records are most of a scene's memory, and grow by an eighth.
+        let growth = if size_of::<T>() <= SMALL_ITEM { self.0.capacity() } else { self.0.capacity() / 8 };
         self.0.try_reserve_exact(more.max(growth + MIN_GROWTH)).map_err(|_| Error::Memory)
     }
 

@@ -15,6 +15,8 @@ use crate::scene::description::Shapes;
 use crate::scene::manifold_pool::{ManifoldPool, NO_MANIFOLD};
 use crate::simd::prefetch;
 
+/// A disc that is tilted at all rolls on its rim, between its points. So to be a face, it must be this much more level.
+const RIM_LEVEL: f32 = 0.1;
 /// Bodies that close by more than this many times the smaller's reach are swept before anything else. Looking that far
 /// around a body would bring in much that it never meets.
 const FAST: f32 = 2.0;
@@ -87,7 +89,8 @@ impl<D: Dynamics> General<D> {
                     Some(gap) if self.fresh.is_empty() => validity.set_apart(gap - margin),
                     Some(_) => {
                         let rocks = pair.bodies.iter().any(|&slot| bodies.tag(slot).rocks);
-                        let face = self.fresh.iter().any(|manifold| is_face(manifold.patch(), motion.size));
+                        let size = if rocks { RIM_LEVEL * motion.size } else { motion.size };
+                        let face = self.fresh.iter().any(|manifold| is_face(manifold.patch(), size));
                         validity.set_in_contact(margin, Support::new(face, rocks), pair.grounded);
                         if pair.grounded {
                             validity.limit_drift(GROUNDED_DRIFT * margin / motion.size);
