@@ -55,6 +55,11 @@ impl<T> Buffer<T> {
         if self.0.capacity() - self.0.len() >= more { Ok(()) } else { self.grow(more) }
     }
 
+    /// Makes room for `length` items in all.
+    pub fn reserve_total(&mut self, length: usize) -> Result<()> {
+        self.reserve(length.saturating_sub(self.len()))
+    }
+
     #[cold]
     #[inline(never)]
     fn grow(&mut self, more: usize) -> Result<()> {
@@ -123,14 +128,14 @@ impl<T: Clone> Buffer<T> {
 
     /// Sets the length, filling any new places with `item`.
     pub fn resize(&mut self, length: usize, item: T) -> Result<()> {
-        self.reserve(length.saturating_sub(self.len()))?;
+        self.reserve_total(length)?;
         self.0.resize(length, item);
         Ok(())
     }
 
     /// Makes the buffer `length` copies of `item`.
     pub fn refill(&mut self, length: usize, item: T) -> Result<()> {
-        self.reserve(length.saturating_sub(self.len()))?;
+        self.reserve_total(length)?;
         self.clear();
         self.resize(length, item)
     }

@@ -155,6 +155,15 @@ impl<D: Dynamics> BodySet<D> {
         self.counts[role as usize] > 0
     }
 
+    /// Sets the number of indices. A level that comes all at once gets just the room that it needs.
+    pub fn resize(&mut self, count: usize) -> Result<()> {
+        self.tags.reserve_total(count)?;
+        self.rigids.reserve_total(count)?;
+        self.options.reserve_total(count)?;
+        self.proxies.reserve_total(count)?;
+        self.slots.resize(count, NO_BODY)
+    }
+
     /// Finds a slot for a new body, which is absent.
     pub fn add(&mut self) -> Result<u32> {
         self.counts[Role::Absent as usize] += 1;

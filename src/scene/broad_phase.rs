@@ -92,6 +92,11 @@ impl<D: Dimension> BroadPhase<D> {
         [self.static_bodies(), self.sleeping_bodies(), self.awake_bodies()]
     }
 
+    /// Sets memory aside for so many slots.
+    pub fn reserve(&mut self, slots: usize) -> Result<()> {
+        self.leaves.reserve_total(slots)
+    }
+
     /// Makes room for so many slots.
     pub fn grow(&mut self, slots: usize) -> Result<()> {
         let (empty, filter) = (Aabb::empty(), Filter::default());

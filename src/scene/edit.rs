@@ -36,7 +36,8 @@ impl<D: Dynamics> Scene<D> {
     /// Sets the number of bodies. Each index that is new must then be given one.
     pub fn resize(&mut self, count: usize) -> Result<()> {
         require(count <= MAX_BODIES, Error::Limit)?;
-        self.bodies.slots.resize(count, NO_BODY)
+        self.broad_phase.reserve(count)?;
+        self.bodies.resize(count)
     }
 
     /// Makes a slot for a new body at an index. It is absent until it is [`Self::put`].

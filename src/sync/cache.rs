@@ -205,6 +205,8 @@ impl<D: Abi> BodyCache<D> {
         }
         scene.resize(count)?;
         self.ids.resize(count, 0)?;
+        self.bodies.reserve_total(count)?;
+        self.shapes.reserve_total(count)?;
         for &Arrival { id, index, mut slot } in self.renumbering.arrivals() {
             if slot == NO_BODY {
                 slot = scene.insert(index)?;
