@@ -50,7 +50,7 @@ extern "C" {
 #define KL_ERROR_RANGE -3
 
 /**
- * A shape's kind is unknown, absent from this dimension, or not that of its geometry.
+ * A joint's or a shape's kind is unknown, absent from this dimension, or not that of its geometry.
  */
 #define KL_ERROR_KIND -4
 
@@ -85,12 +85,12 @@ extern "C" {
 #define KL_ERROR_LAYOUT -10
 
 /**
- * Two bodies have the same id.
+ * Two bodies, or two joints, have the same id.
  */
 #define KL_ERROR_DUPLICATE_ID -11
 
 /**
- * There are more points, triangles, bodies or contacts than the stated limit.
+ * There are more points, triangles, bodies, joints or contacts than the stated limit.
  */
 #define KL_ERROR_LIMIT -12
 
@@ -1325,8 +1325,8 @@ int klSceneChanged3D(KlScene3D *scene, const int *indices, int count);
 int klSceneChanged2D(KlScene2D *scene, const int *indices, int count);
 
 /**
- * Forgets every body and contact, so that the scene gives the results of a new one. It keeps its settings and its
- * memory. Null is ignored.
+ * Forgets every body and contact, so that the scene gives the results of a new one. It keeps its settings, its
+ * memory and its list of joints, which are whole again. Null is ignored.
  */
 void klSceneReset3D(KlScene3D *scene);
 
@@ -1488,6 +1488,286 @@ int klSceneContacts3D(const KlScene3D *scene, KlContact3D *contacts, int capacit
  * The 2D twin of klSceneContacts3D.
  */
 int klSceneContacts2D(const KlScene2D *scene, KlContact2D *contacts, int capacity);
+
+/* ---- Joints ---- */
+
+/**
+ * A limit that is none.
+ */
+#define KL_UNLIMITED 1e18f
+
+/**
+ * The most joints in a scene.
+ */
+#define KL_MAX_JOINTS 16777216
+
+/**
+ * A kind of joint, also called revolute: only turn[0] is free.
+ */
+#define KL_HINGE 1
+
+/**
+ * A kind of joint, also called prismatic: only slide[0] is free.
+ */
+#define KL_SLIDER 2
+
+/**
+ * A kind of joint, also called spherical: every turn is free. In 2D it is a hinge.
+ */
+#define KL_BALL_JOINT 3
+
+/**
+ * A kind of joint: nothing is free.
+ */
+#define KL_WELD 4
+
+/**
+ * A kind of joint: only the distance is locked, at what it is now. Set its lower to 0 for a rope.
+ */
+#define KL_ROD 5
+
+/**
+ * A kind of joint: turn[0], the axle, and slide[1], the suspension, are free. Open turn[1] to steer.
+ */
+#define KL_WHEEL 6
+
+/**
+ * A kind of joint: all is free. Give it springs to drag a body, or nothing to stop a pair colliding.
+ */
+#define KL_LOOSE 7
+
+/**
+ * A joint's flag: its two bodies still collide.
+ */
+#define KL_JOINT_COLLIDE 1
+
+/**
+ * What one degree of freedom of a joint may do, in lengths or in radians. All zero locks it at zero.
+ */
+typedef struct {
+  /**
+   * Its limits. If they are equal it is locked there, and has no spring or motor. -KL_UNLIMITED and KL_UNLIMITED leave
+   * it free. A turn's lie within -pi to pi: with one beyond that, it stops at half a turn, and with both it is free.
+   */
+  float lower;
+  /**
+   * See lower.
+   */
+  float upper;
+  /**
+   * Where its spring is at rest. A turn goes there the short way.
+   */
+  float target;
+  /**
+   * The spring's frequency for the two bodies on this axis alone, in cycles for each unit of time. 0 is no spring.
+   */
+  float hertz;
+  /**
+   * 1 is critical damping.
+   */
+  float dampingRatio;
+  /**
+   * The greatest force or torque of the spring. 0 is no cap.
+   */
+  float maxSpringForce;
+  /**
+   * That of its motor. At speed 0 a motor is dry friction.
+   */
+  float speed;
+  /**
+   * The greatest force or torque of the motor. 0 is no motor.
+   */
+  float maxMotorForce;
+} KlAxis;
+
+/**
+ * A joint: a frame on each of two bodies, and what the second may do in the first. klJointInit3D fills one in.
+ */
+typedef struct {
+  /**
+   * The indices of the bodies, or -1 for the world. One is read only if its id is 0.
+   */
+  int bodies[2];
+  /**
+   * The ids of the bodies. With these the joint follows them through the array.
+   */
+  unsigned int ids[2];
+  /**
+   * Unique in the list, so that it may be reordered. With 0, the joint goes by its index.
+   */
+  unsigned int id;
+  /**
+   * KL_JOINT_COLLIDE.
+   */
+  unsigned int flags;
+  /**
+   * The origin of the joint's frame, in each body's own.
+   */
+  float anchor[2][3];
+  /**
+   * Its orientation there, as w, x, y, z.
+   */
+  float frame[2][4];
+  /**
+   * The second anchor along each axis of the first frame.
+   */
+  KlAxis slide[3];
+  /**
+   * The rotation is a twist about x, turn[0], and then a swing, whose rotation vector is turn[1] and turn[2]. Limits on
+   * both of those make an elliptic cone.
+   */
+  KlAxis turn[3];
+  /**
+   * Between the anchors.
+   */
+  KlAxis distance;
+  /**
+   * It breaks when the length of its force passes this. 0 never breaks.
+   */
+  float breakForce;
+  /**
+   * Likewise for its torque.
+   */
+  float breakTorque;
+  /**
+   * Must be zero.
+   */
+  unsigned int reserved[6];
+} KlJoint3D;
+
+/**
+ * The 2D twin of KlJoint3D. Its frames and its turn are angles.
+ */
+typedef struct {
+  int bodies[2];
+  unsigned int ids[2];
+  unsigned int id;
+  unsigned int flags;
+  float anchor[2][2];
+  float frame[2];
+  KlAxis slide[2];
+  KlAxis turn[1];
+  KlAxis distance;
+  float breakForce;
+  float breakTorque;
+  unsigned int reserved[6];
+} KlJoint2D;
+
+/**
+ * What the last step made of a joint. The numbers of one that is broken, or took no part, are zero.
+ */
+typedef struct {
+  /**
+   * After the step.
+   */
+  float slide[3];
+  /**
+   * From -pi to pi.
+   */
+  float turn[3];
+  /**
+   * Between the anchors.
+   */
+  float distance;
+  /**
+   * The step's mean on the second body, in world axes, with limits, springs and motors. A step that is shorter than
+   * the recent ones changes it only in proportion.
+   */
+  float force[3];
+  /**
+   * Likewise, about its anchor.
+   */
+  float torque[3];
+  /**
+   * 1 once it has broken. Its bodies then collide, and it stays broken while it stays in the list.
+   */
+  int broken;
+  /**
+   * Why it took no part: KL_ERROR_INDEX if a body is gone or invalid, KL_ERROR_RANGE if both names mean one body.
+   */
+  int error;
+  /**
+   * Set to zero.
+   */
+  unsigned int reserved[3];
+} KlJointState3D;
+
+/**
+ * The 2D twin of KlJointState3D.
+ */
+typedef struct {
+  float slide[2];
+  float turn[1];
+  float distance;
+  float force[2];
+  float torque[1];
+  int broken;
+  int error;
+  unsigned int reserved[3];
+} KlJointState2D;
+
+/**
+ * Fills in a joint of one of the named kinds, between two bodies as they now stand. Either index may be -1, the world.
+ * Both frames get the same world axes, the bodies' ids are copied, and the rest is zero. The scene is only asked for its
+ * layout.
+ *
+ * The points and axes are in the world. A null anchor2 is anchor1, and a null xAxis is the world's. A null yAxis is the
+ * world's y made square to x, or else its z. The axes need not be of unit length.
+ *
+ * Returns 0, KL_ERROR_KIND, KL_ERROR_INDEX, KL_ERROR_RANGE for a body with itself, or KL_ERROR_DEGENERATE for an axis
+ * that is zero or two that are parallel.
+ */
+int klJointInit3D(KlJoint3D *joint,
+                  int kind,
+                  const KlScene3D *scene,
+                  const void *bodies,
+                  int count,
+                  int first,
+                  int second,
+                  const float anchor1[3],
+                  const float anchor2[3],
+                  const float xAxis[3],
+                  const float yAxis[3]);
+
+/**
+ * The 2D twin of klJointInit3D.
+ */
+int klJointInit2D(KlJoint2D *joint,
+                  int kind,
+                  const KlScene2D *scene,
+                  const void *bodies,
+                  int count,
+                  int first,
+                  int second,
+                  const float anchor1[2],
+                  const float anchor2[2],
+                  const float xAxis[2]);
+
+/**
+ * Gives a scene its list of joints, of which it keeps a copy. Call it whenever the list changes: every frame is cheap,
+ * and wakes only the bodies of joints that were added, changed or removed. Only klStep3D solves joints, but all pair
+ * finding heeds KL_JOINT_COLLIDE.
+ *
+ * Returns 0. After an error the old list stays: KL_ERROR_RANGE for a lower above its upper, a negative hertz or force,
+ * or a body joined to itself; KL_ERROR_DUPLICATE_ID; KL_ERROR_LIMIT. A body that is not there is no error yet: see
+ * KlJointState3D.
+ */
+int klSceneSetJoints3D(KlScene3D *scene, const KlJoint3D *joints, int count);
+
+/**
+ * The 2D twin of klSceneSetJoints3D.
+ */
+int klSceneSetJoints2D(KlScene2D *scene, const KlJoint2D *joints, int count);
+
+/**
+ * The state of each joint, in the order of the list. Returns how many there are, and writes at most capacity.
+ */
+int klSceneJointStates3D(const KlScene3D *scene, KlJointState3D *states, int capacity);
+
+/**
+ * The 2D twin of klSceneJointStates3D.
+ */
+int klSceneJointStates2D(const KlScene2D *scene, KlJointState2D *states, int capacity);
 
 /* ---- The stages on their own ---- */
 

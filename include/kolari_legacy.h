@@ -63,7 +63,7 @@ extern "C" {
 #define KL_ERROR_RANGE -3
 
 /**
- * A shape's kind is unknown, absent from this dimension, or not that of its geometry.
+ * A joint's or a shape's kind is unknown, absent from this dimension, or not that of its geometry.
  */
 #define KL_ERROR_KIND -4
 
@@ -98,12 +98,12 @@ extern "C" {
 #define KL_ERROR_LAYOUT -10
 
 /**
- * Two bodies have the same id.
+ * Two bodies, or two joints, have the same id.
  */
 #define KL_ERROR_DUPLICATE_ID -11
 
 /**
- * There are more points, triangles, bodies or contacts than the stated limit.
+ * There are more points, triangles, bodies, joints or contacts than the stated limit.
  */
 #define KL_ERROR_LIMIT -12
 

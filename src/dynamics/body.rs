@@ -9,7 +9,7 @@ use crate::simd::{LaneIndex, Lanes, Record, gather, record};
 const NEGLIGIBLE: f32 = 1e-15;
 
 record! {
-    /// A velocity, an acceleration or a small displacement of a rigid body, in world axes.
+    /// A velocity, an acceleration, an impulse or a small displacement of a rigid body, in world axes.
     pub struct Velocity<D: Dynamics, F> {
         /// That of the centre of mass.
         pub linear: D::VectorW<F>,
@@ -31,6 +31,18 @@ impl<D: Dynamics, F: Lanes> Velocity<D, F> {
     #[inline(always)]
     pub fn plus(self, other: Self) -> Self {
         Self::new(self.linear + other.linear, self.angular + other.angular)
+    }
+
+    /// The product with a number.
+    #[inline(always)]
+    pub fn times(self, scale: F) -> Self {
+        Self::new(self.linear * scale, self.angular * scale)
+    }
+
+    /// The dot product, such as the power of a force.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> F {
+        self.linear.dot(other.linear) + self.angular.dot(other.angular)
     }
 
     /// With each negligible number made zero. That also takes the sign off a zero, which can depend on the width.
@@ -68,6 +80,24 @@ record! {
         pub linear: F,
         /// The inverse inertia, in world axes.
         pub angular: D::InertiaW<F>,
+    }
+}
+
+impl<D: Dynamics, F: Lanes> InverseMass<D, F> {
+    /// The change of velocity that an impulse makes.
+    #[inline(always)]
+    pub fn times(&self, impulse: Velocity<D, F>) -> Velocity<D, F> {
+        Velocity::new(impulse.linear * self.linear, D::mul_inertia_w(self.angular, impulse.angular))
+    }
+
+    /// The sum of the inverse inertia's diagonal, which bounds it about any axis.
+    #[inline(always)]
+    pub fn angular_trace(&self) -> F {
+        let mut trace = F::zero();
+        for k in 0..D::TURNS {
+            trace = trace + self.angular.numbers()[k];
+        }
+        trace
     }
 }
 

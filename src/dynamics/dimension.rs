@@ -2,6 +2,7 @@
 
 use super::body::{InverseMass, MassProperties, Velocity};
 use super::gyroscopic::{inertia_of, rotate_freely};
+use super::swing_twist::swing_twist;
 use crate::collision::NarrowPhase;
 use crate::collision::wide::PrimitiveW;
 use crate::math::{
@@ -36,6 +37,11 @@ pub trait Dynamics: NarrowPhase {
     type Coupling<F: Lanes>: Record<Number = F>;
     /// A row of its inverse: two numbers in 2D, and none in 3D, where it has none.
     type InverseRow<F: Lanes>: Record<Number = F>;
+    /// The lower triangle of a matrix with a row for each way that a body can move, padded to whole rows of four.
+    type SpatialMatrix<F: Lanes>: Record<Number = F>;
+
+    /// The number of ways that a body can turn.
+    const TURNS: usize = Self::AngularW::<f32>::COUNT;
 
     /// The state for a caller's valid orientation and spin.
     fn angular_state(orientation: Self::Orientation, spin: Self::Angular) -> AngularState<Self, f32>;
@@ -59,6 +65,10 @@ pub trait Dynamics: NarrowPhase {
 
     /// A rotation after a small further turn, in world axes.
     fn turned<F: Lanes>(rotation: Self::RotationW<F>, turn: Self::AngularW<F>) -> Self::RotationW<F>;
+
+    /// The [`Self::TURNS`] angles of the second frame in the first. Each comes with the vector, in world axes, whose dot
+    /// product with their relative spin is its rate.
+    fn angles<F: Lanes>(frames: [Self::RotationW<F>; 2]) -> [(F, Self::AngularW<F>); 3];
 
     /// A bound on how far a small turn moves any point that is within `reach` of a body's centre, and within its `half`
     /// extents. A log that rolls moves its surface far less than one that topples.
@@ -84,6 +94,7 @@ impl Dynamics for D2 {
     type Twist<F: Lanes> = [F; 0];
     type Coupling<F: Lanes> = [F; 3];
     type InverseRow<F: Lanes> = [F; 2];
+    type SpatialMatrix<F: Lanes> = [F; 8];
 
     fn angular_state(mut angle: f32, spin: f32) -> AngularState<Self, f32> {
         if angle.abs() > MAX_ANGLE {
@@ -127,6 +138,12 @@ impl Dynamics for D2 {
     }
 
     #[inline(always)]
+    fn angles<F: Lanes>([first, second]: [ComplexW<F>; 2]) -> [(F, F); 3] {
+        let ComplexW { cos, sin } = first.inverse() * second;
+        [(wide::atan2(sin, cos), F::splat(1.0)), (F::zero(), F::zero()), (F::zero(), F::zero())]
+    }
+
+    #[inline(always)]
     fn swing<F: Lanes>(turn: F, _: &PrimitiveW<Self, F>, reach: F) -> F {
         turn.abs() * reach
     }
@@ -154,6 +171,7 @@ impl Dynamics for D3 {
     type Twist<F: Lanes> = [F; 1];
     type Coupling<F: Lanes> = [F; 10];
     type InverseRow<F: Lanes> = [F; 0];
+    type SpatialMatrix<F: Lanes> = [F; 24];
 
     fn angular_state(orientation: Quaternion, spin: Self::Angular) -> AngularState<Self, f32> {
         let rotation = Self::rotation_w(orientation.normalized().unwrap_or(Quaternion::IDENTITY));
@@ -189,6 +207,11 @@ impl Dynamics for D3 {
     fn turned<F: Lanes>(rotation: QuaternionW<F>, turn: Vec3W<F>) -> QuaternionW<F> {
         let v = turn * F::splat(0.5);
         QuaternionW { w: (F::splat(1.0) - v.dot(v)).sqrt(), v } * rotation
+    }
+
+    #[inline(always)]
+    fn angles<F: Lanes>(frames: [QuaternionW<F>; 2]) -> [(F, Vec3W<F>); 3] {
+        swing_twist(frames)
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ pub const KL_ERROR_NULL: c_int = -1;
 pub const KL_ERROR_NOT_FINITE: c_int = -2;
 /// A number is outside its range: a negative size, count or mass, a zero quaternion, a time step of zero.
 pub const KL_ERROR_RANGE: c_int = -3;
-/// A shape's kind is unknown, absent from this dimension, or not that of its geometry.
+/// A joint's or a shape's kind is unknown, absent from this dimension, or not that of its geometry.
 pub const KL_ERROR_KIND: c_int = -4;
 /// A reserved word or an unknown flag is set.
 pub const KL_ERROR_RESERVED: c_int = -5;
@@ -27,9 +27,9 @@ pub const KL_ERROR_UNSUPPORTED: c_int = -8;
 pub const KL_ERROR_MOVING_MESH: c_int = -9;
 /// A body layout or a structSize cannot be right.
 pub const KL_ERROR_LAYOUT: c_int = -10;
-/// Two bodies have the same id.
+/// Two bodies, or two joints, have the same id.
 pub const KL_ERROR_DUPLICATE_ID: c_int = -11;
-/// There are more points, triangles, bodies or contacts than the stated limit.
+/// There are more points, triangles, bodies, joints or contacts than the stated limit.
 pub const KL_ERROR_LIMIT: c_int = -12;
 /// The allocator gave no memory.
 pub const KL_ERROR_MEMORY: c_int = -13;

@@ -40,15 +40,17 @@ pub extern "C" fn klErrorText(error: c_int) -> *const c_char {
         KL_ERROR_NULL => c"a pointer that is needed is null",
         KL_ERROR_NOT_FINITE => c"a number is NaN, infinite or beyond 1e18",
         KL_ERROR_RANGE => c"a number is out of range, such as a negative size or a zero quaternion",
-        KL_ERROR_KIND => c"a shape's kind is unknown, absent from this dimension, or not that of its geometry",
+        KL_ERROR_KIND => {
+            c"a joint's or a shape's kind is unknown, absent from this dimension, or not that of its geometry"
+        }
         KL_ERROR_RESERVED => c"a reserved word or an unknown flag is set: zero the struct first",
         KL_ERROR_INDEX => c"an index is out of range",
         KL_ERROR_DEGENERATE => c"the geometry has no volume (no area, in 2D)",
         KL_ERROR_UNSUPPORTED => c"there is no answer for these kinds of shape, such as two planes",
         KL_ERROR_MOVING_MESH => c"a mesh has no mass: give a moving body a compound of convex shapes",
         KL_ERROR_LAYOUT => c"the body layout or a structSize cannot be right",
-        KL_ERROR_DUPLICATE_ID => c"two bodies have the same id",
-        KL_ERROR_LIMIT => c"there are more points, triangles, bodies or contacts than the limit",
+        KL_ERROR_DUPLICATE_ID => c"two bodies, or two joints, have the same id",
+        KL_ERROR_LIMIT => c"there are more points, triangles, bodies, joints or contacts than the limit",
         KL_ERROR_MEMORY => c"out of memory",
         KL_ERROR_IN_USE => c"the allocator cannot change while a scene or geometry exists",
         KL_ERROR_INTERNAL => c"a fault in kolari itself: please report it",

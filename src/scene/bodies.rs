@@ -5,6 +5,7 @@ use super::proxy::Proxy;
 use crate::collision::wide::PolygonW;
 use crate::dynamics::{Dynamics, RigidBody, SolverIndex};
 use crate::error::Result;
+use crate::math::Vector;
 use crate::memory::Buffer;
 use crate::simd::Record;
 
@@ -105,6 +106,8 @@ pub struct BodySet<D: Dynamics> {
     pub proxies: Buffer<Proxy<D>>,
     /// In 2D, the shapes that have few vertices. It reaches to the last slot that has had one.
     pub polygons: Buffer<PolygonW>,
+    /// In each body's own frame. It reaches to the last slot that has had one off the origin.
+    centres_of_mass: Buffer<D::Vector>,
     pub solver_indices: Buffer<SolverIndex>,
     /// The awake and the kinematic bodies, in no order.
     pub awake: Buffer<u32>,
@@ -227,6 +230,20 @@ impl<D: Dynamics> BodySet<D> {
         Ok(())
     }
 
+    /// A body's centre of mass, in its own frame.
+    #[inline(always)]
+    pub fn centre_of_mass(&self, slot: u32) -> D::Vector {
+        self.centres_of_mass.get(slot as usize).copied().unwrap_or(D::Vector::ZERO)
+    }
+
+    pub fn set_centre_of_mass(&mut self, slot: u32, centre: D::Vector) -> Result<()> {
+        if centre != self.centre_of_mass(slot) {
+            self.centres_of_mass.resize(self.centres_of_mass.len().max(slot as usize + 1), D::Vector::ZERO)?;
+            self.centres_of_mass[slot as usize] = centre;
+        }
+        Ok(())
+    }
+
     /// Marks a body as teleported or remade.
     pub fn renew(&mut self, slot: u32) {
         self.last_generation = self.last_generation.wrapping_add(1);
@@ -249,6 +266,7 @@ impl<D: Dynamics> BodySet<D> {
         self.options.clear();
         self.proxies.clear();
         self.polygons.clear();
+        self.centres_of_mass.clear();
         self.solver_indices.clear();
         (self.counts, self.sensors, self.damped, self.ruled, self.last_generation) = Default::default();
     }

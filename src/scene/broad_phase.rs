@@ -6,7 +6,7 @@
 //! now and did not then.
 
 use super::bodies::Role;
-use super::filter::{Filter, PairSearch, for_each_overlap};
+use super::filter::{Filter, PairSearch, for_each_overlap, key};
 use crate::bvh::{Bvh, DynamicBvh};
 use crate::error::Result;
 use crate::math::{Aabb, Dimension};
@@ -73,6 +73,8 @@ pub struct BroadPhase<D: Dimension> {
     awake: AwakeTree<D>,
     /// The bodies whose AABB has changed since the last search. It has capacity for them all.
     moved: Buffer<u32>,
+    /// The keys of the pairs that joints keep from colliding, sorted.
+    pub excluded: Buffer<u64>,
 }
 
 impl<D: Dimension> BroadPhase<D> {
@@ -108,10 +110,16 @@ impl<D: Dimension> BroadPhase<D> {
         self.leaves[slot as usize].filter
     }
 
-    /// Whether the filters let two bodies pair.
+    /// Whether a joint keeps two bodies from colliding.
+    #[inline(always)]
+    pub fn excludes(&self, slots: [u32; 2]) -> bool {
+        !self.excluded.is_empty() && self.excluded.binary_search(&key(slots)).is_ok()
+    }
+
+    /// Whether the filters and the joints let two bodies pair.
     #[inline(always)]
     pub fn admits(&self, [a, b]: [u32; 2]) -> bool {
-        self.filter(a).admits(&self.filter(b))
+        self.filter(a).admits(&self.filter(b)) && !self.excludes([a, b])
     }
 
     /// Puts a body in the tree for its role.
@@ -213,6 +221,9 @@ impl<D: Dimension> BroadPhase<D> {
                 self.find_pairs_of(slot, tree, search)?;
             }
         }
+        if !self.excluded.is_empty() {
+            search.pairs.retain(|&mut pair| !self.excludes(pair));
+        }
         while let Some(slot) = self.moved.pop() {
             let leaf = &mut self.leaves[slot as usize];
             (leaf.searched, leaf.moved) = (leaf.fat_aabb, false);
@@ -248,5 +259,6 @@ impl<D: Dimension> BroadPhase<D> {
         self.awake.tree.clear();
         self.awake.need = Need::Rebuild;
         self.moved.clear();
+        self.excluded.clear();
     }
 }

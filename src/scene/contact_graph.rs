@@ -7,7 +7,7 @@
 use super::bodies::{BodySet, Role, ShapeClass};
 use super::broad_phase::BroadPhase;
 use super::description::{Contact, Event, NO_BODY};
-use super::filter::{PairSearch, max_pairs};
+use super::filter::{PairSearch, key, max_pairs};
 use super::manifold_pool::{ManifoldPool, NO_MANIFOLD};
 use super::narrow_phase::Validity;
 use crate::collision::PairCache;
@@ -96,11 +96,6 @@ impl Pair {
 pub struct Candidate {
     pub bodies: [u32; 2],
     pub pair: u32,
-}
-
-/// Two numbers as one, the same in either order.
-pub fn key([a, b]: [u32; 2]) -> u64 {
-    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
 }
 
 /// Every pair.

@@ -104,6 +104,8 @@ pub struct Body<'a, D: Dimension> {
     pub shape: Shape<'a, D>,
     /// The shape's place in the body's frame.
     pub place: Pose<D>,
+    /// The centre of mass, in the frame that the engine has for the body. Everything else here is measured from it.
+    pub centre_of_mass: D::Vector,
     /// A steady force on the centre of mass, in world axes.
     pub force: D::Vector,
     /// A steady torque, in world axes.

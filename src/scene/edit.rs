@@ -55,12 +55,14 @@ impl<D: Dynamics> Scene<D> {
     #[inline]
     pub fn relocate(&mut self, slot: u32, index: u32) {
         (self.bodies.slots[index as usize], self.bodies.indices[slot as usize]) = (slot, index);
+        self.joints.renumber();
     }
 
     /// Takes out a body that has left the array.
     pub fn remove(&mut self, slot: u32) -> Result<()> {
         self.put(slot, self.bodies.tag(slot).id, None, true)?;
         self.bodies.indices[slot as usize] = NO_BODY;
+        self.joints.renumber();
         self.bodies.removed.push(slot)
     }
 
@@ -77,12 +79,17 @@ impl<D: Dynamics> Scene<D> {
         if was.role == Role::Static {
             self.disturb(&self.bodies.proxies[slot as usize].fat_aabb.aabb())?;
         }
+        let role = body.map_or(Role::Absent, role_of);
+        if role == Role::Static || role != was.role && !(role.is_dynamic() && was.role.is_dynamic()) {
+            self.joints.note_edit(slot)?;
+        }
         let Some(body) = body else {
             self.wake(slot, Timers::Restart)?;
             return self.reinsert(slot, Role::Absent, Filter::default(), Aabb::empty());
         };
 
-        let (old, role, remade) = (*self.bodies.rigid(slot), role_of(body), reshaped || was.role == Role::Absent);
+        self.bodies.set_centre_of_mass(slot, body.centre_of_mass)?;
+        let (old, remade) = (*self.bodies.rigid(slot), reshaped || was.role == Role::Absent);
         let extents = if remade {
             let tag = &mut self.bodies.tags[slot as usize];
             (tag.class, tag.rocks) = (class_of(body), can_rock(body));

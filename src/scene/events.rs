@@ -2,8 +2,9 @@
 
 use super::bodies::BodySet;
 use super::broad_phase::BroadPhase;
-use super::contact_graph::{ContactGraph, key};
+use super::contact_graph::ContactGraph;
 use super::description::{Contact, Event, NO_BODY};
+use super::filter::key;
 use super::manifold_pool::NO_MANIFOLD;
 use crate::dynamics::{Dynamics, Proximity, RigidBody};
 use crate::error::Result;

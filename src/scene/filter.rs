@@ -18,6 +18,11 @@ pub fn max_pairs(bodies: usize) -> usize {
     (1 << 18) + 48 * bodies
 }
 
+/// Two numbers as one, the same in either order.
+pub fn key([a, b]: [u32; 2]) -> u64 {
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
 /// What decides whether two bodies may pair.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Filter {

@@ -1,4 +1,4 @@
-//! Islands: bodies that are joined by contacts fall asleep together, and wake together.
+//! Islands: bodies that are joined by contacts or joints fall asleep together, and wake together.
 //!
 //! Islands of awake bodies are found by union-find, only a few times a second and only if some body could sleep. That
 //! costs less than keeping them up to date. A sleeping island is kept, as lists of its bodies and its contacts.
@@ -7,7 +7,7 @@ use super::Scene;
 use super::bodies::Role;
 use super::contact_graph::NO_PAIR;
 use super::description::NO_BODY;
-use crate::dynamics::Dynamics;
+use crate::dynamics::{DisjointSets, Dynamics, SolverIndex};
 use crate::error::Result;
 use crate::math::Aabb;
 use crate::memory::Buffer;
@@ -52,8 +52,8 @@ pub struct Islands {
     disturbed: Buffer<u32>,
     /// Some contact may have no awake body.
     pub has_idle_contacts: bool,
-    /// A forest over the places in the awake list, with a tree for each island.
-    parents: Buffer<u32>,
+    /// Of the places in the awake list.
+    sets: DisjointSets,
     stays_awake: Buffer<bool>,
 }
 
@@ -61,15 +61,6 @@ impl Islands {
     /// Makes room for so many slots.
     pub fn grow(&mut self, slots: usize) -> Result<()> {
         self.members.resize(slots, Member { island: NO_BODY, next: NO_BODY, contacts: NO_PAIR })
-    }
-
-    /// The root of a place's tree. It halves the path as it goes.
-    fn root(&mut self, mut place: usize) -> usize {
-        while self.parents[place] as usize != place {
-            self.parents[place] = self.parents[self.parents[place] as usize];
-            place = self.parents[place] as usize;
-        }
-        place
     }
 
     pub fn clear(&mut self) {
@@ -167,34 +158,37 @@ impl<D: Dynamics> Scene<D> {
     /// Joins the bodies that the last step solved into islands, unless none could sleep.
     fn find_islands(&mut self) -> Result<bool> {
         let sleep_time = SLEEP_TIME * self.settings.units.second;
-        let Self { islands, bodies, solver, .. } = self;
+        let Self { islands, bodies, solver, joints, .. } = self;
         islands.stays_awake.clear();
         islands.stays_awake.extend(bodies.awake.iter().enumerate().map(|(place, &slot)| {
             let motion = &bodies.rigid(slot).motion;
             // With nothing to stop it, the slowest drift goes on.
-            let drifts = !solver.has_contact(place) && motion.velocity.numbers().iter().any(|&speed| speed != 0.0);
+            let is_held = solver.has_contact(place) || joints.solver.holds(place);
+            let drifts = !is_held && motion.velocity.numbers().iter().any(|&speed| speed != 0.0);
             motion.sleep_time < sleep_time || drifts || bodies.tag(slot).role != Role::Awake
         }))?;
         if !islands.stays_awake.contains(&false) {
             return Ok(false);
         }
-        islands.parents.clear();
-        islands.parents.extend(0..bodies.awake.len() as u32)?;
+        islands.sets.reset(bodies.awake.len())?;
+        let mut join = |indices: [SolverIndex; 2]| {
+            if let [Some(a), Some(b)] = indices.map(SolverIndex::place) {
+                let [root, other] = islands.sets.join(a, b);
+                islands.stays_awake[root] |= islands.stays_awake[other];
+            }
+        };
         // A contact that was left out may be wanted in the next step, and must then find both its bodies awake.
         for edge in self.narrow_phase.edges.iter().chain(self.rules.disabled.iter()) {
-            if let [Some(a), Some(b)] = edge.bodies.map(|slot| bodies.solver_indices[slot as usize].place()) {
-                let (a, b) = (islands.root(a), islands.root(b));
-                islands.parents[a.max(b)] = a.min(b) as u32;
-                islands.stays_awake[a.min(b)] |= islands.stays_awake[a.max(b)];
-            }
+            join(edge.bodies.map(|slot| bodies.solver_indices[slot as usize]));
         }
+        joints.solver.edges.iter().for_each(|edge| join(edge.indices));
         Ok(true)
     }
 
     fn put_islands_to_sleep(&mut self) -> Result<()> {
         // `moved` is the awake list as it was. A root comes before the rest of its tree.
         for (place, &slot) in self.moved.iter().enumerate() {
-            let root = self.islands.root(place);
+            let root = self.islands.sets.root(place);
             if !self.islands.stays_awake[root] {
                 let (island, members) = (self.moved[root], &mut self.islands.members);
                 let next =

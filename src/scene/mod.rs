@@ -5,7 +5,7 @@
 //!
 //! A body has an *index* in the engine's array, which the engine may change, and a *slot* here, which it keeps for
 //! life. A step's work is in proportion to what is awake. Its results depend on the bodies, their sleep timers, and the
-//! contacts in their order. They do not depend on the slots, or on the shape or history of a tree.
+//! contacts and joints in their order. They do not depend on the slots, or on the shape or history of a tree.
 
 mod bodies;
 mod broad_phase;
@@ -16,6 +16,7 @@ mod edit;
 mod events;
 mod filter;
 mod islands;
+mod joints;
 mod manifold_pool;
 mod narrow_phase;
 mod outcome;
@@ -31,6 +32,8 @@ use ccd::Ccd;
 use contact_graph::ContactGraph;
 pub use description::{Body, Contact, Event, LocalShape, Mix, NO_BODY, Outcome, Rule, Settings, Shapes, State};
 use islands::Islands;
+use joints::JointSet;
+pub use joints::{BodyName, JointDefinition, JointState, MAX_JOINTS, Mounting, NEW_JOINT};
 use narrow_phase::ContactFinder;
 pub use query::Colliders;
 use rules::Rules;
@@ -55,6 +58,7 @@ pub struct Scene<D: Dynamics> {
     broad_phase: BroadPhase<D>,
     graph: ContactGraph<D>,
     islands: Islands,
+    joints: JointSet<D>,
     /// The last step.
     time: TimeStep,
     stages: Stages<D>,
@@ -85,6 +89,7 @@ impl<D: Dynamics> Scene<D> {
             broad_phase: BroadPhase::default(),
             graph: ContactGraph::default(),
             islands: Islands::default(),
+            joints: JointSet::default(),
             time: TimeStep::initial(settings.units),
             stages: Stages::default(),
             narrow_phase: ContactFinder::default(),
@@ -116,6 +121,7 @@ impl<D: Dynamics> Scene<D> {
         self.broad_phase.clear();
         self.graph.clear();
         self.islands.clear();
+        self.joints.reset();
         self.stages.clear();
         [&mut self.moved, &mut self.failed, &mut self.edited].into_iter().for_each(Buffer::clear);
         self.events.clear();

@@ -112,7 +112,8 @@ impl<D: Dynamics> Scene<D> {
         filters.extend(bodies.slots.iter().map(|&slot| broad_phase.filter(slot)))?;
         tree.rebuild(aabbs)?;
         search.start(aabbs.len());
-        search.find_all(tree, aabbs, filters, |[a, b]| Some([a.min(b), a.max(b)]))
+        let is_excluded = |pair: [u32; 2]| broad_phase.excludes(pair.map(|index| bodies.slots[index as usize]));
+        search.find_all(tree, aabbs, filters, |[a, b]| (!is_excluded([a, b])).then_some([a.min(b), a.max(b)]))
     }
 
     /// Changes the velocities so that the bodies can move on for `dt`, and gives each contact its impulses.

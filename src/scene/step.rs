@@ -20,10 +20,12 @@ impl<D: Dynamics> Scene<D> {
         self.graph.find_candidates(&mut self.broad_phase, self.bodies.slots.len())?;
         self.find_manifolds(shapes)?;
         self.apply_rules(shapes, hook)?;
+        self.load_joints()?;
         self.solve()?;
         self.collide_continuously(shapes, hook)?;
         self.graph.update_touching(&self.bodies)?;
         self.integrate_bodies(dt)?;
+        self.store_joints()?;
         self.ccd.results.iter().for_each(|(slot, body)| self.bodies.rigids[*slot as usize] = *body);
         self.rules.on_belts.iter().for_each(|&slot| self.bodies.rigids[slot as usize].motion.sleep_time = 0.0);
         self.damp(dt);
@@ -35,6 +37,7 @@ impl<D: Dynamics> Scene<D> {
 
     /// Wakes whoever the edits have disturbed, and brings the pairs and the trees up to date with them.
     pub fn update(&mut self) -> Result<()> {
+        self.update_joints()?;
         self.wake_disturbed()?;
         self.graph.revise(&mut self.bodies, &self.broad_phase)?;
         if self.predicted_for == Some(self.time.dt) {
@@ -117,7 +120,8 @@ impl<D: Dynamics> Scene<D> {
             edges: &self.narrow_phase.edges,
             surfaces: &self.rules.surfaces,
         };
-        self.solver.step(&mut problem, &settings, self.time)
+        let joints = Some(&mut self.joints.solver).filter(|joints| !joints.is_idle());
+        self.solver.step(&mut problem, joints, &settings, self.time)
     }
 
     fn collide_continuously(&mut self, shapes: &dyn Shapes<D>, hook: ContactHook<D>) -> Result<()> {
@@ -125,6 +129,7 @@ impl<D: Dynamics> Scene<D> {
             bodies: &self.bodies,
             broad_phase: &self.broad_phase,
             solver: &self.solver,
+            joints: &self.joints.solver,
             shapes,
             hook,
             settings: &self.settings,

@@ -11,19 +11,34 @@ pub trait Kernel {
     fn run<F: Lanes>(self) -> Self::Output;
 }
 
+struct Width;
+
+impl Kernel for Width {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) -> usize {
+        F::LEN
+    }
+}
+
 /// The number of lanes that [`dispatch`] uses.
 pub fn width() -> usize {
-    struct Width;
-
-    impl Kernel for Width {
-        type Output = usize;
-
-        #[inline(always)]
-        fn run<F: Lanes>(self) -> usize {
-            F::LEN
-        }
-    }
     dispatch(Width)
+}
+
+/// The number that [`dispatch_narrow`] uses.
+pub fn narrow_width() -> usize {
+    dispatch_narrow(Width)
+}
+
+/// Runs a kernel on at most eight lanes, for work that seldom fills more. That saves a copy of its code.
+#[inline]
+pub fn dispatch_narrow<K: Kernel>(kernel: K) -> K::Output {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return x86::without_avx512(kernel);
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    return dispatch(kernel);
 }
 
 /// Runs a kernel on as many lanes as the CPU has and `KOLARI_SIMD` allows.

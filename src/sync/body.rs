@@ -64,6 +64,7 @@ pub unsafe fn checked_body<'a, D: Abi>(body: &D::Body, layout: Option<&Layout>) 
         inverse_inertia,
         shape,
         place,
+        centre_of_mass: D::Vector::ZERO,
         force: body.get(Member::Force),
         torque: body.get(Member::Torque),
         friction: non_negative(body, Member::Friction)?,

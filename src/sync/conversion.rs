@@ -49,6 +49,7 @@ impl<D: Abi> Conversion<D> {
             conversion.arm = rotation.rotate(conversion.centre);
             body.state.position += conversion.arm;
             body.place.position -= conversion.centre;
+            body.centre_of_mass = conversion.centre;
             let is_valid =
                 conversion.centre.is_valid() && body.state.position.is_valid() && body.place.position.is_valid();
             require(is_valid, Error::NotFinite).map_err(Member::CenterOfMass.fault())?;

@@ -23,7 +23,7 @@ pub struct Edge {
 }
 
 /// Where the solver reads a body's velocity, and where it writes it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SolverIndex {
     pub(super) read: u32,
     pub(super) write: u32,

@@ -8,8 +8,8 @@
 //!    instant there, so a bounce keeps the energy that it should.
 //! 2. Apply the [`warm_start`]. The Jacobians have not changed, so it is the change of velocity that contacts gave each
 //!    body in the last substep, and needs no pass over them.
-//! 3. Solve the [`normal`] constraints, and integrate the positions.
-//! 4. Solve them again, with [`rolling`] resistance and [`friction`].
+//! 3. Solve the [`normal`] constraints and the [`joints`], and integrate the positions.
+//! 4. Solve the normal constraints again, with [`rolling`] resistance and [`friction`].
 //!
 //! Overlap never enters the velocities. It is removed at the end of the step by [`position`] correction, so no contact
 //! can add kinetic energy. A game may ask for a [`spring`] in place of that.
@@ -17,6 +17,7 @@
 mod constraint;
 mod friction;
 mod graph;
+mod joints;
 mod normal;
 mod parameters;
 mod pass;
@@ -29,6 +30,7 @@ mod warm_start;
 
 use graph::ConstraintGraph;
 pub use graph::{Edge, SolverIndex};
+pub use joints::{JointEdge, JointSolver};
 use parameters::Parameters;
 pub use parameters::{SolverSettings, TimeStep};
 use pass::{Pass, Stage};
@@ -75,14 +77,20 @@ struct Constraints {
     impacts: Buffer<u32>,
 }
 
+/// What the constraints change, by solver index.
+#[derive(Default)]
+struct SolverBodies<D: Dynamics> {
+    velocities: Buffer<Velocity<D>>,
+    displacements: Buffer<Velocity<D>>,
+    /// Between substeps, the change of velocity that contacts made. Within one, the velocity that they started from.
+    warm_starts: Buffer<Velocity<D>>,
+}
+
 /// The solver's working memory, and its results. Nothing in it outlasts a solve.
 #[derive(Default)]
 pub struct Solver<D: Dynamics> {
-    velocities: Buffer<Velocity<D>>,
-    displacements: Buffer<Velocity<D>>,
+    motions: SolverBodies<D>,
     accelerations: Buffer<Velocity<D>>,
-    /// Between substeps, the change of velocity that contacts made. Within one, the velocity that they started from.
-    warm_starts: Buffer<Velocity<D>>,
     graph: ConstraintGraph,
     coloured: Constraints,
     overflow: Constraints,
@@ -92,8 +100,16 @@ pub struct Solver<D: Dynamics> {
 
 impl<D: Dynamics> Solver<D> {
     /// Finds each awake body's displacement in a step, and its velocity at the end.
-    pub fn step(&mut self, problem: &mut Problem<D>, settings: &SolverSettings, time: TimeStep) -> Result<()> {
+    /// `joints` must have been loaded for it.
+    pub fn step(
+        &mut self,
+        problem: &mut Problem<D>,
+        mut joints: Option<&mut JointSolver<D>>,
+        settings: &SolverSettings,
+        time: TimeStep,
+    ) -> Result<()> {
         let parameters = &Parameters::for_step(settings, time);
+        let context = &joints::Context { bodies: problem.bodies, awake: problem.awake, parameters, settings, time };
         self.load(problem)?;
         let elastic = self.prepare(problem, parameters)?;
         for substep in 0..settings.substeps {
@@ -101,13 +117,24 @@ impl<D: Dynamics> Solver<D> {
             self.update(if moved { Update::NextHalfKick } else { Update::HalfKick }, parameters.h);
             self.bounce(elastic, problem, parameters)?;
             self.update(Update::HalfKickAndWarmStart, parameters.h);
+            if let Some(joints) = &mut joints {
+                joints.warm_start(!moved, context, &mut self.motions)?;
+            }
             for _ in 0..settings.iterations {
                 self.solve_normals(moved, problem, parameters)?;
+                if let Some(joints) = &mut joints {
+                    joints.solve(false, context, &mut self.motions)?;
+                }
             }
             self.update(Update::Drift, parameters.h);
+            if let Some(joints) = &mut joints {
+                joints.relax(context, &mut self.motions)?;
+                joints.advance(parameters.h, context, &mut self.motions);
+            }
             self.finish_substep(settings.iterations, problem, parameters)?;
         }
-        self.store(problem, parameters)
+        self.store(problem, parameters)?;
+        joints.map_or(Ok(()), |joints| joints.finish(context, &mut self.motions))
     }
 
     /// Finds the velocities with which the bodies can go on for `time`, and moves none. They have been accelerated
@@ -147,17 +174,17 @@ impl<D: Dynamics> Solver<D> {
 
     /// Each awake body's velocity.
     pub fn velocities(&self) -> &[Velocity<D>] {
-        &self.velocities[SolverIndex::FIRST..]
+        &self.motions.velocities[SolverIndex::FIRST..]
     }
 
     /// Each awake body's displacement.
     pub fn displacements(&self) -> &[Velocity<D>] {
-        &self.displacements[SolverIndex::FIRST..]
+        &self.motions.displacements[SolverIndex::FIRST..]
     }
 
     /// Each awake body's displacement, to cut short.
     pub fn displacements_mut(&mut self) -> &mut [Velocity<D>] {
-        &mut self.displacements[SolverIndex::FIRST..]
+        &mut self.motions.displacements[SolverIndex::FIRST..]
     }
 
     /// Whether the dynamic body at `place` in the awake list had a contact.
@@ -172,12 +199,12 @@ impl<D: Dynamics> Solver<D> {
 
     fn load(&mut self, problem: &Problem<D>) -> Result<()> {
         let count = SolverIndex::FIRST + problem.awake.len();
-        self.velocities.resize(count, Record::zero())?;
+        self.motions.velocities.resize(count, Record::zero())?;
         self.accelerations.resize(count, Record::zero())?;
-        self.displacements.refill(count, Record::zero())?;
-        self.warm_starts.refill(count, Record::zero())?;
-        self.velocities[..SolverIndex::FIRST].fill(Record::zero());
-        let places = self.velocities.iter_mut().zip(self.accelerations.iter_mut()).skip(SolverIndex::FIRST);
+        self.motions.displacements.refill(count, Record::zero())?;
+        self.motions.warm_starts.refill(count, Record::zero())?;
+        self.motions.velocities[..SolverIndex::FIRST].fill(Record::zero());
+        let places = self.motions.velocities.iter_mut().zip(self.accelerations.iter_mut()).skip(SolverIndex::FIRST);
         for ((velocity, acceleration), &body) in places.zip(problem.awake) {
             let body = &problem.bodies[body as usize];
             (*velocity, *acceleration) = (body.motion.velocity, body.acceleration);
@@ -257,9 +284,9 @@ impl<D: Dynamics> Solver<D> {
                     manifolds: problem.manifolds,
                     proximities: problem.proximities,
                     surfaces: problem.surfaces,
-                    velocities: &mut self.velocities,
-                    displacements: &mut self.displacements,
-                    warm_starts: &mut self.warm_starts,
+                    velocities: &mut self.motions.velocities,
+                    displacements: &mut self.motions.displacements,
+                    warm_starts: &mut self.motions.warm_starts,
                 };
                 answer |= if in_lanes { dispatch(pass) } else { pass.run::<f32>() }?;
             }
@@ -271,10 +298,10 @@ impl<D: Dynamics> Solver<D> {
         dispatch(UpdateAll {
             update,
             h,
-            velocities: floats_mut(&mut self.velocities),
-            displacements: floats_mut(&mut self.displacements),
+            velocities: floats_mut(&mut self.motions.velocities),
+            displacements: floats_mut(&mut self.motions.displacements),
             accelerations: floats(&self.accelerations),
-            warm_starts: floats_mut(&mut self.warm_starts),
+            warm_starts: floats_mut(&mut self.motions.warm_starts),
         });
     }
 }

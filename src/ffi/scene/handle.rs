@@ -13,7 +13,7 @@ use crate::ffi::pointer::{Out, items, length};
 use crate::math::{D2, D3};
 use crate::memory::{Boxed, Buffer, Host, boxed};
 use crate::scene::{Contact, MAX_BODIES, Scene};
-use crate::sync::{Abi, Array, BodyCache, Layout};
+use crate::sync::{Abi, Array, BodyCache, JointCache, Layout};
 
 /// What the library remembers of the engine's bodies between calls. It never holds the bodies themselves.
 pub struct KlScene3D(());
@@ -39,6 +39,7 @@ const _: () = {
 pub(super) struct Memory<D: Abi> {
     pub scene: Scene<D>,
     pub cache: BodyCache<D>,
+    pub joints: JointCache<D>,
     pub hook: Hook<D>,
     /// Results wait in these until nothing more can fail.
     pub pairs: Buffer<[u32; 2]>,
@@ -103,6 +104,7 @@ unsafe fn create<D: Abi, T>(
     let mut memory = Memory {
         scene: Scene::new(settings),
         cache: BodyCache::default(),
+        joints: JointCache::default(),
         hook,
         pairs: Buffer::new(),
         contacts: Buffer::new(),
@@ -191,8 +193,8 @@ pub unsafe extern "C" fn klSceneChanged2D(scene: *mut KlScene2D, indices: *const
     answer(|| unsafe { changed::<D2>(scene.cast(), indices, count) })
 }
 
-/// Forgets every body and contact, so that the scene gives the results of a new one. It keeps its settings and its
-/// memory. Null is ignored.
+/// Forgets every body and contact, so that the scene gives the results of a new one. It keeps its settings, its
+/// memory and its list of joints, which are whole again. Null is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klSceneReset3D(scene: *mut KlScene3D) {
     unsafe { reset::<D3>(scene.cast()) }

@@ -3,7 +3,7 @@
 //! The sine here takes off quarter turns, which leaves short series and so the fewest operations for a full register.
 //! That of `math::angle` serves a single pair of shapes, and spends more of them to have its answer sooner.
 
-use core::f32::consts::{FRAC_1_PI, PI};
+use core::f32::consts::{FRAC_1_PI, FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
 
 use crate::simd::Lanes;
 
@@ -48,9 +48,35 @@ pub fn sin_cos<F: Lanes>(angle: F) -> (F, F) {
     (F::select(opposite, -sin, sin), F::select(opposite, -cos, cos))
 }
 
+/// The angle of the point (x, y), within 4e-7. It is zero at the origin.
+#[inline(always)]
+pub fn atan2<F: Lanes>(y: F, x: F) -> F {
+    let (low, high) = (y.abs().simd_min(x.abs()), y.abs().simd_max(x.abs()));
+    // The tangent of the angle from the nearest axis or diagonal, and Gregory's series for it.
+    let diagonal = low.simd_gt(high * (SQRT_2 - 1.0));
+    let t = F::select(diagonal, low - high, low).div_or_zero(F::select(diagonal, low + high, high));
+    let mut series = F::zero();
+    for power in [15.0, -13.0, 11.0, -9.0, 7.0, -5.0, 3.0] {
+        series = (series - 1.0 / power) * (t * t);
+    }
+    let angle = t + t * series + F::select(diagonal, F::splat(FRAC_PI_4), F::zero());
+    let angle = F::select(y.abs().simd_gt(x.abs()), -angle + FRAC_PI_2, angle);
+    let angle = F::select(x.simd_lt(F::zero()), -angle + PI, angle);
+    F::select(y.simd_lt(F::zero()), -angle, angle)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn arctangent_agrees_with_double_precision() {
+        for step in -3141..=3141 {
+            let (y, x) = sin_cos(step as f32 * 0.001);
+            assert!((f64::from(atan2(y, x)) - libm::atan2(y.into(), x.into())).abs() < 4e-7, "{step}");
+        }
+        assert_eq!(atan2(0.0, 0.0), 0.0);
+    }
 
     #[test]
     fn sine_and_cosine_agree_with_double_precision() {

@@ -4,7 +4,7 @@ mod angle;
 mod rotation;
 mod vector;
 
-pub use angle::{MAX_ANGLE, sin_cos, wrap_angle};
+pub use angle::{MAX_ANGLE, atan2, sin_cos, wrap_angle};
 pub use rotation::{ComplexW, QuaternionW, SymmetricW};
 pub use vector::{Linear, Vec2W, Vec3W};
 

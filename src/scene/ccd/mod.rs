@@ -16,7 +16,7 @@ use replay::Replay;
 use super::bodies::{BodySet, Role, ShapeClass};
 use super::broad_phase::BroadPhase;
 use super::description::{Contact, ContactHook, Settings, Shapes};
-use crate::dynamics::{Dynamics, RigidBody, Solver, SolverSettings, Transform, Velocity};
+use crate::dynamics::{Dynamics, JointSolver, RigidBody, Solver, SolverSettings, Transform, Velocity};
 use crate::error::Result;
 use crate::math::wide::is_valid;
 use crate::math::{Aabb, Linear, clamp, max, min};
@@ -37,6 +37,7 @@ pub struct Environment<'a, D: Dynamics> {
     pub bodies: &'a BodySet<D>,
     pub broad_phase: &'a BroadPhase<D>,
     pub solver: &'a Solver<D>,
+    pub joints: &'a JointSolver<D>,
     pub shapes: &'a dyn Shapes<D>,
     pub hook: ContactHook<'a, D>,
     pub settings: &'a Settings<D>,
@@ -55,6 +56,11 @@ impl<D: Dynamics> Environment<'_, D> {
             }
             None => Path::new(body, &body.motion.velocity, 0.0, &body.motion.velocity),
         }
+    }
+
+    /// Whether anything but immovable obstacles has acted on the body at a place in the awake list.
+    fn is_coupled(&self, place: usize) -> bool {
+        self.solver.has_dynamic_contact(place) || self.joints.holds(place)
     }
 
     /// Lists, by index, the immovable bodies in an AABB that can stop a body.
@@ -145,7 +151,7 @@ impl<D: Dynamics> Ccd<D> {
         hits: &mut Buffer<Contact<D>>,
     ) -> Result<Option<D::VectorW<f32>>> {
         let Some(time) = self.last_safe_time(scene, place, swept)? else { return Ok(None) };
-        let (slot, from_start) = (scene.bodies.awake[place], !scene.solver.has_dynamic_contact(place));
+        let (slot, from_start) = (scene.bodies.awake[place], !scene.is_coupled(place));
         let mut start = (*scene.bodies.rigid(slot), 0.0);
         if !from_start {
             // It goes on from there with the velocity that it ended with, which has all its forces in it.
@@ -173,7 +179,7 @@ impl<D: Dynamics> Ccd<D> {
         // One that runs along a curve would cut its corners, and one that a flipper strikes would leave too early.
         let follows_curve = swept && strays && displacement.linear.length() > CURVE_TRAVEL * body.transform.reach;
         let is_struck = self.struck[place] && scene.solver.has_contact(place);
-        if (follows_curve || is_struck) && !scene.solver.has_dynamic_contact(place) {
+        if (follows_curve || is_struck) && !scene.is_coupled(place) {
             return Ok(Some(0.0));
         }
         let path = scene.path(slot);

@@ -209,7 +209,7 @@ impl<D: Dynamics> Replay<D> {
         };
         let settings =
             SolverSettings { substeps: 1, iterations: ITERATIONS, contact_hertz: 0.0, ..scene.solver_settings };
-        self.solver.step(&mut problem, &settings, TimeStep { dt: h, usual: h })
+        self.solver.step(&mut problem, None, &settings, TimeStep { dt: h, usual: h })
     }
 
     /// Ends a step early if its contacts have missed something, and gives its length.

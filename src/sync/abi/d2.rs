@@ -24,6 +24,7 @@ impl Abi for D2 {
     type Hit = KlHit2D;
     type Contact = KlContact2D;
     type Rule = KlContactRule2D;
+    type Joint = KlJoint2D;
 
     fn rule(&Rule { enabled, friction, restitution, surface_velocity }: &Rule<Self>) -> Self::Rule {
         let (enabled, surfaceVelocity) = (enabled.into(), surface_velocity.into());

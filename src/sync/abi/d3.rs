@@ -35,6 +35,7 @@ impl Abi for D3 {
     type Hit = KlHit3D;
     type Contact = KlContact3D;
     type Rule = KlContactRule3D;
+    type Joint = KlJoint3D;
 
     fn rule(&Rule { enabled, friction, restitution, surface_velocity }: &Rule<Self>) -> Self::Rule {
         let (enabled, surfaceVelocity) = (enabled.into(), surface_velocity.into());

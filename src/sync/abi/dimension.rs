@@ -11,6 +11,7 @@ use crate::math::Dimension;
 use crate::scene::Rule;
 use crate::shape::Geometry;
 use crate::simd::Lanes;
+use crate::sync::joint::JointStruct;
 use crate::sync::member::BodyStruct;
 use crate::sync::wide::Column;
 
@@ -49,6 +50,7 @@ pub trait Abi: Dynamics {
     type Hit: Copy + Default;
     type Contact: Copy;
     type Rule;
+    type Joint: JointStruct<Self>;
 
     /// The C form of a rule.
     fn rule(rule: &Rule<Self>) -> Self::Rule;

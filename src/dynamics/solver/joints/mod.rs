@@ -1,0 +1,184 @@
+//! The joint solver, which takes part in each of the contact solver's substeps.
+//!
+//! A locked coordinate `C` asks that `J v + C / h = 0`, where `J` is taken afresh at each substep. The bias undoes the
+//! drift of the substep before, and is never relaxed away. So this is the SHAKE method (Ryckaert, Ciccotti and
+//! Berendsen, 1977) with its correction one substep late, and a pendulum keeps its energy.
+//!
+//! The joints that form a tree are solved exactly, in linear time (Baraff, "Linear-Time Dynamics using Lagrange
+//! Multipliers", 1996): see [`block`]. Their errors beyond a tolerance stay out of the velocities, and are mended by
+//! moving the bodies. Each joint that closes a loop, and all those of a net, are iterated as stiff springs instead: see
+//! [`schedule`]. Limits, springs and motors are always iterated: see [`drive`].
+
+mod block;
+mod drive;
+mod feedback;
+mod link;
+mod pass;
+mod row;
+mod schedule;
+
+use block::Articulation;
+use feedback::Feedback;
+use link::{Advance, Link};
+use pass::{Pass, Stage};
+pub use schedule::JointEdge;
+use schedule::Schedule;
+
+use super::parameters::{Parameters, SolverSettings, TimeStep};
+use super::{SolverBodies, SolverIndex};
+use crate::dynamics::joint::Joint;
+use crate::dynamics::{Dynamics, RigidBody, Velocity};
+use crate::error::Result;
+use crate::math::{Linear, max, min};
+use crate::memory::Buffer;
+use crate::simd::{Arena, Kernel, Record, dispatch_narrow};
+
+/// The most iterations of Newton's method on the positions in a step.
+const POSITION_ITERATIONS: usize = 3;
+/// One of them turns a body by no more than this, in radians.
+const MAX_CORRECTION_TURN: f32 = 0.3;
+
+/// The joints, and the memory for solving them.
+#[derive(Default)]
+pub struct JointSolver<D: Dynamics> {
+    /// In the order of the engine's list.
+    pub joints: Buffer<Joint<D>>,
+    /// Those to solve in this step, in that order.
+    pub edges: Buffer<JointEdge>,
+    schedule: Schedule,
+    /// These three are by solver index, and mean nothing for a body that has no joint.
+    links: Buffer<Link<D>>,
+    articulations: Buffer<Articulation<D>>,
+    impulses: Buffer<Velocity<D>>,
+    blocks: Arena,
+    rows: Arena,
+}
+
+/// What every stage of a step needs.
+pub struct Context<'a, D: Dynamics> {
+    pub bodies: &'a [RigidBody<D>],
+    pub awake: &'a [u32],
+    pub parameters: &'a Parameters,
+    pub settings: &'a SolverSettings,
+    pub time: TimeStep,
+}
+
+impl<D: Dynamics> JointSolver<D> {
+    /// Readies the joints of `edges` for a step. It may raise the bodies' inertias for that step.
+    pub fn load(&mut self, bodies: &mut [RigidBody<D>], awake: &[u32], h: f32) -> Result<()> {
+        let count = SolverIndex::FIRST + awake.len();
+        self.schedule.update(&self.edges, count)?;
+        if self.is_idle() {
+            return Ok(());
+        }
+        self.links.resize(count, Link::world())?;
+        self.articulations.resize(count, Record::zero())?;
+        self.impulses.resize(count, Record::zero())?;
+        let slot = |index: u32| awake[index as usize - SolverIndex::FIRST] as usize;
+        self.schedule.links.iter().for_each(|&index| self.links[index as usize] = Link::new(&bodies[slot(index)]));
+        for edge in self.edges.iter().filter(|edge| edge.signature.rows() > 0) {
+            let Joint { attachment, load, .. } = &self.joints[edge.joint as usize];
+            let tension = h * h * load.linear.length();
+            for (index, anchor) in edge.indices.into_iter().zip(attachment.anchors).filter(|side| side.0.is_dynamic()) {
+                self.links[index.read as usize].add_stiffness(tension, anchor, &bodies[slot(index.read)]);
+            }
+        }
+        self.schedule.links.iter().for_each(|&index| self.links[index as usize].stiffen(&mut bodies[slot(index)]));
+        Ok(())
+    }
+
+    /// Whether this step has nothing to solve.
+    pub fn is_idle(&self) -> bool {
+        self.schedule.batches.is_empty()
+    }
+
+    /// Whether a joint acts on the body at this place in the awake list.
+    pub fn holds(&self, place: usize) -> bool {
+        self.schedule.holds(SolverIndex::FIRST + place)
+    }
+
+    /// Gives the bodies the rotations and spins that they ended the step with, once the integrator has moved them.
+    pub fn store_rotations(&self, bodies: &mut [RigidBody<D>], awake: &[u32], velocities: &[Velocity<D>]) {
+        for &index in self.schedule.links.iter() {
+            let place = index as usize - SolverIndex::FIRST;
+            self.links[index as usize].store(&mut bodies[awake[place] as usize], velocities[place]);
+        }
+    }
+
+    /// Finds the Jacobians for a substep, and applies the impulses of the last.
+    pub(super) fn warm_start(
+        &mut self,
+        first: bool,
+        context: &Context<D>,
+        motions: &mut SolverBodies<D>,
+    ) -> Result<()> {
+        self.pass(Stage::Linearise { first, positions: false }, context, motions).map(drop)
+    }
+
+    /// One iteration, which is exact for the locked coordinates of trees.
+    pub(super) fn solve(&mut self, positions: bool, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
+        if self.schedule.has_trees() {
+            for &index in self.schedule.links.iter() {
+                (self.articulations[index as usize], self.impulses[index as usize]) = (Record::zero(), Record::zero());
+            }
+        }
+        self.pass(Stage::Solve { positions }, context, motions).map(drop)
+    }
+
+    /// Takes out of the velocities what the soft joints' springs have put in.
+    pub(super) fn relax(&mut self, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
+        self.pass(Stage::Relax, context, motions).map(drop)
+    }
+
+    /// Turns the bodies by what has been added to their displacements, over a time of `h`.
+    pub(super) fn advance(&mut self, h: f32, context: &Context<D>, motions: &mut SolverBodies<D>) {
+        let Context { bodies, awake, .. } = *context;
+        let advance = Advance { indices: &self.schedule.links, links: &mut self.links, bodies, awake, motions, h };
+        if advance.indices.len() > 2 { dispatch_narrow(advance) } else { advance.run::<f32>() }
+    }
+
+    /// Keeps the forces, and mends the errors that are beyond the tolerance.
+    pub(super) fn finish(&mut self, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
+        self.pass(Stage::Store, context, motions)?;
+        self.advance(0.0, context, motions);
+        for _ in 0..POSITION_ITERATIONS {
+            if !self.pass(Stage::Linearise { first: false, positions: true }, context, motions)? {
+                break;
+            }
+            self.solve(true, context, motions)?;
+            for index in self.schedule.links.iter().map(|&index| index as usize) {
+                let correction = self.links[index].inverse_mass.times(self.impulses[index]);
+                let share = min(MAX_CORRECTION_TURN / max(correction.angular.length(), f32::MIN_POSITIVE), 1.0);
+                motions.displacements[index] = motions.displacements[index].plus(correction.times(share));
+            }
+            self.advance(0.0, context, motions);
+        }
+        Ok(())
+    }
+
+    fn pass(&mut self, stage: Stage, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<bool> {
+        let Self { joints, schedule, links, articulations, impulses, blocks, rows, .. } = self;
+        let Context { parameters, settings, time, .. } = *context;
+        let exact = match stage {
+            Stage::Linearise { positions: true, .. } | Stage::Solve { positions: true } => {
+                Feedback::for_positions(settings, time)
+            }
+            _ => Feedback::for_trees(settings, time, parameters),
+        };
+        let feedbacks = [Feedback::for_loops(settings, time, parameters), exact];
+        let pass = Pass {
+            stage,
+            parameters,
+            feedbacks,
+            schedule,
+            joints,
+            links,
+            articulations,
+            impulses,
+            blocks,
+            rows,
+            motions,
+        };
+        if pass.schedule.width == 1 { pass.run::<f32>() } else { dispatch_narrow(pass) }
+    }
+}

@@ -1,0 +1,316 @@
+//! One pass over the joints, with one in each lane.
+
+use core::ops::Range;
+
+use super::super::SolverBodies;
+use super::super::constraint::flush;
+use super::super::parameters::Parameters;
+use super::block::{Articulation, Block, drive, substitute_back, substitute_forward};
+use super::feedback::Feedback;
+use super::link::Link;
+use super::row::{Jacobian, Pair, Row, RowList};
+use super::schedule::{JointEdge, Schedule};
+use crate::dynamics::joint::{Axis, AxisForces, CONE, Joint, SWINGS};
+use crate::dynamics::{Dynamics, Velocity};
+use crate::error::Result;
+use crate::math::{Linear, Vec2W};
+use crate::simd::{Arena, Kernel, LaneIndex, Lanes, Mask, Record, gather, scatter};
+
+/// A cone is no narrower than this, in radians, which keeps the squares of its inverse radii finite.
+const MIN_CONE_RADIUS: f32 = 1e-4;
+
+/// What a pass does. One on `positions` takes only the trees, and leaves each body's correction as an impulse.
+#[derive(Clone, Copy)]
+pub enum Stage {
+    /// Finds the Jacobians, and applies the warm start. The `first` of a step loads the joints. On `positions`, it
+    /// answers whether any needs a correction.
+    Linearise { first: bool, positions: bool },
+    /// One iteration.
+    Solve { positions: bool },
+    /// Solves the locked rows of the iterated joints again, with no bias.
+    Relax,
+    /// Gives the joints their forces.
+    Store,
+}
+
+/// A pass.
+pub struct Pass<'a, D: Dynamics> {
+    pub stage: Stage,
+    pub parameters: &'a Parameters,
+    /// For the iterated joints, and for trees.
+    pub feedbacks: [Feedback; 2],
+    pub schedule: &'a Schedule,
+    pub joints: &'a mut [Joint<D>],
+    pub links: &'a [Link<D>],
+    pub articulations: &'a mut [Articulation<D>],
+    /// Each body's impulse from the joints that have been substituted back.
+    pub impulses: &'a mut [Velocity<D>],
+    pub blocks: &'a mut Arena,
+    pub rows: &'a mut Arena,
+    pub motions: &'a mut SolverBodies<D>,
+}
+
+impl<D: Dynamics> Kernel for Pass<'_, D> {
+    type Output = Result<bool>;
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) -> Result<bool> {
+        let Self { parameters, schedule, joints, links, articulations, impulses, motions, .. } = self;
+        let (blocks, rows) =
+            (self.blocks.records::<Block<D, F>>(schedule.batches.len())?, self.rows.records(schedule.rows)?);
+        let (iterated, trees) = (0..schedule.iterated, schedule.iterated..blocks.len());
+        let mut batches = Batches { schedule, blocks, rows, feedbacks: &self.feedbacks };
+        let taken = |positions: bool| -> Range<usize> { if positions { trees.clone() } else { 0..trees.end } };
+        let mut answer = false;
+        match self.stage {
+            Stage::Linearise { first, positions } => {
+                for number in taken(positions) {
+                    let mut batch = batches.get(number);
+                    if first {
+                        batch.load(joints, parameters);
+                    }
+                    batch.linearise(first, links, &motions.displacements);
+                    if positions {
+                        answer |= batch.is_beyond_tolerance();
+                    } else {
+                        batch.warm_start(motions);
+                    }
+                }
+            }
+            Stage::Solve { positions } => {
+                for number in taken(positions) {
+                    let h = (!positions).then_some(parameters.h);
+                    batches.get(number).solve(h, motions, trees.contains(&number).then_some(articulations));
+                }
+                for number in trees.rev() {
+                    batches.get(number).finish_tree(impulses, (!positions).then_some(motions));
+                }
+            }
+            Stage::Relax => {
+                for number in iterated {
+                    batches.get(number).relax(motions);
+                }
+            }
+            Stage::Store => {
+                for number in taken(false) {
+                    batches.get(number).store(joints, parameters);
+                }
+            }
+        }
+        Ok(answer)
+    }
+}
+
+struct Batches<'a, D: Dynamics, F: Lanes> {
+    schedule: &'a Schedule,
+    blocks: &'a mut [Block<D, F>],
+    rows: &'a mut [Row<D, F>],
+    feedbacks: &'a [Feedback; 2],
+}
+
+impl<D: Dynamics, F: Lanes> Batches<'_, D, F> {
+    #[inline(always)]
+    fn get(&mut self, number: usize) -> Batch<'_, D, F> {
+        let batch = &self.schedule.batches[number];
+        Batch {
+            at: LaneEdges(&self.schedule.edges[number * F::LEN..][..F::LEN]),
+            list: &batch.list,
+            block: &mut self.blocks[number],
+            rows: &mut self.rows[batch.first_row..][..batch.list.count],
+            feedback: &self.feedbacks[usize::from(number >= self.schedule.iterated)],
+        }
+    }
+}
+
+/// A joint in each lane.
+struct Batch<'a, D: Dynamics, F: Lanes> {
+    at: LaneEdges<'a>,
+    list: &'a RowList,
+    block: &'a mut Block<D, F>,
+    rows: &'a mut [Row<D, F>],
+    feedback: &'a Feedback,
+}
+
+impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
+    #[inline(always)]
+    fn load(&mut self, joints: &[Joint<D>], parameters: &Parameters) {
+        let at = self.at.joints();
+        (self.block.attachment, self.block.total) = (gather(joints, at, |joint| &joint.attachment), Record::zero());
+        for (number, row) in self.rows.iter_mut().enumerate() {
+            let coordinate = self.list.coordinate(number);
+            row.axis = gather(joints, at, |joint| &joint.axes[coordinate]);
+            row.impulses = gather(joints, at, |joint| &joint.forces[coordinate]);
+            for force in row.impulses.numbers_mut() {
+                *force = *force * parameters.force_time;
+            }
+        }
+        if D::AXES == 3 && self.list.signature.limited >> CONE == 1 {
+            for (k, coordinate) in SWINGS.into_iter().enumerate() {
+                let Axis::<F> { lower, upper, .. } = gather(joints, at, |joint| &joint.axes[coordinate]);
+                let [middle, inverse_radii]: &mut [Vec2W<F>; 2] = &mut self.block.cone;
+                middle.numbers_mut()[k] = (lower + upper) * 0.5;
+                inverse_radii.numbers_mut()[k] =
+                    F::splat(1.0) / ((upper - lower) * 0.5).simd_max(F::splat(MIN_CONE_RADIUS));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn linearise(&mut self, first: bool, links: &[Link<D>], displacements: &[Velocity<D>]) {
+        let ([a, b], [from, to]): ([Link<D, F>; 2], Pair<D, F>) = (self.at.read(links), self.at.read(displacements));
+        self.block.inverse_masses = [a.inverse_mass, b.inverse_mass];
+        let placement = self.block.attachment.placed([a.rotation, b.rotation], to.linear - from.linear);
+        self.block.linearise(self.rows, self.list, &placement);
+        if first {
+            for (number, row) in self.rows.iter_mut().enumerate() {
+                let softness = if number < self.list.locked { self.feedback.compliance } else { 0.0 };
+                row.set_compliance(&self.block.inverse_masses, softness, self.list.is_angle(number), self.feedback);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn warm_start(&mut self, motions: &mut SolverBodies<D>) {
+        let mut sum = Jacobian::zero();
+        for (number, row) in self.rows.iter().enumerate() {
+            sum.add(&row.jacobian, row.impulse(number < self.list.locked));
+        }
+        self.apply(&sum, motions);
+    }
+
+    /// Also forgets the impulses, which have been stored.
+    #[inline(always)]
+    fn is_beyond_tolerance(&mut self) -> bool {
+        let mut beyond = false;
+        for (number, row) in self.rows.iter_mut().enumerate() {
+            let is_angle = self.list.is_angle(number);
+            if number < self.list.locked {
+                beyond |= self.feedback.bias(row.value - row.axis.lower, is_angle).abs().simd_gt(F::zero()).any();
+            } else if self.list.is_in(number, self.list.signature.limited) {
+                let [lowest, highest] = row.allowed(is_angle, self.feedback);
+                beyond |= (lowest.simd_gt(F::zero()) | highest.simd_lt(F::zero())).any();
+            }
+            row.unload();
+        }
+        beyond
+    }
+
+    /// Solves a joint that is iterated, or eliminates one of a tree. With no length of substep, it is for positions.
+    #[inline(always)]
+    fn solve(&mut self, h: Option<f32>, motions: &mut SolverBodies<D>, articulations: Option<&mut [Articulation<D>]>) {
+        let mut velocities: Pair<D, F> = if h.is_some() { self.at.read(&motions.velocities) } else { Record::zero() };
+        let mut articulated: Option<[Articulation<D, F>; 2]> = None;
+        if let Some(articulations) = &articulations {
+            let both = articulated.insert(self.at.read(articulations));
+            velocities = [velocities[0].plus(both[0].velocity), velocities[1].plus(both[1].velocity)];
+        }
+        self.block.factor(self.rows, self.list, articulated.as_mut());
+        for (number, row) in self.rows.iter_mut().enumerate() {
+            row.change = row.jacobian.rate(&velocities);
+            if number < self.list.locked {
+                let bias = self.feedback.bias(row.value - row.axis.lower, self.list.is_angle(number));
+                row.change = row.change + bias + row.compliance * row.impulses.limit;
+            }
+        }
+        substitute_forward(self.rows, self.list);
+        drive(self.rows, self.list, h, self.feedback);
+        if let Some((both, articulations)) = articulated.as_mut().zip(articulations) {
+            for row in self.rows.iter() {
+                for (articulation, response) in both.iter_mut().zip(&row.response) {
+                    articulation.velocity = articulation.velocity.plus(response.times(row.change));
+                }
+            }
+            self.at.write(both, articulations);
+        } else {
+            let sum = substitute_back(self.rows, self.list);
+            self.apply(&sum, motions);
+        }
+    }
+
+    /// Allows for the joints that were eliminated later, and applies the result to `motions` if there are any.
+    #[inline(always)]
+    fn finish_tree(&mut self, impulses: &mut [Velocity<D>], motions: Option<&mut SolverBodies<D>>) {
+        let later: Pair<D, F> = self.at.read(impulses);
+        for (number, row) in self.rows.iter_mut().enumerate().take(self.list.locked) {
+            let rate = row.response[0].dot(later[0]) + row.response[1].dot(later[1]);
+            row.change = row.change - rate * row.factor[number % row.factor.len()];
+        }
+        let sum = substitute_back(self.rows, self.list);
+        let own = sum.impulses();
+        self.at.write(&[later[0].plus(own[0]), later[1].plus(own[1])], impulses);
+        if let Some(motions) = motions {
+            self.apply(&sum, motions);
+        }
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, motions: &mut SolverBodies<D>) {
+        let (velocities, rows) = (self.at.read(&motions.velocities), &mut self.rows[..self.list.locked]);
+        for row in rows.iter_mut() {
+            row.change = row.jacobian.rate(&velocities);
+        }
+        substitute_forward(rows, self.list);
+        let sum = substitute_back(rows, self.list);
+        self.apply(&sum, motions);
+    }
+
+    /// The contacts' warm start is the change of velocity since `warm_starts`, so that gets the same change.
+    #[inline(always)]
+    fn apply(&mut self, sum: &Jacobian<D, F>, motions: &mut SolverBodies<D>) {
+        let (at, changes) = (self.at, self.block.apply(sum));
+        F::out_of_line(
+            #[inline(always)]
+            || {
+                for all in [&mut motions.velocities, &mut motions.warm_starts] {
+                    let [first, second]: Pair<D, F> = at.read(all);
+                    at.write(&[first.plus(changes[0]), second.plus(changes[1])], all);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn store(&self, joints: &mut [Joint<D>], parameters: &Parameters) {
+        let (at, (kept, gain)) = (self.at.joints(), parameters.blend::<F>());
+        let load = gather::<Velocity<D, F>, _>(joints, at, |joint| &joint.load).times(kept);
+        let load = load.plus(self.block.total.times(gain * (1.0 / parameters.substeps)));
+        scatter(Velocity::<D, F>::new(load.linear.map(flush), load.angular.map(flush)), joints, at, |joint| {
+            &mut joint.load
+        });
+        for (number, row) in self.rows.iter().enumerate() {
+            let coordinate = self.list.coordinate(number);
+            let mut forces: AxisForces<F> = gather(joints, at, |joint| &joint.forces[coordinate]);
+            for (force, impulse) in forces.numbers_mut().iter_mut().zip(row.impulses.numbers()) {
+                *force = flush(*force * kept + *impulse * gain);
+            }
+            forces.rate = row.impulses.rate;
+            scatter(forces, joints, at, |joint| &mut joint.forces[coordinate]);
+        }
+    }
+}
+
+/// The edges in one batch's lanes.
+#[derive(Clone, Copy)]
+struct LaneEdges<'a>(&'a [JointEdge]);
+
+impl LaneEdges<'_> {
+    #[inline(always)]
+    fn joints(self) -> impl LaneIndex {
+        #[inline(always)]
+        move |lane: usize| self.0[lane].joint
+    }
+
+    /// Both bodies' records.
+    #[inline(always)]
+    fn read<R: Record>(self, all: &[R::In<f32>]) -> [R; 2] {
+        let first = gather(all, |lane| self.0[lane].indices[0].read, |record| record);
+        [first, gather(all, |lane| self.0[lane].indices[1].read, |record| record)]
+    }
+
+    #[inline(always)]
+    fn write<R: Record>(self, both: &[R; 2], all: &mut [R::In<f32>]) {
+        for (side, record) in both.iter().enumerate() {
+            scatter(*record, all, |lane| self.0[lane].indices[side].write, |record| record);
+        }
+    }
+}
