@@ -6,7 +6,8 @@
 
 #define BYTES(on32, on64) (sizeof(void *) == 4 ? on32 : on64)
 
-#define CONSTANT(name, value) _Static_assert(name == value, #name);
+/* The extension is that of comparing floats. */
+#define CONSTANT(name, value) __extension__ _Static_assert(name == value, #name);
 #define STRUCT(name, on32, on64) _Static_assert(sizeof(name) == BYTES(on32, on64), #name);
 #define GROWING_STRUCT(name, on32, on64) _Static_assert(sizeof(name) >= BYTES(on32, on64), #name);
 #define MEMBER(owner, name, type, on32, on64)                                  \

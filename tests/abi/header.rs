@@ -19,7 +19,8 @@ pub struct Member {
     pub name: String,
     /// The type, or that of each element of an array.
     pub element: String,
-    pub length: Option<usize>,
+    /// One for each pair of brackets.
+    pub lengths: Vec<usize>,
 }
 
 impl Declaration {
@@ -69,12 +70,11 @@ fn statement(text: &str) -> Declaration {
 
 fn member(text: &str) -> Member {
     assert!(!text.contains([',', '(', ':']), "cannot read the member `{text}`");
-    let (head, length) = match text.split_once('[') {
-        Some((head, tail)) => (head, Some(tail.trim_end_matches(']').parse().expect("a length is one number"))),
-        None => (text, None),
-    };
+    let mut parts = text.split('[');
+    let head = parts.next().unwrap();
+    let lengths = parts.map(|part| part.trim_end_matches(']').parse().expect("a length is one number")).collect();
     let (element, name) = split_off_name(head);
-    Member { name: name.into(), element: element.trim().into(), length }
+    Member { name: name.into(), element: element.trim().into(), lengths }
 }
 
 /// `const char *text` gives `const char *` and `text`.

@@ -83,11 +83,11 @@ impl Interface {
             }
             // Reserved words may be put to use. The size and the other offsets keep their room.
             if !member.name.starts_with("reserved") {
-                let brackets = member.length.map_or(String::new(), |length| format!("[{length}]"));
+                let brackets: String = member.lengths.iter().map(|length| format!("[{length}]")).collect();
                 let (Member { name: member, element, .. }, [narrow, wide]) = (member, offset);
                 self.add(format!("MEMBER({name}, {member}, {element}{brackets}, {narrow}, {wide})"));
             }
-            end = [0, 1].map(|word| offset[word] + element.size[word] * member.length.unwrap_or(1));
+            end = [0, 1].map(|word| offset[word] + element.size[word] * member.lengths.iter().product::<usize>());
             align = [0, 1].map(|word| align[word].max(element.align[word]));
         }
         let size = rounded_up(end, align);
