@@ -9,7 +9,7 @@
 //! 2. Apply the [`warm_start`]. The Jacobians have not changed, so it is the change of velocity that contacts gave each
 //!    body in the last substep, and needs no pass over them.
 //! 3. Solve the [`normal`] constraints and the [`joints`], and integrate the positions.
-//! 4. Solve the normal constraints again, with [`rolling`] resistance and [`friction`].
+//! 4. Solve the normal constraints again, with [`rolling`] resistance and [`friction`], and then the joints.
 //!
 //! Overlap never enters the velocities. It is removed at the end of the step by [`position`] correction, so no contact
 //! can add kinetic energy. A game may ask for a [`spring`] in place of that.
@@ -30,6 +30,7 @@ mod warm_start;
 
 use graph::ConstraintGraph;
 pub use graph::{Edge, SolverIndex};
+use joints::Goal;
 pub use joints::{JointEdge, JointSolver};
 use parameters::Parameters;
 pub use parameters::{SolverSettings, TimeStep};
@@ -112,6 +113,7 @@ impl<D: Dynamics> Solver<D> {
         let context = &joints::Context { bodies: problem.bodies, awake: problem.awake, parameters, settings, time };
         self.load(problem)?;
         let elastic = self.prepare(problem, parameters)?;
+        let relaxes = joints.as_ref().is_some_and(|joints| joints.needs_relaxing(|place| self.has_contact(place)));
         for substep in 0..settings.substeps {
             let moved = substep > 0;
             self.update(if moved { Update::NextHalfKick } else { Update::HalfKick }, parameters.h);
@@ -123,15 +125,17 @@ impl<D: Dynamics> Solver<D> {
             for _ in 0..settings.iterations {
                 self.solve_normals(moved, problem, parameters)?;
                 if let Some(joints) = &mut joints {
-                    joints.solve(false, context, &mut self.motions)?;
+                    joints.solve(Goal::Move, context, &mut self.motions)?;
                 }
             }
             self.update(Update::Drift, parameters.h);
+            self.finish_substep(settings.iterations, problem, parameters)?;
             if let Some(joints) = &mut joints {
-                joints.relax(context, &mut self.motions)?;
+                if relaxes {
+                    joints.solve(Goal::Relax, context, &mut self.motions)?;
+                }
                 joints.advance(parameters.h, context, &mut self.motions);
             }
-            self.finish_substep(settings.iterations, problem, parameters)?;
         }
         self.store(problem, parameters)?;
         joints.map_or(Ok(()), |joints| joints.finish(context, &mut self.motions))

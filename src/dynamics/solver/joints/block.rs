@@ -15,12 +15,9 @@ use crate::math::{Linear, Vec2W};
 use crate::simd::{Lanes, Record, record};
 
 record! {
-    /// What the joints that have been eliminated have done to a body.
+    /// What the joints that have been eliminated have taken off a body's inverse mass.
     pub struct Articulation<D: Dynamics, F> {
-        /// What they have taken off its inverse mass.
         reduction: D::SpatialMatrix<F>,
-        /// What they have added to its velocity.
-        pub velocity: Velocity<D, F>,
     }
 }
 

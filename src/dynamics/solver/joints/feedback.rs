@@ -10,8 +10,8 @@ use crate::simd::Lanes;
 const TOLERANCE: [f32; 2] = [0.002, 0.003];
 /// A limit that is passed by more than these is mended by moving the bodies.
 const LIMIT_TOLERANCE: [f32; 2] = [0.005, 0.03];
-/// The share of the way back to a limit that a substep goes.
-const LIMIT_CORRECTION: f32 = 0.2;
+/// The share of the way back to a limit that a substep goes. With more, a ragdoll that lies on its limits trembles.
+const LIMIT_CORRECTION: f32 = 0.05;
 /// The fastest that it does so, in metres and radians a second. The speed stays with the bodies.
 const MAX_LIMIT_SPEED: [f32; 2] = [0.2, 0.5];
 /// The fastest that an iteration on the positions, or a soft joint, mends an error.

@@ -20,6 +20,7 @@ mod schedule;
 use block::Articulation;
 use feedback::Feedback;
 use link::{Advance, Link};
+pub(super) use pass::Goal;
 use pass::{Pass, Stage};
 pub use schedule::JointEdge;
 use schedule::Schedule;
@@ -46,9 +47,10 @@ pub struct JointSolver<D: Dynamics> {
     /// Those to solve in this step, in that order.
     pub edges: Buffer<JointEdge>,
     schedule: Schedule,
-    /// These three are by solver index, and mean nothing for a body that has no joint.
+    /// These four are by solver index, and mean nothing for a body that has no joint.
     links: Buffer<Link<D>>,
     articulations: Buffer<Articulation<D>>,
+    changes: Buffer<Velocity<D>>,
     impulses: Buffer<Velocity<D>>,
     blocks: Arena,
     rows: Arena,
@@ -73,6 +75,7 @@ impl<D: Dynamics> JointSolver<D> {
         }
         self.links.resize(count, Link::world())?;
         self.articulations.resize(count, Record::zero())?;
+        self.changes.resize(count, Record::zero())?;
         self.impulses.resize(count, Record::zero())?;
         let slot = |index: u32| awake[index as usize - SolverIndex::FIRST] as usize;
         self.schedule.links.iter().for_each(|&index| self.links[index as usize] = Link::new(&bodies[slot(index)]));
@@ -112,22 +115,26 @@ impl<D: Dynamics> JointSolver<D> {
         context: &Context<D>,
         motions: &mut SolverBodies<D>,
     ) -> Result<()> {
-        self.pass(Stage::Linearise { first, positions: false }, context, motions).map(drop)
+        self.pass(Stage::Linearise { first, goal: Goal::Move }, context, motions).map(drop)
     }
 
     /// One iteration, which is exact for the locked coordinates of trees.
-    pub(super) fn solve(&mut self, positions: bool, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
-        if self.schedule.has_trees() {
-            for &index in self.schedule.links.iter() {
-                (self.articulations[index as usize], self.impulses[index as usize]) = (Record::zero(), Record::zero());
+    pub(super) fn solve(&mut self, goal: Goal, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
+        for index in self.schedule.links.iter().take_while(|_| self.schedule.has_trees()).map(|&index| index as usize) {
+            (self.changes[index], self.impulses[index]) = (Record::zero(), Record::zero());
+            if goal != Goal::Relax {
+                self.articulations[index] = Record::zero();
             }
         }
-        self.pass(Stage::Solve { positions }, context, motions).map(drop)
+        self.pass(Stage::Solve(goal), context, motions).map(drop)
     }
 
-    /// Takes out of the velocities what the soft joints' springs have put in.
-    pub(super) fn relax(&mut self, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
-        self.pass(Stage::Relax, context, motions).map(drop)
+    /// Whether a second iteration could change anything, given which places in the awake list have contacts.
+    pub(super) fn needs_relaxing(&self, has_contact: impl Fn(usize) -> bool) -> bool {
+        let Schedule { iterated, batches, links, .. } = &self.schedule;
+        *iterated > 0
+            || batches.iter().any(|batch| batch.list.count > batch.list.locked)
+            || links.iter().any(|&index| has_contact(index as usize - SolverIndex::FIRST))
     }
 
     /// Turns the bodies by what has been added to their displacements, over a time of `h`.
@@ -142,10 +149,10 @@ impl<D: Dynamics> JointSolver<D> {
         self.pass(Stage::Store, context, motions)?;
         self.advance(0.0, context, motions);
         for _ in 0..POSITION_ITERATIONS {
-            if !self.pass(Stage::Linearise { first: false, positions: true }, context, motions)? {
+            if !self.pass(Stage::Linearise { first: false, goal: Goal::Correct }, context, motions)? {
                 break;
             }
-            self.solve(true, context, motions)?;
+            self.solve(Goal::Correct, context, motions)?;
             for index in self.schedule.links.iter().map(|&index| index as usize) {
                 let correction = self.links[index].inverse_mass.times(self.impulses[index]);
                 let share = min(MAX_CORRECTION_TURN / max(correction.angular.length(), f32::MIN_POSITIVE), 1.0);
@@ -157,10 +164,10 @@ impl<D: Dynamics> JointSolver<D> {
     }
 
     fn pass(&mut self, stage: Stage, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<bool> {
-        let Self { joints, schedule, links, articulations, impulses, blocks, rows, .. } = self;
+        let Self { joints, schedule, links, articulations, changes, impulses, blocks, rows, .. } = self;
         let Context { parameters, settings, time, .. } = *context;
         let exact = match stage {
-            Stage::Linearise { positions: true, .. } | Stage::Solve { positions: true } => {
+            Stage::Linearise { goal: Goal::Correct, .. } | Stage::Solve(Goal::Correct) => {
                 Feedback::for_positions(settings, time)
             }
             _ => Feedback::for_trees(settings, time, parameters),
@@ -174,6 +181,7 @@ impl<D: Dynamics> JointSolver<D> {
             joints,
             links,
             articulations,
+            changes,
             impulses,
             blocks,
             rows,

@@ -1,7 +1,5 @@
 //! One pass over the joints, with one in each lane.
 
-use core::ops::Range;
-
 use super::super::SolverBodies;
 use super::super::constraint::flush;
 use super::super::parameters::Parameters;
@@ -19,16 +17,25 @@ use crate::simd::{Arena, Kernel, LaneIndex, Lanes, Mask, Record, gather, scatter
 /// A cone is no narrower than this, in radians, which keeps the squares of its inverse radii finite.
 const MIN_CONE_RADIUS: f32 = 1e-4;
 
-/// What a pass does. One on `positions` takes only the trees, and leaves each body's correction as an impulse.
+/// What an iteration is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    /// The velocities with which the bodies move through a substep.
+    Move,
+    /// Those that they end it with. The factors are kept, and the iterated joints lose their bias.
+    Relax,
+    /// Corrections to the positions of trees, which are left as impulses.
+    Correct,
+}
+
+/// What a pass does.
 #[derive(Clone, Copy)]
 pub enum Stage {
-    /// Finds the Jacobians, and applies the warm start. The `first` of a step loads the joints. On `positions`, it
-    /// answers whether any needs a correction.
-    Linearise { first: bool, positions: bool },
+    /// Finds the Jacobians, and applies the warm start. The `first` of a step loads the joints. For a correction, it
+    /// answers whether any is needed.
+    Linearise { first: bool, goal: Goal },
     /// One iteration.
-    Solve { positions: bool },
-    /// Solves the locked rows of the iterated joints again, with no bias.
-    Relax,
+    Solve(Goal),
     /// Gives the joints their forces.
     Store,
 }
@@ -43,6 +50,8 @@ pub struct Pass<'a, D: Dynamics> {
     pub joints: &'a mut [Joint<D>],
     pub links: &'a [Link<D>],
     pub articulations: &'a mut [Articulation<D>],
+    /// Each body's change of velocity from the joints that have been eliminated.
+    pub changes: &'a mut [Velocity<D>],
     /// Each body's impulse from the joints that have been substituted back.
     pub impulses: &'a mut [Velocity<D>],
     pub blocks: &'a mut Arena,
@@ -55,44 +64,42 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
 
     #[inline(always)]
     fn run<F: Lanes>(self) -> Result<bool> {
-        let Self { parameters, schedule, joints, links, articulations, impulses, motions, .. } = self;
+        let Self { parameters, schedule, joints, links, articulations, changes, impulses, motions, .. } = self;
         let (blocks, rows) =
             (self.blocks.records::<Block<D, F>>(schedule.batches.len())?, self.rows.records(schedule.rows)?);
-        let (iterated, trees) = (0..schedule.iterated, schedule.iterated..blocks.len());
+        let trees = schedule.iterated..blocks.len();
         let mut batches = Batches { schedule, blocks, rows, feedbacks: &self.feedbacks };
-        let taken = |positions: bool| -> Range<usize> { if positions { trees.clone() } else { 0..trees.end } };
+        let taken = |goal: Goal| if goal == Goal::Correct { trees.clone() } else { 0..trees.end };
         let mut answer = false;
         match self.stage {
-            Stage::Linearise { first, positions } => {
-                for number in taken(positions) {
+            Stage::Linearise { first, goal } => {
+                for number in taken(goal) {
                     let mut batch = batches.get(number);
                     if first {
                         batch.load(joints, parameters);
                     }
                     batch.linearise(first, links, &motions.displacements);
-                    if positions {
+                    if goal == Goal::Correct {
                         answer |= batch.is_beyond_tolerance();
                     } else {
                         batch.warm_start(motions);
                     }
                 }
             }
-            Stage::Solve { positions } => {
-                for number in taken(positions) {
-                    let h = (!positions).then_some(parameters.h);
-                    batches.get(number).solve(h, motions, trees.contains(&number).then_some(articulations));
+            Stage::Solve(goal) => {
+                for number in taken(goal) {
+                    let (mut batch, in_tree) = (batches.get(number), trees.contains(&number));
+                    if goal != Goal::Relax {
+                        batch.factor(in_tree.then_some(articulations));
+                    }
+                    batch.solve(goal, parameters.h, motions, in_tree.then_some(changes));
                 }
                 for number in trees.rev() {
-                    batches.get(number).finish_tree(impulses, (!positions).then_some(motions));
-                }
-            }
-            Stage::Relax => {
-                for number in iterated {
-                    batches.get(number).relax(motions);
+                    batches.get(number).finish_tree(impulses, (goal != Goal::Correct).then_some(motions));
                 }
             }
             Stage::Store => {
-                for number in taken(false) {
+                for number in 0..trees.end {
                     batches.get(number).store(joints, parameters);
                 }
             }
@@ -195,32 +202,46 @@ impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
         beyond
     }
 
-    /// Solves a joint that is iterated, or eliminates one of a tree. With no length of substep, it is for positions.
     #[inline(always)]
-    fn solve(&mut self, h: Option<f32>, motions: &mut SolverBodies<D>, articulations: Option<&mut [Articulation<D>]>) {
-        let mut velocities: Pair<D, F> = if h.is_some() { self.at.read(&motions.velocities) } else { Record::zero() };
-        let mut articulated: Option<[Articulation<D, F>; 2]> = None;
+    fn factor(&mut self, articulations: Option<&mut [Articulation<D>]>) {
+        let mut both: Option<[Articulation<D, F>; 2]> = None;
         if let Some(articulations) = &articulations {
-            let both = articulated.insert(self.at.read(articulations));
-            velocities = [velocities[0].plus(both[0].velocity), velocities[1].plus(both[1].velocity)];
+            both = Some(self.at.read(articulations));
         }
-        self.block.factor(self.rows, self.list, articulated.as_mut());
+        self.block.factor(self.rows, self.list, both.as_mut());
+        if let (Some(both), Some(articulations)) = (&both, articulations) {
+            self.at.write(both, articulations);
+        }
+    }
+
+    /// Solves a joint that is iterated, or eliminates one of a tree into `changes`.
+    #[inline(always)]
+    fn solve(&mut self, goal: Goal, h: f32, motions: &mut SolverBodies<D>, changes: Option<&mut [Velocity<D>]>) {
+        let (mut velocities, mut changed) = (Pair::<D, F>::zero(), Pair::<D, F>::zero());
+        if goal != Goal::Correct {
+            velocities = self.at.read(&motions.velocities);
+        }
+        if let Some(changes) = &changes {
+            changed = self.at.read(changes);
+            velocities = [velocities[0].plus(changed[0]), velocities[1].plus(changed[1])];
+        }
+        let is_biased = goal != Goal::Relax || changes.is_some();
         for (number, row) in self.rows.iter_mut().enumerate() {
             row.change = row.jacobian.rate(&velocities);
-            if number < self.list.locked {
+            if number < self.list.locked && is_biased {
                 let bias = self.feedback.bias(row.value - row.axis.lower, self.list.is_angle(number));
                 row.change = row.change + bias + row.compliance * row.impulses.limit;
             }
         }
         substitute_forward(self.rows, self.list);
-        drive(self.rows, self.list, h, self.feedback);
-        if let Some((both, articulations)) = articulated.as_mut().zip(articulations) {
+        drive(self.rows, self.list, (goal != Goal::Correct).then_some(h), self.feedback);
+        if let Some(changes) = changes {
             for row in self.rows.iter() {
-                for (articulation, response) in both.iter_mut().zip(&row.response) {
-                    articulation.velocity = articulation.velocity.plus(response.times(row.change));
+                for (change, response) in changed.iter_mut().zip(&row.response) {
+                    *change = change.plus(response.times(row.change));
                 }
             }
-            self.at.write(both, articulations);
+            self.at.write(&changed, changes);
         } else {
             let sum = substitute_back(self.rows, self.list);
             self.apply(&sum, motions);
@@ -241,17 +262,6 @@ impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
         if let Some(motions) = motions {
             self.apply(&sum, motions);
         }
-    }
-
-    #[inline(always)]
-    fn relax(&mut self, motions: &mut SolverBodies<D>) {
-        let (velocities, rows) = (self.at.read(&motions.velocities), &mut self.rows[..self.list.locked]);
-        for row in rows.iter_mut() {
-            row.change = row.jacobian.rate(&velocities);
-        }
-        substitute_forward(rows, self.list);
-        let sum = substitute_back(rows, self.list);
-        self.apply(&sum, motions);
     }
 
     /// The contacts' warm start is the change of velocity since `warm_starts`, so that gets the same change.
