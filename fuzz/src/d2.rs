@@ -2,10 +2,10 @@
 
 use kolari::ffi::{
     KlBody2D as KlBody, KlContact2D as KlContact, KlContactRule2D as KlContactRule, KlGeometry2D as KlGeometry,
-    KlHit2D as KlHit, KlManifold2D as KlManifold, KlScene2D as KlScene, KlSettings2D as KlSettings,
-    KlShape2D as KlShape, klApplyImpulse2D as klApplyImpulse, klBadBodies2D as klBadBodies,
-    klBadMember2D as klBadMember, klBodyInit2D as klBodyInit, klBounds2D as klBounds, klCollide2D as klCollide,
-    klCollidePairs2D as klCollidePairs, klCompoundCreate2D as klCompoundCreate,
+    KlHit2D as KlHit, KlJoint2D as KlJoint, KlJointState2D as KlJointState, KlManifold2D as KlManifold,
+    KlScene2D as KlScene, KlSettings2D as KlSettings, KlShape2D as KlShape, klApplyImpulse2D as klApplyImpulse,
+    klBadBodies2D as klBadBodies, klBadMember2D as klBadMember, klBodyInit2D as klBodyInit, klBounds2D as klBounds,
+    klCollide2D as klCollide, klCollidePairs2D as klCollidePairs, klCompoundCreate2D as klCompoundCreate,
     klDefaultSettings2D as klDefaultSettings, klDistance2D as klDistance, klFindContacts2D as klFindContacts,
     klFindPairs2D as klFindPairs, klGeometryDestroy2D as klGeometryDestroy, klHullCreate2D as klHullCreate,
     klHullFaces2D as klHullFaces, klHullPoints2D as klHullPoints, klIntegrate2D as klIntegrate,
@@ -14,8 +14,9 @@ use kolari::ffi::{
     klResolveContacts2D as klResolveContacts, klSceneApplyImpulse2D as klSceneApplyImpulse,
     klSceneChanged2D as klSceneChanged, klSceneConfigure2D as klSceneConfigure, klSceneContacts2D as klSceneContacts,
     klSceneCreate2D as klSceneCreate, klSceneDestroy2D as klSceneDestroy, klSceneEvents2D as klSceneEvents,
-    klSceneOverlap2D as klSceneOverlap, klSceneRayCast2D as klSceneRayCast, klSceneReset2D as klSceneReset,
-    klSceneSweep2D as klSceneSweep, klSceneUpdate2D as klSceneUpdate, klStep2D as klStep, klSweep2D as klSweep,
+    klSceneJointStates2D as klSceneJointStates, klSceneOverlap2D as klSceneOverlap, klSceneRayCast2D as klSceneRayCast,
+    klSceneReset2D as klSceneReset, klSceneSetJoints2D as klSceneSetJoints, klSceneSweep2D as klSceneSweep,
+    klSceneUpdate2D as klSceneUpdate, klStep2D as klStep, klSweep2D as klSweep,
 };
 
 use super::input::{self, Input};
@@ -49,4 +50,15 @@ fn argument(angle: &f32) -> f32 {
 /// The numbers of a turn, a spin or an inertia.
 fn numbers(number: &f32) -> &[f32] {
     std::slice::from_ref(number)
+}
+
+/// `klJointInit`, given the scene with its bodies, and the two anchors and the x axis.
+unsafe fn joint_init(
+    joint: *mut KlJoint,
+    kind: i32,
+    (scene, bodies, count): (*mut KlScene, *mut std::ffi::c_void, i32),
+    [first, second]: [i32; 2],
+    [a, b, x]: [*const f32; 3],
+) -> i32 {
+    unsafe { kolari::ffi::klJointInit2D(joint, kind, scene, bodies, count, first, second, a, b, x) }
 }

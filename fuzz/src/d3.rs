@@ -2,10 +2,10 @@
 
 use kolari::ffi::{
     KlBody3D as KlBody, KlContact3D as KlContact, KlContactRule3D as KlContactRule, KlGeometry3D as KlGeometry,
-    KlHit3D as KlHit, KlManifold3D as KlManifold, KlScene3D as KlScene, KlSettings3D as KlSettings,
-    KlShape3D as KlShape, klApplyImpulse3D as klApplyImpulse, klBadBodies3D as klBadBodies,
-    klBadMember3D as klBadMember, klBodyInit3D as klBodyInit, klBounds3D as klBounds, klCollide3D as klCollide,
-    klCollidePairs3D as klCollidePairs, klCompoundCreate3D as klCompoundCreate,
+    KlHit3D as KlHit, KlJoint3D as KlJoint, KlJointState3D as KlJointState, KlManifold3D as KlManifold,
+    KlScene3D as KlScene, KlSettings3D as KlSettings, KlShape3D as KlShape, klApplyImpulse3D as klApplyImpulse,
+    klBadBodies3D as klBadBodies, klBadMember3D as klBadMember, klBodyInit3D as klBodyInit, klBounds3D as klBounds,
+    klCollide3D as klCollide, klCollidePairs3D as klCollidePairs, klCompoundCreate3D as klCompoundCreate,
     klDefaultSettings3D as klDefaultSettings, klDistance3D as klDistance, klFindContacts3D as klFindContacts,
     klFindPairs3D as klFindPairs, klGeometryDestroy3D as klGeometryDestroy, klHullCreate3D as klHullCreate,
     klHullFaces3D as klHullFaces, klHullPoints3D as klHullPoints, klIntegrate3D as klIntegrate,
@@ -14,8 +14,9 @@ use kolari::ffi::{
     klResolveContacts3D as klResolveContacts, klSceneApplyImpulse3D as klSceneApplyImpulse,
     klSceneChanged3D as klSceneChanged, klSceneConfigure3D as klSceneConfigure, klSceneContacts3D as klSceneContacts,
     klSceneCreate3D as klSceneCreate, klSceneDestroy3D as klSceneDestroy, klSceneEvents3D as klSceneEvents,
-    klSceneOverlap3D as klSceneOverlap, klSceneRayCast3D as klSceneRayCast, klSceneReset3D as klSceneReset,
-    klSceneSweep3D as klSceneSweep, klSceneUpdate3D as klSceneUpdate, klStep3D as klStep, klSweep3D as klSweep,
+    klSceneJointStates3D as klSceneJointStates, klSceneOverlap3D as klSceneOverlap, klSceneRayCast3D as klSceneRayCast,
+    klSceneReset3D as klSceneReset, klSceneSetJoints3D as klSceneSetJoints, klSceneSweep3D as klSceneSweep,
+    klSceneUpdate3D as klSceneUpdate, klStep3D as klStep, klSweep3D as klSweep,
 };
 
 use super::input::{self, Input};
@@ -51,4 +52,15 @@ fn argument(numbers: &[f32]) -> *const f32 {
 /// The numbers of a turn, a spin or an inertia.
 fn numbers(numbers: &[f32]) -> &[f32] {
     numbers
+}
+
+/// `klJointInit`, given the scene with its bodies, and the two anchors and the x axis.
+unsafe fn joint_init(
+    joint: *mut KlJoint,
+    kind: i32,
+    (scene, bodies, count): (*mut KlScene, *mut std::ffi::c_void, i32),
+    [first, second]: [i32; 2],
+    [a, b, x]: [*const f32; 3],
+) -> i32 {
+    unsafe { kolari::ffi::klJointInit3D(joint, kind, scene, bodies, count, first, second, a, b, x, std::ptr::null()) }
 }

@@ -9,6 +9,7 @@ pub mod random;
 pub mod structs;
 
 mod geometry;
+mod joints;
 mod layouts;
 mod scenes;
 mod soak;

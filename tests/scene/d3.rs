@@ -3,18 +3,19 @@
 use glam::{DMat3, DQuat, DVec3, Mat3, Vec3};
 pub use kolari::ffi::{
     KlBody3D as KlBody, KlContact3D as KlContact, KlContactRule3D as KlContactRule, KlHit3D as KlHit,
-    KlManifold3D as KlManifold, KlScene3D as KlScene, KlSeparation3D as KlSeparation, KlSettings3D as KlSettings,
-    KlShape3D as KlShape, klApplyImpulse3D as klApplyImpulse, klBadBodies3D as klBadBodies,
-    klBadMember3D as klBadMember, klBodyInit3D as klBodyInit, klCollide3D as klCollide,
-    klCollidePairs3D as klCollidePairs, klCompoundCreate3D as klCompoundCreate,
-    klDefaultSettings3D as klDefaultSettings, klDistance3D as klDistance, klFindContacts3D as klFindContacts,
-    klFindPairs3D as klFindPairs, klGeometryDestroy3D as klGeometryDestroy, klIntegrate3D as klIntegrate,
-    klIsAsleep3D as klIsAsleep, klMeshCreate3D as klMeshCreate, klRayCast3D as klRayCast,
+    KlJoint3D as KlJoint, KlJointState3D as KlJointState, KlManifold3D as KlManifold, KlScene3D as KlScene,
+    KlSeparation3D as KlSeparation, KlSettings3D as KlSettings, KlShape3D as KlShape,
+    klApplyImpulse3D as klApplyImpulse, klBadBodies3D as klBadBodies, klBadMember3D as klBadMember,
+    klBodyInit3D as klBodyInit, klCollide3D as klCollide, klCollidePairs3D as klCollidePairs,
+    klCompoundCreate3D as klCompoundCreate, klDefaultSettings3D as klDefaultSettings, klDistance3D as klDistance,
+    klFindContacts3D as klFindContacts, klFindPairs3D as klFindPairs, klGeometryDestroy3D as klGeometryDestroy,
+    klIntegrate3D as klIntegrate, klIsAsleep3D as klIsAsleep, klMeshCreate3D as klMeshCreate, klRayCast3D as klRayCast,
     klResolveContacts3D as klResolveContacts, klSceneApplyImpulse3D as klSceneApplyImpulse,
     klSceneChanged3D as klSceneChanged, klSceneConfigure3D as klSceneConfigure, klSceneContacts3D as klSceneContacts,
     klSceneCreate3D as klSceneCreate, klSceneDestroy3D as klSceneDestroy, klSceneEvents3D as klSceneEvents,
-    klSceneOverlap3D as klSceneOverlap, klSceneRayCast3D as klSceneRayCast, klSceneReset3D as klSceneReset,
-    klSceneSweep3D as klSceneSweep, klSceneUpdate3D as klSceneUpdate, klStep3D as klStep, klSweep3D as klSweep,
+    klSceneJointStates3D as klSceneJointStates, klSceneOverlap3D as klSceneOverlap, klSceneRayCast3D as klSceneRayCast,
+    klSceneReset3D as klSceneReset, klSceneSetJoints3D as klSceneSetJoints, klSceneSweep3D as klSceneSweep,
+    klSceneUpdate3D as klSceneUpdate, klStep3D as klStep, klSweep3D as klSweep,
 };
 
 use crate::solid::Solid;
@@ -64,4 +65,15 @@ pub fn inverse_inertia(body: &KlBody) -> DMat3 {
 
 pub fn set_inverse_inertia(body: &mut KlBody, inverse: DMat3) {
     body.inverseMomentOfInertia = inverse.as_mat3().to_cols_array();
+}
+
+/// `klJointInit`, given the scene with its bodies, and the two anchors and the x axis.
+pub unsafe fn joint_init(
+    joint: *mut KlJoint,
+    kind: i32,
+    (scene, bodies, count): (*mut KlScene, *mut std::ffi::c_void, i32),
+    [first, second]: [i32; 2],
+    [a, b, x]: [*const f32; 3],
+) -> i32 {
+    unsafe { kolari::ffi::klJointInit3D(joint, kind, scene, bodies, count, first, second, a, b, x, std::ptr::null()) }
 }

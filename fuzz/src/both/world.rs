@@ -6,6 +6,7 @@ use std::{array, ptr};
 use kolari::ffi::{KL_ERROR_NOT_FINITE, KL_ERROR_NULL, KL_SENSOR, KlIgnore};
 
 use super::input::shown;
+use super::joints::{Joints, Request};
 use super::lender::Lender;
 use super::output::{Output, assert_finite, bytes_of, status};
 use super::queries::{Placed, check_hit, check_manifold};
@@ -19,6 +20,7 @@ pub struct World {
     lender: Lender,
     bodies: Vec<KlBody>,
     built: Vec<Geometry>,
+    joints: Joints,
     /// What klFindContacts last found, however stale.
     contacts: Vec<KlContact>,
     /// The last id that was given, or `None` if bodies go by their index.
@@ -30,17 +32,26 @@ impl World {
         let (mut scene, built) = (ptr::null_mut(), if input.one_in(2) { Geometry::several(input) } else { Vec::new() });
         assert_eq!(unsafe { klSceneCreate(&mut scene, &default_settings(input)) }, 0);
         let last_id = input.one_in(2).then_some(0);
-        let mut world =
-            Self { scene, lender: Lender::default(), bodies: Vec::new(), built, contacts: Vec::new(), last_id };
+        let mut world = Self {
+            scene,
+            lender: Lender::default(),
+            bodies: Vec::new(),
+            built,
+            joints: Joints::default(),
+            contacts: Vec::new(),
+            last_id,
+        };
         if input.one_in(3) {
             world.configure(input);
         }
         (0..2 + input.below(5)).for_each(|_| world.add(input));
+        (0..input.pick(&[0, 0, 2, 5])).for_each(|_| world.edit_joints(input));
         world
     }
 
     pub fn act(&mut self, input: &mut Input) {
-        match shown("action", input.below(24)) {
+        match shown("action", input.below(28)) {
+            24.. => self.edit_joints(input),
             0..5 => self.step(input),
             5 | 6 => self.add(input),
             7..12 => self.edit(input),
@@ -108,6 +119,20 @@ impl World {
                 shown("edited", self.bodies[index]);
             }
         }
+    }
+
+    fn edit_joints(&mut self, input: &mut Input) {
+        if !input.one_in(3) {
+            let (pair, mut joints) = (self.pair(input), std::mem::take(&mut self.joints));
+            let request = Request::new(input, pair);
+            self.read(input, |scene, bodies, count| joints.add(&request, (scene, bodies, count)));
+            self.joints = joints;
+        }
+        if input.one_in(2) {
+            self.joints.edit(input);
+        }
+        self.joints.commit(self.scene);
+        self.joints.check_states(self.scene);
     }
 
     /// Names some bodies, which need not be those that have changed.
@@ -192,6 +217,7 @@ impl World {
             shown("bodies", &self.bodies);
             self.write(input, |scene, bodies, count| unsafe { klStep(scene, bodies, count, dt) });
         }
+        self.joints.check_states(self.scene);
         let (mut contacts, mut events) = (Output::new(input.pick(&[32, 2])), Output::new(input.below(8)));
         let count = unsafe { klSceneContacts(self.scene, contacts.pointer(), contacts.capacity()) };
         contacts.written(count).iter().for_each(check_contact);

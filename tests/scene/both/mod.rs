@@ -6,6 +6,7 @@ use kolari::ffi::*;
 use super::*;
 
 pub mod geometry;
+pub mod rig;
 pub mod world;
 
 mod bad_input;
@@ -15,6 +16,8 @@ mod continuous;
 mod edits;
 mod forms;
 mod hook;
+mod joint_edits;
+mod joints;
 mod large;
 mod laws;
 mod layouts;

@@ -20,8 +20,8 @@ int feedAnswer(int answer);
 /* Prints the hash of all that was fed since the last report. No answer above zero, in all that, ends the program. */
 void report(const char *topic, int dimension);
 
-void hashLegacy2D(void), hashQueries2D(void), hashScene2D(void), hashLayouts2D(void);
-void hashLegacy3D(void), hashQueries3D(void), hashScene3D(void), hashLayouts3D(void);
+void hashLegacy2D(void), hashQueries2D(void), hashScene2D(void), hashLayouts2D(void), hashJoints2D(void);
+void hashLegacy3D(void), hashQueries3D(void), hashScene3D(void), hashLayouts3D(void), hashJoints3D(void);
 
 /* The files other than main.c are compiled once for each dimension. */
 #ifdef KOLARI_DIM

@@ -74,5 +74,7 @@ int main(int argc, char **argv) {
   hashScene3D();
   hashLayouts2D();
   hashLayouts3D();
+  hashJoints2D();
+  hashJoints3D();
   return 0;
 }
