@@ -50,10 +50,10 @@ macro_rules! necklace {
                     unsafe { $step(self.0, self.1.as_mut_ptr().cast(), BEADS as i32, DT) }
                 }
 
-                fn gaps(&self) -> Vec<f32> {
+                fn gaps(&self) -> impl ExactSizeIterator<Item = f32> + use<> {
                     let mut states = [<$state>::default(); BEADS + 1];
                     let count = unsafe { $states(self.0, states.as_mut_ptr(), states.len() as i32) };
-                    states[..count as usize].iter().map(|state| state.distance).collect()
+                    states.into_iter().take(count as usize).map(|state| state.distance)
                 }
             }
 
@@ -80,7 +80,7 @@ macro_rules! necklace {
                         necklace.2.rotate_left(1);
                     }
                     heap.accounts.refuse.set(None);
-                    assert!(necklace.1[0].position[1] > -0.04 && necklace.gaps().iter().all(|&gap| gap < 0.001));
+                    assert!(necklace.1[0].position[1] > -0.04 && necklace.gaps().all(|gap| gap < 0.001));
                     if heap.accounts.requests.get() - first <= refused {
                         assert!(refused > 40);
                         break;
@@ -100,7 +100,7 @@ macro_rules! necklace {
                         necklace.2[0].turn[0].speed = random.between(-1.0, 1.0) as f32;
                         necklace.2.extend(random.source.bool().then_some(spare));
                         assert_eq!((necklace.set(), necklace.step()), (0, 0));
-                        assert!(necklace.gaps().iter().all(|&gap| gap < 0.05));
+                        assert!(necklace.gaps().all(|gap| gap < 0.05));
                     }
                 };
                 play(100);

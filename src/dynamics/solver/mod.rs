@@ -134,7 +134,7 @@ impl<D: Dynamics> Solver<D> {
                 if relaxes {
                     joints.solve(Goal::Relax, context, &mut self.motions)?;
                 }
-                joints.advance(parameters.h, context, &mut self.motions);
+                joints.end_substep(context, &mut self.motions)?;
             }
         }
         self.store(problem, parameters)?;

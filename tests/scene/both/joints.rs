@@ -112,6 +112,7 @@ fn copies_in_lanes_move_as_one_does_alone() {
         for _ in 0..copies {
             let pelvis = rig.ragdoll(O);
             rig.join(KL_BALL_JOINT, [FIXED, pelvis + 4], Y * 0.9);
+            rig.launch(pelvis, X * 3.0);
         }
         rig.commit().run(1.0);
         rig.bodies.clone()

@@ -8,8 +8,8 @@ use crate::simd::{Kernel, Lanes, Record, gather, padded, record, scatter};
 
 /// The most that `(ω h)²` may be for a link that its joints' tension makes swing. It is unstable at 4.
 const MAX_STIFFNESS: f32 = 2.0;
-/// A joint that adds less than this to it is not worth a closer look.
-const NEGLIGIBLE_STIFFNESS: f32 = 0.05;
+/// A joint that cannot add this much to it is not worth a closer look.
+pub const NEGLIGIBLE_STIFFNESS: f32 = 0.5;
 
 record! {
     /// A link.
@@ -19,7 +19,9 @@ record! {
         angle: D::Angle<F>,
         /// The part of the solver's displacement that is in `rotation`.
         turned: D::AngularW<F>,
-        /// Its `(ω h)²` while joints are being added, and then the scale of its inverse inertia.
+        /// Multiplies its inverse inertia.
+        scale: F,
+        /// Its `(ω h)²` from the joints that have been counted.
         stiffness: F,
     }
 }
@@ -32,12 +34,12 @@ impl<D: Dynamics> Link<D> {
 
     pub fn new(body: &RigidBody<D>) -> Self {
         let (rotation, inverse_mass) = (body.transform.primitive.rotation, body.material.inverse_mass);
-        Self { rotation, inverse_mass, angle: body.motion.angle, ..Record::zero() }
+        Self { rotation, inverse_mass, angle: body.motion.angle, scale: 1.0, ..Record::zero() }
     }
 
     /// Counts a joint at `anchor`, whose force times `h²` is `tension`.
     #[inline]
-    pub fn add_stiffness(&mut self, tension: f32, anchor: D::VectorW<f32>, body: &RigidBody<D>) {
+    pub fn add_tension(&mut self, tension: f32, anchor: D::VectorW<f32>, body: &RigidBody<D>) {
         let (own, length) = (InverseMass::<D> { linear: 0.0, angular: body.mass.inverse_inertia }, anchor.length());
         if tension * length * own.angular_trace() > NEGLIGIBLE_STIFFNESS {
             let along = anchor * (1.0 / length);
@@ -49,12 +51,20 @@ impl<D: Dynamics> Link<D> {
     /// that is stable. This is after Andrews, Teichmann and Kry, "Geometric Stiffness for Real-time Constrained
     /// Multibody Dynamics" (2017).
     #[inline]
-    pub fn stiffen(&mut self, body: &mut RigidBody<D>) {
-        self.stiffness = if self.stiffness > MAX_STIFFNESS { MAX_STIFFNESS / self.stiffness } else { 1.0 };
-        if self.stiffness < 1.0 {
-            self.scale_inertia();
+    pub fn stiffen(&mut self) {
+        let excess = core::mem::take(&mut self.stiffness) * self.scale / MAX_STIFFNESS;
+        if excess > 1.0 {
+            self.scale /= excess;
+            self.scale_inertia(1.0 / excess);
+        }
+    }
+
+    /// Gives the body that inertia, so that its contacts and its torque agree with its joints.
+    #[inline]
+    pub fn share_inertia(&self, body: &mut RigidBody<D>) {
+        if self.scale < 1.0 {
             body.material.inverse_mass = self.inverse_mass;
-            body.acceleration.angular = body.acceleration.angular * self.stiffness;
+            body.acceleration.angular = body.acceleration.angular * self.scale;
         }
     }
 
@@ -72,9 +82,9 @@ impl<D: Dynamics> Link<D> {
 
 impl<D: Dynamics, F: Lanes> Link<D, F> {
     #[inline(always)]
-    fn scale_inertia(&mut self) {
+    fn scale_inertia(&mut self, scale: F) {
         for number in self.inverse_mass.angular.numbers_mut() {
-            *number = *number * self.stiffness;
+            *number = *number * scale;
         }
     }
 }
@@ -111,7 +121,7 @@ impl<D: Dynamics> Kernel for Advance<'_, D> {
             (link.rotation, link.angle, link.turned) = (next.rotation, next.angle, turned);
             if D::TURNS > 1 {
                 link.inverse_mass.angular = D::rotate_inertia_w(link.rotation, mass.inverse_inertia);
-                link.scale_inertia();
+                link.scale_inertia(link.scale);
                 // The gyroscopic term is no part of what contacts have done.
                 let change = Velocity::new(Record::zero(), next.spin - spin);
                 let start: Velocity<D, F> = gather(warm_starts, at, |start| start);

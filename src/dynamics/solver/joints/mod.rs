@@ -52,6 +52,8 @@ pub struct JointSolver<D: Dynamics> {
     articulations: Buffer<Articulation<D>>,
     changes: Buffer<Velocity<D>>,
     impulses: Buffer<Velocity<D>>,
+    /// Joints with their forces times the square of a substep.
+    tensions: Buffer<(JointEdge, f32)>,
     blocks: Arena,
     rows: Arena,
 }
@@ -79,15 +81,29 @@ impl<D: Dynamics> JointSolver<D> {
         self.impulses.resize(count, Record::zero())?;
         let slot = |index: u32| awake[index as usize - SolverIndex::FIRST] as usize;
         self.schedule.links.iter().for_each(|&index| self.links[index as usize] = Link::new(&bodies[slot(index)]));
-        for edge in self.edges.iter().filter(|edge| edge.signature.rows() > 0) {
-            let Joint { attachment, load, .. } = &self.joints[edge.joint as usize];
-            let tension = h * h * load.linear.length();
-            for (index, anchor) in edge.indices.into_iter().zip(attachment.anchors).filter(|side| side.0.is_dynamic()) {
-                self.links[index.read as usize].add_stiffness(tension, anchor, &bodies[slot(index.read)]);
+        self.tensions.clear();
+        let tension = |edge: &JointEdge| (*edge, h * h * self.joints[edge.joint as usize].load.linear.length());
+        self.tensions.extend(self.edges.iter().filter(|edge| edge.signature.rows() > 0).map(tension))?;
+        self.stiffen_links(bodies, awake);
+        self.schedule
+            .links
+            .iter()
+            .for_each(|&index| self.links[index as usize].share_inertia(&mut bodies[slot(index)]));
+        Ok(())
+    }
+
+    /// Raises the inertias that are too small for `tensions`.
+    fn stiffen_links(&mut self, bodies: &[RigidBody<D>], awake: &[u32]) {
+        for (edge, tension) in self.tensions.iter() {
+            for (index, anchor) in edge.indices.into_iter().zip(self.joints[edge.joint as usize].attachment.anchors) {
+                if let Some(place) = index.place() {
+                    self.links[index.read as usize].add_tension(*tension, anchor, &bodies[awake[place] as usize]);
+                }
             }
         }
-        self.schedule.links.iter().for_each(|&index| self.links[index as usize].stiffen(&mut bodies[slot(index)]));
-        Ok(())
+        for index in self.tensions.iter().flat_map(|(edge, _)| edge.indices) {
+            self.links[index.read as usize].stiffen();
+        }
     }
 
     /// Whether this step has nothing to solve.
@@ -137,8 +153,17 @@ impl<D: Dynamics> JointSolver<D> {
             || links.iter().any(|&index| has_contact(index as usize - SolverIndex::FIRST))
     }
 
+    /// Readies the bodies for the next substep.
+    pub(super) fn end_substep(&mut self, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
+        self.tensions.clear();
+        self.pass(Stage::Tension, context, motions)?;
+        self.stiffen_links(context.bodies, context.awake);
+        self.advance(context.parameters.h, context, motions);
+        Ok(())
+    }
+
     /// Turns the bodies by what has been added to their displacements, over a time of `h`.
-    pub(super) fn advance(&mut self, h: f32, context: &Context<D>, motions: &mut SolverBodies<D>) {
+    fn advance(&mut self, h: f32, context: &Context<D>, motions: &mut SolverBodies<D>) {
         let Context { bodies, awake, .. } = *context;
         let advance = Advance { indices: &self.schedule.links, links: &mut self.links, bodies, awake, motions, h };
         if advance.indices.len() > 2 { dispatch_narrow(advance) } else { advance.run::<f32>() }
@@ -164,7 +189,7 @@ impl<D: Dynamics> JointSolver<D> {
     }
 
     fn pass(&mut self, stage: Stage, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<bool> {
-        let Self { joints, schedule, links, articulations, changes, impulses, blocks, rows, .. } = self;
+        let Self { joints, schedule, links, articulations, changes, impulses, tensions, blocks, rows, .. } = self;
         let Context { parameters, settings, time, .. } = *context;
         let exact = match stage {
             Stage::Linearise { goal: Goal::Correct, .. } | Stage::Solve(Goal::Correct) => {
@@ -183,6 +208,7 @@ impl<D: Dynamics> JointSolver<D> {
             articulations,
             changes,
             impulses,
+            tensions,
             blocks,
             rows,
             motions,

@@ -5,13 +5,14 @@ use super::super::constraint::flush;
 use super::super::parameters::Parameters;
 use super::block::{Articulation, Block, drive, substitute_back, substitute_forward};
 use super::feedback::Feedback;
-use super::link::Link;
+use super::link::{Link, NEGLIGIBLE_STIFFNESS};
 use super::row::{Jacobian, Pair, Row, RowList};
 use super::schedule::{JointEdge, Schedule};
 use crate::dynamics::joint::{Axis, AxisForces, CONE, Joint, SWINGS};
 use crate::dynamics::{Dynamics, Velocity};
 use crate::error::Result;
 use crate::math::{Linear, Vec2W};
+use crate::memory::Buffer;
 use crate::simd::{Arena, Kernel, LaneIndex, Lanes, Mask, Record, gather, scatter};
 
 /// A cone is no narrower than this, in radians, which keeps the squares of its inverse radii finite.
@@ -36,6 +37,8 @@ pub enum Stage {
     Linearise { first: bool, goal: Goal },
     /// One iteration.
     Solve(Goal),
+    /// Lists the joints whose tension may be too much for the inertia of a body.
+    Tension,
     /// Gives the joints their forces.
     Store,
 }
@@ -54,6 +57,7 @@ pub struct Pass<'a, D: Dynamics> {
     pub changes: &'a mut [Velocity<D>],
     /// Each body's impulse from the joints that have been substituted back.
     pub impulses: &'a mut [Velocity<D>],
+    pub tensions: &'a mut Buffer<(JointEdge, f32)>,
     pub blocks: &'a mut Arena,
     pub rows: &'a mut Arena,
     pub motions: &'a mut SolverBodies<D>,
@@ -96,6 +100,11 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                 }
                 for number in trees.rev() {
                     batches.get(number).finish_tree(impulses, (goal != Goal::Correct).then_some(motions));
+                }
+            }
+            Stage::Tension => {
+                for number in 0..trees.end {
+                    batches.get(number).list_tensions(parameters.h, self.tensions)?;
                 }
             }
             Stage::Store => {
@@ -277,6 +286,26 @@ impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
                 }
             },
         );
+    }
+
+    #[inline(always)]
+    fn list_tensions(&self, h: f32, tensions: &mut Buffer<(JointEdge, f32)>) -> Result<()> {
+        let (mut squared, Block { attachment, inverse_masses, .. }) = (F::zero(), &*self.block);
+        for (number, row) in self.rows.iter().enumerate().filter(|&(number, _)| !self.list.is_angle(number)) {
+            let impulse = row.impulse(number < self.list.locked);
+            squared = squared + impulse * impulse;
+        }
+        let (tension, mut gain) = (squared.sqrt() * h, F::zero());
+        for (anchor, inverse_mass) in attachment.anchors.iter().zip(inverse_masses) {
+            gain = gain.simd_max(anchor.length() * inverse_mass.angular_trace());
+        }
+        for lane in (tension * gain).simd_gt(F::splat(NEGLIGIBLE_STIFFNESS)).lanes() {
+            // A spare lane repeats the one before it.
+            if lane == 0 || self.at.0[lane].joint != self.at.0[lane - 1].joint {
+                tensions.push((self.at.0[lane], tension.lane(lane)))?;
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]

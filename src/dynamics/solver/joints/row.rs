@@ -8,6 +8,8 @@ use crate::simd::{Lanes, Record, record, set_bits};
 
 /// Every row gives by this share of its inverse mass, so that rows which repeat each other have a solution.
 const MIN_COMPLIANCE: f32 = 1e-4;
+/// A turn gives as if the bodies could turn about its axis at least this easily, as a share of their easiest, squared.
+const MIN_TURN_LEVER: f32 = 0.2;
 
 /// A velocity or an impulse for each body.
 pub type Pair<D, F> = [Velocity<D, F>; 2];
@@ -111,7 +113,7 @@ impl<D: Dynamics, F: Lanes> Row<D, F> {
         let [first, second] = self.jacobian.impulses();
         self.inverse_mass = self.jacobian.rate(&[masses[0].times(first), masses[1].times(second)]);
         // Where the bodies cannot move on this coordinate, its inverse mass is rounding, and must not be inverted.
-        let lever = if is_angle { 1.0 } else { feedback.min_lever };
+        let lever = if is_angle { MIN_TURN_LEVER } else { feedback.min_lever };
         let floor = (masses[0].angular_trace() + masses[1].angular_trace()) * (lever * lever);
         self.compliance = self.inverse_mass * softness + (self.inverse_mass + floor) * MIN_COMPLIANCE;
     }
