@@ -16,6 +16,8 @@ const LIMIT_CORRECTION: f32 = 0.05;
 const MAX_LIMIT_SPEED: [f32; 2] = [0.2, 0.5];
 /// The fastest that an iteration on the positions, or a soft joint, mends an error.
 const MAX_CORRECTION_SPEED: [f32; 2] = [6.0, 12.0];
+/// A correction starts to fade at this many times the greatest.
+const FADE_START: f32 = 2.0;
 /// A soft joint's spring swings through this angle of its cycle in a substep...
 const SOFT_PHASE: f32 = FRAC_PI_2;
 /// ...and has this damping ratio. Both are Box2D's.
@@ -36,6 +38,9 @@ pub struct Feedback {
     limit_slop: [f32; 2],
     limit_rate: f32,
     limit_max: [f32; 2],
+    /// 1 if a correction that would be well past the greatest fades to nothing, and else 0. A tree's large errors may be
+    /// beyond mending, and must not keep feeding it energy.
+    fade: f32,
     /// How fast the gap to a limit may close.
     gap_rate: f32,
     /// As a share of the inverse of the effective mass.
@@ -54,6 +59,7 @@ impl Feedback {
             limit_slop: [0.0; 2],
             limit_rate: LIMIT_CORRECTION * rate,
             limit_max: scaled(MAX_LIMIT_SPEED, settings, 1.0 / units.second),
+            fade: 1.0,
             gap_rate: parameters.inverse_h,
             compliance: 0.0,
             min_lever: MIN_LEVER * units.metre,
@@ -67,7 +73,7 @@ impl Feedback {
             (SOFT_PHASE * exact.rate, scaled(MAX_CORRECTION_SPEED, settings, 1.0 / settings.units.second));
         let damping = 2.0 * SOFT_DAMPING_RATIO + parameters.h * omega;
         let compliance = 1.0 / max(parameters.h * omega * damping, 1.0 / MAX_COMPLIANCE);
-        Self { rate: omega / damping, max: max_speed, limit_max: max_speed, compliance, ..exact }
+        Self { rate: omega / damping, max: max_speed, fade: 0.0, compliance, ..exact }
     }
 
     /// For displacements.
@@ -80,6 +86,7 @@ impl Feedback {
             limit_slop: scaled(LIMIT_TOLERANCE, settings, 1.0),
             limit_rate: 1.0,
             limit_max: max,
+            fade: 0.0,
             gap_rate: 1.0,
             compliance: 0.0,
             min_lever: 0.0,
@@ -90,7 +97,20 @@ impl Feedback {
     #[inline(always)]
     pub fn bias<F: Lanes>(&self, error: F, is_angle: bool) -> F {
         let kind = usize::from(is_angle);
-        within((error - within(error, F::splat(self.slop[kind]))) * self.rate, F::splat(self.max[kind]))
+        self.capped((error - within(error, F::splat(self.slop[kind]))) * self.rate, self.max[kind])
+    }
+
+    /// How far the size of an error is beyond the slop, in locked coordinates' slops.
+    #[inline(always)]
+    pub fn excess<F: Lanes>(&self, error: F, is_locked: bool, is_angle: bool) -> F {
+        let kind = usize::from(is_angle);
+        (error - if is_locked { self.slop[kind] } else { self.limit_slop[kind] }).simd_max(F::zero()) * (1.0 / self.slop[kind])
+    }
+
+    #[inline(always)]
+    fn capped<F: Lanes>(&self, correction: F, max: f32) -> F {
+        let faded = F::splat(max) - (correction.abs() - FADE_START * max).simd_max(F::zero()) * self.fade;
+        within(correction, faded.simd_max(F::zero()))
     }
 
     /// The most that a coordinate may go toward a limit that is `gap` away. It is negative past the limit.
@@ -98,7 +118,7 @@ impl Feedback {
     pub fn approach<F: Lanes>(&self, gap: F, is_angle: bool) -> F {
         let kind = usize::from(is_angle);
         let gap = gap + self.limit_slop[kind];
-        let back = (gap * self.limit_rate).simd_max(F::splat(-self.limit_max[kind]));
+        let back = self.capped(gap * self.limit_rate, self.limit_max[kind]);
         F::select(gap.simd_gt(F::zero()), gap * self.gap_rate, back)
     }
 }

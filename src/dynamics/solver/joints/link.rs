@@ -8,6 +8,8 @@ use crate::simd::{Kernel, Lanes, Record, gather, padded, record, scatter};
 
 /// The most that `(ω h)²` may be for a link that its joints' tension makes swing. It is unstable at 4.
 const MAX_STIFFNESS: f32 = 2.0;
+/// The inertia that is added for that loses this share of its spin in each substep. As it comes and goes it adds energy.
+const DAMPING: f32 = 0.25;
 /// A joint that cannot add this much to it is not worth a closer look.
 pub const NEGLIGIBLE_STIFFNESS: f32 = 0.5;
 
@@ -50,10 +52,12 @@ impl<D: Dynamics> Link<D> {
     /// A light link in a taut chain swings faster than a substep can follow. Its inertia is raised, for this step, until
     /// that is stable. This is after Andrews, Teichmann and Kry, "Geometric Stiffness for Real-time Constrained
     /// Multibody Dynamics" (2017).
+    ///
+    /// Nothing is done unless the stiffness is over `margin` times the most.
     #[inline]
-    pub fn stiffen(&mut self) {
+    pub fn stiffen(&mut self, margin: f32) {
         let excess = core::mem::take(&mut self.stiffness) * self.scale / MAX_STIFFNESS;
-        if excess > 1.0 {
+        if excess > margin {
             self.scale /= excess;
             self.scale_inertia(1.0 / excess);
         }
@@ -122,12 +126,12 @@ impl<D: Dynamics> Kernel for Advance<'_, D> {
             if D::TURNS > 1 {
                 link.inverse_mass.angular = D::rotate_inertia_w(link.rotation, mass.inverse_inertia);
                 link.scale_inertia(link.scale);
-                // The gyroscopic term is no part of what contacts have done.
-                let change = Velocity::new(Record::zero(), next.spin - spin);
-                let start: Velocity<D, F> = gather(warm_starts, at, |start| start);
-                scatter(velocity.plus(change), velocities, at, |velocity| velocity);
-                scatter(start.plus(change), warm_starts, at, |start| start);
             }
+            // Neither the gyroscopic term nor the damping is any part of what contacts have done.
+            let change = Velocity::new(Record::zero(), next.spin - spin + spin * ((link.scale - 1.0) * DAMPING));
+            let start: Velocity<D, F> = gather(warm_starts, at, |start| start);
+            scatter(velocity.plus(change), velocities, at, |velocity| velocity);
+            scatter(start.plus(change), warm_starts, at, |start| start);
             scatter(link, self.links, at, |link| link);
         }
     }

@@ -14,6 +14,7 @@ mod drive;
 mod feedback;
 mod link;
 mod pass;
+mod position;
 mod row;
 mod schedule;
 
@@ -22,6 +23,7 @@ use feedback::Feedback;
 use link::{Advance, Link};
 pub(super) use pass::Goal;
 use pass::{Pass, Stage};
+use position::LineSearch;
 pub use schedule::JointEdge;
 use schedule::Schedule;
 
@@ -30,14 +32,12 @@ use super::{SolverBodies, SolverIndex};
 use crate::dynamics::joint::Joint;
 use crate::dynamics::{Dynamics, RigidBody, Velocity};
 use crate::error::Result;
-use crate::math::{Linear, max, min};
+use crate::math::Linear;
 use crate::memory::Buffer;
 use crate::simd::{Arena, Kernel, Record, dispatch_narrow};
 
-/// The most iterations of Newton's method on the positions in a step.
-const POSITION_ITERATIONS: usize = 3;
-/// One of them turns a body by no more than this, in radians.
-const MAX_CORRECTION_TURN: f32 = 0.3;
+/// Within a step, an inertia is raised only if it is too small by this factor. To follow every ripple would add energy.
+const STIFFNESS_MARGIN: f32 = 2.0;
 
 /// The joints, and the memory for solving them.
 #[derive(Default)]
@@ -52,8 +52,11 @@ pub struct JointSolver<D: Dynamics> {
     articulations: Buffer<Articulation<D>>,
     changes: Buffer<Velocity<D>>,
     impulses: Buffer<Velocity<D>>,
-    /// Joints with their forces times the square of a substep.
-    tensions: Buffer<(JointEdge, f32)>,
+    /// The joints that the last pass has picked out, each with a number.
+    listed: Buffer<(JointEdge, f32)>,
+    searches: Buffer<LineSearch>,
+    /// In the order of the schedule's links, what the last iteration on the positions has added to each.
+    corrections: Buffer<Velocity<D>>,
     blocks: Arena,
     rows: Arena,
 }
@@ -81,10 +84,10 @@ impl<D: Dynamics> JointSolver<D> {
         self.impulses.resize(count, Record::zero())?;
         let slot = |index: u32| awake[index as usize - SolverIndex::FIRST] as usize;
         self.schedule.links.iter().for_each(|&index| self.links[index as usize] = Link::new(&bodies[slot(index)]));
-        self.tensions.clear();
+        self.listed.clear();
         let tension = |edge: &JointEdge| (*edge, h * h * self.joints[edge.joint as usize].load.linear.length());
-        self.tensions.extend(self.edges.iter().filter(|edge| edge.signature.rows() > 0).map(tension))?;
-        self.stiffen_links(bodies, awake);
+        self.listed.extend(self.edges.iter().filter(|edge| edge.signature.rows() > 0).map(tension))?;
+        self.stiffen_links(bodies, awake, 1.0);
         self.schedule
             .links
             .iter()
@@ -92,17 +95,18 @@ impl<D: Dynamics> JointSolver<D> {
         Ok(())
     }
 
-    /// Raises the inertias that are too small for `tensions`.
-    fn stiffen_links(&mut self, bodies: &[RigidBody<D>], awake: &[u32]) {
-        for (edge, tension) in self.tensions.iter() {
+    /// Raises the inertias that are too small for the listed joints, which come with their forces times `h²`.
+    fn stiffen_links(&mut self, bodies: &[RigidBody<D>], awake: &[u32], margin: f32) {
+        // A pendulum cannot turn without moving its whole mass.
+        for (edge, tension) in self.listed.iter().filter(|(edge, _)| !self.schedule.is_pendulum(edge)) {
             for (index, anchor) in edge.indices.into_iter().zip(self.joints[edge.joint as usize].attachment.anchors) {
                 if let Some(place) = index.place() {
                     self.links[index.read as usize].add_tension(*tension, anchor, &bodies[awake[place] as usize]);
                 }
             }
         }
-        for index in self.tensions.iter().flat_map(|(edge, _)| edge.indices) {
-            self.links[index.read as usize].stiffen();
+        for index in self.listed.iter().flat_map(|(edge, _)| edge.indices) {
+            self.links[index.read as usize].stiffen(margin);
         }
     }
 
@@ -131,7 +135,7 @@ impl<D: Dynamics> JointSolver<D> {
         context: &Context<D>,
         motions: &mut SolverBodies<D>,
     ) -> Result<()> {
-        self.pass(Stage::Linearise { first, goal: Goal::Move }, context, motions).map(drop)
+        self.pass(Stage::Linearise { first, goal: Goal::Move }, context, motions)
     }
 
     /// One iteration, which is exact for the locked coordinates of trees.
@@ -142,7 +146,7 @@ impl<D: Dynamics> JointSolver<D> {
                 self.articulations[index] = Record::zero();
             }
         }
-        self.pass(Stage::Solve(goal), context, motions).map(drop)
+        self.pass(Stage::Solve(goal), context, motions)
     }
 
     /// Whether a second iteration could change anything, given which places in the awake list have contacts.
@@ -155,9 +159,8 @@ impl<D: Dynamics> JointSolver<D> {
 
     /// Readies the bodies for the next substep.
     pub(super) fn end_substep(&mut self, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
-        self.tensions.clear();
         self.pass(Stage::Tension, context, motions)?;
-        self.stiffen_links(context.bodies, context.awake);
+        self.stiffen_links(context.bodies, context.awake, STIFFNESS_MARGIN);
         self.advance(context.parameters.h, context, motions);
         Ok(())
     }
@@ -173,23 +176,12 @@ impl<D: Dynamics> JointSolver<D> {
     pub(super) fn finish(&mut self, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
         self.pass(Stage::Store, context, motions)?;
         self.advance(0.0, context, motions);
-        for _ in 0..POSITION_ITERATIONS {
-            if !self.pass(Stage::Linearise { first: false, goal: Goal::Correct }, context, motions)? {
-                break;
-            }
-            self.solve(Goal::Correct, context, motions)?;
-            for index in self.schedule.links.iter().map(|&index| index as usize) {
-                let correction = self.links[index].inverse_mass.times(self.impulses[index]);
-                let share = min(MAX_CORRECTION_TURN / max(correction.angular.length(), f32::MIN_POSITIVE), 1.0);
-                motions.displacements[index] = motions.displacements[index].plus(correction.times(share));
-            }
-            self.advance(0.0, context, motions);
-        }
-        Ok(())
+        self.correct_positions(context, motions)
     }
 
-    fn pass(&mut self, stage: Stage, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<bool> {
-        let Self { joints, schedule, links, articulations, changes, impulses, tensions, blocks, rows, .. } = self;
+    fn pass(&mut self, stage: Stage, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
+        self.listed.clear();
+        let Self { joints, schedule, links, articulations, changes, impulses, listed, blocks, rows, .. } = self;
         let Context { parameters, settings, time, .. } = *context;
         let exact = match stage {
             Stage::Linearise { goal: Goal::Correct, .. } | Stage::Solve(Goal::Correct) => {
@@ -208,7 +200,7 @@ impl<D: Dynamics> JointSolver<D> {
             articulations,
             changes,
             impulses,
-            tensions,
+            listed,
             blocks,
             rows,
             motions,

@@ -33,7 +33,7 @@ pub enum Goal {
 #[derive(Clone, Copy)]
 pub enum Stage {
     /// Finds the Jacobians, and applies the warm start. The `first` of a step loads the joints. For a correction, it
-    /// answers whether any is needed.
+    /// lists those that need one, with the squares of their errors.
     Linearise { first: bool, goal: Goal },
     /// One iteration.
     Solve(Goal),
@@ -57,24 +57,23 @@ pub struct Pass<'a, D: Dynamics> {
     pub changes: &'a mut [Velocity<D>],
     /// Each body's impulse from the joints that have been substituted back.
     pub impulses: &'a mut [Velocity<D>],
-    pub tensions: &'a mut Buffer<(JointEdge, f32)>,
+    pub listed: &'a mut Buffer<(JointEdge, f32)>,
     pub blocks: &'a mut Arena,
     pub rows: &'a mut Arena,
     pub motions: &'a mut SolverBodies<D>,
 }
 
 impl<D: Dynamics> Kernel for Pass<'_, D> {
-    type Output = Result<bool>;
+    type Output = Result<()>;
 
     #[inline(always)]
-    fn run<F: Lanes>(self) -> Result<bool> {
+    fn run<F: Lanes>(self) -> Result<()> {
         let Self { parameters, schedule, joints, links, articulations, changes, impulses, motions, .. } = self;
         let (blocks, rows) =
             (self.blocks.records::<Block<D, F>>(schedule.batches.len())?, self.rows.records(schedule.rows)?);
         let trees = schedule.iterated..blocks.len();
         let mut batches = Batches { schedule, blocks, rows, feedbacks: &self.feedbacks };
         let taken = |goal: Goal| if goal == Goal::Correct { trees.clone() } else { 0..trees.end };
-        let mut answer = false;
         match self.stage {
             Stage::Linearise { first, goal } => {
                 for number in taken(goal) {
@@ -84,7 +83,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                     }
                     batch.linearise(first, links, &motions.displacements);
                     if goal == Goal::Correct {
-                        answer |= batch.is_beyond_tolerance();
+                        batch.list_errors(self.listed)?;
                     } else {
                         batch.warm_start(motions);
                     }
@@ -104,7 +103,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
             }
             Stage::Tension => {
                 for number in 0..trees.end {
-                    batches.get(number).list_tensions(parameters.h, self.tensions)?;
+                    batches.get(number).list_tensions(parameters.h, self.listed)?;
                 }
             }
             Stage::Store => {
@@ -113,7 +112,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                 }
             }
         }
-        Ok(answer)
+        Ok(())
     }
 }
 
@@ -196,19 +195,18 @@ impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
 
     /// Also forgets the impulses, which have been stored.
     #[inline(always)]
-    fn is_beyond_tolerance(&mut self) -> bool {
-        let mut beyond = false;
+    fn list_errors(&mut self, listed: &mut Buffer<(JointEdge, f32)>) -> Result<()> {
+        let mut squared = F::zero();
         for (number, row) in self.rows.iter_mut().enumerate() {
-            let is_angle = self.list.is_angle(number);
-            if number < self.list.locked {
-                beyond |= self.feedback.bias(row.value - row.axis.lower, is_angle).abs().simd_gt(F::zero()).any();
-            } else if self.list.is_in(number, self.list.signature.limited) {
-                let [lowest, highest] = row.allowed(is_angle, self.feedback);
-                beyond |= (lowest.simd_gt(F::zero()) | highest.simd_lt(F::zero())).any();
+            let is_locked = number < self.list.locked;
+            if is_locked || self.list.is_in(number, self.list.signature.limited) {
+                let error = (row.axis.lower - row.value).simd_max(row.value - row.axis.upper);
+                let excess = self.feedback.excess(error, is_locked, self.list.is_angle(number));
+                squared = squared + excess * excess;
             }
             row.unload();
         }
-        beyond
+        self.at.list(squared.simd_gt(F::zero()), squared, listed)
     }
 
     #[inline(always)]
@@ -299,13 +297,7 @@ impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
         for (anchor, inverse_mass) in attachment.anchors.iter().zip(inverse_masses) {
             gain = gain.simd_max(anchor.length() * inverse_mass.angular_trace());
         }
-        for lane in (tension * gain).simd_gt(F::splat(NEGLIGIBLE_STIFFNESS)).lanes() {
-            // A spare lane repeats the one before it.
-            if lane == 0 || self.at.0[lane].joint != self.at.0[lane - 1].joint {
-                tensions.push((self.at.0[lane], tension.lane(lane)))?;
-            }
-        }
-        Ok(())
+        self.at.list((tension * gain).simd_gt(F::splat(NEGLIGIBLE_STIFFNESS)), tension, tensions)
     }
 
     #[inline(always)]
@@ -337,6 +329,14 @@ impl LaneEdges<'_> {
     fn joints(self) -> impl LaneIndex {
         #[inline(always)]
         move |lane: usize| self.0[lane].joint
+    }
+
+    /// Lists some lanes' joints, each with its number.
+    #[inline(always)]
+    fn list<F: Lanes>(self, lanes: F::Mask, numbers: F, listed: &mut Buffer<(JointEdge, f32)>) -> Result<()> {
+        // A spare lane repeats the one before it.
+        let mut lanes = lanes.lanes().filter(|&lane| lane == 0 || self.0[lane].joint != self.0[lane - 1].joint);
+        lanes.try_for_each(|lane| listed.push((self.0[lane], numbers.lane(lane))))
     }
 
     /// Both bodies' records.

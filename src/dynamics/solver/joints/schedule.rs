@@ -51,7 +51,10 @@ pub struct Batch {
 /// A body, while the schedule is being made.
 #[derive(Clone, Copy, Default)]
 struct Node {
-    is_link: bool,
+    /// How many joints it has.
+    valence: u32,
+    /// The solver index of the root of its component.
+    component: u32,
     /// In a root, the joints of its component and how many of them close a loop.
     joints: u32,
     loops: u32,
@@ -92,7 +95,22 @@ impl Schedule {
 
     /// Whether the body with a solver index is a link.
     pub fn holds(&self, index: usize) -> bool {
-        self.nodes.get(index).is_some_and(|node| node.is_link)
+        self.nodes.get(index).is_some_and(|node| node.valence > 0)
+    }
+
+    /// Whether an edge is all that holds a body, and holds it to an immovable one.
+    pub fn is_pendulum(&self, edge: &JointEdge) -> bool {
+        edge.movable().map(|body| self.nodes[body].valence).sum::<u32>() == 1
+    }
+
+    /// The solver index that stands for the component of a link.
+    pub fn component(&self, index: usize) -> usize {
+        self.nodes[index].component as usize
+    }
+
+    /// That for an edge.
+    pub fn component_of(&self, edge: &JointEdge) -> usize {
+        edge.movable().next().map_or(0, |body| self.component(body))
     }
 
     /// Schedules these edges, among so many solver indices.
@@ -119,7 +137,8 @@ impl Schedule {
         for locks in [true, false] {
             for (place, edge) in constraining(edges).filter(|(_, edge)| (edge.signature.locked != 0) == locks) {
                 for index in edge.indices.into_iter().filter(|index| index.place().is_some()) {
-                    if !core::mem::replace(&mut self.nodes[index.read as usize].is_link, true) {
+                    self.nodes[index.read as usize].valence += 1;
+                    if self.nodes[index.read as usize].valence == 1 {
                         self.links.push(index.read)?;
                     }
                 }
@@ -135,9 +154,11 @@ impl Schedule {
                 }
             }
         }
+        for index in self.links.iter().map(|&index| index as usize) {
+            self.nodes[index].component = self.components.root(index) as u32;
+        }
         for (place, edge) in constraining(edges) {
-            let component =
-                edge.movable().next().map(|body| self.nodes[self.components.root(body)]).unwrap_or_default();
+            let component = self.nodes[self.component_of(edge)];
             self.waiting[place] &= component.loops <= MAX_LOOPS.max(component.joints / JOINTS_PER_LOOP);
         }
         Ok(())
