@@ -14,7 +14,7 @@ pub struct Host;
 const MIN_GROWTH: usize = 8;
 
 /// The most bytes of an item whose buffer doubles.
-const SMALL_ITEM: usize = 8;
+const SMALL_ITEM: usize = 4;
 
 /// One value in the host's memory.
 pub type Boxed<T> = allocator_api2::boxed::Box<T, Host>;

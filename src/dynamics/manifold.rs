@@ -83,6 +83,8 @@ record! {
         pub friction: D::VectorW<F>,
         /// The torque about the normal.
         pub twist: D::Twist<F>,
+        /// A slow running mean of the friction.
+        pub sustained_friction: D::VectorW<F>,
     }
 }
 

@@ -22,6 +22,11 @@ use crate::simd::{Lanes, Record};
 const SUSTAINED_RATE: f32 = 0.25;
 /// And the force toward the sustained force. More damps a stack better, and lets it sink further at first.
 const RELAXATION: f32 = 0.08;
+/// The same two for friction. They are slower, as a tall wall sways more slowly than it bounces.
+const FRICTION_RATE: f32 = 0.05;
+const FRICTION_RELAXATION: f32 = 0.06;
+/// The share of a step's change of friction that is carried on. The rest acts as a damper.
+const FRICTION_GAIN: f32 = 0.5;
 /// The sustained force follows a rise of no more than this many times itself, plus the least impact for each substep.
 const MAX_RISE: f32 = 2.0;
 /// A load that lasts is no impact, so the least impact grows by this share in each substep that exceeds it.
@@ -94,8 +99,11 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
     #[inline(always)]
     pub fn next_warm_start(&self, n: usize, start: &WarmStart<D, F>, parameters: &Parameters) -> WarmStart<D, F> {
         let (weight, (kept, gain)) = (parameters.weight, parameters.blend::<F>());
+        let (solved, sustained) = (start.friction * kept + self.friction.impulse * gain, start.sustained_friction);
+        let friction = start.friction + (solved - start.friction) * F::splat(FRICTION_GAIN);
         let mut next = WarmStart::<D, F> {
-            friction: (start.friction * kept + self.friction.impulse * gain).map(flush),
+            friction: (friction + (sustained - friction) * F::splat(FRICTION_RELAXATION * weight)).map(flush),
+            sustained_friction: (sustained + (friction - sustained) * F::splat(FRICTION_RATE * weight)).map(flush),
             ..Record::zero()
         };
         if let [twist] = next.twist.numbers_mut() {
