@@ -27,21 +27,14 @@ pub fn width() -> usize {
     dispatch(Width)
 }
 
-/// The number that [`dispatch_narrow`] uses.
-pub fn narrow_width() -> usize {
-    dispatch_narrow(Width)
+/// The number that [`dispatch_widest`] uses.
+pub fn widest() -> usize {
+    dispatch_widest(Width)
 }
 
-/// Runs a kernel on at most eight lanes, for work that seldom fills more. That saves a copy of its code.
-#[inline]
-pub fn dispatch_narrow<K: Kernel>(kernel: K) -> K::Output {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    return x86::without_avx512(kernel);
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    return dispatch(kernel);
-}
-
-/// Runs a kernel on as many lanes as the CPU has and `KOLARI_SIMD` allows.
+/// Runs a kernel on as many lanes as the CPU has and `KOLARI_SIMD` allows, up to eight.
+///
+/// A step does better without AVX-512: on a Xeon, the scalar code between its kernels lost more than they gained.
 #[inline]
 pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     #[cfg(test)]
@@ -56,12 +49,27 @@ pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     return kernel.run::<f32>();
 }
 
-/// Runs a kernel on one lane, on sixteen plain ones, and at each width that [`dispatch`] may use on this CPU.
+/// The same with up to sixteen, for a call that is all one kernel.
+#[inline]
+pub fn dispatch_widest<K: Kernel>(kernel: K) -> K::Output {
+    #[cfg(test)]
+    if super::plain::is_forced() {
+        return dispatch(kernel);
+    }
+    // A 32-bit program has only 8 of the 32 registers, which is not worth another copy of the kernel.
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if let Some(avx512) = x86::ALLOWED.0.filter(|_| cfg!(target_arch = "x86_64")) {
+        return avx512.run(kernel);
+    }
+    dispatch(kernel)
+}
+
+/// Runs a kernel on one lane, on sixteen plain ones, and at each width that may be used on this CPU.
 #[cfg(test)]
 pub fn at_every_width<K: Kernel + Copy>(kernel: K) -> Vec<K::Output> {
     let mut outputs = vec![kernel.run::<f32>(), super::on_plain_lanes(|| dispatch(kernel)), dispatch(kernel)];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    outputs.extend([baseline(kernel), x86::without_avx512(kernel)]);
+    outputs.extend([baseline(kernel), dispatch_widest(kernel)]);
     outputs
 }
 
@@ -83,7 +91,7 @@ mod x86 {
     use super::{Kernel, baseline};
 
     /// The wider instruction sets that may be used.
-    static ALLOWED: LazyLock<(Option<Avx512>, Option<Avx2>)> = LazyLock::new(|| {
+    pub static ALLOWED: LazyLock<(Option<Avx512>, Option<Avx2>)> = LazyLock::new(|| {
         let avx2 = Level::new().as_avx2().filter(|_| !is_capped_at(c"sse2"));
         (Avx512::detect().filter(|_| !is_capped_at(c"sse2") && !is_capped_at(c"avx2")), avx2)
     });
@@ -98,15 +106,6 @@ mod x86 {
 
     #[inline]
     pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
-        match ALLOWED.0 {
-            // A 32-bit program has only 8 of the 32 registers, which is not worth a third copy of every kernel.
-            Some(avx512) if cfg!(target_arch = "x86_64") => avx512.run(kernel),
-            _ => without_avx512(kernel),
-        }
-    }
-
-    #[inline]
-    pub fn without_avx512<K: Kernel>(kernel: K) -> K::Output {
         match ALLOWED.1 {
             Some(avx2) => avx2.vectorize(
                 #[inline(always)]

@@ -23,7 +23,7 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 #[cfg(test)]
 pub use dispatch::at_every_width;
-pub use dispatch::{Kernel, dispatch, dispatch_narrow, narrow_width, width};
+pub use dispatch::{Kernel, dispatch, dispatch_widest, widest, width};
 pub use gather::{LaneIndex, gather, padded, scatter, scatter_rows};
 #[cfg(test)]
 pub use plain::on_plain_lanes;

@@ -12,7 +12,7 @@ use super::member::BodyStruct;
 use crate::collision::{Manifold, collide};
 use crate::error::{Error, Result, require};
 use crate::math::Vector;
-use crate::simd::{Kernel, Lanes, Lookahead, MAX_LANES, dispatch, set_bits};
+use crate::simd::{Kernel, Lanes, Lookahead, MAX_LANES, dispatch_widest, set_bits};
 
 /// Prefetching runs this many pairs ahead, which is more time than memory takes to answer.
 const AHEAD: usize = 16;
@@ -115,5 +115,5 @@ pub fn collide_pairs<D: Abi>(
     manifolds: &mut [MaybeUninit<D::Manifold>],
 ) -> Result<u32> {
     require(all_named(pairs, array.len() as u32), Error::Index)?;
-    Ok(dispatch(Batch { array, pairs, margin, manifolds }))
+    Ok(dispatch_widest(Batch { array, pairs, margin, manifolds }))
 }

@@ -125,16 +125,16 @@ impl<D: Dynamics> Solver<D> {
             for _ in 0..settings.iterations {
                 self.solve_normals(moved, problem, parameters)?;
                 if let Some(joints) = &mut joints {
-                    joints.solve(Goal::Move, context, &mut self.motions)?;
+                    joints.solve(Goal::Move, !relaxes, context, &mut self.motions)?;
                 }
             }
             self.update(Update::Drift, parameters.h);
             self.finish_substep(settings.iterations, problem, parameters)?;
             if let Some(joints) = &mut joints {
                 if relaxes {
-                    joints.solve(Goal::Relax, context, &mut self.motions)?;
+                    joints.solve(Goal::Relax, true, context, &mut self.motions)?;
                 }
-                joints.end_substep(context, &mut self.motions)?;
+                joints.end_substep(context, &mut self.motions);
             }
         }
         self.store(problem, parameters)?;

@@ -300,7 +300,11 @@ fn random_machines_gain_no_energy() {
             let (anchor, axis) = (rig.at(bodies[1]) + rig.random.point(0.5), rig.random.turn() * X);
             let anchors = [if kind == KL_ROD { rig.at(bodies[0]) } else { anchor }, anchor];
             let joint = rig.join_at(kind, bodies, anchors, axis);
-            for axis in joint.slide.iter_mut().chain(&mut joint.turn).filter(|axis| round % 2 == 0 && kind != KL_ROD && axis.upper > 0.0)
+            for axis in joint
+                .slide
+                .iter_mut()
+                .chain(&mut joint.turn)
+                .filter(|axis| round % 2 == 0 && kind != KL_ROD && axis.upper > 0.0)
             {
                 (axis.lower, axis.upper) = (-0.5, 0.8);
             }

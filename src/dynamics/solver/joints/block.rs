@@ -37,7 +37,7 @@ impl<D: Dynamics, F: Lanes> Articulation<D, F> {
 
     /// Adds a row that now holds.
     #[inline(always)]
-    fn hold(&mut self, response: &Velocity<D, F>, inverse_pivot: F) {
+    pub fn hold(&mut self, response: &Velocity<D, F>, inverse_pivot: F) {
         let (matrix, response) = (self.reduction.numbers_mut(), response.numbers());
         for i in 0..Self::SIZE {
             let scaled = response[i] * inverse_pivot;
@@ -101,6 +101,22 @@ impl<D: Dynamics, F: Lanes> Block<D, F> {
         }
     }
 
+    /// Takes the locked slides' errors out of the first body's lever. A correction could otherwise turn the frame in which
+    /// a wide gap is measured, and leave the gap.
+    #[inline(always)]
+    pub fn shorten_levers(rows: &mut [Row<D, F>], list: &RowList) {
+        let mut error = D::VectorW::<F>::zero();
+        for (_, row) in rows.iter().enumerate().take(list.locked).filter(|&(number, _)| list.coordinate(number) < TWIST)
+        {
+            error = error + row.jacobian.linear * (row.value - row.axis.lower);
+        }
+        for (_, Row { jacobian, .. }) in
+            rows.iter_mut().enumerate().filter(|&(number, _)| list.coordinate(number) < TWIST)
+        {
+            jacobian.angular[0] = jacobian.angular[0] - D::cross_w(error, jacobian.linear);
+        }
+    }
+
     /// How far the swing is outside its ellipse, to first order, and the axis of that.
     #[inline(always)]
     fn cone_angle(&self, [_, y, z]: &[(F, D::AngularW<F>); 3]) -> (F, D::AngularW<F>) {
@@ -111,49 +127,43 @@ impl<D: Dynamics, F: Lanes> Block<D, F> {
         ((size - 1.0) * size * scale, y.1 * (gradient.x * scale) + z.1 * (gradient.y * scale))
     }
 
-    /// Factors the rows. With `articulations`, it finds their responses too, and makes the locked ones hold.
+    /// Factors the rows, and finds their `responses`: the velocities that a unit impulse on each gives the bodies, while
+    /// the locked rows before it hold.
     #[inline(always)]
     pub fn factor(
         &self,
         rows: &mut [Row<D, F>],
+        responses: &mut [Pair<D, F>],
         list: &RowList,
-        mut articulations: Option<&mut [Articulation<D, F>; 2]>,
+        articulations: [Option<&Articulation<D, F>>; 2],
     ) {
-        let mut pivots = [F::zero(); COORDINATES];
         for i in 0..rows.len().min(COORDINATES) {
             let (earlier, [row, ..]) = rows.split_at_mut(i) else { continue };
             let (impulses, mut response) = (row.jacobian.impulses(), [Velocity::zero(); 2]);
             for side in 0..2 {
                 response[side] = self.inverse_masses[side].times(impulses[side]);
-                if let Some(articulations) = &articulations {
-                    articulations[side].reduce(&impulses[side], &mut response[side]);
+                if let Some(articulation) = articulations[side] {
+                    articulation.reduce(&impulses[side], &mut response[side]);
                 }
             }
             // Gram-Schmidt: each locked row in turn takes out the part of the response that it forbids.
-            for (j, other) in earlier.iter().enumerate() {
-                row.factor[j] = other.jacobian.rate(&response);
+            for (j, (other, theirs)) in earlier.iter().zip(responses.iter()).enumerate() {
+                let mut factor = other.jacobian.rate(&response);
                 if j < list.locked {
-                    row.factor[j] = row.factor[j] * pivots[j];
-                    for (own, theirs) in response.iter_mut().zip(&other.response) {
-                        *own = own.plus(theirs.times(-row.factor[j]));
-                    }
+                    factor = factor * other.factor[j];
+                    response = [response[0].plus(theirs[0].times(-factor)), response[1].plus(theirs[1].times(-factor))];
                 }
+                row.factor[j] = factor;
             }
-            let mut diagonal = row.jacobian.rate(&response).simd_max(F::zero());
-            if i < list.locked {
-                diagonal = F::splat(1.0).div_or_zero(diagonal + row.compliance);
-            }
-            (row.factor[i], pivots[i], row.response) = (diagonal, diagonal, response);
-        }
-        for (side, articulation) in articulations.iter_mut().flat_map(|both| both.iter_mut()).enumerate() {
-            for (row, &inverse_pivot) in rows.iter().zip(&pivots).take(list.locked) {
-                articulation.hold(&row.response[side % 2], inverse_pivot);
-            }
+            let diagonal = row.jacobian.rate(&response).simd_max(F::zero());
+            row.factor[i] =
+                if i < list.locked { F::splat(1.0).div_or_zero(diagonal + row.compliance) } else { diagonal };
+            responses[i] = response;
         }
     }
 }
 
-/// Takes the first `count` rows' `change` from their residuals to `-D⁻¹ L⁻¹` of those. A driven row is left with its rate
+/// Takes the locked rows' `change` from their residuals to `-D⁻¹ L⁻¹` of those. A driven row is left with its rate
 /// when the locked ones hold.
 #[inline(always)]
 pub fn substitute_forward<D: Dynamics, F: Lanes>(rows: &mut [Row<D, F>], list: &RowList) {

@@ -104,7 +104,8 @@ impl Feedback {
     #[inline(always)]
     pub fn excess<F: Lanes>(&self, error: F, is_locked: bool, is_angle: bool) -> F {
         let kind = usize::from(is_angle);
-        (error - if is_locked { self.slop[kind] } else { self.limit_slop[kind] }).simd_max(F::zero()) * (1.0 / self.slop[kind])
+        (error - if is_locked { self.slop[kind] } else { self.limit_slop[kind] }).simd_max(F::zero())
+            * (1.0 / self.slop[kind])
     }
 
     #[inline(always)]

@@ -7,11 +7,11 @@ use crate::math::{Linear, Rotation};
 use crate::simd::{Kernel, Lanes, Record, gather, padded, record, scatter};
 
 /// The most that `(ω h)²` may be for a link that its joints' tension makes swing. It is unstable at 4.
-const MAX_STIFFNESS: f32 = 2.0;
+pub const MAX_STIFFNESS: f32 = 2.0;
 /// The inertia that is added for that loses this share of its spin in each substep. As it comes and goes it adds energy.
 const DAMPING: f32 = 0.25;
 /// A joint that cannot add this much to it is not worth a closer look.
-pub const NEGLIGIBLE_STIFFNESS: f32 = 0.5;
+const NEGLIGIBLE_STIFFNESS: f32 = 0.5;
 
 record! {
     /// A link.
@@ -39,11 +39,18 @@ impl<D: Dynamics> Link<D> {
         Self { rotation, inverse_mass, angle: body.motion.angle, scale: 1.0, ..Record::zero() }
     }
 
-    /// Counts a joint at `anchor`, whose force times `h²` is `tension`.
+    /// Whether a joint at `anchor`, whose force times `h²` is `tension`, is worth counting.
+    #[inline(always)]
+    pub fn feels(&self, tension: f32, anchor: D::VectorW<f32>) -> bool {
+        let gain = tension * self.inverse_mass.angular_trace();
+        gain * gain * anchor.dot(anchor) > NEGLIGIBLE_STIFFNESS * NEGLIGIBLE_STIFFNESS
+    }
+
+    /// Counts one.
     #[inline]
     pub fn add_tension(&mut self, tension: f32, anchor: D::VectorW<f32>, body: &RigidBody<D>) {
-        let (own, length) = (InverseMass::<D> { linear: 0.0, angular: body.mass.inverse_inertia }, anchor.length());
-        if tension * length * own.angular_trace() > NEGLIGIBLE_STIFFNESS {
+        if self.feels(tension, anchor) {
+            let (own, length) = (InverseMass::<D> { linear: 0.0, angular: body.mass.inverse_inertia }, anchor.length());
             let along = anchor * (1.0 / length);
             self.stiffness += tension * length * D::tangent_inverse_mass(along, &[along; 2], &[own, Record::zero()]);
         }

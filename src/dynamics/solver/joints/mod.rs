@@ -9,6 +9,7 @@
 //! moving the bodies. Each joint that closes a loop, and all those of a net, are iterated as stiff springs instead: see
 //! [`schedule`]. Limits, springs and motors are always iterated: see [`drive`].
 
+mod batch;
 mod block;
 mod drive;
 mod feedback;
@@ -18,11 +19,11 @@ mod position;
 mod row;
 mod schedule;
 
+pub(super) use batch::Goal;
 use block::Articulation;
 use feedback::Feedback;
 use link::{Advance, Link};
-pub(super) use pass::Goal;
-use pass::{Pass, Stage};
+use pass::{Arenas, Pass, Stage};
 use position::LineSearch;
 pub use schedule::JointEdge;
 use schedule::Schedule;
@@ -34,7 +35,7 @@ use crate::dynamics::{Dynamics, RigidBody, Velocity};
 use crate::error::Result;
 use crate::math::Linear;
 use crate::memory::Buffer;
-use crate::simd::{Arena, Kernel, Record, dispatch_narrow};
+use crate::simd::{Kernel, Record, dispatch};
 
 /// Within a step, an inertia is raised only if it is too small by this factor. To follow every ripple would add energy.
 const STIFFNESS_MARGIN: f32 = 2.0;
@@ -57,8 +58,7 @@ pub struct JointSolver<D: Dynamics> {
     searches: Buffer<LineSearch>,
     /// In the order of the schedule's links, what the last iteration on the positions has added to each.
     corrections: Buffer<Velocity<D>>,
-    blocks: Arena,
-    rows: Arena,
+    arenas: Arenas,
 }
 
 /// What every stage of a step needs.
@@ -85,8 +85,14 @@ impl<D: Dynamics> JointSolver<D> {
         let slot = |index: u32| awake[index as usize - SolverIndex::FIRST] as usize;
         self.schedule.links.iter().for_each(|&index| self.links[index as usize] = Link::new(&bodies[slot(index)]));
         self.listed.clear();
-        let tension = |edge: &JointEdge| (*edge, h * h * self.joints[edge.joint as usize].load.linear.length());
-        self.listed.extend(self.edges.iter().filter(|edge| edge.signature.rows() > 0).map(tension))?;
+        for edge in self.edges.iter().filter(|edge| edge.signature.rows() > 0) {
+            let Joint { attachment, load, .. } = &self.joints[edge.joint as usize];
+            let tension = h * h * load.linear.length();
+            if (0..2).any(|side| self.links[edge.indices[side].read as usize].feels(tension, attachment.anchors[side]))
+            {
+                self.listed.push((*edge, tension))?;
+            }
+        }
         self.stiffen_links(bodies, awake, 1.0);
         self.schedule
             .links
@@ -138,15 +144,23 @@ impl<D: Dynamics> JointSolver<D> {
         self.pass(Stage::Linearise { first, goal: Goal::Move }, context, motions)
     }
 
-    /// One iteration, which is exact for the locked coordinates of trees.
-    pub(super) fn solve(&mut self, goal: Goal, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
+    /// One iteration, which is exact for the locked coordinates of trees. The `last` of a substep notes
+    /// the tensions.
+    pub(super) fn solve(
+        &mut self,
+        goal: Goal,
+        last: bool,
+        context: &Context<D>,
+        motions: &mut SolverBodies<D>,
+    ) -> Result<()> {
+        // Lanes that are next to a busier one read what no joint has written.
         for index in self.schedule.links.iter().take_while(|_| self.schedule.has_trees()).map(|&index| index as usize) {
             (self.changes[index], self.impulses[index]) = (Record::zero(), Record::zero());
-            if goal != Goal::Relax {
+            if goal != Goal::Relax && self.schedule.width > 1 {
                 self.articulations[index] = Record::zero();
             }
         }
-        self.pass(Stage::Solve(goal), context, motions)
+        self.pass(Stage::Solve { goal, last }, context, motions)
     }
 
     /// Whether a second iteration could change anything, given which places in the awake list have contacts.
@@ -158,18 +172,16 @@ impl<D: Dynamics> JointSolver<D> {
     }
 
     /// Readies the bodies for the next substep.
-    pub(super) fn end_substep(&mut self, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
-        self.pass(Stage::Tension, context, motions)?;
+    pub(super) fn end_substep(&mut self, context: &Context<D>, motions: &mut SolverBodies<D>) {
         self.stiffen_links(context.bodies, context.awake, STIFFNESS_MARGIN);
         self.advance(context.parameters.h, context, motions);
-        Ok(())
     }
 
     /// Turns the bodies by what has been added to their displacements, over a time of `h`.
     fn advance(&mut self, h: f32, context: &Context<D>, motions: &mut SolverBodies<D>) {
         let Context { bodies, awake, .. } = *context;
         let advance = Advance { indices: &self.schedule.links, links: &mut self.links, bodies, awake, motions, h };
-        if advance.indices.len() > 2 { dispatch_narrow(advance) } else { advance.run::<f32>() }
+        if advance.indices.len() > 2 { dispatch(advance) } else { advance.run::<f32>() }
     }
 
     /// Keeps the forces, and mends the errors that are beyond the tolerance.
@@ -181,10 +193,10 @@ impl<D: Dynamics> JointSolver<D> {
 
     fn pass(&mut self, stage: Stage, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
         self.listed.clear();
-        let Self { joints, schedule, links, articulations, changes, impulses, listed, blocks, rows, .. } = self;
+        let Self { joints, schedule, links, articulations, changes, impulses, listed, arenas, .. } = self;
         let Context { parameters, settings, time, .. } = *context;
         let exact = match stage {
-            Stage::Linearise { goal: Goal::Correct, .. } | Stage::Solve(Goal::Correct) => {
+            Stage::Linearise { goal: Goal::Correct, .. } | Stage::Solve { goal: Goal::Correct, .. } => {
                 Feedback::for_positions(settings, time)
             }
             _ => Feedback::for_trees(settings, time, parameters),
@@ -201,10 +213,9 @@ impl<D: Dynamics> JointSolver<D> {
             changes,
             impulses,
             listed,
-            blocks,
-            rows,
+            arenas,
             motions,
         };
-        if pass.schedule.width == 1 { pass.run::<f32>() } else { dispatch_narrow(pass) }
+        if pass.schedule.width == 1 { pass.run::<f32>() } else { dispatch(pass) }
     }
 }

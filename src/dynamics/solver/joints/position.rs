@@ -4,7 +4,8 @@
 //! come to rest at a compromise.
 
 use super::super::SolverBodies;
-use super::pass::{Goal, Stage};
+use super::batch::Goal;
+use super::pass::Stage;
 use super::{Context, JointSolver};
 use crate::dynamics::Dynamics;
 use crate::error::Result;
@@ -50,7 +51,7 @@ impl<D: Dynamics> JointSolver<D> {
             }
             let is_last = iteration == ITERATIONS;
             if !is_last {
-                self.solve(Goal::Correct, context, motions)?;
+                self.solve(Goal::Correct, false, context, motions)?;
             }
             self.move_links(is_last, motions);
             self.advance(0.0, context, motions);
@@ -74,7 +75,8 @@ impl<D: Dynamics> JointSolver<D> {
                 *correction = correction.plus(undone);
                 undone
             } else {
-                *correction = if is_last { Record::zero() } else { next(index).times(min(MAX_TURN / search.turn, 1.0)) };
+                *correction =
+                    if is_last { Record::zero() } else { next(index).times(min(MAX_TURN / search.turn, 1.0)) };
                 *correction
             };
             motions.displacements[index] = motions.displacements[index].plus(change);

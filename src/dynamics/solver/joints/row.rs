@@ -88,15 +88,13 @@ record! {
         pub compliance: F,
         /// The change that an iteration is making to its impulse.
         pub change: F,
-        /// Its row of `L`, with the inverse of the pivot last. Between driven rows, it is the Schur complement.
-        pub factor: [F; COORDINATES],
         /// In a substep.
         pub impulses: AxisForces<F>,
         pub axis: Axis<F>,
         /// That of the two bodies alone on this coordinate, when the step began.
         pub inverse_mass: F,
-        /// The velocities that a unit impulse gives the bodies, while the locked rows before it hold.
-        pub response: Pair<D, F>,
+        /// Its row of `L`, with the inverse of the pivot last. Between driven rows, it is the Schur complement.
+        pub factor: [F; COORDINATES],
     }
 }
 

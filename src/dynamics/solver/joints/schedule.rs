@@ -13,7 +13,7 @@ use crate::dynamics::DisjointSets;
 use crate::dynamics::joint::Signature;
 use crate::error::Result;
 use crate::memory::Buffer;
-use crate::simd::narrow_width;
+use crate::simd::width;
 
 /// A net has more loops than this, and more than one for each `JOINTS_PER_LOOP` of its joints.
 const MAX_LOOPS: u32 = 8;
@@ -45,7 +45,19 @@ impl JointEdge {
 #[derive(Clone, Copy)]
 pub struct Batch {
     pub list: RowList,
+    pub joints: usize,
     pub first_row: usize,
+    /// `None` if they are iterated.
+    pub elimination: Option<Elimination>,
+}
+
+/// Where joints stand in the elimination of their trees. Each says, for both bodies, whether it is so in any lane.
+#[derive(Clone, Copy, Default)]
+pub struct Elimination {
+    /// The body has joints that come earlier.
+    pub follows: [bool; 2],
+    /// It has joints that come later.
+    pub precedes: [bool; 2],
 }
 
 /// A body, while the schedule is being made.
@@ -83,6 +95,7 @@ pub struct Schedule {
     components: DisjointSets,
     /// By place among the edges, whether it is in a tree and has yet to be queued.
     waiting: Buffer<bool>,
+    eliminations: Buffer<Elimination>,
     queue: Buffer<u32>,
     /// Each edge's level and signature, and its place.
     keys: Buffer<(u64, u32)>,
@@ -176,7 +189,8 @@ impl Schedule {
 
     /// A joint can be eliminated once it is all that holds one of its bodies to the rest of the tree.
     fn eliminate_trees(&mut self, edges: &[JointEdge]) -> Result<()> {
-        let Self { nodes, waiting, queue, keys, .. } = self;
+        let Self { nodes, waiting, eliminations, queue, keys, .. } = self;
+        eliminations.resize(edges.len(), Elimination::default())?;
         for (place, edge) in edges.iter().enumerate().filter(|&(place, _)| waiting[place]) {
             for body in edge.movable() {
                 nodes[body].degree += 1;
@@ -195,6 +209,10 @@ impl Schedule {
             let edge = &edges[place as usize];
             let level = edge.movable().map(|body| nodes[body].next_level).max().unwrap_or(0);
             keys.push(key(TREE_LEVELS + level, edge, place as usize))?;
+            let [first, second] = edge.indices.map(|index| &nodes[index.write as usize]);
+            let (follows, precedes) =
+                ([first.next_level > 0, second.next_level > 0], [first.degree > 1, second.degree > 1]);
+            eliminations[place as usize] = Elimination { follows, precedes };
             for body in edge.movable() {
                 let node = &mut nodes[body];
                 (node.degree, node.remaining, node.next_level) = (node.degree - 1, node.remaining ^ place, level + 1);
@@ -210,16 +228,30 @@ impl Schedule {
     fn make_batches(&mut self, edges: &[JointEdge]) -> Result<()> {
         self.keys.sort_unstable();
         let runs = || self.keys.chunk_by(|a, b| a.0 == b.0);
-        let batches: usize = runs().map(|run| run.len().div_ceil(narrow_width())).sum();
-        let width = if self.keys.len() >= MIN_OCCUPANCY * batches { narrow_width() } else { 1 };
+        let batches: usize = runs().map(|run| run.len().div_ceil(width())).sum();
+        let width = if self.keys.len() >= MIN_OCCUPANCY * batches { width() } else { 1 };
         (self.width, self.rows, self.iterated) = (width, 0, 0);
         self.edges.clear();
         for lanes in runs().flat_map(|run| run.chunks(width)) {
             let edge = |lane: usize| edges[lanes[lane.min(lanes.len() - 1)].1 as usize];
             self.edges.extend((0..width).map(edge))?;
-            self.batches.push(Batch { list: RowList::new(edge(0).signature), first_row: self.rows })?;
+            let elimination = (lanes[0].0 >> u32::BITS >= TREE_LEVELS.into()).then(|| {
+                let any = |test: &dyn Fn(&Elimination) -> bool| {
+                    lanes.iter().any(|lane| test(&self.eliminations[lane.1 as usize]))
+                };
+                Elimination {
+                    follows: [0, 1].map(|side| any(&|own| own.follows[side])),
+                    precedes: [0, 1].map(|side| any(&|own| own.precedes[side])),
+                }
+            });
+            self.batches.push(Batch {
+                list: RowList::new(edge(0).signature),
+                joints: lanes.len(),
+                first_row: self.rows,
+                elimination,
+            })?;
             self.rows += edge(0).signature.rows();
-            self.iterated += usize::from(lanes[0].0 >> u32::BITS < TREE_LEVELS.into());
+            self.iterated += usize::from(elimination.is_none());
         }
         Ok(())
     }
