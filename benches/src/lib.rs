@@ -1,5 +1,6 @@
 //! What the benchmarks share: calls into the shipped library, timing in turns, and Markdown tables.
 
+pub mod joint;
 pub mod library;
 mod race;
 pub mod scene;

@@ -8,6 +8,7 @@ use glam::{Quat, Vec3};
 use kolari::ffi::*;
 
 use crate::call;
+use crate::joint::{Cone, Joint, JointKind};
 use crate::library::Width;
 use crate::world::{Body, Convex, DT, Engine, Motion, SUBSTEPS, Shape, World, coordinates};
 
@@ -17,7 +18,7 @@ macro_rules! scene {
         $Scene:ident, $N:literal: $KlScene:ident, $KlSettings:ident, $KlBody:ident, $KlShape:ident,
         $klDefaultSettings:ident, $klSceneCreate:ident, $klSceneConfigure:ident, $klSceneDestroy:ident,
         $klSceneChanged:ident, $klStep:ident, $klIsAsleep:ident, $klBodyInit:ident, $klHullCreate:ident,
-        $klMeshCreate:ident, $klCompoundCreate:ident, $klGeometryDestroy:ident
+        $klMeshCreate:ident, $klCompoundCreate:ident, $klGeometryDestroy:ident, $klSceneSetJoints:ident
     ) => {
         /// A scene's handle, with the bodies and shapes that a game keeps.
         pub struct $Scene {
@@ -48,6 +49,8 @@ macro_rules! scene {
                 let mut scene =
                     Self { width, handle, bodies, settings, shapes, friction, restitution, tells_changes, last_id: 0 };
                 world.bodies.iter().for_each(|body| scene.add(body));
+                let joints: Vec<_> = world.joints.iter().map(|joint| scene.joint(joint)).collect();
+                succeed(unsafe { call!(width => $klSceneSetJoints(handle, joints.as_ptr(), joints.len() as i32)) });
                 scene
             }
 
@@ -158,16 +161,31 @@ macro_rules! scene {
 scene! {
     Scene2D, 2: KlScene2D, KlSettings2D, KlBody2D, KlShape2D,
     klDefaultSettings2D, klSceneCreate2D, klSceneConfigure2D, klSceneDestroy2D, klSceneChanged2D, klStep2D,
-    klIsAsleep2D, klBodyInit2D, klHullCreate2D, klMeshCreate2D, klCompoundCreate2D, klGeometryDestroy2D
+    klIsAsleep2D, klBodyInit2D, klHullCreate2D, klMeshCreate2D, klCompoundCreate2D, klGeometryDestroy2D,
+    klSceneSetJoints2D
 }
 
 scene! {
     Scene3D, 3: KlScene3D, KlSettings3D, KlBody3D, KlShape3D,
     klDefaultSettings3D, klSceneCreate3D, klSceneConfigure3D, klSceneDestroy3D, klSceneChanged3D, klStep3D,
-    klIsAsleep3D, klBodyInit3D, klHullCreate3D, klMeshCreate3D, klCompoundCreate3D, klGeometryDestroy3D
+    klIsAsleep3D, klBodyInit3D, klHullCreate3D, klMeshCreate3D, klCompoundCreate3D, klGeometryDestroy3D,
+    klSceneSetJoints3D
 }
 
 impl Scene2D {
+    fn joint(&self, &Joint { kind, bodies, anchor }: &Joint) -> KlJoint2D {
+        let (mut joint, [first, second]) = (KlJoint2D::default(), bodies.map(|body| body as i32));
+        let (bodies, count, anchor) = (self.bodies.as_ptr().cast(), self.bodies.len() as i32, anchor.to_array());
+        succeed(unsafe {
+            call!(self.width => klJointInit2D(
+                &mut joint, named_kind(kind), self.handle, bodies, count, first, second, anchor.as_ptr().cast(),
+                ptr::null(), ptr::null()
+            ))
+        });
+        set_axes(kind, &mut joint.slide, &mut joint.turn);
+        joint
+    }
+
     fn orientation(motion: &Motion) -> f32 {
         motion.angle()
     }
@@ -178,6 +196,20 @@ impl Scene2D {
 }
 
 impl Scene3D {
+    fn joint(&self, &Joint { kind, bodies, anchor }: &Joint) -> KlJoint3D {
+        let (mut joint, [first, second]) = (KlJoint3D::default(), bodies.map(|body| body as i32));
+        let (bodies, count, anchor) = (self.bodies.as_ptr().cast(), self.bodies.len() as i32, anchor.to_array());
+        let x_axis = if matches!(kind, JointKind::Ball { .. }) { Vec3::Y } else { Vec3::Z }.to_array();
+        succeed(unsafe {
+            call!(self.width => klJointInit3D(
+                &mut joint, named_kind(kind), self.handle, bodies, count, first, second, anchor.as_ptr().cast(),
+                ptr::null(), x_axis.as_ptr().cast(), ptr::null()
+            ))
+        });
+        set_axes(kind, &mut joint.slide, &mut joint.turn);
+        joint
+    }
+
     fn orientation(motion: &Motion) -> [f32; 4] {
         let [x, y, z, w] = motion.turn.to_array();
         [w, x, y, z]
@@ -187,6 +219,34 @@ impl Scene3D {
         let KlBody3D { position, orientation: [w, x, y, z], velocity, angularVelocity: spin, .. } = *body;
         let turn = Quat::from_xyzw(x, y, z, w);
         Motion { position: position.into(), turn, velocity: velocity.into(), spin: spin.into() }
+    }
+}
+
+fn named_kind(kind: JointKind) -> i32 {
+    match kind {
+        JointKind::Hinge { .. } => KL_HINGE,
+        JointKind::Ball { .. } => KL_BALL_JOINT,
+        JointKind::Wheel { .. } => KL_WHEEL,
+    }
+}
+
+/// Gives a joint of the named kind its limits, springs and motors.
+fn set_axes(kind: JointKind, slide: &mut [KlAxis], turn: &mut [KlAxis]) {
+    match kind {
+        JointKind::Hinge { limits, friction } => {
+            [turn[0].lower, turn[0].upper] = limits.unwrap_or([-KL_UNLIMITED, KL_UNLIMITED]);
+            turn[0].maxMotorForce = friction;
+        }
+        JointKind::Ball { limits, friction } => {
+            let limits = limits.map_or([KL_UNLIMITED; 3], |Cone { swing, twist }| [twist, swing, swing]);
+            for (axis, limit) in turn.iter_mut().zip(limits) {
+                (axis.lower, axis.upper, axis.maxMotorForce) = (-limit, limit, friction);
+            }
+        }
+        JointKind::Wheel { hertz, damping_ratio, travel, speed, torque } => {
+            slide[1] = KlAxis { lower: -travel, upper: travel, hertz, dampingRatio: damping_ratio, ..slide[1] };
+            (turn[0].speed, turn[0].maxMotorForce) = (speed, torque);
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use glam::{Quat, Vec3};
 
+use crate::joint::Joint;
+
 pub const DT: f32 = 1.0 / 60.0;
 /// What Box2D's manual advises, and the default of Rapier and kolari.
 pub const SUBSTEPS: i32 = 4;
@@ -91,6 +93,7 @@ pub struct World {
     pub dimensions: usize,
     pub shapes: Vec<Shape>,
     pub bodies: Vec<Body>,
+    pub joints: Vec<Joint>,
     /// Along y.
     pub gravity: f32,
     pub friction: f32,

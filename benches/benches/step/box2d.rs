@@ -2,8 +2,11 @@
 //!
 //! The unsafe blocks are C calls on ids that are live until the world is dropped.
 
+use std::f32::consts::FRAC_PI_2;
+
 use boxdd_sys::ffi::*;
-use glam::Vec3;
+use glam::{Quat, Vec3};
+use kolari_benches::joint::{Joint, JointKind};
 use kolari_benches::world::{Body, Convex, DT, Engine, Motion, SUBSTEPS, Shape, World};
 
 pub struct Box2D {
@@ -30,8 +33,39 @@ impl Box2D {
         let (id, shapes) = (unsafe { b2CreateWorld(&settings) }, world.shapes.iter().map(parts).collect());
         let mut engine = Self { id, shape_settings, shapes, bodies: Vec::new() };
         world.bodies.iter().for_each(|body| engine.add(body));
+        world.joints.iter().for_each(|joint| engine.join(world, joint));
         unsafe { b2World_RebuildStaticTree(id) };
         engine
+    }
+
+    fn join(&self, world: &World, joint: &Joint) {
+        let place = |base: &mut b2JointDef, axes: Quat| {
+            [base.bodyIdA, base.bodyIdB] = joint.bodies.map(|body| self.bodies[body]);
+            [base.localFrameA, base.localFrameB] = joint.local_frames(world, axes).map(|(anchor, axes)| {
+                let x_axis = axes * Vec3::X;
+                b2Transform { p: vector(anchor), q: b2Rot { c: x_axis.x, s: x_axis.y } }
+            });
+        };
+        match joint.kind {
+            JointKind::Hinge { limits, friction } => {
+                let mut hinge = unsafe { b2DefaultRevoluteJointDef() };
+                place(&mut hinge.base, Quat::IDENTITY);
+                (hinge.enableLimit, [hinge.lowerAngle, hinge.upperAngle]) =
+                    (limits.is_some(), limits.unwrap_or_default());
+                (hinge.enableMotor, hinge.maxMotorTorque) = (friction > 0.0, friction);
+                unsafe { b2CreateRevoluteJoint(self.id, &hinge) }
+            }
+            JointKind::Ball { .. } => unreachable!("a ball joint is only in 3D"),
+            JointKind::Wheel { hertz, damping_ratio, travel, speed, torque } => {
+                let mut wheel = unsafe { b2DefaultWheelJointDef() };
+                // It slides along its x.
+                place(&mut wheel.base, Quat::from_rotation_z(FRAC_PI_2));
+                (wheel.enableSpring, wheel.hertz, wheel.dampingRatio) = (true, hertz, damping_ratio);
+                (wheel.enableLimit, wheel.lowerTranslation, wheel.upperTranslation) = (true, -travel, travel);
+                (wheel.enableMotor, wheel.motorSpeed, wheel.maxMotorTorque) = (torque > 0.0, speed, torque);
+                unsafe { b2CreateWheelJoint(self.id, &wheel) }
+            }
+        };
     }
 
     fn attach(&self, body: b2BodyId, part: &Part) {

@@ -2,10 +2,12 @@
 //!
 //! The unsafe blocks are C calls on ids and geometry that are live until the world is dropped.
 
+use std::f32::consts::FRAC_PI_2;
 use std::{mem, ptr};
 
 use boxddd_sys::ffi::*;
 use glam::{Quat, Vec3};
+use kolari_benches::joint::{Cone, Joint, JointKind};
 use kolari_benches::world::{Body, Convex, DT, Engine, Motion, SUBSTEPS, Shape, World};
 
 pub struct Box3D {
@@ -33,8 +35,48 @@ impl Box3D {
         let (id, shapes) = (unsafe { b3CreateWorld(&settings) }, world.shapes.iter().map(parts).collect());
         let mut engine = Self { id, shape_settings, shapes, bodies: Vec::new() };
         world.bodies.iter().for_each(|body| engine.add(body));
+        world.joints.iter().for_each(|joint| engine.join(world, joint));
         unsafe { b3World_RebuildStaticTree(id) };
         engine
+    }
+
+    fn join(&self, world: &World, joint: &Joint) {
+        let place = |base: &mut b3JointDef, axes: Quat| {
+            let transform = |(anchor, axes)| b3Transform { p: vector(anchor), q: quaternion(axes) };
+            [base.bodyIdA, base.bodyIdB] = joint.bodies.map(|body| self.bodies[body]);
+            [base.localFrameA, base.localFrameB] = joint.local_frames(world, axes).map(transform);
+        };
+        match joint.kind {
+            JointKind::Hinge { limits, friction } => {
+                let mut hinge = unsafe { b3DefaultRevoluteJointDef() };
+                place(&mut hinge.base, Quat::IDENTITY);
+                (hinge.enableLimit, [hinge.lowerAngle, hinge.upperAngle]) =
+                    (limits.is_some(), limits.unwrap_or_default());
+                (hinge.enableMotor, hinge.maxMotorTorque) = (friction > 0.0, friction);
+                unsafe { b3CreateRevoluteJoint(self.id, &hinge) }
+            }
+            JointKind::Ball { limits, friction } => {
+                let mut ball = unsafe { b3DefaultSphericalJointDef() };
+                // Its cone is about its z.
+                place(&mut ball.base, Quat::from_rotation_x(-FRAC_PI_2));
+                if let Some(Cone { swing, twist }) = limits {
+                    (ball.enableConeLimit, ball.coneAngle) = (true, swing);
+                    (ball.enableTwistLimit, ball.lowerTwistAngle, ball.upperTwistAngle) = (true, -twist, twist);
+                }
+                (ball.enableMotor, ball.maxMotorTorque) = (friction > 0.0, friction);
+                unsafe { b3CreateSphericalJoint(self.id, &ball) }
+            }
+            JointKind::Wheel { hertz, damping_ratio, travel, speed, torque } => {
+                let mut wheel = unsafe { b3DefaultWheelJointDef() };
+                // It slides along its x.
+                place(&mut wheel.base, Quat::from_rotation_z(FRAC_PI_2));
+                (wheel.suspensionHertz, wheel.suspensionDampingRatio) = (hertz, damping_ratio);
+                wheel.enableSuspensionLimit = true;
+                (wheel.lowerSuspensionLimit, wheel.upperSuspensionLimit) = (-travel, travel);
+                (wheel.enableSpinMotor, wheel.spinSpeed, wheel.maxSpinTorque) = (torque > 0.0, speed, torque);
+                unsafe { b3CreateWheelJoint(self.id, &wheel) }
+            }
+        };
     }
 
     fn attach(&self, body: b3BodyId, part: &Part) {
@@ -50,6 +92,10 @@ impl Box3D {
 
 fn vector(Vec3 { x, y, z }: Vec3) -> b3Vec3 {
     b3Vec3 { x, y, z }
+}
+
+fn quaternion(turn: Quat) -> b3Quat {
+    b3Quat { v: vector(turn.xyz()), s: turn.w }
 }
 
 fn from_vector(b3Vec3 { x, y, z }: b3Vec3) -> Vec3 {
@@ -97,7 +143,7 @@ impl Engine for Box3D {
         let mut body = unsafe { b3DefaultBodyDef() };
         body.type_ = if is_static { b3BodyType_b3_staticBody } else { b3BodyType_b3_dynamicBody };
         (body.position, body.linearVelocity) = (vector(motion.position), vector(motion.velocity));
-        body.rotation = b3Quat { v: vector(motion.turn.xyz()), s: motion.turn.w };
+        body.rotation = quaternion(motion.turn);
         let id = unsafe { b3CreateBody(self.id, &body) };
         self.shapes[shape].iter().for_each(|part| self.attach(id, part));
         unsafe { b3Body_ApplyMassFromShapes(id) };

@@ -59,6 +59,12 @@ pub fn judge(trial: &Trial, engine: &dyn Engine) -> String {
     }
 }
 
+/// The widest gap that any joint now has, in millimetres. One that is not a number is infinite.
+pub fn widest_gap(world: &World, engine: &dyn Engine) -> f64 {
+    let gaps = world.joints.iter().map(|joint| 1e3 * f64::from(joint.gap(world, engine)));
+    gaps.map(|gap| if gap.is_nan() { f64::INFINITY } else { gap }).fold(0.0, f64::max)
+}
+
 fn energy(world: &World, body: &Body, motion: &Motion) -> f32 {
     let n = world.dimensions;
     // The mass, and the mean square of each coordinate over the body.

@@ -14,6 +14,8 @@ pub struct Outcome {
     pub name: &'static str,
     pub mean: f64,
     pub worst: f64,
+    /// The widest that any joint had after any step, in millimetres.
+    pub gap: f64,
     pub quality: String,
 }
 
@@ -34,24 +36,30 @@ impl Row {
 pub fn race(trial: &Trial, contestants: &[Contestant]) -> Vec<Outcome> {
     let steps = Vec::from_iter(0..trial.settling_steps + TIMED_STEPS);
     let mut best = vec![vec![f64::INFINITY; steps.len()]; contestants.len()];
-    let mut qualities = Vec::new();
+    let (mut qualities, mut gaps) = (Vec::new(), vec![0.0_f64; contestants.len()]);
     for round in 0..ROUNDS {
         let mut engines: Vec<_> = contestants.iter().map(|contestant| (contestant.start)(&trial.world)).collect();
         // A turn starts with cold caches, so each round starts its turns at other steps.
         let (first, rest) = steps.split_at(round * STEPS_A_TURN / ROUNDS);
         for turn in [first].into_iter().chain(rest.chunks(STEPS_A_TURN)) {
-            for (engine, best) in engines.iter_mut().zip(&mut best) {
+            for ((engine, best), gap) in engines.iter_mut().zip(&mut best).zip(&mut gaps) {
                 for &step in turn {
                     best[step] = best[step].min(1e6 * cpu_seconds(|| trial.play(engine.as_mut(), step)));
+                    // Measuring disturbs the caches, so the other rounds go without.
+                    if round == 0 {
+                        *gap = gap.max(quality::widest_gap(&trial.world, engine.as_ref()));
+                    }
                 }
             }
         }
         qualities = engines.iter().map(|engine| quality::judge(trial, engine.as_ref())).collect();
     }
-    let outcomes = contestants.iter().zip(best).zip(qualities).map(|((contestant, times), quality)| {
-        let times = &times[trial.settling_steps..];
-        let (mean, worst) = (times.iter().sum::<f64>() / times.len() as f64, times.iter().copied().fold(0.0, f64::max));
-        Outcome { name: contestant.name, mean, worst, quality }
-    });
+    let outcomes =
+        contestants.iter().zip(best).zip(gaps).zip(qualities).map(|(((contestant, times), gap), quality)| {
+            let times = &times[trial.settling_steps..];
+            let (mean, worst) =
+                (times.iter().sum::<f64>() / times.len() as f64, times.iter().copied().fold(0.0, f64::max));
+            Outcome { name: contestant.name, mean, worst, gap, quality }
+        });
     outcomes.collect()
 }

@@ -1,8 +1,14 @@
 //! Rapier. A body has one collider, and a mesh is one-sided, with its inner edges corrected.
 
+use std::f32::consts::{FRAC_PI_2, TAU};
+
 use glam::{Quat, Vec3};
+use kolari_benches::joint::{Cone, Joint, JointKind};
 use kolari_benches::world::{Body, Convex, DT, Engine, Motion, SUBSTEPS, Shape, World, coordinates};
 use {rapier2d::prelude as r2, rapier3d::prelude as r3};
+
+/// Rapier's motor is a damper. With this rate it is as stiff as those of the other engines, up to its greatest torque.
+const MOTOR_DAMPING: f32 = 1e6;
 
 /// Defines the engine of one dimension, from the prelude of that dimension's crate.
 macro_rules! rapier {
@@ -24,7 +30,47 @@ macro_rules! rapier {
                 let colliders = world.shapes.iter().map(collider).collect();
                 let mut engine = Self { physics, colliders, may_sleep: world.may_sleep, bodies: Vec::new() };
                 world.bodies.iter().for_each(|body| engine.add(body));
+                world.joints.iter().for_each(|joint| engine.join(world, joint));
                 engine
+            }
+
+            fn join(&mut self, world: &World, joint: &Joint) {
+                use $r::JointAxis::{AngX, LinY};
+                let revolute = $r::JointAxesMask::LOCKED_REVOLUTE_AXES;
+                let (data, axes) = match joint.kind {
+                    JointKind::Hinge { limits, friction } => {
+                        let hinge = $r::GenericJointBuilder::new(revolute);
+                        (Self::turning(hinge, AngX, limits, 0.0, friction), Self::axle())
+                    }
+                    JointKind::Ball { limits, friction } => Self::ball(limits, friction),
+                    JointKind::Wheel { hertz, damping_ratio, travel, speed, torque } => {
+                        let rate = TAU * hertz;
+                        let wheel = $r::GenericJointBuilder::new(revolute - $r::JointAxesMask::LIN_Y)
+                            .limits(LinY, [-travel, travel])
+                            .motor_position(LinY, 0.0, rate * rate, 2.0 * damping_ratio * rate);
+                        (Self::turning(wheel, AngX, None, speed, torque), Self::axle())
+                    }
+                };
+                let [first, second] = joint.local_frames(world, axes).map(|(anchor, axes)| {
+                    $r::Pose::new(Self::vector(anchor), Self::rotation(&Motion::at(anchor, axes)))
+                });
+                let data = data.local_frame1(first).local_frame2(second).contacts_enabled(false);
+                self.physics.insert_impulse_joint(self.bodies[joint.bodies[0]], self.bodies[joint.bodies[1]], data);
+            }
+
+            /// Gives an axis its limits if it has any, and a motor if it has torque.
+            fn turning(
+                joint: $r::GenericJointBuilder,
+                axis: $r::JointAxis,
+                limits: Option<[f32; 2]>,
+                speed: f32,
+                torque: f32,
+            ) -> $r::GenericJointBuilder {
+                let joint = limits.map_or(joint, |limits| joint.limits(axis, limits));
+                if torque == 0.0 {
+                    return joint;
+                }
+                joint.motor_velocity(axis, speed, MOTOR_DAMPING).motor_max_force(axis, torque)
             }
 
             fn vector(vector: Vec3) -> $r::Vector {
@@ -93,6 +139,14 @@ rapier!(Rapier2D, r2);
 rapier!(Rapier3D, r3);
 
 impl Rapier2D {
+    fn axle() -> Quat {
+        Quat::IDENTITY
+    }
+
+    fn ball(_: Option<Cone>, _: f32) -> (r2::GenericJointBuilder, Quat) {
+        unreachable!("a ball joint is only in 3D")
+    }
+
     fn mesh(points: Vec<r2::Vector>, segments: Vec<[u32; 2]>) -> r2::ColliderBuilder {
         r2::ColliderBuilder::oriented_polyline(points, Some(segments))
     }
@@ -108,6 +162,21 @@ impl Rapier2D {
 }
 
 impl Rapier3D {
+    /// The axes of a joint that turns about the world's z.
+    fn axle() -> Quat {
+        Quat::from_rotation_y(-FRAC_PI_2)
+    }
+
+    /// The joint and its axes. As in Rapier's own spherical joint, each axis has its own limits.
+    fn ball(limits: Option<Cone>, friction: f32) -> (r3::GenericJointBuilder, Quat) {
+        let mut ball = r3::GenericJointBuilder::new(r3::JointAxesMask::LOCKED_SPHERICAL_AXES);
+        for axis in [r3::JointAxis::AngX, r3::JointAxis::AngY, r3::JointAxis::AngZ] {
+            let limit = limits.map(|cone| if axis == r3::JointAxis::AngX { cone.twist } else { cone.swing });
+            ball = Self::turning(ball, axis, limit.map(|limit| [-limit, limit]), 0.0, friction);
+        }
+        (ball, Quat::from_rotation_z(FRAC_PI_2))
+    }
+
     fn mesh(points: Vec<r3::Vector>, triangles: Vec<[u32; 3]>) -> r3::ColliderBuilder {
         r3::ColliderBuilder::trimesh_with_flags(points, triangles, r3::TriMeshFlags::FIX_INTERNAL_EDGES)
             .expect("Rapier takes the mesh")

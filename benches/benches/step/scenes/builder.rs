@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use fastrand::Rng;
 use glam::{Quat, Vec3};
+use kolari_benches::joint::{Joint, JointKind};
 use kolari_benches::world::{Body, Convex, Motion, Shape, World};
 
 pub struct Builder {
@@ -52,6 +53,10 @@ impl Builder {
 
     pub fn add_dynamic(&mut self, shape: usize, position: Vec3, turn: Quat) {
         self.world.bodies.push(Body { shape, is_static: false, motion: Motion::at(self.flatten(position), turn) });
+    }
+
+    pub fn join(&mut self, kind: JointKind, bodies: [usize; 2], anchor: Vec3) {
+        self.world.joints.push(Joint { kind, bodies, anchor: self.flatten(anchor) });
     }
 
     /// A body with one of these shapes, at any angle, within 0.1 of a position along each axis.

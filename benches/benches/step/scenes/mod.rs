@@ -1,6 +1,7 @@
 //! The scenes, in metres and seconds. Each is written once, for both dimensions.
 
 mod builder;
+mod joints;
 mod level;
 mod props;
 pub mod rooms;
@@ -26,6 +27,13 @@ pub const SCENES: [Scene; 11] = [
     ("level", level::told),
     ("level-untold", level::untold),
     ("level-spawning", level::spawning),
+];
+
+pub const JOINT_SCENES: [Scene; 4] = [
+    ("net", |n| joints::net(n, 100)),
+    ("ragdolls", |n| joints::ragdolls(n, grid(n, [25, 8], [5, 8, 5]))),
+    ("bridge", |n| joints::bridge(n, 200)),
+    ("cars", |n| joints::cars(n, grid(n, [100, 1], [10, 1, 10]))),
 ];
 
 /// The cells along each axis, in whichever dimension is asked for.
