@@ -6,8 +6,10 @@
 #define RADIANS_A_PIXEL 0.006f
 #define STEPS_AVERAGED 30
 
-const char *const sceneNames[SCENE_COUNT] = {"room3d", "pyramid3d", "shapes3d", "level3d",
-                                             "room2d", "pyramid2d", "shapes2d", "level2d"};
+const char *const sceneNames[SCENE_COUNT] = {
+    "room3d", "pyramid3d", "shapes3d", "level3d", "ragdolls3d", "car3d", "wrecking3d",
+    "room2d", "pyramid2d", "shapes2d", "level2d", "ragdolls2d", "car2d", "wrecking2d",
+};
 
 void openScene(Sandbox *sandbox, int scene) {
     if (sandbox->world != NULL) sandbox->world->unload();
@@ -18,7 +20,16 @@ void openScene(Sandbox *sandbox, int scene) {
     sandbox->stepSeconds = 0;
 }
 
+/* A 2D car is seen from the side, so right is forward. */
+static void driveByArrows(const World *world) {
+    const Uint8 *isDown = SDL_GetKeyboardState(NULL);
+    const int up = isDown[SDL_SCANCODE_UP] - isDown[SDL_SCANCODE_DOWN];
+    const int right = isDown[SDL_SCANCODE_RIGHT] - isDown[SDL_SCANCODE_LEFT];
+    world->drive(world == &world2D ? right : up, -right);
+}
+
 void takeStep(Sandbox *sandbox) {
+    driveByArrows(sandbox->world);
     const clock_t start = clock();
     sandbox->world->step();
     const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
@@ -28,9 +39,11 @@ void takeStep(Sandbox *sandbox) {
 
 static void pressKey(Sandbox *sandbox, SDL_Keycode key) {
     const Camera camera = sandbox->camera;
+    const int firstOfWorld = sandbox->scene - sandbox->scene % SCENES_A_WORLD;
 
-    if (key >= SDLK_1 && key < SDLK_1 + SCENE_COUNT) openScene(sandbox, key - SDLK_1);
+    if (key >= SDLK_1 && key < SDLK_1 + SCENES_A_WORLD) openScene(sandbox, firstOfWorld + key - SDLK_1);
     switch (key) {
+    case SDLK_TAB: openScene(sandbox, (sandbox->scene + SCENES_A_WORLD) % SCENE_COUNT); break;
     case SDLK_SPACE: sandbox->isPaused = !sandbox->isPaused; break;
     case SDLK_c: sandbox->showsContacts = !sandbox->showsContacts; break;
     case SDLK_ESCAPE: sandbox->hasQuit = 1; break;

@@ -1,5 +1,5 @@
 /* The 2D scenes. Their shapes are drawn as thin slabs in front of a wall. */
-#include "stage.h"
+#include "joints.h"
 
 #define THICKNESS 0.3f
 #define MOST_CORNERS 34 /* of an outline */
@@ -161,7 +161,22 @@ static Camera level(Stage *stage) {
     return (Camera){{0, 5.8f, 0}, 27, 0, 0};
 }
 
+static Camera ragdolls(Stage *stage) {
+    addGround(stage);
+    return addRagdolls2D(stage);
+}
+
+static Camera car(Stage *stage) {
+    addGround(stage);
+    return addCarAndCourse2D(stage);
+}
+
+static Camera wrecking(Stage *stage) {
+    addGround(stage);
+    return addWreckingBall2D(stage);
+}
+
 Camera buildScene2D(Stage *stage, int scene) {
-    static Camera (*const builders[SCENES_A_WORLD])(Stage *) = {room, pyramid, shapes, level};
+    static Camera (*const builders[SCENES_A_WORLD])(Stage *) = {room, pyramid, shapes, level, ragdolls, car, wrecking};
     return builders[scene](stage);
 }

@@ -1,5 +1,5 @@
 /* The 3D scenes. */
-#include "stage.h"
+#include "joints.h"
 
 #define CELLS 36 /* along each side of the level */
 #define CELL_WIDTH 0.6f
@@ -112,7 +112,22 @@ static Camera level(Stage *stage) {
     return (Camera){{0, 0.5f, 0}, 27, 0.45f, 0.6f};
 }
 
+static Camera ragdolls(Stage *stage) {
+    addGround(stage);
+    return addRagdolls3D(stage);
+}
+
+static Camera car(Stage *stage) {
+    addGround(stage);
+    return addCarAndCourse3D(stage);
+}
+
+static Camera wrecking(Stage *stage) {
+    addGround(stage);
+    return addWreckingBall3D(stage);
+}
+
 Camera buildScene3D(Stage *stage, int scene) {
-    static Camera (*const builders[SCENES_A_WORLD])(Stage *) = {room, pyramid, shapes, level};
+    static Camera (*const builders[SCENES_A_WORLD])(Stage *) = {room, pyramid, shapes, level, ragdolls, car, wrecking};
     return builders[scene](stage);
 }

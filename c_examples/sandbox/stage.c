@@ -1,4 +1,4 @@
-/* Making bodies. Compiled once for each dimension. */
+/* Making bodies and joints. Compiled once for each dimension. */
 #include "stage.h"
 
 #include <string.h>
@@ -13,6 +13,7 @@ static Geometry **newGeometry(Stage *stage) {
 
 static Body *newBody(Stage *stage, const Shape *shape, float density) {
     if (stage->count == MOST_BODIES) check(KL_ERROR_LIMIT);
+    stage->assemblies[stage->count] = stage->count;
     Body *body = &stage->bodies[stage->count++];
     check(KL(klBodyInit)(body, shape, density));
     if (density == IMMOVABLE) body->category = FIXED_CATEGORY;
@@ -43,6 +44,26 @@ Model *KL(addMesh)(Stage *stage, const float *points, int pointCount, const int 
     check(KL(klMeshCreate)(mesh, points, pointCount, indices, pieceCount));
     newBody(stage, &(Shape){.kind = KL_MESH, .geometry = *mesh}, IMMOVABLE);
     return &stage->models[stage->count - 1];
+}
+
+void KL(initJoint)(const Stage *stage, Joint *joint, int kind, int first, int second, Vector anchor, Vector xAxis) {
+    float point[DIM], x[DIM];
+
+    store(point, anchor);
+    store(x, xAxis);
+#if DIM == 2
+    check(klJointInit2D(joint, kind, stage->scene, stage->bodies, stage->count, first, second, point, NULL, x));
+#else
+    check(klJointInit3D(joint, kind, stage->scene, stage->bodies, stage->count, first, second, point, NULL, x, NULL));
+#endif
+}
+
+Joint *KL(addJoint)(Stage *stage, int kind, int first, int second, Vector anchor, Vector xAxis) {
+    if (stage->jointCount == MOST_JOINTS) check(KL_ERROR_LIMIT);
+    Joint *joint = &stage->joints[stage->jointCount++];
+    KL(initJoint)(stage, joint, kind, first, second, anchor, xAxis);
+    if (first != WORLD) stage->assemblies[second] = stage->assemblies[first];
+    return joint;
 }
 
 Shape KL(randomRock)(Stage *stage, float radius) {

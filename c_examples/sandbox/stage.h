@@ -16,6 +16,8 @@
 #endif
 
 #define MOST_BODIES 400
+#define MOST_JOINTS 64
+#define WORLD (-1)  /* in the place of a joint's body */
 #define IMMOVABLE 0 /* densities */
 #define WOOD 500
 #define IRON 7800
@@ -24,6 +26,7 @@
 typedef KL(KlBody) Body;
 typedef KL(KlShape) Shape;
 typedef KL(KlGeometry) Geometry;
+typedef KL(KlJoint) Joint;
 
 /* Starts as all zeros. The bodies are ours: kolari sees them only during a call. */
 typedef struct {
@@ -32,6 +35,12 @@ typedef struct {
     int count;
     Geometry *geometries[MOST_BODIES];
     int geometryCount;
+    Joint joints[MOST_JOINTS + 1]; /* the spare one is for the mouse */
+    int jointCount;
+    int assemblies[MOST_BODIES]; /* the same for bodies that are joined, directly or not */
+    Joint *wheels[4];
+    int wheelCount;
+    const KL(KlScene) *scene;
     Model scenery; /* drawn, but never touched */
     KL(KlSettings) settings;
     Random random;
@@ -44,6 +53,12 @@ Body *KL(addBody)(Stage *stage, const Shape *parts, int partCount, float density
 
 /* An immovable mesh, with an empty model for the caller to fill. A piece is a segment in 2D, a triangle in 3D. */
 Model *KL(addMesh)(Stage *stage, const float *points, int pointCount, const int *indices, int pieceCount);
+
+/* Fills in a joint of a named kind. The first body may be WORLD. */
+void KL(initJoint)(const Stage *stage, Joint *joint, int kind, int first, int second, Vector anchor, Vector xAxis);
+
+/* Adds such a joint to the list. The second body must have no joint yet. */
+Joint *KL(addJoint)(Stage *stage, int kind, int first, int second, Vector anchor, Vector xAxis);
 
 Shape KL(randomRock)(Stage *stage, float radius);
 
@@ -74,9 +89,16 @@ static inline void store(float *numbers, Vector v) {
 static inline Pose poseOf(const float *position, float angle) {
     return (Pose){load(position), cosf(angle / 2), {0, 0, sinf(angle / 2)}};
 }
+
+static inline void turnAboutZ(Body *body, float angle) { body->orientation = angle; }
 #else
 /* An all-zero quaternion turns nothing, here as in a shape. */
 static inline Pose poseOf(const float *position, const float *q) { return (Pose){load(position), q[0], load(q + 1)}; }
+
+static inline void turnAboutZ(Body *body, float angle) {
+    body->orientation[0] = cosf(angle / 2);
+    store(body->orientation + 1, vector(0, 0, sinf(angle / 2)));
+}
 #endif
 
 #endif

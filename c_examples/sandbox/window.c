@@ -84,11 +84,14 @@ static void drawStatus(const Sandbox *sandbox) {
              census.asleep, 1e3 * sandbox->stepSeconds, sandbox->steps, sandbox->isPaused ? "   PAUSED" : "");
     drawText(10, BRIGHT, text);
 
-    drawPanel((SDL_Rect){0, 2 * LINE_HEIGHT, 2 * MARGIN + 11 * FONT_CHARACTER_SIZE, SCENE_COUNT * LINE_HEIGHT + 8});
-    for (int i = 0; i < SCENE_COUNT; i++) {
-        snprintf(text, sizeof text, "%d %s", i + 1, sceneNames[i]);
-        drawText((2 + i) * LINE_HEIGHT + 4, i == sandbox->scene ? MARKED : FAINT, text);
+    const int current = sandbox->scene % SCENES_A_WORLD, lines = SCENES_A_WORLD + 2;
+    drawPanel((SDL_Rect){0, 2 * LINE_HEIGHT, 2 * MARGIN + 13 * FONT_CHARACTER_SIZE, lines * LINE_HEIGHT + 8});
+    for (int i = 0; i < SCENES_A_WORLD; i++) {
+        snprintf(text, sizeof text, "%d %s", i + 1, sceneNames[sandbox->scene - current + i]);
+        drawText((2 + i) * LINE_HEIGHT + 4, i == current ? MARKED : FAINT, text);
     }
+    drawText(lines * LINE_HEIGHT + 4, FAINT, sandbox->world == &world2D ? "Tab: 3D" : "Tab: 2D");
+    drawText((lines + 1) * LINE_HEIGHT + 4, FAINT, "Arrows: drive");
 
     drawPanel((SDL_Rect){0, PICTURE_HEIGHT - 2 * LINE_HEIGHT, PICTURE_WIDTH, 2 * LINE_HEIGHT});
     snprintf(text, sizeof text, "Drag a body: throw  Drag elsewhere: %s  Wheel: zoom  Space: pause  S: step  "

@@ -1,15 +1,14 @@
 /* Stepping, picking and dragging: the calls that a game makes every frame. Compiled once for each dimension. */
 #include <string.h>
 
+#include "joints.h"
 #include "render.h"
-#include "stage.h"
 
 #define NO_BODY (-1)
 #define WORLD_RADIUS 32.0f /* a body that gets this far from the origin starts again */
-#define STIFFNESS 150.0f   /* of the mouse's spring, for each kilogram */
-#define DAMPING 18.0f
-#define LONGEST_STRETCH 3.0f
-#define SPIN_KEPT 0.9f /* by a held body in a step */
+#define DRAG_HERTZ 3.0f    /* of the mouse's spring, with all that hangs from it */
+#define DRAG_ACCELERATION 300.0f
+#define HELD_ANGULAR_DAMPING 6.0f
 #define SCENERY_COLOUR 0x566784
 #define FIXED_COLOUR 0x8494b0
 
@@ -19,7 +18,7 @@ static KL(KlScene) *scene;
 
 static struct {
     int body;
-    Vector point; /* in the body's frame */
+    Joint *joint; /* the last of the list */
     Vector goal;
     Vector facing; /* the goal stays in the plane with this normal */
 } hand = {.body = NO_BODY};
@@ -50,11 +49,6 @@ static int pick(Ray ray) {
     const int count = klSceneOverlap2D(scene, stage.bodies, stage.count, &point, position, 0, &scenery, &found, 1);
     return check(count) ? found : NO_BODY;
 }
-
-static void twist(Body *body, Vector torque, float spinKept) {
-    body->torque = torque.z;
-    body->angularVelocity *= spinKept;
-}
 #else
 static int pick(Ray ray) {
     float origin[3], direction[3];
@@ -69,56 +63,61 @@ static int pick(Ray ray) {
     hand.facing = ray.direction;
     return hit.body;
 }
-
-static void twist(Body *body, Vector torque, float spinKept) {
-    store(body->torque, torque);
-    store(body->angularVelocity, times(load(body->angularVelocity), spinKept));
-}
 #endif
 
-/* A force holds until it is changed. The body keeps its velocity, and that is the throw. */
+/* The body keeps its velocity, and that is the throw. */
 static void release(void) {
     if (hand.body == NO_BODY) return;
-    store(stage.bodies[hand.body].force, vector(0, 0, 0));
-    twist(&stage.bodies[hand.body], vector(0, 0, 0), 1);
+    stage.bodies[hand.body].angularDamping = starts[hand.body].angularDamping;
+    stage.jointCount--;
     hand.body = NO_BODY;
 }
 
+static float massOfAssembly(int body) {
+    float mass = 0;
+    for (int i = 0; i < stage.count; i++) {
+        const float inverse = stage.bodies[i].inverseMass;
+        if (stage.assemblies[i] == stage.assemblies[body] && inverse > 0) mass += 1 / inverse;
+    }
+    return mass;
+}
+
+/* A loose joint with the world leads the body on springs, where setting its position would push it through walls. */
 static int grab(Ray ray) {
     release();
     hand.body = pick(ray);
-    if (hand.body != NO_BODY) hand.point = unplace(poseOfBody(&stage.bodies[hand.body]), hand.goal);
-    return hand.body != NO_BODY;
+    if (hand.body == NO_BODY) return 0;
+
+    Body *body = &stage.bodies[hand.body];
+    /* A spring's hertz is for its own body alone, so it must be higher to lift a ragdoll by the hand. */
+    const float mass = massOfAssembly(hand.body), scale = sqrtf(mass * body->inverseMass);
+    hand.joint = &stage.joints[stage.jointCount++];
+    KL(initJoint)(&stage, hand.joint, KL_LOOSE, WORLD, hand.body, hand.goal, vector(1, 0, 0));
+    for (int axis = 0; axis < DIM; axis++) {
+        hand.joint->slide[axis].hertz = scale * DRAG_HERTZ;
+        hand.joint->slide[axis].dampingRatio = scale;
+        hand.joint->slide[axis].maxSpringForce = mass * DRAG_ACCELERATION;
+    }
+    body->angularDamping = HELD_ANGULAR_DAMPING;
+    return 1;
 }
 
 static int tether(Vector *held, Vector *goal) {
     if (hand.body == NO_BODY) return 0;
-    *held = place(poseOfBody(&stage.bodies[hand.body]), hand.point);
+    *held = place(poseOfBody(&stage.bodies[hand.body]), load(hand.joint->anchor[1]));
     *goal = hand.goal;
     return 1;
-}
-
-/* A spring leads the body, where setting its position would push it through walls. */
-static void pullHeldBody(void) {
-    Vector held, goal;
-    if (!tether(&held, &goal)) return;
-
-    Body *body = &stage.bodies[hand.body];
-    const float mass = 1 / body->inverseMass;
-    Vector stretch = minus(goal, held);
-    if (length(stretch) > LONGEST_STRETCH) stretch = times(unit(stretch), LONGEST_STRETCH);
-    const Vector pull = times(stretch, STIFFNESS * mass);
-    store(body->force, minus(pull, times(load(body->velocity), DAMPING * mass)));
-    twist(body, cross(minus(held, load(body->position)), pull), SPIN_KEPT);
 }
 
 /* ---- The scene ---- */
 
 static Camera loadScene(int number) {
     check(KL(klDefaultSettings)(&stage.settings, sizeof stage.settings));
+    check(KL(klSceneCreate)(&scene, &stage.settings));
+    stage.scene = scene;
     const Camera camera = KL(buildScene)(&stage, number);
     memcpy(starts, stage.bodies, sizeof starts);
-    check(KL(klSceneCreate)(&scene, &stage.settings));
+    check(KL(klSceneConfigure)(scene, &stage.settings));
     return camera;
 }
 
@@ -128,16 +127,25 @@ static void unload(void) {
     KL(clearStage)(&stage);
 }
 
-/* Between steps a body may be changed freely: the scene notices. */
+/* Between steps a body may be changed freely: the scene notices. What is joined to a stray goes back with it. */
 static void bringBackStrays(void) {
-    for (int i = 0; i < stage.count; i++) {
-        if (i != hand.body && length(load(stage.bodies[i].position)) > WORLD_RADIUS) stage.bodies[i] = starts[i];
+    for (int stray = 0; stray < stage.count; stray++) {
+        const int assembly = stage.assemblies[stray];
+        if (length(load(stage.bodies[stray].position)) <= WORLD_RADIUS) continue;
+        if (hand.body != NO_BODY && stage.assemblies[hand.body] == assembly) continue;
+        for (int i = 0; i < stage.count; i++) {
+            if (stage.assemblies[i] == assembly) stage.bodies[i] = starts[i];
+        }
     }
 }
 
+static void drive(float throttle, float steering) { KL(driveCar)(&stage, throttle, steering); }
+
+/* So may the joints, and to hand over the whole list wakes only the bodies of those that have changed. */
 static void step(void) {
     bringBackStrays();
-    pullHeldBody();
+    if (hand.body != NO_BODY) store(hand.joint->anchor[0], hand.goal);
+    check(KL(klSceneSetJoints)(scene, stage.joints, stage.jointCount));
     if (check(KL(klStep)(scene, stage.bodies, stage.count, 1.0f / STEPS_A_SECOND)) > 0) {
         KlBadBody first;
         check(KL(klBadBodies)(scene, &first, 1));
@@ -187,4 +195,4 @@ static Census census(void) {
     return counted;
 }
 
-const World KL(world) = {loadScene, unload, step, grab, drag, release, tether, draw, visitContacts, census};
+const World KL(world) = {loadScene, unload, step, drive, grab, drag, release, tether, draw, visitContacts, census};

@@ -5,7 +5,7 @@
 #include "camera.h"
 
 #define STEPS_A_SECOND 60
-#define SCENES_A_WORLD 4
+#define SCENES_A_WORLD 7
 
 typedef struct {
     int bodies, asleep;
@@ -18,6 +18,8 @@ typedef struct {
     Camera (*load)(int scene);
     void (*unload)(void);
     void (*step)(void);
+    /* Works the controls of the car, if there is one. Each is from -1 to 1: forward, and to the left. */
+    void (*drive)(float throttle, float steering);
 
     /* Takes hold of the body on a ray, if there is one; leads it toward another ray; lets it fly on. */
     int (*grab)(Ray ray);
