@@ -53,6 +53,21 @@ fn shapes_program_weighs_sees_and_drops_a_rock() {
     assert_eq!(printed.lines().collect::<Vec<_>>(), expected);
 }
 
+/// The door turns at 0.6 rad/s until its stop at 1.5. The lamp weighs 98.1 N, and its rope bears up to 500.
+#[test]
+fn joints_program_opens_a_door_to_its_stop_and_snaps_a_rope() {
+    let printed = passed(passed(Program::new("joints", "c_examples/joints.c").build()).run(&[]));
+    let expected = [
+        "After 1 s the door is open by 0.60 radians.",
+        "After 2 s the door is open by 1.20 radians.",
+        "After 3 s the door is open by 1.50 radians.",
+        "With a pull of 0 N the rope bears 98 N.",
+        "With a pull of 300 N the rope bears 398 N.",
+        "With a pull of 600 N the rope snaps.",
+    ];
+    assert_eq!(printed.lines().collect::<Vec<_>>(), expected);
+}
+
 /// A mass of 1 at speed 4 strikes a mass of 3 at rest: (1 - 3) / 4 and 2 / 4 of that speed.
 #[test]
 fn cpp_engine_with_its_own_body_gets_the_elastic_speeds() {
