@@ -11,7 +11,7 @@ use super::layout::Layout;
 use super::member::{BodyStruct, MEMBERS, Member};
 use super::shape::placed_shape;
 use crate::error::{Error, Result, require};
-use crate::scene::Body;
+use crate::scene::{Body, State};
 use crate::shape::PlacedShape;
 
 /// What places a body's shape, and tells the body from others.
@@ -142,28 +142,20 @@ impl<'a, D: Abi> Array<'a, D> {
         body.matches(members) && same_bits(&body.shape(), copy.shape())
     }
 
-    /// Gives a body the velocities of `source`, and its pose if that is wanted.
+    /// Gives a body and its `copy` the velocities of a state, and its pose if that is wanted.
     ///
     /// # Safety
     ///
     /// The array must be writable, and have no layout that converts.
     #[inline(always)]
-    pub unsafe fn write(&self, index: usize, source: &D::Body, with_pose: bool) {
+    pub unsafe fn write(&self, index: usize, copy: &mut D::Body, state: &State<D>, with_pose: bool) {
+        copy.set_state(state, with_pose);
         if self.layout.is_none() {
             // SAFETY: A `KlBody` is there, the caller vouches that it is writable, and the borrow ends here.
-            let body = unsafe { &mut *self.address(index).cast::<D::Body>() };
-            let mut copy = |member| {
-                body.words_mut()[D::Body::span(member)].copy_from_slice(&source.words()[D::Body::span(member)])
-            };
-            copy(Member::Velocity);
-            copy(Member::AngularVelocity);
-            if with_pose {
-                copy(Member::Position);
-                copy(Member::Orientation);
-            }
+            unsafe { &mut *self.address(index).cast::<D::Body>() }.set_state(state, with_pose);
         } else if let Some(body) = self.foreign(index) {
             // SAFETY: The caller vouches for writing and for the layout.
-            unsafe { body.write_words(if with_pose { Member::Orientation } else { Member::AngularVelocity }, source) }
+            unsafe { body.write_words(if with_pose { Member::Orientation } else { Member::AngularVelocity }, copy) }
         }
     }
 }

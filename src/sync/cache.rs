@@ -262,10 +262,8 @@ impl<D: Abi> BodyCache<D> {
         // Two loops, so that a body that needs no conversion costs nothing for those that do.
         if array.packed_size() == 0 {
             self.for_each_outcome(array, scene, with_poses, |cache, slot, index, outcome, with_pose| {
-                let body = &mut cache.bodies[slot as usize].body;
-                body.set_state(&outcome.state, with_pose);
                 // SAFETY: The caller vouches for the array, whose layout does not convert.
-                unsafe { array.write(index, body, with_pose) }
+                unsafe { array.write(index, &mut cache.bodies[slot as usize].body, &outcome.state, with_pose) }
             });
         } else {
             self.for_each_outcome(array, scene, with_poses, |cache, slot, index, outcome, with_pose| {

@@ -55,9 +55,9 @@ pub unsafe fn apply_impulse_at<D: Abi>(
         // SAFETY: The caller vouches for writing.
         unsafe { conversion.write(&foreign, &mut outcome, false, &mut [0; MAX_PACKED_SIZE]) }
     } else {
-        copy.set_state(&outcome_of(&body)?.state, false);
+        let outcome = outcome_of(&body)?;
         // SAFETY: Likewise, and a valid body is not missing, so the layout does not convert.
-        unsafe { array.write(index, &copy, false) }
+        unsafe { array.write(index, &mut copy, &outcome.state, false) }
     }
     Ok(())
 }

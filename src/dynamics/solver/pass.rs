@@ -13,6 +13,9 @@ use crate::error::Result;
 use crate::math::Linear;
 use crate::simd::{Kernel, LaneIndex, Lanes, Mask, Record, gather, scatter};
 
+/// Manifolds that take no more room than this are near at hand, and prefetching them only costs time.
+const CACHED_BYTES: usize = 1 << 20;
+
 /// What a pass does.
 #[derive(Clone, Copy)]
 pub enum Stage {
@@ -86,9 +89,10 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
         let mut answer = false;
         match self.stage {
             Stage::Prepare => separately!({
+                let ahead = if size_of_val(manifolds) > CACHED_BYTES { F::LEN } else { 0 };
                 for (number, constraint) in constraints.iter_mut().enumerate() {
                     // The next constraint's manifolds lie anywhere in the pool.
-                    let next = edges.iter().skip((number + 1) * F::LEN).take(F::LEN);
+                    let next = edges.iter().skip((number + 1) * F::LEN).take(ahead);
                     next.for_each(|edge| manifolds[edge.manifold as usize].prefetch());
                     answer |= prepare(constraint, lanes(number), parameters, bodies, manifolds, warm_starts);
                 }
