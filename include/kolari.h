@@ -1346,8 +1346,9 @@ void klSceneDestroy3D(KlScene3D *scene);
 void klSceneDestroy2D(KlScene2D *scene);
 
 /**
- * How many floats the solver and the batches work on at once: 4 with SSE2 or NEON, 8 with AVX2, 16 with AVX-512, else
- * 1. The environment variable KOLARI_SIMD (sse2, avx2 or avx512), read once, caps it. Results never depend on it.
+ * How many floats the batches work on at once: 4 with SSE2 or NEON, 8 with AVX2, 16 with AVX-512, else 1. The step and
+ * the stages use at most 8. The environment variable KOLARI_SIMD (sse2, avx2 or avx512), read once, caps it. Results
+ * never depend on it.
  */
 int klSimdWidth(void);
 

@@ -86,7 +86,7 @@ fn inline_if_optimised<F: Lanes, T>(work: impl FnOnce() -> T) -> T {
 ///
 /// Each lane's pointer must be to the numbers of a record.
 #[inline(always)]
-unsafe fn transpose_in<R: Record>(sources: &[*const f32; MAX_LANES]) -> R {
+pub(super) unsafe fn transpose_in<R: Record>(sources: &[*const f32; MAX_LANES]) -> R {
     inline_if_optimised::<R::Number, R>(
         #[inline(always)]
         || {
@@ -108,7 +108,7 @@ unsafe fn transpose_in<R: Record>(sources: &[*const f32; MAX_LANES]) -> R {
 ///
 /// Each lane's pointer must be to the numbers of a record, which nothing else refers to.
 #[inline(always)]
-unsafe fn transpose_out<R: Record>(all: R, targets: &[*mut f32; MAX_LANES]) {
+pub(super) unsafe fn transpose_out<R: Record>(all: R, targets: &[*mut f32; MAX_LANES]) {
     inline_if_optimised::<R::Number, ()>(
         #[inline(always)]
         || {

@@ -10,6 +10,7 @@
 mod avx512;
 mod dispatch;
 mod gather;
+mod offsets;
 #[cfg(test)]
 mod plain;
 mod portable;
@@ -25,6 +26,7 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 pub use dispatch::at_every_width;
 pub use dispatch::{Kernel, dispatch, dispatch_widest, widest, width};
 pub use gather::{LaneIndex, gather, padded, scatter, scatter_rows};
+pub use offsets::{OffsetTable, Offsets};
 #[cfg(test)]
 pub use plain::on_plain_lanes;
 pub use prefetch::{Lookahead, prefetch, prefetch_all};

@@ -3,8 +3,10 @@
 //! The order within a colour cannot affect a result. That is why the number of lanes does not. As in Box2D, contacts
 //! with immovable bodies take the last colours, so that a floor has the last word over what is pressed into it.
 
+use crate::dynamics::{Dynamics, Velocity};
 use crate::error::Result;
 use crate::memory::Buffer;
+use crate::simd::OffsetTable;
 
 /// A contact between bodies that have used up these colours is overflow, and is solved alone after the rest.
 const COLOURS: usize = u64::BITS as usize;
@@ -61,10 +63,10 @@ impl SolverIndex {
 
 /// The manifolds in the order of solving. Each colour is a range, padded to the width with manifold 0.
 #[derive(Default)]
-pub struct ConstraintGraph {
+pub struct ConstraintGraph<D: Dynamics> {
     pub edges: Buffer<Edge>,
-    /// Those of each edge's bodies.
-    pub indices: Buffer<[SolverIndex; 2]>,
+    /// Where each edge's first body is read and written, and then its second.
+    pub indices: OffsetTable<Velocity<D>>,
     /// Where the overflow starts.
     pub coloured: usize,
     /// Where it ends.
@@ -77,7 +79,7 @@ pub struct ConstraintGraph {
     keys: Buffer<u8>,
 }
 
-impl ConstraintGraph {
+impl<D: Dynamics> ConstraintGraph<D> {
     /// Colours greedily, in the order given.
     #[inline(never)]
     pub fn colour(&mut self, edges: &[Edge], indices: &[SolverIndex], bodies: usize, width: usize) -> Result<()> {
@@ -101,10 +103,10 @@ impl ConstraintGraph {
         }
 
         let most = edges.len() + used.count_ones() as usize * width;
-        let (most, padding) = (most.max(self.edges.len()), (Edge::default(), [SolverIndex::STATIC; 2]));
-        self.edges.resize(most, padding.0)?;
-        self.indices.resize(most, padding.1)?;
-        let (sorted, sorted_indices, mut length) = (&mut self.edges[..], &mut self.indices[..], 0);
+        self.edges.resize(most.max(self.edges.len()), Edge::default())?;
+        self.indices.reset(most)?;
+        let (sorted, table, mut length) = (&mut self.edges[..], &mut self.indices, 0);
+        let row = |[first, second]: [SolverIndex; 2]| [first.read, first.write, second.read, second.write];
         let mut allot = |colour: usize, length: &mut usize| {
             for start in &mut starts[colour * SIZES..][..SIZES] {
                 (*start, *length) = (*length as u32, *length + *start as usize);
@@ -114,7 +116,8 @@ impl ConstraintGraph {
             allot(used.trailing_zeros() as usize, &mut length);
             used &= used - 1;
             while length & (width - 1) != 0 {
-                (sorted[length], sorted_indices[length]) = padding;
+                sorted[length] = Edge::default();
+                table.set(length, row([SolverIndex::STATIC; 2]));
                 length += 1;
             }
         }
@@ -124,7 +127,8 @@ impl ConstraintGraph {
 
         for (edge, &key) in edges.iter().zip(self.keys.iter()) {
             let place = starts[usize::from(key)] as usize;
-            (sorted[place], sorted_indices[place]) = (*edge, edge.bodies.map(|body| indices[body as usize]));
+            sorted[place] = *edge;
+            table.set(place, row(edge.bodies.map(|body| indices[body as usize])));
             starts[usize::from(key)] += 1;
         }
         Ok(())

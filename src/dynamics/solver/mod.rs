@@ -92,7 +92,7 @@ struct SolverBodies<D: Dynamics> {
 pub struct Solver<D: Dynamics> {
     motions: SolverBodies<D>,
     accelerations: Buffer<Velocity<D>>,
-    graph: ConstraintGraph,
+    graph: ConstraintGraph<D>,
     coloured: Constraints,
     overflow: Constraints,
     /// Whether any contact resists rolling.
@@ -282,7 +282,7 @@ impl<D: Dynamics> Solver<D> {
                     stage,
                     parameters,
                     edges: &edges[places.clone()],
-                    indices: &indices[places],
+                    indices: indices.rows(places),
                     constraints,
                     bodies: problem.bodies,
                     manifolds: problem.manifolds,

@@ -2,7 +2,7 @@
 
 use super::Constraints;
 use super::constraint::{Constraint, Motions, PointValues, flush, with_point_count};
-use super::graph::{Edge, SolverIndex};
+use super::graph::Edge;
 use super::parameters::Parameters;
 use super::rolling::SurfaceConstraint;
 use super::spring::Softness;
@@ -11,7 +11,7 @@ use crate::dynamics::manifold::ContactGeometry;
 use crate::dynamics::{Dynamics, PersistentManifold, Proximity, RigidBody, Surface, Velocity};
 use crate::error::Result;
 use crate::math::Linear;
-use crate::simd::{Kernel, LaneIndex, Lanes, Mask, Record, gather, scatter};
+use crate::simd::{Kernel, LaneIndex, Lanes, Mask, Offsets, Record, gather, scatter};
 
 /// Manifolds that take no more room than this are near at hand, and prefetching them only costs time.
 const CACHED_BYTES: usize = 1 << 20;
@@ -50,7 +50,7 @@ pub struct Pass<'a, D: Dynamics> {
     pub stage: Stage,
     pub parameters: &'a Parameters,
     pub edges: &'a [Edge],
-    pub indices: &'a [[SolverIndex; 2]],
+    pub indices: Offsets<'a, Velocity<D>>,
     pub constraints: &'a mut Constraints,
     pub bodies: &'a [RigidBody<D>],
     pub manifolds: &'a mut [PersistentManifold<D>],
@@ -84,7 +84,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
         let surfaces = surface_arena.records::<SurfaceConstraint<D, F>>(surface_count)?;
         let lanes = |number: usize| LaneEdges {
             edges: &edges[number * F::LEN..][..F::LEN],
-            indices: &self.indices[number * F::LEN..][..F::LEN],
+            indices: self.indices.lanes::<F>(number),
         };
         let mut answer = false;
         match self.stage {
@@ -105,7 +105,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                     let (at, mut pair) = (lanes(number), lanes(number).read(warm_starts));
                     let surface: Surface<D, F> = gather(self.surfaces, at.manifolds(), |surface| surface);
                     (constraint.friction.coefficient, constraint.restitution) = (surface.friction, surface.restitution);
-                    let torque = at.rolling_torques::<D, F>(manifolds);
+                    let torque = at.rolling_torques::<F>(manifolds);
                     *own = SurfaceConstraint::new(constraint, &surface, torque * F::splat(parameters.force_time));
                     constraint.apply_moment(own.rolling_impulse, &mut pair);
                     at.write(pair, warm_starts);
@@ -123,7 +123,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                 let (kept, gain) = parameters.blend::<F>();
                 for (number, own) in surfaces.iter().enumerate() {
                     let at = lanes(number);
-                    let next = (at.rolling_torques::<D, F>(manifolds) * kept + own.rolling_impulse * gain).map(flush);
+                    let next = (at.rolling_torques::<F>(manifolds) * kept + own.rolling_impulse * gain).map(flush);
                     for (lane, edge) in at.edges.iter().enumerate() {
                         let torque = manifolds[edge.manifold as usize].rolling_torque.numbers_mut();
                         torque.iter_mut().zip(next.numbers()).for_each(|(number, all)| *number = all.lane(lane));
@@ -237,7 +237,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
 #[inline(always)]
 fn prepare<D: Dynamics, F: Lanes>(
     constraint: &mut Constraint<D, F>,
-    at: LaneEdges,
+    at: LaneEdges<D>,
     parameters: &Parameters,
     bodies: &[RigidBody<D>],
     manifolds: &[PersistentManifold<D>],
@@ -272,7 +272,7 @@ fn belt<D: Dynamics, F: Lanes>(surfaces: &[SurfaceConstraint<D, F>], number: usi
 #[inline(always)]
 fn solve_impact<D: Dynamics, F: Lanes>(
     constraint: &mut Constraint<D, F>,
-    at: LaneEdges,
+    at: LaneEdges<D>,
     velocities: &mut [Velocity<D>],
     parameters: &Parameters,
 ) {
@@ -291,7 +291,7 @@ fn solve_impact<D: Dynamics, F: Lanes>(
 fn store<D: Dynamics, F: Lanes>(
     constraint: &Constraint<D, F>,
     n: usize,
-    at: LaneEdges,
+    at: LaneEdges<D>,
     parameters: &Parameters,
     manifolds: &mut [PersistentManifold<D>],
     proximities: &mut [Proximity],
@@ -309,12 +309,12 @@ fn store<D: Dynamics, F: Lanes>(
 
 /// The edges in one constraint's lanes.
 #[derive(Clone, Copy)]
-struct LaneEdges<'a> {
+struct LaneEdges<'a, D: Dynamics> {
     edges: &'a [Edge],
-    indices: &'a [[SolverIndex; 2]],
+    indices: Offsets<'a, Velocity<D>>,
 }
 
-impl LaneEdges<'_> {
+impl<D: Dynamics> LaneEdges<'_, D> {
     #[inline(always)]
     fn manifolds(self) -> impl LaneIndex {
         #[inline(always)]
@@ -329,7 +329,7 @@ impl LaneEdges<'_> {
 
     /// A torque is too short a record to gather.
     #[inline(always)]
-    fn rolling_torques<D: Dynamics, F: Lanes>(self, manifolds: &[PersistentManifold<D>]) -> D::AngularW<F> {
+    fn rolling_torques<F: Lanes>(self, manifolds: &[PersistentManifold<D>]) -> D::AngularW<F> {
         let mut torque = D::AngularW::<F>::zero();
         for (k, all) in torque.numbers_mut().iter_mut().enumerate() {
             *all = F::from_fn(|lane| manifolds[self.edges[lane].manifold as usize].rolling_torque.numbers()[k]);
@@ -338,14 +338,13 @@ impl LaneEdges<'_> {
     }
 
     #[inline(always)]
-    fn read<D: Dynamics, F: Lanes>(self, motions: &[Velocity<D>]) -> Motions<D, F> {
-        let first = gather(motions, |lane| self.indices[lane][0].read, |motion| motion);
-        [first, gather(motions, |lane| self.indices[lane][1].read, |motion| motion)]
+    fn read<F: Lanes>(self, motions: &[Velocity<D>]) -> Motions<D, F> {
+        [self.indices.gather(0, motions), self.indices.gather(2, motions)]
     }
 
     #[inline(always)]
-    fn write<D: Dynamics, F: Lanes>(self, [first, second]: Motions<D, F>, motions: &mut [Velocity<D>]) {
-        scatter(first, motions, |lane| self.indices[lane][0].write, |motion| motion);
-        scatter(second, motions, |lane| self.indices[lane][1].write, |motion| motion);
+    fn write<F: Lanes>(self, [first, second]: Motions<D, F>, motions: &mut [Velocity<D>]) {
+        self.indices.scatter(first, 1, motions);
+        self.indices.scatter(second, 3, motions);
     }
 }
