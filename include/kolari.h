@@ -160,6 +160,11 @@ int klSetAllocator(KlAllocate allocate, KlFree release, void *user);
 #define KL_MAX_HULL_POINTS 250000
 
 /**
+ * The most planes that klHullFromPlanes takes.
+ */
+#define KL_MAX_HULL_PLANES 256
+
+/**
  * The 2D twin of KlGeometry3D.
  */
 typedef struct KlGeometry2D KlGeometry2D;
@@ -183,6 +188,21 @@ int klHullCreate3D(KlGeometry3D **out, const float *points, int count);
  * The 2D twin of klHullCreate3D. A point is two floats.
  */
 int klHullCreate2D(KlGeometry2D **out, const float *points, int count);
+
+/**
+ * Makes the hull that lies behind count planes, such as a brush of an old level. A plane is four floats: an outward
+ * normal n of any length but zero, and a distance d. The hull is the points x that have dot(n, x) <= d for them all.
+ * Planes may be repeated, or miss the hull.
+ *
+ * Returns 0 and writes out, KL_ERROR_DEGENERATE when that space is open, empty or flat, KL_ERROR_LIMIT for more than
+ * KL_MAX_HULL_PLANES, or KL_ERROR_MEMORY.
+ */
+int klHullFromPlanes3D(KlGeometry3D **out, const float *planes, int count);
+
+/**
+ * The 2D twin of klHullFromPlanes3D. A plane is three floats.
+ */
+int klHullFromPlanes2D(KlGeometry2D **out, const float *planes, int count);
 
 /**
  * Copies out a hull's vertices, three floats each. Returns how many there are, and writes at most capacity of them.
@@ -1868,6 +1888,11 @@ int klCollidePairs2D(KlScene2D *scene,
 /* ---- Queries through a scene ---- */
 
 /**
+ * A KlIgnore's flag: a ray or a sweep passes over each body that it starts inside, and so finds what lies beyond.
+ */
+#define KL_STARTED_INSIDE 65536
+
+/**
  * The bodies that a query passes over. Zero the struct, then set what you need.
  */
 typedef struct {
@@ -1880,7 +1905,7 @@ typedef struct {
    */
   unsigned int category;
   /**
-   * With KL_SENSOR, every sensor.
+   * With KL_SENSOR, every sensor. With KL_STARTED_INSIDE, every body that a ray or a sweep starts inside.
    */
   unsigned int flags;
   /**
@@ -1928,6 +1953,35 @@ int klSceneRayCast2D(const KlScene2D *scene,
                      float maxT,
                      const KlIgnore *ignore,
                      KlHit2D *hit);
+
+/**
+ * klSceneRayCast3D that goes on through what it hits, as a shot that pierces does. There is a hit where it enters each
+ * convex body and each child of a compound, and one wherever it crosses a mesh, from either side.
+ *
+ * Returns how many hits there are, and writes the nearest capacity of them, in order. Ties go by index.
+ */
+int klSceneRayCastAll3D(const KlScene3D *scene,
+                        const void *bodies,
+                        int count,
+                        const float origin[3],
+                        const float direction[3],
+                        float maxT,
+                        const KlIgnore *ignore,
+                        KlHit3D *hits,
+                        int capacity);
+
+/**
+ * The 2D twin of klSceneRayCastAll3D.
+ */
+int klSceneRayCastAll2D(const KlScene2D *scene,
+                        const void *bodies,
+                        int count,
+                        const float origin[2],
+                        const float direction[2],
+                        float maxT,
+                        const KlIgnore *ignore,
+                        KlHit2D *hits,
+                        int capacity);
 
 /**
  * Moves shape s from position p at velocity v, without turning, for a time of at most maxT, among the bodies that
@@ -1989,6 +2043,155 @@ int klSceneOverlap2D(const KlScene2D *scene,
                      const KlIgnore *ignore,
                      int *found,
                      int capacity);
+
+/* ---- Characters ---- */
+
+/**
+ * The most surfaces that klMoveCharacter reports.
+ */
+#define KL_MAX_CHARACTER_HITS 16
+
+/**
+ * A player or a creature that walks. It is not a body: you own it, set its velocity, and call klMoveCharacter3D.
+ * Start from klCharacterInit3D.
+ */
+typedef struct {
+  /**
+   * sizeof(KlCharacter3D).
+   */
+  size_t structSize;
+  /**
+   * Any convex kind but a plane.
+   */
+  KlShape3D shape;
+  /**
+   * The bodies that it passes through, such as its own. It always passes through sensors.
+   */
+  KlIgnore ignore;
+  /**
+   * Read and written.
+   */
+  float position[3];
+  /**
+   * Read and written, and relative to the ground. Walking, jumping and gravity are yours to put in. Any part along
+   * up is a jump. A move takes out what runs into a surface, and on the ground all that is along up. Leaving the ground
+   * adds the ground's velocity, and landing subtracts the level part of it.
+   */
+  float velocity[3];
+  /**
+   * A quaternion: w, x, y, z. It is never written, and up does not turn the shape.
+   */
+  float orientation[4];
+  /**
+   * Of any length but zero. The default is +y.
+   */
+  float up[3];
+  /**
+   * The gap that it keeps from surfaces. The default is 0.01 m. It is taken to be at least a thousandth of the
+   * shape's size, and two millionths of the position's greatest coordinate.
+   */
+  float skin;
+  /**
+   * In radians, from 0 to a right angle. The default is 0.8. It stands still on gentler ground, and steeper faces never
+   * add to its height.
+   */
+  float maxSlope;
+  /**
+   * From the ground to the highest tread that it mounts. The default is 0.3 m, and 0 is off.
+   */
+  float stepHeight;
+  /**
+   * How far it follows the ground down. The default is 0.3 m, and 0 is off.
+   */
+  float snapDistance;
+  /**
+   * 1 on the ground, else 0. Written, and read by the next move.
+   */
+  int grounded;
+  /**
+   * The ground's index, or -1. Written, and read by the next move. One that has gone stale is no error.
+   */
+  int groundBody;
+  /**
+   * Written: of unit length on the ground, else zero. On the edge of a step it is the tread's.
+   */
+  float groundNormal[3];
+  /**
+   * Written: that of the ground under its feet, else zero.
+   */
+  float groundVelocity[3];
+  /**
+   * Must be zero.
+   */
+  unsigned int reserved;
+} KlCharacter3D;
+
+/**
+ * The 2D twin of KlCharacter3D. orientation is an angle.
+ */
+typedef struct {
+  size_t structSize;
+  KlShape2D shape;
+  KlIgnore ignore;
+  float position[2];
+  float velocity[2];
+  float orientation;
+  float up[2];
+  float skin;
+  float maxSlope;
+  float stepHeight;
+  float snapDistance;
+  int grounded;
+  int groundBody;
+  float groundNormal[2];
+  float groundVelocity[2];
+  unsigned int reserved;
+} KlCharacter2D;
+
+/**
+ * Fills in a character of this shape, in the air at the origin, with the defaults. Those that are lengths are multiplied
+ * by unitsPerMeter. structSize is sizeof(KlCharacter3D).
+ *
+ * Returns 0, or KL_ERROR_UNSUPPORTED for a plane, a mesh or a compound.
+ */
+int klCharacterInit3D(KlCharacter3D *character,
+                      size_t structSize,
+                      const KlShape3D *shape,
+                      float unitsPerMeter);
+
+/**
+ * The 2D twin of klCharacterInit3D.
+ */
+int klCharacterInit2D(KlCharacter2D *character, size_t structSize, const KlShape2D *shape, float unitsPerMeter);
+
+/**
+ * Moves a character for a time dt. Call it once a frame, after klStep3D and with its dt. The character rides its ground,
+ * gets out of any overlap, and then moves and slides among the bodies that klSceneRayCast3D would meet. It heeds
+ * KL_ONE_WAY. It allocates nothing and changes neither the scene nor a body, so many threads may move characters at once.
+ * To push a prop, apply an impulse at its hit.
+ *
+ * Returns how many surfaces the character met, the ground among them, and writes at most capacity hits. There are never
+ * more than KL_MAX_CHARACTER_HITS. A hit's t is the start of the part of the move in which it came. A zero up, a
+ * negative length or dt, or a move that would end beyond 1e18 is KL_ERROR_RANGE.
+ */
+int klMoveCharacter3D(const KlScene3D *scene,
+                      const void *bodies,
+                      int count,
+                      KlCharacter3D *character,
+                      float dt,
+                      KlHit3D *hits,
+                      int capacity);
+
+/**
+ * The 2D twin of klMoveCharacter3D.
+ */
+int klMoveCharacter2D(const KlScene2D *scene,
+                      const void *bodies,
+                      int count,
+                      KlCharacter2D *character,
+                      float dt,
+                      KlHit2D *hits,
+                      int capacity);
 
 #ifdef __cplusplus
 }

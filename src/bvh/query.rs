@@ -65,6 +65,15 @@ impl<D: Dimension> Bvh<D> {
         self.cast_where(aabb, direction, limit, |_, _| true, visit);
     }
 
+    /// [`Self::cast`] that visits every leaf in the path. It is out of line, for callers that are seldom hot.
+    #[inline(never)]
+    pub fn cast_all(&self, aabb: &Aabb<D>, direction: D::Vector, limit: f32, visit: &mut dyn FnMut(u32)) {
+        self.cast(aabb, direction, limit, |leaf, limit| {
+            visit(leaf);
+            limit
+        });
+    }
+
     /// [`Self::cast`] that enters only the branches whose bounds `enters` accepts, given the limit so far.
     #[inline(always)]
     pub fn cast_where(

@@ -19,5 +19,5 @@ mod time_of_impact;
 pub use hit::Hit;
 pub use motion::Motion;
 pub use ray::Ray;
-pub use ray_cast::{ray, ray_inlined};
+pub use ray_cast::{ray, ray_all, ray_inlined};
 pub use sweep::{sweep, sweep_time};

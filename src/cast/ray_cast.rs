@@ -35,8 +35,34 @@ pub fn ray_inlined<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>)
             in_local_frame(pose, ray, |local| ray_quadric::cone(radius, half_height, local)).map(hit)
         }
         Shape::Hull(hull) => in_local_frame(pose, ray, |local| ray_polytope::hull(hull, local)).map(hit),
-        Shape::Mesh(mesh) => ray_mesh::cast(mesh, &ray.relative_to(pose)).map(|hit| to_outer_frame(hit, pose, ray)),
+        Shape::Mesh(mesh) => {
+            ray_mesh::cast(mesh, &ray.relative_to(pose), 0.0).map(|hit| to_outer_frame(hit, pose, ray))
+        }
         Shape::Compound(parts) => compound(parts, &ray.relative_to(pose)).map(|hit| to_outer_frame(hit, pose, ray)),
+    }
+}
+
+/// Visits where `ray` enters each convex piece of `shape`, and where it crosses a mesh.
+#[inline(never)]
+pub fn ray_all<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, path: &Ray<D>, visit: &mut dyn FnMut(Hit<D>)) {
+    let local = path.relative_to(pose);
+    let mut visit_local = |hit| visit(to_outer_frame(hit, pose, path));
+    match *shape {
+        Shape::Mesh(mesh) => {
+            let mut start = 0.0;
+            for _ in 0..mesh.face_count() {
+                let Some(hit) = ray_mesh::cast(mesh, &local, start) else { break };
+                start = ray_mesh::time_past(&local, hit.t);
+                visit_local(hit);
+            }
+        }
+        Shape::Compound(compound) => {
+            compound.bvh().cast_all(&Aabb::point(local.origin), local.direction, local.limit, &mut |child| {
+                let (shape, place) = compound.child(child);
+                ray(&shape, place, &local).into_iter().for_each(|hit| visit_local(Hit { child, ..hit }));
+            });
+        }
+        _ => ray(shape, pose, path).into_iter().for_each(visit),
     }
 }
 

@@ -10,12 +10,15 @@ use super::ray::Ray;
 use crate::math::{Aabb, Dimension, Vector, clamp, max, min};
 use crate::shape::{Mesh, ROUNDING, Triangle};
 
-/// The first triangle in the way. The normal is that of the side that is hit.
+/// Crossings that are within this many cracks of each other are one, on an edge that triangles share.
+const SAME_CROSSING: f32 = 8.0;
+
+/// The first triangle in the way from time `start` on. The normal is that of the side that is hit.
 #[inline(never)]
-pub fn cast<D: Dimension>(mesh: &Mesh<D>, ray: &Ray<D>) -> Option<Hit<D>> {
+pub fn cast<D: Dimension>(mesh: &Mesh<D>, ray: &Ray<D>, start: f32) -> Option<Hit<D>> {
     let (sheared, mut first) = (ShearedRay::new(ray)?, None);
     mesh.bvh().cast(&Aabb::point(ray.origin), ray.direction, ray.limit, |index, limit| {
-        let Some(t) = sheared.crossing(&mesh.face(index).triangle).filter(|t| (0.0..=limit).contains(t)) else {
+        let Some(t) = sheared.crossing(&mesh.face(index).triangle).filter(|t| (start..=limit).contains(t)) else {
             return limit;
         };
         first = Some((t.abs(), index));
@@ -25,6 +28,12 @@ pub fn cast<D: Dimension>(mesh: &Mesh<D>, ray: &Ray<D>) -> Option<Hit<D>> {
     let front = mesh.face(triangle).normal;
     let normal = if front.dot(ray.direction) > 0.0 { -front } else { front };
     Some(Hit { triangle, ..Hit::new(t, ray.at(t), normal) })
+}
+
+/// A time at which the ray is past a crossing at `t`, with whichever triangle it is rounded.
+pub fn time_past<D: Dimension>(ray: &Ray<D>, t: f32) -> f32 {
+    let lengths = t + ray.origin.abs().max_component() / ray.direction.abs().max_component();
+    t + max(SAME_CROSSING * ROUNDING * lengths, f32::MIN_POSITIVE)
 }
 
 /// The shear that takes a ray onto an axis.

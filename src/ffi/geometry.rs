@@ -5,16 +5,21 @@ use libc::c_int;
 use super::entry::{answer, enter};
 use super::pointer::{Out, OutList, items, length};
 use crate::error::{Error, Result, require};
-use crate::math::{D2, D3, Dimension, Vector};
+use crate::math::{D2, D3, Dimension, Vector, is_valid};
 use crate::memory::{Boxed, Host, boxed};
-use crate::shape::{Geometry, GeometryData, Hull, MAX_HULL_POINTS, Shape};
+use crate::shape::{Geometry, GeometryData, Hull, MAX_HULL_PLANES, MAX_HULL_POINTS, Shape, corners_behind};
 use crate::sync::{KlGeometry2D, KlGeometry3D};
 
 /// The most points that klHullCreate takes.
 pub const KL_MAX_HULL_POINTS: c_int = 250_000;
 const _: () = assert!(KL_MAX_HULL_POINTS as usize == MAX_HULL_POINTS);
 
+/// The most planes that klHullFromPlanes takes.
+pub const KL_MAX_HULL_PLANES: c_int = 256;
+const _: () = assert!(KL_MAX_HULL_PLANES as usize == MAX_HULL_PLANES);
+
 /// Moves new geometry to the heap and hands it to the caller. A handle is the address of a `Geometry<D>`.
+#[inline(never)]
 pub(super) fn into_handle<D: Dimension, Handle>(form: GeometryData<D>, out: Out<*mut Handle>) -> Result<c_int> {
     out.write(Boxed::into_raw_with_allocator(boxed(Geometry::new(form))?).0.cast());
     Ok(0)
@@ -45,6 +50,34 @@ pub unsafe extern "C" fn klHullCreate3D(out: *mut *mut KlGeometry3D, points: *co
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klHullCreate2D(out: *mut *mut KlGeometry2D, points: *const f32, count: c_int) -> c_int {
     unsafe { create_hull::<D2, _>(out, points, count) }
+}
+
+unsafe fn hull_from_planes<D: Dimension, Handle>(out: *mut *mut Handle, planes: *const f32, count: c_int) -> c_int {
+    answer(|| {
+        let (out, count) = (unsafe { Out::new(out) }?, length(count)?);
+        require(count <= MAX_HULL_PLANES, Error::Limit)?;
+        let numbers = unsafe { items(planes, count * (D::AXES + 1)) }?;
+        require(numbers.iter().copied().all(is_valid), Error::NotFinite)?;
+        let corners = corners_behind(D::AXES, numbers)?;
+        into_handle(GeometryData::Hull(Hull::<D>::new(corners.len(), &|i| D::Vector::from_dvec3(corners[i]))?), out)
+    })
+}
+
+/// Makes the hull that lies behind count planes, such as a brush of an old level. A plane is four floats: an outward
+/// normal n of any length but zero, and a distance d. The hull is the points x that have dot(n, x) <= d for them all.
+/// Planes may be repeated, or miss the hull.
+///
+/// Returns 0 and writes out, KL_ERROR_DEGENERATE when that space is open, empty or flat, KL_ERROR_LIMIT for more than
+/// KL_MAX_HULL_PLANES, or KL_ERROR_MEMORY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klHullFromPlanes3D(out: *mut *mut KlGeometry3D, planes: *const f32, count: c_int) -> c_int {
+    unsafe { hull_from_planes::<D3, _>(out, planes, count) }
+}
+
+/// The 2D twin of klHullFromPlanes3D. A plane is three floats.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klHullFromPlanes2D(out: *mut *mut KlGeometry2D, planes: *const f32, count: c_int) -> c_int {
+    unsafe { hull_from_planes::<D2, _>(out, planes, count) }
 }
 
 unsafe fn hull<'a, D: Dimension>(geometry: *const Geometry<D>) -> Result<&'a Hull<D>> {

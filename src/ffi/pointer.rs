@@ -129,6 +129,24 @@ impl<T> OutList<T> {
         self.count += 1;
     }
 
+    /// Adds a result to a list that is in the order of `key`. Those that do not fit are the last.
+    pub fn insert<K: PartialOrd>(&mut self, item: T, key: impl Fn(&T) -> K) {
+        let mut place = self.count.min(self.capacity);
+        self.count += 1;
+        // SAFETY: The places before `place` have been written, and no write is past the capacity that `new` was promised.
+        unsafe {
+            while place > 0 && key(&item) < key(&*self.start.add(place - 1)) {
+                if place < self.capacity {
+                    self.start.add(place).write(self.start.add(place - 1).read());
+                }
+                place -= 1;
+            }
+            if place < self.capacity {
+                self.start.add(place).write(item);
+            }
+        }
+    }
+
     /// How many results there were, whether or not they fitted.
     #[inline(always)]
     pub fn count(&self) -> c_int {

@@ -10,6 +10,7 @@
 mod bodies;
 mod broad_phase;
 mod ccd;
+mod character;
 mod contact_graph;
 mod description;
 mod edit;
@@ -29,6 +30,7 @@ mod step;
 use bodies::{BodySet, Role};
 use broad_phase::BroadPhase;
 use ccd::Ccd;
+pub use character::{Character, MAX_CHARACTER_HITS, Moved};
 use contact_graph::ContactGraph;
 pub use description::{Body, Contact, Event, LocalShape, Mix, NO_BODY, Outcome, Rule, Settings, Shapes, State};
 use islands::Islands;

@@ -17,6 +17,12 @@ pub trait Colliders<D: Dimension> {
 
     /// A body's shape, unless it is gone or ignored, or has no valid shape and pose.
     fn get(&self, index: u32) -> Option<PlacedShape<'_, D>>;
+
+    /// Whether a cast passes over the bodies that it starts inside.
+    fn ignores_inside(&self) -> bool;
+
+    /// The y axis of a body that [`Self::get`] gives, if it is a one-way body.
+    fn one_way_axis(&self, index: u32) -> Option<D::Vector>;
 }
 
 impl<D: Dynamics> Scene<D> {
@@ -25,6 +31,25 @@ impl<D: Dynamics> Scene<D> {
         let ray = Ray { origin: D::Vector::ZERO, ..*path };
         let cast = |body: &PlacedShape<D>| cast::ray(&body.shape, &body.pose_from(path.origin), &ray);
         self.first_hit(bodies, &Aabb::point(path.origin), path, &cast)
+    }
+
+    /// Visits every hit of a ray and the index of its body, in no order.
+    #[inline(never)]
+    pub fn cast_ray_all(&self, bodies: &dyn Colliders<D>, path: &Ray<D>, visit: &mut dyn FnMut(&Hit<D>, u32)) {
+        let ray = Ray { origin: D::Vector::ZERO, ..*path };
+        let mut test = |index| {
+            let Some(body) = bodies.get(index) else { return };
+            let pose = body.pose_from(path.origin);
+            if !(bodies.ignores_inside() && cast::ray(&body.shape, &pose, &ray).is_some_and(|hit| hit.started_inside)) {
+                let mut found = |hit: Hit<D>| visit(&Hit { point: path.origin + hit.point, ..hit }, index);
+                cast::ray_all(&body.shape, &pose, &ray, &mut found);
+            }
+        };
+        for tree in self.broad_phase.trees() {
+            let mut visit = |leaf| test(self.bodies.index(tree.slot(leaf)));
+            tree.0.cast_all(&Aabb::point(path.origin), path.direction, path.limit, &mut visit);
+        }
+        self.appended(bodies).for_each(test);
     }
 
     /// The first hit of a shape that moves at `velocity` for up to `limit`, and the index of the body.
@@ -79,6 +104,9 @@ impl<D: Dynamics> Scene<D> {
         let mut first: Option<(Hit<D>, u32)> = None;
         let mut test = |index, limit| {
             let Some(hit) = bodies.get(index).and_then(|body| cast(&body)) else { return limit };
+            if hit.started_inside && bodies.ignores_inside() {
+                return limit;
+            }
             if first.is_none_or(|(first, body)| (hit.t, index) < (first.t, body)) {
                 first = Some((hit, index));
             }
@@ -96,7 +124,7 @@ impl<D: Dynamics> Scene<D> {
     }
 
     /// The bodies that have been added to the end of the array since the trees were updated.
-    fn appended(&self, bodies: &impl Colliders<D>) -> Range<u32> {
+    pub(super) fn appended(&self, bodies: &dyn Colliders<D>) -> Range<u32> {
         self.len() as u32..bodies.count() as u32
     }
 }

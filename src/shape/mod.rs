@@ -18,7 +18,7 @@ pub use adjacency::Dihedral;
 pub use compound::Compound;
 pub use convex::Convex;
 pub use geometry::{Geometry, GeometryData};
-pub use hull::{Face, Hull, MAX_HULL_POINTS};
+pub use hull::{Face, Hull, MAX_HULL_PLANES, MAX_HULL_POINTS, corners_behind};
 pub use inner_ball::InnerBall;
 pub use kind::{Shape, UP};
 pub use mass::{MassProperties, UnitMass};

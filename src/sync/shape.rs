@@ -54,7 +54,7 @@ pub unsafe fn placed_shape<'a, D: Abi>(
 
 /// [`placed_shape`] for one that has a pose of its own, kept out of the way of the plain ones.
 #[inline(never)]
-unsafe fn offset_shape<'a, D: Abi>(
+pub unsafe fn offset_shape<'a, D: Abi>(
     shape: &D::Shape,
     position: D::Vector,
     orientation: D::Orientation,

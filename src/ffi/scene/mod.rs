@@ -1,6 +1,7 @@
 //! Level 3: the engine's bodies go in through a layout, and only their motion comes out.
 
 mod body;
+mod character;
 mod contact;
 mod handle;
 mod hook;
@@ -15,6 +16,7 @@ mod stages;
 mod step;
 
 pub use body::*;
+pub use character::*;
 pub use contact::*;
 pub use handle::*;
 pub use hook::*;

@@ -14,7 +14,7 @@ use crate::shape::{PlacedShape, Shape};
 use crate::sync::{Abi, Filtered, KlHit2D, KlHit3D, KlIgnore, KlShape2D, KlShape3D};
 
 /// Reads the arguments that every query has.
-unsafe fn read_scene<'a, D: Abi>(
+pub(super) unsafe fn read_scene<'a, D: Abi>(
     scene: *const Handle<D>,
     bodies: *const c_void,
     count: c_int,
@@ -23,6 +23,11 @@ unsafe fn read_scene<'a, D: Abi>(
     let (handle, array, ignore) =
         unsafe { (Handle::borrow(scene)?, Handle::array(scene, bodies, count)?, ignore.as_ref()) };
     Ok((&handle.memory.scene, Filtered::new(array, ignore.copied().unwrap_or_default())?))
+}
+
+#[inline(always)]
+unsafe fn read_ray<D: Abi>(origin: *const f32, direction: *const f32, limit: f32) -> Result<Ray<D>> {
+    unsafe { Ok(Ray { origin: vector(origin)?, direction: vector(direction)?, limit: checked_size(limit)? }) }
 }
 
 /// Writes the hit if there is one, and returns how many there were.
@@ -67,8 +72,7 @@ unsafe fn ray_cast<D: Abi>(
 ) -> c_int {
     answer(|| {
         let ((scene, bodies), out) = unsafe { (read_scene(scene, bodies, count, ignore)?, Out::new(out)?) };
-        let path =
-            unsafe { Ray { origin: vector(origin)?, direction: vector(direction)?, limit: checked_size(limit)? } };
+        let path = unsafe { read_ray(origin, direction, limit) }?;
         contained(|| deliver(scene.cast_ray(&bodies, &path), out))
     })
 }
@@ -107,6 +111,69 @@ pub unsafe extern "C" fn klSceneRayCast2D(
     hit: *mut KlHit2D,
 ) -> c_int {
     unsafe { ray_cast::<D2>(scene.cast(), bodies, count, origin, direction, maxT, ignore, hit) }
+}
+
+unsafe fn ray_cast_all<D: Abi>(
+    scene: *const Handle<D>,
+    bodies: *const c_void,
+    count: c_int,
+    origin: *const f32,
+    direction: *const f32,
+    limit: f32,
+    ignore: *const KlIgnore,
+    out: *mut D::Hit,
+    capacity: c_int,
+) -> c_int {
+    answer(|| {
+        let ((scene, bodies), mut out) =
+            unsafe { (read_scene(scene, bodies, count, ignore)?, OutList::new(out, capacity)?) };
+        let path = unsafe { read_ray(origin, direction, limit) }?;
+        contained(|| {
+            scene.cast_ray_all(&bodies, &path, &mut |hit, body| {
+                out.insert(D::hit(hit, body.cast_signed()), D::hit_order)
+            });
+            Ok(out.count())
+        })
+    })
+}
+
+/// klSceneRayCast3D that goes on through what it hits, as a shot that pierces does. There is a hit where it enters each
+/// convex body and each child of a compound, and one wherever it crosses a mesh, from either side.
+///
+/// Returns how many hits there are, and writes the nearest capacity of them, in order. Ties go by index.
+///
+/// cbindgen:ptrs-as-arrays=[[origin;3], [direction;3]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSceneRayCastAll3D(
+    scene: *const KlScene3D,
+    bodies: *const c_void,
+    count: c_int,
+    origin: *const f32,
+    direction: *const f32,
+    maxT: f32,
+    ignore: *const KlIgnore,
+    hits: *mut KlHit3D,
+    capacity: c_int,
+) -> c_int {
+    unsafe { ray_cast_all::<D3>(scene.cast(), bodies, count, origin, direction, maxT, ignore, hits, capacity) }
+}
+
+/// The 2D twin of klSceneRayCastAll3D.
+///
+/// cbindgen:ptrs-as-arrays=[[origin;2], [direction;2]]
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn klSceneRayCastAll2D(
+    scene: *const KlScene2D,
+    bodies: *const c_void,
+    count: c_int,
+    origin: *const f32,
+    direction: *const f32,
+    maxT: f32,
+    ignore: *const KlIgnore,
+    hits: *mut KlHit2D,
+    capacity: c_int,
+) -> c_int {
+    unsafe { ray_cast_all::<D2>(scene.cast(), bodies, count, origin, direction, maxT, ignore, hits, capacity) }
 }
 
 unsafe fn sweep<D: Abi>(

@@ -161,14 +161,14 @@ impl KlSettings3D {
     unsafe fn checked<D: Abi>(&self, hook: Hook<D>) -> Result<Setup<D>> {
         let gravity = D::Vector::from_fn(|axis| self.gravity[axis]);
         require(gravity.is_valid(), Error::NotFinite)?;
-        require(UNITS_PER_METER.contains(&checked_number(self.unitsPerMeter)?), Error::Range)?;
+        let metre = checked_metre(self.unitsPerMeter)?;
         require(EFFORT.contains(&self.substeps) && EFFORT.contains(&self.iterations), Error::Range)?;
         require(self.flags & !(KL_NO_SLEEP | KL_TOLD_CHANGES) == 0, Error::Reserved)?;
         let second = if self.unitsPerSecond == 0.0 { 1.0 } else { checked_number(self.unitsPerSecond)? };
         require(UNITS_PER_SECOND.contains(&second), Error::Range)?;
         let settings = Settings {
             gravity,
-            units: Units { metre: self.unitsPerMeter, second },
+            units: Units { metre, second },
             bounce_threshold: checked_size(self.bounceThreshold)?,
             substeps: self.substeps.cast_unsigned(),
             iterations: self.iterations.cast_unsigned(),
@@ -199,6 +199,11 @@ impl Setup<D2> {
         let solid = twin!(flat as KlSettings3D { gravity: [flat.gravity[0], flat.gravity[1], 0.0] });
         unsafe { solid.checked(Hook { function: flat.contactHook, user: flat.contactHookUser }) }
     }
+}
+
+/// Checks a unitsPerMeter.
+pub(super) fn checked_metre(metre: f32) -> Result<f32> {
+    require(UNITS_PER_METER.contains(&checked_number(metre)?), Error::Range).map(|()| metre)
 }
 
 /// Fills in the default settings. structSize is sizeof(KlSettings3D). Returns 0.

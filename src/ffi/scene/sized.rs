@@ -3,7 +3,7 @@
 use super::{KlSettings2D, KlSettings3D};
 use crate::error::{Error, Result, require};
 use crate::ffi::pointer::{items, read};
-use crate::sync::KlLayout;
+use crate::sync::{KlCharacter2D, KlCharacter3D, KlLayout};
 
 /// No struct will grow past this, so a greater size was never set.
 const MAX_SIZE: usize = 1024;
@@ -45,6 +45,16 @@ unsafe impl Growing for KlLayout {
     fn unset() -> Self {
         Self::empty(0)
     }
+}
+
+// SAFETY: Likewise.
+unsafe impl Growing for KlCharacter3D {
+    const RELEASED_SIZES: &[usize] = &[];
+}
+
+// SAFETY: Likewise.
+unsafe impl Growing for KlCharacter2D {
+    const RELEASED_SIZES: &[usize] = &[];
 }
 
 /// How many bytes the caller's struct shares with ours. It may come from an older header or a newer one.

@@ -7,6 +7,7 @@
 mod one_way;
 mod seams;
 
+pub use self::one_way::ON_TOP;
 use seams::Seams;
 
 use super::bodies::BodySet;

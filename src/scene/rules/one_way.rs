@@ -6,7 +6,7 @@ use crate::shape::UP;
 use crate::simd::Record;
 
 /// A contact is on top when its normal has at least this cosine with the body's y axis: some 45 degrees.
-const ON_TOP: f32 = 0.7;
+pub const ON_TOP: f32 = 0.7;
 /// A body that overlaps by no more than this, in metres, has not yet begun to pass.
 const MAX_OVERLAP: f32 = 0.005;
 

@@ -4,6 +4,7 @@ mod build;
 mod clip;
 mod edges;
 mod grid;
+mod half_spaces;
 mod lists;
 mod merge;
 mod polygon;
@@ -14,6 +15,7 @@ mod topology;
 
 pub use build::MAX_HULL_POINTS;
 use edges::VertexEdges;
+pub use half_spaces::{MAX_HULL_PLANES, corners_behind};
 use lists::IndexLists;
 
 use super::{InnerBall, UnitMass};

@@ -73,6 +73,10 @@ impl Abi for D2 {
         KlHit2D { t: hit.t, point, normal, startedInside, body, child, triangle, reserved: 0 }
     }
 
+    fn hit_order(hit: &KlHit2D) -> (f32, c_int, c_int) {
+        (hit.t, hit.body, hit.child)
+    }
+
     fn contact(&ContactFields { bodies, ids, ref manifold, flags, reserved }: &ContactFields<D2>) -> KlContact2D {
         let manifold = Self::manifold(manifold, Vec2::ZERO);
         KlContact2D { bodies, ids, manifold, flags, reserved, ..Default::default() }

@@ -85,6 +85,10 @@ impl Abi for D3 {
         KlHit3D { t: hit.t, point, normal, startedInside, body, child, triangle, reserved: 0 }
     }
 
+    fn hit_order(hit: &KlHit3D) -> (f32, c_int, c_int) {
+        (hit.t, hit.body, hit.child)
+    }
+
     fn contact(&ContactFields { bodies, ids, ref manifold, flags, reserved }: &ContactFields<D3>) -> KlContact3D {
         let manifold = Self::manifold(manifold, Vec3::ZERO);
         KlContact3D { bodies, ids, manifold, flags, reserved, ..Default::default() }

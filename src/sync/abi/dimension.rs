@@ -84,6 +84,9 @@ pub trait Abi: Dynamics {
     /// A hit on the body with this index.
     fn hit(hit: &Hit<Self>, body: c_int) -> Self::Hit;
 
+    /// What puts the hits of one ray in order: the time, the body and the child.
+    fn hit_order(hit: &Self::Hit) -> (f32, c_int, c_int);
+
     /// A contact that has no impulses.
     fn contact(fields: &ContactFields<Self>) -> Self::Contact;
 

@@ -5,6 +5,7 @@
 #![allow(non_snake_case)] // The names are C's.
 
 mod body;
+mod character;
 mod contact;
 mod d2;
 mod d3;
@@ -19,6 +20,7 @@ mod shape;
 mod words;
 
 pub use body::*;
+pub use character::*;
 pub use contact::*;
 pub(crate) use dimension::{Abi, ContactFields, ShapeFields};
 pub use geometry::*;
