@@ -1,22 +1,23 @@
 //! The plane, for the code in both/.
 
 use kolari::ffi::{
-    KlBody2D as KlBody, KlContact2D as KlContact, KlContactRule2D as KlContactRule, KlGeometry2D as KlGeometry,
-    KlHit2D as KlHit, KlJoint2D as KlJoint, KlJointState2D as KlJointState, KlManifold2D as KlManifold,
-    KlScene2D as KlScene, KlSettings2D as KlSettings, KlShape2D as KlShape, klApplyImpulse2D as klApplyImpulse,
-    klBadBodies2D as klBadBodies, klBadMember2D as klBadMember, klBodyInit2D as klBodyInit, klBounds2D as klBounds,
-    klCollide2D as klCollide, klCollidePairs2D as klCollidePairs, klCompoundCreate2D as klCompoundCreate,
+    KlBody2D as KlBody, KlCharacter2D as KlCharacter, KlContact2D as KlContact, KlContactRule2D as KlContactRule,
+    KlGeometry2D as KlGeometry, KlHit2D as KlHit, KlJoint2D as KlJoint, KlJointState2D as KlJointState,
+    KlManifold2D as KlManifold, KlScene2D as KlScene, KlSettings2D as KlSettings, KlShape2D as KlShape,
+    klApplyImpulse2D as klApplyImpulse, klBadBodies2D as klBadBodies, klBadMember2D as klBadMember,
+    klBodyInit2D as klBodyInit, klBounds2D as klBounds, klCharacterInit2D as klCharacterInit, klCollide2D as klCollide,
+    klCollidePairs2D as klCollidePairs, klCompoundCreate2D as klCompoundCreate,
     klDefaultSettings2D as klDefaultSettings, klDistance2D as klDistance, klFindContacts2D as klFindContacts,
     klFindPairs2D as klFindPairs, klGeometryDestroy2D as klGeometryDestroy, klHullCreate2D as klHullCreate,
-    klHullFaces2D as klHullFaces, klHullPoints2D as klHullPoints, klIntegrate2D as klIntegrate,
-    klIsAsleep2D as klIsAsleep, klMass2D as klMass, klMeshCreate2D as klMeshCreate,
-    klMeshCreateWithFlags2D as klMeshCreateWithFlags, klRayCast2D as klRayCast,
+    klHullFaces2D as klHullFaces, klHullFromPlanes2D as klHullFromPlanes, klHullPoints2D as klHullPoints,
+    klIntegrate2D as klIntegrate, klIsAsleep2D as klIsAsleep, klMass2D as klMass, klMeshCreate2D as klMeshCreate,
+    klMeshCreateWithFlags2D as klMeshCreateWithFlags, klMoveCharacter2D as klMoveCharacter, klRayCast2D as klRayCast,
     klResolveContacts2D as klResolveContacts, klSceneApplyImpulse2D as klSceneApplyImpulse,
     klSceneChanged2D as klSceneChanged, klSceneConfigure2D as klSceneConfigure, klSceneContacts2D as klSceneContacts,
     klSceneCreate2D as klSceneCreate, klSceneDestroy2D as klSceneDestroy, klSceneEvents2D as klSceneEvents,
     klSceneJointStates2D as klSceneJointStates, klSceneOverlap2D as klSceneOverlap, klSceneRayCast2D as klSceneRayCast,
-    klSceneReset2D as klSceneReset, klSceneSetJoints2D as klSceneSetJoints, klSceneSweep2D as klSceneSweep,
-    klSceneUpdate2D as klSceneUpdate, klStep2D as klStep, klSweep2D as klSweep,
+    klSceneRayCastAll2D as klSceneRayCastAll, klSceneReset2D as klSceneReset, klSceneSetJoints2D as klSceneSetJoints,
+    klSceneSweep2D as klSceneSweep, klSceneUpdate2D as klSceneUpdate, klStep2D as klStep, klSweep2D as klSweep,
 };
 
 use super::input::{self, Input};

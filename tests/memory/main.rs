@@ -8,6 +8,7 @@ pub mod random;
 #[path = "../support/structs.rs"]
 pub mod structs;
 
+mod characters;
 mod geometry;
 mod joints;
 mod layouts;

@@ -2,20 +2,22 @@
 
 use glam::{DMat3, DQuat, DVec3, Mat3, Vec3};
 pub use kolari::ffi::{
-    KlBody3D as KlBody, KlContact3D as KlContact, KlContactRule3D as KlContactRule, KlHit3D as KlHit,
-    KlJoint3D as KlJoint, KlJointState3D as KlJointState, KlManifold3D as KlManifold, KlScene3D as KlScene,
-    KlSeparation3D as KlSeparation, KlSettings3D as KlSettings, KlShape3D as KlShape,
+    KlBody3D as KlBody, KlCharacter3D as KlCharacter, KlContact3D as KlContact, KlContactRule3D as KlContactRule,
+    KlHit3D as KlHit, KlJoint3D as KlJoint, KlJointState3D as KlJointState, KlManifold3D as KlManifold,
+    KlScene3D as KlScene, KlSeparation3D as KlSeparation, KlSettings3D as KlSettings, KlShape3D as KlShape,
     klApplyImpulse3D as klApplyImpulse, klBadBodies3D as klBadBodies, klBadMember3D as klBadMember,
-    klBodyInit3D as klBodyInit, klCollide3D as klCollide, klCollidePairs3D as klCollidePairs,
-    klCompoundCreate3D as klCompoundCreate, klDefaultSettings3D as klDefaultSettings, klDistance3D as klDistance,
-    klFindContacts3D as klFindContacts, klFindPairs3D as klFindPairs, klGeometryDestroy3D as klGeometryDestroy,
-    klIntegrate3D as klIntegrate, klIsAsleep3D as klIsAsleep, klMeshCreate3D as klMeshCreate, klRayCast3D as klRayCast,
+    klBodyInit3D as klBodyInit, klCharacterInit3D as klCharacterInit, klCollide3D as klCollide,
+    klCollidePairs3D as klCollidePairs, klCompoundCreate3D as klCompoundCreate,
+    klDefaultSettings3D as klDefaultSettings, klDistance3D as klDistance, klFindContacts3D as klFindContacts,
+    klFindPairs3D as klFindPairs, klGeometryDestroy3D as klGeometryDestroy, klHullFromPlanes3D as klHullFromPlanes,
+    klHullPoints3D as klHullPoints, klIntegrate3D as klIntegrate, klIsAsleep3D as klIsAsleep,
+    klMeshCreate3D as klMeshCreate, klMoveCharacter3D as klMoveCharacter, klRayCast3D as klRayCast,
     klResolveContacts3D as klResolveContacts, klSceneApplyImpulse3D as klSceneApplyImpulse,
     klSceneChanged3D as klSceneChanged, klSceneConfigure3D as klSceneConfigure, klSceneContacts3D as klSceneContacts,
     klSceneCreate3D as klSceneCreate, klSceneDestroy3D as klSceneDestroy, klSceneEvents3D as klSceneEvents,
     klSceneJointStates3D as klSceneJointStates, klSceneOverlap3D as klSceneOverlap, klSceneRayCast3D as klSceneRayCast,
-    klSceneReset3D as klSceneReset, klSceneSetJoints3D as klSceneSetJoints, klSceneSweep3D as klSceneSweep,
-    klSceneUpdate3D as klSceneUpdate, klStep3D as klStep, klSweep3D as klSweep,
+    klSceneRayCastAll3D as klSceneRayCastAll, klSceneReset3D as klSceneReset, klSceneSetJoints3D as klSceneSetJoints,
+    klSceneSweep3D as klSceneSweep, klSceneUpdate3D as klSceneUpdate, klStep3D as klStep, klSweep3D as klSweep,
 };
 
 use crate::solid::Solid;

@@ -10,7 +10,7 @@ use kolari_benches::joint::{Joint, JointKind};
 use kolari_benches::world::{Body, Convex, DT, Engine, Motion, SUBSTEPS, Shape, World};
 
 pub struct Box2D {
-    id: b2WorldId,
+    pub id: b2WorldId,
     shape_settings: b2ShapeDef,
     shapes: Vec<Vec<Part>>,
     bodies: Vec<b2BodyId>,
@@ -84,7 +84,7 @@ impl Box2D {
     }
 }
 
-fn vector(Vec3 { x, y, .. }: Vec3) -> b2Vec2 {
+pub fn vector(Vec3 { x, y, .. }: Vec3) -> b2Vec2 {
     b2Vec2 { x, y }
 }
 

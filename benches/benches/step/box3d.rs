@@ -11,7 +11,7 @@ use kolari_benches::joint::{Cone, Joint, JointKind};
 use kolari_benches::world::{Body, Convex, DT, Engine, Motion, SUBSTEPS, Shape, World};
 
 pub struct Box3D {
-    id: b3WorldId,
+    pub id: b3WorldId,
     shape_settings: b3ShapeDef,
     shapes: Vec<Vec<Part>>,
     bodies: Vec<b3BodyId>,
@@ -90,7 +90,7 @@ impl Box3D {
     }
 }
 
-fn vector(Vec3 { x, y, z }: Vec3) -> b3Vec3 {
+pub fn vector(Vec3 { x, y, z }: Vec3) -> b3Vec3 {
     b3Vec3 { x, y, z }
 }
 
@@ -98,7 +98,7 @@ fn quaternion(turn: Quat) -> b3Quat {
     b3Quat { v: vector(turn.xyz()), s: turn.w }
 }
 
-fn from_vector(b3Vec3 { x, y, z }: b3Vec3) -> Vec3 {
+pub fn from_vector(b3Vec3 { x, y, z }: b3Vec3) -> Vec3 {
     Vec3 { x, y, z }
 }
 

@@ -14,7 +14,7 @@ const MOTOR_DAMPING: f32 = 1e6;
 macro_rules! rapier {
     ($Rapier:ident, $r:ident) => {
         pub struct $Rapier {
-            physics: $r::PhysicsWorld,
+            pub physics: $r::PhysicsWorld,
             colliders: Vec<$r::ColliderBuilder>,
             may_sleep: bool,
             bodies: Vec<$r::RigidBodyHandle>,

@@ -1,6 +1,7 @@
 //! The cases that are the same in both dimensions.
 
 mod bodies;
+mod characters;
 mod joints;
 mod lender;
 mod queries;

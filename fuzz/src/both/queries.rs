@@ -42,12 +42,17 @@ pub fn check_hit(limit: f32, call: impl FnOnce(*mut KlHit) -> i32) -> Option<KlH
     let mut out = Output::new(1);
     let code = call(out.pointer());
     let hit = *shown("hit", out.written(code).first())?;
+    assert_sound(&hit, limit);
+    Some(hit)
+}
+
+#[track_caller]
+pub fn assert_sound(hit: &KlHit, limit: f32) {
     assert!((0.0..=limit).contains(&hit.t), "a hit at {}", hit.t);
     assert_finite(&hit.point);
     if hit.startedInside == 0 || hit.normal != [0.0; AXES] {
         assert_unit(&hit.normal);
     }
-    Some(hit)
 }
 
 fn collide(input: &mut Input, first: &Placed, second: &Placed) {

@@ -97,6 +97,13 @@ fn points(input: &mut Input) -> Vec<[f32; AXES]> {
 
 fn hull(input: &mut Input, out: *mut *mut KlGeometry) -> i32 {
     let points = points(input);
+    if input.one_in(3) {
+        // The points serve as normals.
+        let planes: Vec<_> = points.iter().flat_map(|normal| [&normal[..], &[input.size()]].concat()).collect();
+        return unsafe {
+            klHullFromPlanes(out, input.or_null(shown("planes", &planes).as_ptr()), input.count(points.len()))
+        };
+    }
     unsafe { klHullCreate(out, input.or_null(points.as_ptr()).cast(), input.count(points.len())) }
 }
 

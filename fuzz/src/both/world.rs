@@ -3,13 +3,13 @@
 use std::ffi::{CStr, c_void};
 use std::{array, ptr};
 
-use kolari::ffi::{KL_ERROR_NOT_FINITE, KL_ERROR_NULL, KL_SENSOR, KlIgnore};
+use kolari::ffi::{KL_ERROR_NOT_FINITE, KL_ERROR_NULL, KL_SENSOR, KL_STARTED_INSIDE, KlIgnore};
 
 use super::input::shown;
 use super::joints::{Joints, Request};
 use super::lender::Lender;
 use super::output::{Output, assert_finite, bytes_of, status};
-use super::queries::{Placed, check_hit, check_manifold};
+use super::queries::{Placed, assert_sound, check_hit, check_manifold};
 use super::*;
 
 /// More than the widest batch of lanes.
@@ -50,7 +50,9 @@ impl World {
     }
 
     pub fn act(&mut self, input: &mut Input) {
-        match shown("action", input.below(28)) {
+        match shown("action", input.below(32)) {
+            28..31 => self.walk(input),
+            31 => self.pierce(input),
             24.. => self.edit_joints(input),
             0..5 => self.step(input),
             5 | 6 => self.add(input),
@@ -292,7 +294,7 @@ impl World {
     fn query(&mut self, input: &mut Input) {
         let shape = shapes::any(input, &self.built);
         let (placed, limit) = (Placed::new(input, shape), input.time_limit());
-        let (category, flags) = (input.below(2) as u32, input.pick(&[0, 0, KL_SENSOR, 2]));
+        let (category, flags) = (input.below(2) as u32, input.pick(&[0, 0, KL_SENSOR, KL_STARTED_INSIDE, 2]));
         let (s, p, q, v) = (&placed.shape, placed.position.as_ptr(), argument(&placed.turn), placed.velocity.as_ptr());
         let (kind, mut out) = (shown("query", (input.below(3), limit)).0, Output::new(input.below(8)));
         let hit = check_hit(limit, |hit| {
@@ -310,6 +312,31 @@ impl World {
             hits
         });
         assert!(hit.is_none_or(|hit| self.has(hit.body)));
+    }
+
+    /// Moves a character for a few frames, with steps between them.
+    fn walk(&mut self, input: &mut Input) {
+        let Some(mut character) = characters::new(input, &self.built) else { return };
+        for _ in 0..input.pick(&[1, 2, 4, 8]) {
+            let (dt, mut walk) = (time_step(input), characters::Move::new(input, character));
+            if input.one_in(4) {
+                self.write(input, |scene, bodies, count| unsafe { klStep(scene, bodies, count, dt) });
+            }
+            let code = self.read(input, |scene, bodies, count| walk.call(scene, bodies, count, dt));
+            character = walk.checked(code, |index| self.has(index));
+        }
+    }
+
+    fn pierce(&mut self, input: &mut Input) {
+        let ([origin, direction], limit) = shown("ray", ([(); 2].map(|()| input.vector::<AXES>()), input.time_limit()));
+        let ignore = KlIgnore { flags: input.pick(&[0, KL_STARTED_INSIDE]), ..Default::default() };
+        let (p, v, mut out) = (origin.as_ptr(), direction.as_ptr(), Output::new(input.below(8)));
+        let found = self.read(input, |scene, bodies, count| unsafe {
+            klSceneRayCastAll(scene, bodies, count, p, v, limit, &ignore, out.pointer(), out.capacity())
+        });
+        let hits = out.written(found);
+        hits.iter().for_each(|hit| assert_sound(hit, limit));
+        assert!(hits.is_sorted_by_key(|hit| hit.t) && hits.iter().all(|hit| self.has(hit.body)));
     }
 
     fn has(&self, index: i32) -> bool {

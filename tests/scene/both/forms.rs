@@ -18,7 +18,7 @@ fn off_centre(options: u32) -> Form {
 }
 
 /// Each conversion alone, and then together.
-fn forms() -> Vec<Form> {
+pub fn forms() -> Vec<Form> {
     let xyzw = if AXES == 3 { KL_XYZW } else { 0 };
     vec![
         form(KL_DOUBLES | xyzw),

@@ -12,6 +12,9 @@ pub mod world;
 mod bad_input;
 mod bodies;
 mod bouncing;
+mod character_bodies;
+mod character_input;
+mod characters;
 mod continuous;
 mod edits;
 mod forms;
@@ -33,6 +36,8 @@ mod sleep;
 mod stacks;
 mod stages;
 mod time_steps;
+mod traces;
+mod walker;
 
 use geometry::*;
 use world::*;

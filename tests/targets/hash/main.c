@@ -76,5 +76,7 @@ int main(int argc, char **argv) {
   hashLayouts3D();
   hashJoints2D();
   hashJoints3D();
+  hashCharacters2D();
+  hashCharacters3D();
   return 0;
 }
