@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::motion::{Motion, TimeRange};
 use crate::collision::NO_PART;
-use crate::math::{Dimension, Vector, clamp, max};
+use crate::math::{D3, Dimension, Vector, clamp, max};
 
 /// Where a ray or a moving shape first meets a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +46,16 @@ impl<D: Dimension> Hit<D> {
     #[inline(always)]
     pub fn inside(origin: D::Vector) -> Self {
         Self { started_inside: true, ..Self::new(0.0, origin, D::Vector::ZERO) }
+    }
+}
+
+impl Hit<D3> {
+    /// The same hit in a dimension. In 2D, z is dropped.
+    #[inline(always)]
+    pub fn projected<D: Dimension>(&self) -> Hit<D> {
+        let &Self { t, point, normal, started_inside, depth, child, triangle } = self;
+        let [point, normal] = [D::Vector::from_fn(|k| point[k]), D::Vector::from_fn(|k| normal[k])];
+        Hit { t, point, normal, started_inside, depth, child, triangle }
     }
 }
 

@@ -42,28 +42,33 @@ pub fn ray_inlined<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, ray: &Ray<D>)
     }
 }
 
-/// Visits where `ray` enters each convex piece of `shape`, and where it crosses a mesh.
+/// Visits where `path` enters each convex piece of `shape`, and where it crosses a mesh.
 #[inline(never)]
-pub fn ray_all<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, path: &Ray<D>, visit: &mut dyn FnMut(Hit<D>)) {
+pub fn ray_all<D: Dimension>(shape: &Shape<D>, pose: &Pose<D>, path: &Ray<D>, visit: &mut dyn FnMut(&Hit<D>)) {
     let local = path.relative_to(pose);
-    let mut visit_local = |hit| visit(to_outer_frame(hit, pose, path));
     match *shape {
         Shape::Mesh(mesh) => {
             let mut start = 0.0;
             for _ in 0..mesh.face_count() {
                 let Some(hit) = ray_mesh::cast(mesh, &local, start) else { break };
                 start = ray_mesh::time_past(&local, hit.t);
-                visit_local(hit);
+                visit(&to_outer_frame(hit, pose, path));
             }
         }
         Shape::Compound(compound) => {
             compound.bvh().cast_all(&Aabb::point(local.origin), local.direction, local.limit, &mut |child| {
-                let (shape, place) = compound.child(child);
-                ray(&shape, place, &local).into_iter().for_each(|hit| visit_local(Hit { child, ..hit }));
+                ray_child(compound, child, pose, path).iter().for_each(&mut *visit);
             });
         }
-        _ => ray(shape, pose, path).into_iter().for_each(visit),
+        _ => ray(shape, pose, path).iter().for_each(visit),
     }
+}
+
+/// The hit on one child of a compound.
+#[inline(never)]
+fn ray_child<D: Dimension>(compound: &Compound<D>, child: u32, pose: &Pose<D>, path: &Ray<D>) -> Option<Hit<D>> {
+    let (shape, place) = compound.child(child);
+    ray(&shape, &(*pose * *place), path).map(|hit| Hit { child, ..hit })
 }
 
 /// Runs `enter` in the inner frame of `pose`, and takes its normal to the outer.

@@ -66,14 +66,3 @@ pub fn intersects<D: NarrowPhase>(
 ) -> bool {
     composite::intersects((first, first_pose), (second, second_pose))
 }
-
-/// Whether two shapes are no further apart than `margin`.
-pub fn is_within<D: NarrowPhase>(
-    first: &Shape<D>,
-    first_pose: &Pose<D>,
-    second: &Shape<D>,
-    second_pose: &Pose<D>,
-    margin: f32,
-) -> bool {
-    composite::distance((first, first_pose), (second, second_pose), margin).is_some()
-}

@@ -27,7 +27,7 @@ pub mod wide;
 pub use ball_ball::{Touch, ball_ball};
 pub use ball_box::{ball_box, ball_cuboid};
 pub use box_box::{BoxBox, Cuboid, MAX_BOX_POINTS};
-pub use collide::{collide, collide_speculative, distance, intersects, is_within};
+pub use collide::{collide, collide_speculative, distance, intersects};
 pub use composite::is_split_first;
 pub use convex::{NarrowPhase, PairCache, Separation, Wanted, collide_cached, collide_convex, distance_convex, touch};
 pub use manifold::{Manifold, NO_PART, Point};

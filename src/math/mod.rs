@@ -13,6 +13,7 @@ mod quaternion;
 mod rotation;
 mod scalar;
 mod segment;
+mod triple;
 mod vector;
 pub mod wide;
 
@@ -30,5 +31,6 @@ pub use quaternion::Quaternion;
 pub use rotation::{Complex, Rotation};
 pub use scalar::{MAX_MAGNITUDE, checked_number, checked_size, clamp, is_valid, max, min};
 pub use segment::Segment;
+pub use triple::{Triple, TripleAabb};
 pub use vector::Vector;
 pub use wide::{ComplexW, Linear, MAX_ANGLE, QuaternionW, SymmetricW, Vec2W, Vec3W};

@@ -30,7 +30,7 @@ mod step;
 use bodies::{BodySet, Role};
 use broad_phase::BroadPhase;
 use ccd::Ccd;
-pub use character::{Character, MAX_CHARACTER_HITS, Moved};
+pub use character::{Character, Embedded, MAX_CHARACTER_HITS, Moved, check_character_shape};
 use contact_graph::ContactGraph;
 pub use description::{Body, Contact, Event, LocalShape, Mix, NO_BODY, Outcome, Rule, Settings, Shapes, State};
 use islands::Islands;

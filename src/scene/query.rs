@@ -18,11 +18,11 @@ pub trait Colliders<D: Dimension> {
     /// A body's shape, unless it is gone or ignored, or has no valid shape and pose.
     fn get(&self, index: u32) -> Option<PlacedShape<'_, D>>;
 
-    /// Whether a cast passes over the bodies that it starts inside.
-    fn ignores_inside(&self) -> bool;
-
     /// The y axis of a body that [`Self::get`] gives, if it is a one-way body.
     fn one_way_axis(&self, index: u32) -> Option<D::Vector>;
+
+    /// Whether a cast passes over the bodies that it starts inside.
+    fn ignores_inside(&self) -> bool;
 }
 
 impl<D: Dynamics> Scene<D> {
@@ -36,16 +36,8 @@ impl<D: Dynamics> Scene<D> {
     /// Visits every hit of a ray and the index of its body, in no order.
     #[inline(never)]
     pub fn cast_ray_all(&self, bodies: &dyn Colliders<D>, path: &Ray<D>, visit: &mut dyn FnMut(&Hit<D>, u32)) {
-        let ray = Ray { origin: D::Vector::ZERO, ..*path };
-        let mut test = |index| {
-            let Some(body) = bodies.get(index) else { return };
-            let pose = body.pose_from(path.origin);
-            if !(bodies.ignores_inside() && cast::ray(&body.shape, &pose, &ray).is_some_and(|hit| hit.started_inside)) {
-                let mut found = |hit: Hit<D>| visit(&Hit { point: path.origin + hit.point, ..hit }, index);
-                cast::ray_all(&body.shape, &pose, &ray, &mut found);
-            }
-        };
-        for tree in self.broad_phase.trees() {
+        let mut test = |index| pierce(bodies, index, path, visit);
+        for tree in &self.broad_phase.trees() {
             let mut visit = |leaf| test(self.bodies.index(tree.slot(leaf)));
             tree.0.cast_all(&Aabb::point(path.origin), path.direction, path.limit, &mut visit);
         }
@@ -126,5 +118,17 @@ impl<D: Dynamics> Scene<D> {
     /// The bodies that have been added to the end of the array since the trees were updated.
     pub(super) fn appended(&self, bodies: &dyn Colliders<D>) -> Range<u32> {
         self.len() as u32..bodies.count() as u32
+    }
+}
+
+/// Visits every hit of a ray on one body.
+#[inline(never)]
+fn pierce<D: Dimension>(bodies: &dyn Colliders<D>, index: u32, path: &Ray<D>, visit: &mut dyn FnMut(&Hit<D>, u32)) {
+    let Some(body) = bodies.get(index) else { return };
+    let (pose, ray) = (body.pose_from(path.origin), Ray { origin: D::Vector::ZERO, ..*path });
+    if !(bodies.ignores_inside() && cast::ray(&body.shape, &pose, &ray).is_some_and(|hit| hit.started_inside)) {
+        cast::ray_all(&body.shape, &pose, &ray, &mut |hit| {
+            visit(&Hit { point: path.origin + hit.point, ..*hit }, index)
+        });
     }
 }

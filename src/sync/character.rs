@@ -7,9 +7,9 @@ use bytemuck::must_cast;
 use super::abi::*;
 use super::shape::offset_shape;
 use crate::error::{Error, Result, require};
-use crate::math::{D2, D3, Dimension, Vector, checked_size};
+use crate::math::{D2, D3, Dimension, Triple, Vector, checked_size};
 use crate::scene::{Character, Moved};
-use crate::shape::UP;
+use crate::shape::{PlacedShape, UP};
 
 /// The default skin, in metres.
 const SKIN: f32 = 0.01;
@@ -33,9 +33,9 @@ pub trait CharacterStruct<D: Abi>: Copy {
     /// # Safety
     ///
     /// The shape's geometry must be null, or outlive `'a`.
-    unsafe fn checked<'a>(&self) -> Result<Character<'a, D>>;
+    unsafe fn checked<'a>(&self) -> Result<(PlacedShape<'a, D>, Character)>;
 
-    fn set_moved(&mut self, moved: &Moved<D>);
+    fn set_moved(&mut self, moved: &Moved);
 }
 
 macro_rules! character_struct {
@@ -65,16 +65,16 @@ macro_rules! character_struct {
             }
 
             #[inline(never)]
-            unsafe fn checked<'a>(&self) -> Result<Character<'a, $dimension>> {
+            unsafe fn checked<'a>(&self) -> Result<(PlacedShape<'a, $dimension>, Character)> {
                 let [position, velocity, up]: [<$dimension as Dimension>::Vector; 3] =
                     must_cast([self.position, self.velocity, self.up]);
                 // SAFETY: The caller vouches for the geometry.
                 let shape = unsafe { offset_shape(&self.shape, position, must_cast(self.orientation)) }?;
+                let (velocity, up) = (Triple::new(velocity), Triple::new(up));
                 require(velocity.is_valid() && up.is_valid(), Error::NotFinite)?;
                 require(checked_size(self.maxSlope)? <= FRAC_PI_2, Error::Range)?;
                 require(self.reserved == 0, Error::Reserved)?;
-                Ok(Character {
-                    shape,
+                let character = Character {
                     velocity,
                     up: up.direction_and_length().ok_or(Error::Range)?.0,
                     skin: checked_size(self.skin)?,
@@ -82,14 +82,16 @@ macro_rules! character_struct {
                     step_height: checked_size(self.stepHeight)?,
                     snap_distance: checked_size(self.snapDistance)?,
                     ground: (self.grounded != 0).then_some(self.groundBody.cast_unsigned()),
-                })
+                };
+                Ok((shape, character))
             }
 
-            fn set_moved(&mut self, &Moved { position, velocity, ground, .. }: &Moved<$dimension>) {
-                (self.position, self.velocity) = (position.into(), velocity.into());
-                (self.grounded, self.groundBody) = ground.map_or((0, -1), |ground| (1, ground.body.cast_signed()));
-                [self.groundNormal, self.groundVelocity] =
-                    must_cast(ground.map_or_else(Default::default, |ground| [ground.normal, ground.velocity]));
+            fn set_moved(&mut self, moved: &Moved) {
+                let numbers = |triple: Triple| triple.vector::<<$dimension as Dimension>::Vector>().into();
+                (self.position, self.velocity) = (numbers(moved.position), numbers(moved.velocity));
+                (self.grounded, self.groundBody) = moved.ground.map_or((0, -1), |body| (1, body.cast_signed()));
+                (self.groundNormal, self.groundVelocity) =
+                    (numbers(moved.ground_normal), numbers(moved.ground_velocity));
             }
         }
     };

@@ -13,6 +13,7 @@ mod levels;
 #[path = "../step/rapier.rs"]
 mod rapier;
 
+use std::env;
 use std::f32::consts::TAU;
 
 use controllers::{Controller, HALF_HEIGHT, RADIUS, Walker};
@@ -23,10 +24,10 @@ use kolari_benches::{Table, cpu_seconds, figure};
 use levels::Level;
 
 const CHARACTERS: usize = 1000;
-const FRAMES: usize = 240;
+const FRAMES: usize = 90;
 /// The frames in which they drop onto the level are not timed.
-const SETTLING: usize = 60;
-const ROUNDS: usize = 3;
+const SETTLING: usize = 45;
+const ROUNDS: usize = 2;
 const SPEED: f32 = 4.0;
 const JUMP_SPEED: f32 = 5.0;
 const GRAVITY: f32 = 10.0;
@@ -99,7 +100,12 @@ fn table(dimensions: usize, peer: &str, controllers: fn(&World) -> [Box<dyn Cont
     }
 }
 
+/// The argument `2d` or `3d` leaves out the other.
 fn main() {
-    table(3, "Box3D", controllers::in_3d);
-    table(2, "Box2D", controllers::in_2d);
+    if !env::args().any(|word| word == "2d") {
+        table(3, "Box3D", controllers::in_3d);
+    }
+    if !env::args().any(|word| word == "3d") {
+        table(2, "Box2D", controllers::in_2d);
+    }
 }

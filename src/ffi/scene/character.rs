@@ -7,12 +7,10 @@ use super::query::read_scene;
 use super::settings::checked_metre;
 use super::sized::{Growing, read_sized, write_sized};
 use super::{KlScene2D, KlScene3D};
-use crate::error::{Error, require};
 use crate::ffi::entry::answer;
 use crate::ffi::pointer::{OutList, read};
 use crate::math::{D2, D3, checked_size};
-use crate::scene::MAX_CHARACTER_HITS;
-use crate::shape::Shape;
+use crate::scene::{MAX_CHARACTER_HITS, Moved, check_character_shape};
 use crate::sync::{
     Abi, CharacterStruct, KlCharacter2D, KlCharacter3D, KlHit2D, KlHit3D, KlShape2D, KlShape3D, checked_shape,
 };
@@ -29,8 +27,7 @@ unsafe fn init<D: Abi, C: CharacterStruct<D> + Growing>(
 ) -> c_int {
     answer(|| {
         let shape = unsafe { read(shape) }?;
-        let (kind, _) = unsafe { checked_shape::<D>(&shape) }?;
-        require(!matches!(kind, Shape::Plane | Shape::Mesh(_) | Shape::Compound(_)), Error::Unsupported)?;
+        check_character_shape(&unsafe { checked_shape::<D>(&shape) }?.0)?;
         unsafe { write_sized(out, size, C::new(size, shape, checked_metre(metre)?)) }.map(|()| 0)
     })
 }
@@ -72,11 +69,11 @@ unsafe fn move_character<D: Abi, C: CharacterStruct<D> + Growing>(
     answer(|| {
         let (mut copy, hits) = unsafe { (read_sized(character)?, OutList::new(hits, capacity)?) };
         let (scene, bodies) = unsafe { read_scene(scene, bodies, count, &copy.ignore()) }?;
-        let (checked, dt) = (unsafe { copy.checked() }?, checked_size(dt)?);
-        let moved = contained(|| scene.move_character(&bodies, &checked, dt))?;
+        let ((shape, checked), dt, mut moved) = (unsafe { copy.checked() }?, checked_size(dt)?, Moved::default());
+        contained(|| scene.move_character(&bodies, &shape, &checked, dt, &mut moved))?;
         copy.set_moved(&moved);
         unsafe { write_sized(character, copy.size(), copy) }?;
-        Ok(hits.fill(moved.hits.iter().map(|(hit, body)| D::hit(hit, body.cast_signed()))))
+        Ok(hits.fill(moved.hits.iter().map(|(hit, body)| D::hit(&hit.projected(), body.cast_signed()))))
     })
 }
 

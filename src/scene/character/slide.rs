@@ -4,8 +4,7 @@ use super::Mover;
 use super::piece::Contact;
 use super::probe::{Contacts, MAX_CONTACTS};
 use super::projection::Constraints;
-use crate::dynamics::Dynamics;
-use crate::math::{Vector, min};
+use crate::math::{Triple, max, min};
 
 /// Each way out of an overlap may lead into another. What is left after this many waits for the next move.
 const MAX_PUSHES: usize = 4;
@@ -13,27 +12,27 @@ const MAX_PUSHES: usize = 4;
 /// A way out is at most this many times as long as the overlap is deep. A narrow wedge would throw the character.
 const MAX_PUSH_RATIO: f32 = 8.0;
 
-impl<D: Dynamics> Mover<'_, D> {
-    /// The position nearest to `start + travel` that the character can slide to. A level move is given up.
+impl Mover<'_> {
+    /// The position nearest to `start + travel` that the character can slide to. With `up`, it is a level move.
     ///
     /// `contacts` holds planes that are known to be near, and is left with those that are touched at the end.
     #[inline(never)]
     pub(super) fn slide(
         &mut self,
-        start: D::Vector,
-        travel: D::Vector,
-        up: Option<D::Vector>,
-        contacts: &mut Contacts<D>,
-    ) -> D::Vector {
+        start: Triple,
+        travel: Triple,
+        up: Option<Triple>,
+        contacts: &mut Contacts,
+    ) -> Triple {
         let (mut position, up) = (start, up.unwrap_or_default());
         loop {
             let rest = travel - (position - start);
-            let least = |contact: &Contact<D>, _| {
+            let least = |contact: &Contact, _| {
                 let gap = contact.distance(position) - self.collider.skin;
                 if gap > self.collider.rest_distance() { -gap } else { 0.0 }
             };
             let allowed = self.project(rest - up * rest.dot(up), up, contacts, &least);
-            let Some((direction, length)) = allowed.and_then(direction_and_length) else { break };
+            let Some((direction, length)) = allowed.and_then(Triple::direction_and_length) else { break };
             let Some((t, contact)) = self.cast(position, direction, length, contacts) else {
                 position += direction * length;
                 break;
@@ -49,35 +48,43 @@ impl<D: Dynamics> Mover<'_, D> {
 
     /// Forgets the planes that a character at this position has left.
     #[inline(never)]
-    pub(super) fn keep_touched(&self, position: D::Vector, contacts: &mut Contacts<D>) {
+    pub(super) fn keep_touched(&self, position: Triple, contacts: &mut Contacts) {
         contacts.retain(|contact| contact.distance(position) <= self.collider.skin + self.collider.tolerance());
     }
 
     /// Reports the surfaces that the character runs into, of those that it touches, and takes that part out of its velocity. Only
     /// the level part is changed after a level move.
     #[inline(never)]
-    pub(super) fn meet(&mut self, touched: &[Contact<D>], is_level: bool) {
+    pub(super) fn meet(&mut self, touched: &[Contact], is_level: bool) {
         for contact in touched {
             if contact.normal.dot(self.velocity) < 0.0 {
                 self.report(contact);
             }
         }
-        let (level, up) = (self.level(self.velocity), self.character.up);
-        self.velocity += self.level(self.project(level, up, touched, &|_, _| 0.0).unwrap_or_default()) - level;
+        if touched.iter().any(|contact| !self.is_walkable(contact.normal)) {
+            let level = self.level(self.velocity);
+            self.velocity += self.level(self.clip(level, self.up, touched)) - level;
+        }
         if !is_level {
-            self.velocity = self.project(self.velocity, D::Vector::ZERO, touched, &|_, _| 0.0).unwrap_or_default();
+            self.velocity = self.clip(self.velocity, Triple::ZERO, touched);
         }
     }
 
+    /// The nearest vector that leads into none of the contacts.
+    #[inline(never)]
+    pub(super) fn clip(&self, vector: Triple, up: Triple, contacts: &[Contact]) -> Triple {
+        self.project(vector, up, contacts, &|_, _| 0.0).unwrap_or_default()
+    }
+
     /// Moves the character to the nearest place at which its skin overlaps nothing, and finds its contacts there.
-    pub(super) fn depenetrate(&mut self, contacts: &mut Contacts<D>) {
+    pub(super) fn depenetrate(&mut self, contacts: &mut Contacts) {
         let mut tops = [0.0; MAX_CONTACTS];
         for _ in 0..MAX_PUSHES {
             self.find_contacts(contacts, &mut tops);
             if contacts.iter().all(|contact| self.overlap(contact) == 0.0) {
                 return;
             }
-            let Some((direction, length)) = direction_and_length(self.way_out(contacts, &tops)) else { return };
+            let Some((direction, length)) = self.way_out(contacts, &tops).direction_and_length() else { return };
             let length = self.cast(self.position, direction, length, contacts).map_or(length, |hit| hit.0);
             self.position += direction * length;
         }
@@ -86,9 +93,9 @@ impl<D: Dynamics> Mover<'_, D> {
 
     /// How far a contact pushes the character. A prop that leans on it would push for ever, so it may enter the skin.
     #[inline(never)]
-    fn overlap(&self, contact: &Contact<D>) -> f32 {
+    fn overlap(&self, contact: &Contact) -> f32 {
         let (distance, tolerance) = (contact.distance(self.position), self.collider.tolerance());
-        let is_prop = !self.is_walkable(contact.normal) && self.midphase.is_dynamic(contact.body);
+        let is_prop = !self.is_walkable(contact.normal) && self.midphase.bodies.is_dynamic(contact.body);
         let (gap, slack) = if is_prop { (0.0, self.collider.rest_distance()) } else { (self.collider.skin, tolerance) };
         if distance < gap - slack { gap - distance } else { 0.0 }
     }
@@ -97,8 +104,8 @@ impl<D: Dynamics> Mover<'_, D> {
     /// those that are under its middle, and ends as many of the rest as it can without sinking into anything else.
     #[cold]
     #[inline(never)]
-    fn way_out(&mut self, contacts: &mut Contacts<D>, tops: &[f32; MAX_CONTACTS]) -> D::Vector {
-        let (position, up, skin) = (self.position, self.character.up, self.collider.skin);
+    fn way_out(&mut self, contacts: &mut Contacts, tops: &[f32; MAX_CONTACTS]) -> Triple {
+        let (position, up, skin) = (self.position, self.up, self.collider.skin);
         let mut depths = [0.0; MAX_CONTACTS];
         for (depth, contact) in depths.iter_mut().zip(contacts.iter()) {
             *depth = self.overlap(contact);
@@ -106,17 +113,10 @@ impl<D: Dynamics> Mover<'_, D> {
                 self.report(contact);
             }
         }
-        let push = |contacts: &[Contact<D>], depths: &[f32; MAX_CONTACTS]| {
-            let least = |contact: &Contact<D>, k: usize| {
-                if depths[k] > 0.0 { depths[k] } else { min(skin - contact.distance(position), 0.0) }
-            };
-            let push = self.project(D::Vector::ZERO, D::Vector::ZERO, contacts, &least)?;
-            depths.iter().any(|depth| push.length() <= MAX_PUSH_RATIO * depth).then_some(push)
-        };
-        if let Some(push) = push(contacts, &depths) {
+        if let Some(push) = self.push(contacts, &depths) {
             return push;
         }
-        let half_height = self.collider.pose.position.dot(up) - self.feet;
+        let half_height = self.collider.centre.dot(up) - self.feet;
         for (k, contact) in contacts.iter_mut().enumerate() {
             let depth = tops[k] + skin - position.dot(up);
             if contact.distance(position) < 0.0 && depth < half_height {
@@ -124,11 +124,11 @@ impl<D: Dynamics> Mover<'_, D> {
                 contact.point = up * (tops[k] + self.feet);
             }
         }
-        let (mut granted, mut best) = ([0.0; MAX_CONTACTS], D::Vector::ZERO);
+        let (mut granted, mut best) = ([0.0; MAX_CONTACTS], Triple::ZERO);
         for k in 0..contacts.len() {
-            for share in [1.0, 0.5, 0.25, 0.0] {
+            for share in &[1.0, 0.5, 0.25, 0.0] {
                 granted[k] = share * depths[k];
-                if let Some(push) = push(contacts, &granted) {
+                if let Some(push) = self.push(contacts, &granted) {
                     best = push;
                     break;
                 }
@@ -137,26 +137,33 @@ impl<D: Dynamics> Mover<'_, D> {
         best
     }
 
+    /// The least displacement that takes the character out of each contact by its depth, and into none.
+    #[inline(never)]
+    fn push(&self, contacts: &[Contact], depths: &[f32; MAX_CONTACTS]) -> Option<Triple> {
+        let least = |contact: &Contact, k: usize| {
+            if depths[k] > 0.0 { depths[k] } else { min(self.collider.skin - contact.distance(self.position), 0.0) }
+        };
+        let push = self.project(Triple::ZERO, Triple::ZERO, contacts, &least)?;
+        (push.length() <= MAX_PUSH_RATIO * depths.iter().copied().fold(0.0, max)).then_some(push)
+    }
+
     /// [`Constraints::project`], where `least` gives the bound for each contact and its place in the list.
     #[inline(never)]
-    pub(super) fn project(
+    fn project(
         &self,
-        target: D::Vector,
-        up: D::Vector,
-        contacts: &[Contact<D>],
-        least: &dyn Fn(&Contact<D>, usize) -> f32,
-    ) -> Option<D::Vector> {
+        target: Triple,
+        up: Triple,
+        contacts: &[Contact],
+        least: &dyn Fn(&Contact, usize) -> f32,
+    ) -> Option<Triple> {
+        if contacts.is_empty() {
+            return Some(target);
+        }
         let mut constraints = Constraints::new(up.to_dvec3(), self.min_cosine);
         contacts
             .iter()
             .enumerate()
             .for_each(|(k, contact)| constraints.add(contact.normal.to_dvec3(), least(contact, k)));
-        constraints.project(target.to_dvec3()).map(D::Vector::from_dvec3).filter(|vector| vector.is_valid())
+        constraints.project(target.to_dvec3()).map(Triple::from_dvec3).filter(|vector| vector.is_valid())
     }
-}
-
-/// [`Vector::direction_and_length`], out of line.
-#[inline(never)]
-pub fn direction_and_length<V: Vector>(vector: V) -> Option<(V, f32)> {
-    vector.direction_and_length()
 }

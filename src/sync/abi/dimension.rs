@@ -8,7 +8,7 @@ use crate::collision::Manifold;
 use crate::dynamics::Dynamics;
 use crate::error::Result;
 use crate::math::Dimension;
-use crate::scene::Rule;
+use crate::scene::{Embedded, Rule};
 use crate::shape::Geometry;
 use crate::simd::Lanes;
 use crate::sync::joint::JointStruct;
@@ -40,7 +40,7 @@ pub struct ContactFields<D: Dimension> {
 }
 
 /// A dimension as C sees it.
-pub trait Abi: Dynamics {
+pub trait Abi: Dynamics + Embedded {
     /// An orientation as an argument: an angle, or a pointer to a quaternion.
     type OrientationArgument: Copy;
     /// `KlShape2D` or `KlShape3D`, and so on.

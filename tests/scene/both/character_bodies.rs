@@ -7,9 +7,9 @@ use super::walker::*;
 use super::*;
 use crate::structs::Structs;
 
-/// Gives a walker a body of its own, which it ignores. No more bodies may be added.
+/// Gives a walker a body of its own, which it ignores. The array then has room for eight, and stays where it is.
 fn embody(walker: &mut Walker, world: &mut World) -> usize {
-    world.bodies.reserve(8);
+    world.bodies.reserve_exact(8 - world.bodies.len());
     world.bodies.push(walker.body());
     walker.character.ignore.body = ptr::from_ref(world.bodies.last().unwrap()).cast();
     world.bodies.len() - 1
@@ -179,7 +179,13 @@ fn character_rides_a_turning_deck_alike_in_every_layout() {
 fn moves_have_the_same_bits_on_any_thread_and_whatever_the_trees_hold() {
     let mut world = World::falling(1.0);
     let half = world.fill_room(4, 3.0);
-    world.run(3.0);
+    // The bodies are frozen one by one, so the trees have a history.
+    for index in 0..world.bodies.len() {
+        world.run(0.05);
+        let KlBody { position, orientation, shape, .. } = world[index];
+        world[index] = KlBody { position, orientation, ..body(&shape, 0.0) };
+    }
+    world.step();
     let starts: Vec<_> = (0..40).map(|_| (world.random.point(half - 1.0), world.random.point(5.0))).collect();
     let (scene, bodies, count) = world.parts();
     let run = |scene: usize, bodies: usize| {

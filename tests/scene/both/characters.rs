@@ -179,7 +179,8 @@ fn hits_name_the_wall_and_the_ground_with_their_parts() {
             klCompoundCreate(out.cast(), children.as_ptr(), 2)
         });
         walker.walk_grounded(&mut world, 1.0, X * 3.0);
-        let [wall, ground] = walker.hits[..] else { panic!("{:?}", walker.hits) };
+        walker.hits.sort_by_key(|hit| hit.body);
+        let [ground, wall] = walker.hits[..] else { panic!("{:?}", walker.hits) };
         assert_eq!((wall.body, wall.child, wall.triangle, ground.body, ground.child), (1, 1, -1, 0, -1));
         assert!(ground.triangle >= 0 && wall.startedInside == 0);
         near!(wide(wall.normal).distance(-X) + wide(ground.normal).distance(Y) + walker.velocity().length(), 0.0, 1e-4);
