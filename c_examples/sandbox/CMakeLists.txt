@@ -11,7 +11,7 @@ add_executable(sandbox main.c controls.c window.c model.c render.c
   ../common/options.c ../common/random.c ../common/svg.c)
 foreach(dimension 2 3)
   add_library(sandbox_${dimension}d OBJECT world.c stage.c scenes${dimension}d.c
-    car.c ragdoll.c wrecking_ball.c)
+    car.c ragdoll.c wrecking_ball.c player.c course.c)
   target_compile_definitions(sandbox_${dimension}d PRIVATE KOLARI_DIM=${dimension})
   target_link_libraries(sandbox PRIVATE sandbox_${dimension}d)
 endforeach()

@@ -7,8 +7,8 @@
 #define STEPS_AVERAGED 30
 
 const char *const sceneNames[SCENE_COUNT] = {
-    "room3d", "pyramid3d", "shapes3d", "level3d", "ragdolls3d", "car3d", "wrecking3d",
-    "room2d", "pyramid2d", "shapes2d", "level2d", "ragdolls2d", "car2d", "wrecking2d",
+    "room3d", "pyramid3d", "shapes3d", "level3d", "ragdolls3d", "car3d", "wrecking3d", "walk3d",
+    "room2d", "pyramid2d", "shapes2d", "level2d", "ragdolls2d", "car2d", "wrecking2d", "platformer2d",
 };
 
 void openScene(Sandbox *sandbox, int scene) {
@@ -20,18 +20,20 @@ void openScene(Sandbox *sandbox, int scene) {
     sandbox->stepSeconds = 0;
 }
 
-/* A 2D car is seen from the side, so right is forward. */
-static void driveByArrows(const World *world) {
+static Pad readPad(void) {
     const Uint8 *isDown = SDL_GetKeyboardState(NULL);
     const int up = isDown[SDL_SCANCODE_UP] - isDown[SDL_SCANCODE_DOWN];
     const int right = isDown[SDL_SCANCODE_RIGHT] - isDown[SDL_SCANCODE_LEFT];
-    world->drive(world == &world2D ? right : up, -right);
+    return (Pad){up, right, isDown[SDL_SCANCODE_X], isDown[SDL_SCANCODE_Z]};
 }
 
 void takeStep(Sandbox *sandbox) {
-    driveByArrows(sandbox->world);
+    const Pad pad = readPad();
+    /* A 2D car is seen from the side, so right is forward. */
+    sandbox->world->drive(sandbox->world == &world2D ? pad.right : pad.up, -pad.right);
     const clock_t start = clock();
     sandbox->world->step();
+    sandbox->world->play(pad, &sandbox->camera);
     const double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
     sandbox->steps++;
     sandbox->stepSeconds += (seconds - sandbox->stepSeconds) / SDL_min(sandbox->steps, STEPS_AVERAGED);
@@ -53,7 +55,7 @@ static void pressKey(Sandbox *sandbox, SDL_Keycode key) {
         break;
     case SDLK_r:
         openScene(sandbox, sandbox->scene);
-        sandbox->camera = camera;
+        if (!sandbox->world->census().hasPlayer) sandbox->camera = camera;
         break;
     }
 }
@@ -66,7 +68,8 @@ static void moveCamera(Sandbox *sandbox, int right, int down) {
         camera->target = plus(camera->target, times(vector(-right, down, 0), camera->distance / FOCAL_LENGTH));
     } else {
         camera->yaw -= RADIANS_A_PIXEL * right;
-        camera->pitch = clamp(camera->pitch + RADIANS_A_PIXEL * down, 0.02f, 1.5f);
+        /* Only a camera in the first person can look up without going under the ground. */
+        camera->pitch = clamp(camera->pitch + RADIANS_A_PIXEL * down, camera->distance == 0 ? -1.5f : 0.02f, 1.5f);
     }
 }
 

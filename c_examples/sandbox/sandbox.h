@@ -1,9 +1,10 @@
 /*
- * A window in which to play with kolari. The first three lines are the files that show how to use it.
+ * A window in which to play with kolari. The first four lines are the files that show how to use it.
  *
  *   world.c                   steps, picks and drags
  *   stage.c                   makes bodies, hulls, compounds, meshes and joints
  *   scenes2d.c, scenes3d.c    the scenes, with ragdoll.c, car.c and wrecking_ball.c for those that have joints
+ *   player.c, course.c        a character, and the course that it walks
  *   main.c, controls.c        the options and the loop; the keys and the mouse
  *   window.c                  shows the picture, the contacts and the text
  *   model.c, render.c         turn shapes into triangles, and triangles into pixels

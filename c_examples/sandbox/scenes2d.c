@@ -1,5 +1,6 @@
 /* The 2D scenes. Their shapes are drawn as thin slabs in front of a wall. */
 #include "joints.h"
+#include "player.h"
 
 #define THICKNESS 0.3f
 #define MOST_CORNERS 34 /* of an outline */
@@ -176,7 +177,14 @@ static Camera wrecking(Stage *stage) {
     return addWreckingBall2D(stage);
 }
 
+static Camera course(Stage *stage) {
+    addGround(stage);
+    return addCourse2D(stage);
+}
+
 Camera buildScene2D(Stage *stage, int scene) {
-    static Camera (*const builders[SCENES_A_WORLD])(Stage *) = {room, pyramid, shapes, level, ragdolls, car, wrecking};
+    static Camera (*const builders[SCENES_A_WORLD])(Stage *) = {
+        room, pyramid, shapes, level, ragdolls, car, wrecking, course,
+    };
     return builders[scene](stage);
 }

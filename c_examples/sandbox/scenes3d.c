@@ -1,5 +1,6 @@
 /* The 3D scenes. */
 #include "joints.h"
+#include "player.h"
 
 #define CELLS 36 /* along each side of the level */
 #define CELL_WIDTH 0.6f
@@ -127,7 +128,14 @@ static Camera wrecking(Stage *stage) {
     return addWreckingBall3D(stage);
 }
 
+static Camera course(Stage *stage) {
+    addGround(stage);
+    return addCourse3D(stage);
+}
+
 Camera buildScene3D(Stage *stage, int scene) {
-    static Camera (*const builders[SCENES_A_WORLD])(Stage *) = {room, pyramid, shapes, level, ragdolls, car, wrecking};
+    static Camera (*const builders[SCENES_A_WORLD])(Stage *) = {
+        room, pyramid, shapes, level, ragdolls, car, wrecking, course,
+    };
     return builders[scene](stage);
 }

@@ -40,6 +40,8 @@ typedef struct {
     int assemblies[MOST_BODIES]; /* the same for bodies that are joined, directly or not */
     Joint *wheels[4];
     int wheelCount;
+    KL(KlCharacter) player;
+    Body *playerBody, *lift; /* null in a scene that has none */
     const KL(KlScene) *scene;
     Model scenery; /* drawn, but never touched */
     KL(KlSettings) settings;

@@ -85,13 +85,18 @@ static void drawStatus(const Sandbox *sandbox) {
     drawText(10, BRIGHT, text);
 
     const int current = sandbox->scene % SCENES_A_WORLD, lines = SCENES_A_WORLD + 2;
-    drawPanel((SDL_Rect){0, 2 * LINE_HEIGHT, 2 * MARGIN + 13 * FONT_CHARACTER_SIZE, lines * LINE_HEIGHT + 8});
+    drawPanel((SDL_Rect){0, 2 * LINE_HEIGHT, 2 * MARGIN + 14 * FONT_CHARACTER_SIZE, lines * LINE_HEIGHT + 8});
     for (int i = 0; i < SCENES_A_WORLD; i++) {
         snprintf(text, sizeof text, "%d %s", i + 1, sceneNames[sandbox->scene - current + i]);
         drawText((2 + i) * LINE_HEIGHT + 4, i == current ? MARKED : FAINT, text);
     }
     drawText(lines * LINE_HEIGHT + 4, FAINT, sandbox->world == &world2D ? "Tab: 3D" : "Tab: 2D");
-    drawText((lines + 1) * LINE_HEIGHT + 4, FAINT, "Arrows: drive");
+    drawText((lines + 1) * LINE_HEIGHT + 4, FAINT, census.hasPlayer ? "Arrows: walk" : "Arrows: drive");
+    if (census.hasPlayer) {
+        snprintf(text, sizeof text, "X: jump  Z: drop through a green ledge  Pickups left: %d", census.pickups);
+        drawPanel((SDL_Rect){0, PICTURE_HEIGHT - 3 * LINE_HEIGHT - 4, PICTURE_WIDTH, LINE_HEIGHT + 4});
+        drawText(PICTURE_HEIGHT - 2 * LINE_HEIGHT - 8, MARKED, text);
+    }
 
     drawPanel((SDL_Rect){0, PICTURE_HEIGHT - 2 * LINE_HEIGHT, PICTURE_WIDTH, 2 * LINE_HEIGHT});
     snprintf(text, sizeof text, "Drag a body: throw  Drag elsewhere: %s  Wheel: zoom  Space: pause  S: step  "

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "joints.h"
+#include "player.h"
 #include "render.h"
 
 #define NO_BODY (-1)
@@ -11,6 +12,9 @@
 #define HELD_ANGULAR_DAMPING 6.0f
 #define SCENERY_COLOUR 0x566784
 #define FIXED_COLOUR 0x8494b0
+#define PLAYER_COLOUR 0xff7a59
+#define PICKUP_COLOUR 0xffe14d
+#define ONE_WAY_COLOUR 0x6fd6a0
 
 static Stage stage;
 static Body starts[MOST_BODIES];
@@ -144,6 +148,7 @@ static void drive(float throttle, float steering) { KL(driveCar)(&stage, throttl
 /* So may the joints, and to hand over the whole list wakes only the bodies of those that have changed. */
 static void step(void) {
     bringBackStrays();
+    KL(workLift)(&stage);
     if (hand.body != NO_BODY) store(hand.joint->anchor[0], hand.goal);
     check(KL(klSceneSetJoints)(scene, stage.joints, stage.jointCount));
     if (check(KL(klStep)(scene, stage.bodies, stage.count, 1.0f / STEPS_A_SECOND)) > 0) {
@@ -153,12 +158,17 @@ static void step(void) {
     }
 }
 
+static void play(Pad pad, Camera *camera) { KL(movePlayer)(&stage, pad, camera); }
+
 /* ---- Showing it ---- */
 
 static int isAsleep(int index) { return stage.bodies[index].inverseMass > 0 && check(KL(klIsAsleep)(scene, index)); }
 
 static Colour colourOf(int index) {
     if (index == hand.body) return 0xffffff;
+    if (&stage.bodies[index] == stage.playerBody) return PLAYER_COLOUR;
+    if (stage.bodies[index].flags & KL_SENSOR) return PICKUP_COLOUR;
+    if (stage.bodies[index].flags & KL_ONE_WAY) return ONE_WAY_COLOUR;
     if (stage.bodies[index].inverseMass == 0) return FIXED_COLOUR;
     return dimmed(paletteColour(index), isAsleep(index) ? 0.8 : 1);
 }
@@ -187,12 +197,13 @@ static void visitContacts(ContactVisitor *visit, void *user) {
 }
 
 static Census census(void) {
-    Census counted = {0, 0};
+    Census counted = {.hasPlayer = stage.playerBody != NULL};
     for (int i = 0; i < stage.count; i++) {
         counted.bodies += stage.bodies[i].inverseMass > 0;
         counted.asleep += isAsleep(i);
+        counted.pickups += stage.bodies[i].flags & KL_SENSOR && stage.models[i].count > 0;
     }
     return counted;
 }
 
-const World KL(world) = {loadScene, unload, step, drive, grab, drag, release, tether, draw, visitContacts, census};
+const World KL(world) = {loadScene, unload, step, drive, play, grab, drag, release, tether, draw, visitContacts, census};

@@ -5,11 +5,18 @@
 #include "camera.h"
 
 #define STEPS_A_SECOND 60
-#define SCENES_A_WORLD 7
+#define SCENES_A_WORLD 8
 
 typedef struct {
     int bodies, asleep;
+    int hasPlayer, pickups;
 } Census;
+
+/* The keys that are held. The arrows are each from -1 to 1. */
+typedef struct {
+    float up, right;
+    int jumps, drops;
+} Pad;
 
 typedef void ContactVisitor(Vector point, Vector normal, void *user);
 
@@ -20,6 +27,8 @@ typedef struct {
     void (*step)(void);
     /* Works the controls of the car, if there is one. Each is from -1 to 1: forward, and to the left. */
     void (*drive)(float throttle, float steering);
+    /* Moves the player, if there is one, and the camera with it. Call it after each step. */
+    void (*play)(Pad pad, Camera *camera);
 
     /* Takes hold of the body on a ray, if there is one; leads it toward another ray; lets it fly on. */
     int (*grab)(Ray ray);
