@@ -23,6 +23,13 @@ impl<D: Dimension> Bvh<D> {
         self.overlapping_within(aabb, |_| true, visit)
     }
 
+    /// Whether `test` accepts any leaf that meets `aabb`. It is out of line, like [`Self::cast_dyn`].
+    #[inline(never)]
+    pub fn any_overlapping(&self, aabb: &Aabb<D>, test: &mut dyn FnMut(u32) -> bool) -> bool {
+        self.overlapping(aabb, |leaf| if test(leaf) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            .is_break()
+    }
+
     /// [`Self::overlapping`], within the nodes whose index `enters` accepts. See [`Self::summarise`].
     #[inline]
     pub fn overlapping_within<B>(
@@ -65,10 +72,16 @@ impl<D: Dimension> Bvh<D> {
         self.cast_where(aabb, direction, limit, |_, _| true, visit);
     }
 
-    /// [`Self::cast`] that visits every leaf in the path. It is out of line, for callers that are seldom hot.
+    /// [`Self::cast`] out of line, for a visitor that costs much more than its call.
+    #[inline(never)]
+    pub fn cast_dyn(&self, aabb: &Aabb<D>, direction: D::Vector, limit: f32, visit: &mut dyn FnMut(u32, f32) -> f32) {
+        self.cast(aabb, direction, limit, visit);
+    }
+
+    /// [`Self::cast_dyn`] that visits every leaf in the path.
     #[inline(never)]
     pub fn cast_all(&self, aabb: &Aabb<D>, direction: D::Vector, limit: f32, visit: &mut dyn FnMut(u32)) {
-        self.cast(aabb, direction, limit, |leaf, limit| {
+        self.cast_dyn(aabb, direction, limit, &mut |leaf, limit| {
             visit(leaf);
             limit
         });

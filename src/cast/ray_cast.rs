@@ -94,7 +94,7 @@ fn to_outer_frame<D: Dimension>(hit: Hit<D>, pose: &Pose<D>, ray: &Ray<D>) -> Hi
 #[inline(never)]
 fn compound<D: Dimension>(compound: &Compound<D>, path: &Ray<D>) -> Option<Hit<D>> {
     let mut first = None;
-    compound.bvh().cast(&Aabb::point(path.origin), path.direction, path.limit, |child, limit| {
+    compound.bvh().cast_dyn(&Aabb::point(path.origin), path.direction, path.limit, &mut |child, limit| {
         let (shape, place) = compound.child(child);
         let Some(hit) = ray(&shape, place, &Ray { limit, ..*path }) else { return limit };
         first = Some(Hit { child, ..hit });

@@ -183,7 +183,7 @@ fn children<D: NarrowPhase>(
         let motion = motion_of(Pose { position: branch.centre(), rotation: D::Rotation::IDENTITY });
         let SweptAabb { aabb, velocity } = SweptAabb::new((&bounds, &motion), first, range.lasting(duration));
         let mut meets = false;
-        tree.cast(&aabb, velocity, duration, |_, _| {
+        tree.cast_dyn(&aabb, velocity, duration, &mut |_, _| {
             meets = true;
             -1.0
         });

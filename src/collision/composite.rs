@@ -1,11 +1,11 @@
 //! Contacts and distances of pairs that hold a mesh or a compound: the pair is taken apart into convex pieces.
 
-use core::ops::ControlFlow::{Break, Continue};
+use core::ops::ControlFlow::Continue;
 
 use arrayvec::ArrayVec;
 
 use super::mesh::{self, LocalConvex, SAME_NORMAL, flush_tolerance};
-use super::{Convex, Manifold, NarrowPhase, Separation, collide_convex, distance_convex};
+use super::{Convex, Manifold, NarrowPhase, Separation, collide_convex, distance_pieces};
 use crate::math::{Aabb, Dimension, Pose, Rotation, Vector, max, min};
 use crate::shape::{Compound, ROUNDING, Shape};
 
@@ -193,7 +193,7 @@ pub fn distance<D: NarrowPhase>(first: Posed<D>, second: Posed<D>, limit: f32) -
                 Separation { normal: frame.rotation.rotate(least.normal), first, second, ..least }
             })
         }
-        _ => distance_convex(&Convex::of(first.0)?, first.1, &Convex::of(second.0)?, second.1, max(limit, 0.0)),
+        _ => distance_pieces(&Convex::of(first.0)?, first.1, &Convex::of(second.0)?, second.1, max(limit, 0.0)),
     }
 }
 
@@ -203,16 +203,13 @@ pub fn intersects<D: NarrowPhase>(first: Posed<D>, second: Posed<D>) -> bool {
         return intersects(second, first);
     }
     let aabb = || aabb_within(first, second.1, second.0.bounding_radius());
-    let stop_if = |touches: bool| if touches { Break(()) } else { Continue(()) };
     match second.0 {
         Shape::Compound(compound) => {
             let test = |(child, place): (Shape<D>, &Pose<D>)| intersects(first, (&child, &(*second.1 * *place)));
-            compound.bvh().overlapping(&aabb(), |index| stop_if(test(compound.child(index)))).is_break()
+            compound.bvh().any_overlapping(&aabb(), &mut |index| test(compound.child(index)))
         }
         Shape::Mesh(mesh) => LocalConvex::new(first.0, &first.1.relative_to(second.1), mesh).is_some_and(|local| {
-            mesh.bvh()
-                .overlapping(&aabb(), |index| stop_if(mesh::triangle_distance(&local, index, 0.0).is_some()))
-                .is_break()
+            mesh.bvh().any_overlapping(&aabb(), &mut |index| mesh::triangle_distance(&local, index, 0.0).is_some())
         }),
         _ => {
             let mut touches = false;

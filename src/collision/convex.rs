@@ -153,6 +153,18 @@ pub fn distance_convex<D: NarrowPhase>(
     Some(Separation { distance: 0.0 - point.depth, normal, first: point.first, second: point.second, child, triangle })
 }
 
+/// [`distance_convex`] out of line, for a caller that searches among many pieces.
+#[inline(never)]
+pub fn distance_pieces<D: NarrowPhase>(
+    first: &Convex<D>,
+    first_pose: &Pose<D>,
+    second: &Convex<D>,
+    second_pose: &Pose<D>,
+    limit: f32,
+) -> Option<Separation<D>> {
+    distance_convex(first, first_pose, second, second_pose, limit)
+}
+
 /// The contact of two convex pieces that are tested again and again, as in a scene. It starts from where the last call
 /// for the pair ended, and leaves in `cache` where this one does.
 ///

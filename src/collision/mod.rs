@@ -29,7 +29,9 @@ pub use ball_box::{ball_box, ball_cuboid};
 pub use box_box::{BoxBox, Cuboid, MAX_BOX_POINTS};
 pub use collide::{collide, collide_speculative, distance, intersects};
 pub use composite::is_split_first;
-pub use convex::{NarrowPhase, PairCache, Separation, Wanted, collide_cached, collide_convex, distance_convex, touch};
+pub use convex::{
+    NarrowPhase, PairCache, Separation, Wanted, collide_cached, collide_convex, distance_convex, distance_pieces, touch,
+};
 pub use manifold::{Manifold, NO_PART, Point};
 pub use mesh::{ContactPlane, LocalConvex, LocalFace, SAME_NORMAL, contact_planes};
 pub use rect_rect::RectRect;

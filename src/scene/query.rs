@@ -1,7 +1,6 @@
 //! Ray casts, shape casts and overlap tests through the broad phase.
 
-use core::convert::Infallible;
-use core::ops::{ControlFlow, Range};
+use core::ops::Range;
 
 use super::Scene;
 use crate::cast::{self, Hit, Motion, Ray};
@@ -76,9 +75,9 @@ impl<D: Dynamics> Scene<D> {
         };
         let aabb = query.shape.aabb(&query.pose_from(D::Vector::ZERO));
         for tree in self.broad_phase.trees() {
-            let ControlFlow::Continue(()) = tree.0.overlapping::<Infallible>(&aabb, |leaf| {
+            tree.0.any_overlapping(&aabb, &mut |leaf| {
                 test(self.bodies.index(tree.slot(leaf)));
-                ControlFlow::Continue(())
+                false
             });
         }
         self.appended(bodies).for_each(test);
@@ -106,7 +105,7 @@ impl<D: Dynamics> Scene<D> {
         };
         let mut limit = path.limit;
         for tree in self.broad_phase.trees() {
-            tree.0.cast(aabb, path.direction, limit, |leaf, _| {
+            tree.0.cast_dyn(aabb, path.direction, limit, &mut |leaf, _| {
                 limit = min(test(self.bodies.index(tree.slot(leaf)), limit), limit);
                 limit
             });

@@ -83,10 +83,7 @@ fn walk<D: Dimension>(shape: &LocalConvex<D>, margin: f32, travel: D::Vector, mu
     };
     let aabb = shape.aabb().expanded(margin + shape.slack);
     if travel.length_squared() > margin * margin {
-        shape.mesh.bvh().cast(&aabb, travel, 1.0, |index, limit| {
-            add(index);
-            limit
-        });
+        shape.mesh.bvh().cast_all(&aabb, travel, 1.0, &mut add);
     } else {
         let _ = shape.mesh.bvh().overlapping::<()>(&aabb, |index| {
             add(index);

@@ -9,7 +9,7 @@ use super::candidates::Candidate;
 use super::edge::is_separated_by_edge;
 use super::face::LocalFace;
 use super::local::{LocalConvex, SUPPORT_ERROR};
-use crate::collision::{Convex, NO_PART, NarrowPhase, Separation, distance_convex};
+use crate::collision::{Convex, NO_PART, NarrowPhase, Separation, distance_pieces};
 use crate::math::{Dimension, Pose, Vector, max, min};
 use crate::shape::{MeshFace, ROUNDING};
 
@@ -33,7 +33,7 @@ pub fn distance<D: NarrowPhase>(shape: &LocalConvex<D>, limit: f32) -> Option<Se
 pub fn triangle_distance<D: NarrowPhase>(shape: &LocalConvex<D>, index: u32, limit: f32) -> Option<Separation<D>> {
     let triangle = shape.mesh.face(index).triangle.relative_to(shape.origin);
     let found =
-        distance_convex(&shape.convex, &shape.pose, &Convex::Triangle(&triangle.corners), &Pose::IDENTITY, limit)?;
+        distance_pieces(&shape.convex, &shape.pose, &Convex::Triangle(&triangle.corners), &Pose::IDENTITY, limit)?;
     Some(Separation { triangle: [NO_PART, index], ..found })
 }
 

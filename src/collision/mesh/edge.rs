@@ -6,7 +6,7 @@
 
 use super::candidates::Candidate;
 use super::local::LocalConvex;
-use crate::collision::{Convex, NarrowPhase, distance_convex};
+use crate::collision::{Convex, NarrowPhase, distance_pieces};
 use crate::math::{Dimension, Pose, Vec2, Vector, clamp};
 use crate::shape::Dihedral;
 use crate::simd::set_bits;
@@ -96,7 +96,7 @@ pub fn vertex_axis<D: NarrowPhase>(
 ) -> Option<Axis<D>> {
     let (on_mesh, point) = (candidate.face.corners.get(k), Convex::Ball { radius: 0.0 });
     let found =
-        distance_convex(&shape.convex, &shape.pose, &point, &Pose { position: on_mesh, ..Pose::IDENTITY }, margin)?;
+        distance_pieces(&shape.convex, &shape.pose, &point, &Pose { position: on_mesh, ..Pose::IDENTITY }, margin)?;
     let is_extreme = candidate.face.height_along(found.normal) - on_mesh.dot(found.normal) <= shape.slack;
     is_extreme.then_some(Axis { normal: found.normal, on_shape: found.first, on_mesh, depth: -found.distance })
 }

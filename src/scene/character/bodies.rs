@@ -2,8 +2,6 @@
 //!
 //! Pieces come in the order of their bodies' indices, so that the shape of the scene's trees does not show in a move.
 
-use core::ops::ControlFlow::Continue;
-
 use arrayvec::ArrayVec;
 
 use super::piece::{Contact, Form, OneWay, Piece, Triangle};
@@ -205,9 +203,9 @@ fn for_each_leaf<D: Dimension>(bvh: &Bvh<D>, aabb: &TripleAabb, travel: Triple, 
         return bvh.cast_all(&aabb.aabb(), travel.vector(), 1.0, visit);
     }
     if !bvh.is_empty() {
-        let _ = bvh.overlapping::<()>(&aabb.aabb(), |leaf| {
+        bvh.any_overlapping(&aabb.aabb(), &mut |leaf| {
             visit(leaf);
-            Continue(())
+            false
         });
     }
 }

@@ -1,7 +1,7 @@
 //! A convex shape of either dimension: the character's own, or a piece of a body.
 
 use crate::cast::{self, Ray};
-use crate::collision::{Convex, NarrowPhase, distance_convex};
+use crate::collision::{Convex, NarrowPhase, distance_pieces};
 use crate::math::{D2, D3, Dimension, Pose, Rotation, Triple, TripleAabb, Vec3, Vector};
 use crate::shape::{Shape, UP};
 
@@ -183,7 +183,7 @@ fn nearest<D: NarrowPhase>(
         None => (Convex::Triangle(&corners), &Pose::IDENTITY),
     };
     let pose = Pose { position: pose.position + offset.vector(), ..*pose };
-    let found = distance_convex(&Convex::of(shape)?, &pose, &other, other_pose, f32::INFINITY)?;
+    let found = distance_pieces(&Convex::of(shape)?, &pose, &other, other_pose, f32::INFINITY)?;
     (found.normal.is_valid() && found.second.is_valid()).then(|| Nearest {
         normal: Triple::new(found.normal),
         distance: found.distance,
