@@ -461,3 +461,46 @@ int klSceneSetJoints3D(KlScene3D *scene, const KlJoint3D *joints, int count);
 int klSceneSetJoints2D(KlScene2D *scene, const KlJoint2D *joints, int count);
 int klSceneJointStates3D(const KlScene3D *scene, KlJointState3D *states, int capacity);
 int klSceneJointStates2D(const KlScene2D *scene, KlJointState2D *states, int capacity);
+CONSTANT(KL_MAX_HULL_PLANES, 256)
+CONSTANT(KL_STARTED_INSIDE, 65536)
+CONSTANT(KL_MAX_CHARACTER_HITS, 16)
+int klHullFromPlanes3D(KlGeometry3D **out, const float *planes, int count);
+int klHullFromPlanes2D(KlGeometry2D **out, const float *planes, int count);
+int klSceneRayCastAll3D(const KlScene3D *scene, const void *bodies, int count, const float origin[3], const float direction[3], float maxT, const KlIgnore *ignore, KlHit3D *hits, int capacity);
+int klSceneRayCastAll2D(const KlScene2D *scene, const void *bodies, int count, const float origin[2], const float direction[2], float maxT, const KlIgnore *ignore, KlHit2D *hits, int capacity);
+MEMBER(KlCharacter3D, structSize, size_t, 0, 0)
+MEMBER(KlCharacter3D, shape, KlShape3D, 4, 8)
+MEMBER(KlCharacter3D, ignore, KlIgnore, 56, 64)
+MEMBER(KlCharacter3D, position, float[3], 84, 96)
+MEMBER(KlCharacter3D, velocity, float[3], 96, 108)
+MEMBER(KlCharacter3D, orientation, float[4], 108, 120)
+MEMBER(KlCharacter3D, up, float[3], 124, 136)
+MEMBER(KlCharacter3D, skin, float, 136, 148)
+MEMBER(KlCharacter3D, maxSlope, float, 140, 152)
+MEMBER(KlCharacter3D, stepHeight, float, 144, 156)
+MEMBER(KlCharacter3D, snapDistance, float, 148, 160)
+MEMBER(KlCharacter3D, grounded, int, 152, 164)
+MEMBER(KlCharacter3D, groundBody, int, 156, 168)
+MEMBER(KlCharacter3D, groundNormal, float[3], 160, 172)
+MEMBER(KlCharacter3D, groundVelocity, float[3], 172, 184)
+GROWING_STRUCT(KlCharacter3D, 188, 200)
+MEMBER(KlCharacter2D, structSize, size_t, 0, 0)
+MEMBER(KlCharacter2D, shape, KlShape2D, 4, 8)
+MEMBER(KlCharacter2D, ignore, KlIgnore, 40, 48)
+MEMBER(KlCharacter2D, position, float[2], 68, 80)
+MEMBER(KlCharacter2D, velocity, float[2], 76, 88)
+MEMBER(KlCharacter2D, orientation, float, 84, 96)
+MEMBER(KlCharacter2D, up, float[2], 88, 100)
+MEMBER(KlCharacter2D, skin, float, 96, 108)
+MEMBER(KlCharacter2D, maxSlope, float, 100, 112)
+MEMBER(KlCharacter2D, stepHeight, float, 104, 116)
+MEMBER(KlCharacter2D, snapDistance, float, 108, 120)
+MEMBER(KlCharacter2D, grounded, int, 112, 124)
+MEMBER(KlCharacter2D, groundBody, int, 116, 128)
+MEMBER(KlCharacter2D, groundNormal, float[2], 120, 132)
+MEMBER(KlCharacter2D, groundVelocity, float[2], 128, 140)
+GROWING_STRUCT(KlCharacter2D, 140, 152)
+int klCharacterInit3D(KlCharacter3D *character, size_t structSize, const KlShape3D *shape, float unitsPerMeter);
+int klCharacterInit2D(KlCharacter2D *character, size_t structSize, const KlShape2D *shape, float unitsPerMeter);
+int klMoveCharacter3D(const KlScene3D *scene, const void *bodies, int count, KlCharacter3D *character, float dt, KlHit3D *hits, int capacity);
+int klMoveCharacter2D(const KlScene2D *scene, const void *bodies, int count, KlCharacter2D *character, float dt, KlHit2D *hits, int capacity);

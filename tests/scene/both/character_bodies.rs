@@ -74,7 +74,8 @@ fn characters_that_walk_at_each_other_stop_a_skin_apart() {
         world.watch(2.0, |world| {
             for (k, walker) in pair.iter_mut().enumerate() {
                 walker.move_among(world.parts(), walker.steered(X * [3.0, -3.0][k]));
-                world[own[k]].position = walker.character.position;
+                (world[own[k]].position, world[own[k]].velocity) =
+                    (walker.character.position, walker.character.velocity);
                 assert!(walker.is_grounded() && gap(&world[own[0]], &world[own[1]]) > 0.5 * SKIN);
             }
         });
