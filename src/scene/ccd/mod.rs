@@ -173,7 +173,10 @@ impl<D: Dynamics> Ccd<D> {
         let (body, tag) = (scene.bodies.rigid(slot), scene.bodies.tag(slot));
         let (error, thickness) = (contact_error(body, displacement), body.transform.thickness);
         let strays = error > SAFE_MOTION * thickness || self.struck[place];
-        if tag.role != Role::Awake || tag.sensor || !(strays || swept) {
+        // A mesh's contacts leave out a ridge that only a turn brings near.
+        let tips = min(swing(body, displacement), displacement.linear.length()) > SAFE_MOTION * thickness
+            && scene.solver.has_contact(place);
+        if tag.role != Role::Awake || tag.sensor || !(strays || swept || tips) {
             return Ok(None);
         }
         // One that runs along a curve would cut its corners, and one that a flipper strikes would leave too early.
@@ -193,9 +196,14 @@ impl<D: Dynamics> Ccd<D> {
 
 /// An estimate of how far a displacement takes a body's surface from where its contacts allow for.
 fn contact_error<D: Dynamics>(body: &RigidBody<D>, displacement: &Velocity<D>) -> f32 {
-    let Transform { primitive, travel, swing: foreseen_swing, reach, .. } = &body.transform;
+    let Transform { travel, swing: foreseen_swing, .. } = &body.transform;
     let nearest = *travel * clamp(displacement.linear.dot(*travel).div_or_zero(travel.dot(*travel)), 0.0, 1.0);
-    let swing = min(D::swing(displacement.angular, primitive, *reach), 2.0 * body.mass.max_swing);
+    let swing = swing(body, displacement);
     let nonlinear = swing * min(displacement.angular.length() / NONLINEAR_TURN, 1.0);
     (displacement.linear - nearest).length() + max(swing - foreseen_swing, nonlinear)
+}
+
+/// How far the turn of a displacement moves a body's surface.
+fn swing<D: Dynamics>(body: &RigidBody<D>, displacement: &Velocity<D>) -> f32 {
+    min(D::swing(displacement.angular, &body.transform.primitive, body.transform.reach), 2.0 * body.mass.max_swing)
 }

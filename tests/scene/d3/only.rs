@@ -165,3 +165,18 @@ fn discs_and_cones_fall_asleep_on_the_surface_of_rough_ground() {
         assert!(gap(&world[0], &world[body]) > -0.007, "round {round}");
     }
 }
+
+/// One end is down and the other is in the air, so the ridge under its middle is not yet the nearest point of anything.
+#[test]
+fn plate_that_slaps_down_across_a_low_ridge_stays_above_it() {
+    let rim =
+        [[3.04, -0.26, -0.37], [2.67, -1.12, -3.41], [-0.37, -0.83, -3.04], [-3.04, -0.26, 0.37]].map(DVec3::from);
+    let mut world = World::falling(1.0).with(|settings| settings.angularDamping = 1.0);
+    let faces: Vec<_> = rim.windows(2).map(|pair| [DVec3::ZERO, pair[0], pair[1]]).collect();
+    let _hill = add_mesh(&mut world, &faces);
+    let plate = world.block(DVec3::new(0.2, 0.02, 0.49), DVec3::new(0.0905, -0.052, -0.269));
+    world[plate].orientation = [-0.7399, 0.1239, 0.6576, -0.0684];
+    set_spin(&mut world[plate], DVec3::new(-4.22, -0.19, 4.59));
+    world.launch(plate, DVec3::new(0.38, -2.71, 0.34));
+    world.watch(0.5, |world| assert!(world.at(plate).y > -0.12 && gap(&world[plate], &world[0]) > -0.015));
+}
