@@ -84,7 +84,11 @@ impl<D: Dynamics> JointSolver<D> {
         self.impulses.resize(count, Record::zero())?;
         let slot = |index: u32| awake[index as usize - SolverIndex::FIRST] as usize;
         self.schedule.links.iter().for_each(|&index| self.links[index as usize] = Link::new(&bodies[slot(index)]));
+        // Room for all now, so that a later step with more tension or larger errors does not allocate.
         self.listed.clear();
+        self.listed.reserve(self.edges.len())?;
+        self.searches.reserve_total(count)?;
+        self.corrections.reserve_total(self.schedule.links.len())?;
         for edge in self.edges.iter().filter(|edge| edge.signature.rows() > 0) {
             let Joint { attachment, load, .. } = &self.joints[edge.joint as usize];
             let tension = h * h * load.linear.length();
