@@ -11,8 +11,8 @@
 //! 3. Solve the [`normal`] constraints and the [`joints`], and integrate the positions.
 //! 4. Solve the normal constraints again, with [`rolling`] resistance and [`friction`], and then the joints.
 //!
-//! Overlap never enters the velocities. It is removed at the end of the step by [`position`] correction, so no contact
-//! can add kinetic energy. A game may ask for a [`spring`] in place of that.
+//! Overlap never enters the velocities. It is removed at the end of the step by [`position`] correction, which gives
+//! the bodies no speed. A game may ask for a [`spring`] in place of that.
 
 mod constraint;
 mod friction;

@@ -7,9 +7,10 @@
 //! - An impact's impulse is dropped as it stops growing, so a column lands dead. This is after the adaptive restart
 //!   of O'Donoghue and Candès (2015), taken contact by contact.
 //! - Each step, the force relaxes toward the sustained force. That makes the spring a standard linear solid, which
-//!   damps vibration and does not creep.
-//! - A step that is shorter than usual changes the force only in proportion, and one that is longer scales up only the
-//!   sustained force. So the impulse of a short step is never multiplied by a long one.
+//!   damps vibration and does not creep. Friction does likewise, or a tall wall would sway.
+//! - A step that is shorter than usual changes the force only in proportion, except that it drops an impact which it has
+//!   found to be over. One that is longer scales up only the sustained force. So the impulse of a short step is never
+//!   multiplied by a long one.
 
 use super::constraint::{Constraint, Motions, PointValues, flush};
 use super::parameters::Parameters;
@@ -110,7 +111,11 @@ impl<D: Dynamics, F: Lanes> Constraint<D, F> {
             *twist = flush(start.twist.numbers()[0] * kept + self.friction.twist_impulse.numbers()[0] * gain);
         }
         for k in 0..n {
-            let (force, sustained) = (start.normal[k] * kept + self.impulses[k] * gain, start.sustained[k]);
+            let (mut force, sustained) = (start.normal[k] * kept + self.impulses[k] * gain, start.sustained[k]);
+            if weight < 1.0 {
+                let load = sustained + self.mass * gain * parameters.impact_speed;
+                force = force.simd_min(load.simd_max(self.impulses[k] * parameters.inverse_load_time));
+            }
             let least_impact = self.points[k].effective_mass * gain * parameters.impact_speed;
             let rise = (force - sustained).simd_min(sustained * MAX_RISE + least_impact * parameters.substeps);
             next.sustained[k] = flush(sustained + rise * (SUSTAINED_RATE * weight));

@@ -39,6 +39,18 @@ fn tower_of_wooden_blocks_stands_and_sleeps() {
 }
 
 #[test]
+fn tall_wall_stops_swaying() {
+    const COURSES: u32 = 45;
+    let mut world = World::on_ground().awake();
+    for (course, place) in (0..COURSES).flat_map(|course| (0..COURSES - course).map(move |place| (course, place))) {
+        world.cube(X * (f64::from(place) - 0.5 * f64::from(COURSES - course)) + Y * (0.5 + f64::from(course)));
+    }
+    world.run(4.0);
+    // The cubes have unit mass, so this is the root mean square of their speeds.
+    world.watch(1.0, |world| near!((2.0 * world.energy() / world.bodies.len() as f64).sqrt(), 0.0, 0.01));
+}
+
+#[test]
 fn four_times_the_substeps_make_a_stack_sink_an_eighth_as_far_or_less() {
     let sinking = [4, 16, 64].map(|substeps| {
         let mut world = World::on_ground().awake().with(|settings| settings.substeps = substeps);
