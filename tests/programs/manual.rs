@@ -80,14 +80,22 @@ fn readme_shows_the_first_program_as_it_is() {
 }
 
 #[test]
-fn every_link_to_a_file_leads_to_one() {
+fn every_link_leads_to_its_file_and_heading() {
     for page in pages() {
         for link in read(&page).split("](").skip(1) {
-            let target = link.split([')', '#']).next().unwrap();
-            let exists = target.contains("://") || page.with_file_name(target).exists();
-            assert!(exists, "{} links to {target}", page.display());
+            let target = link.split(')').next().unwrap();
+            let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
+            let path = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let exists = || path.exists() && (anchor.is_empty() || read(&path).lines().any(|line| heads(line, anchor)));
+            assert!(target.contains("://") || exists(), "{} links to {target}", page.display());
         }
     }
+}
+
+/// Whether a line of Markdown is the heading that has this anchor.
+fn heads(line: &str, anchor: &str) -> bool {
+    let title = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    line.starts_with('#') && title.chars().filter(|&c| c.is_alphanumeric() || "-_".contains(c)).eq(anchor.chars())
 }
 
 #[test]
