@@ -77,8 +77,8 @@ fn race(dimensions: usize) -> Vec<f64> {
 
 fn main() {
     let times = [3, 2].map(race);
-    let title = format!("A pile, microseconds a step. kolari uses {}.", Width::chosen().name);
-    let table = Table::new(&title, &["The engine keeps", "3D", "over `KlBody`", "2D", "over `KlBody`"]);
+    let table =
+        Table::new("A pile, microseconds a step", &["The engine keeps", "3D", "over `KlBody`", "2D", "over `KlBody`"]);
     for (row, (name, _)) in forms().into_iter().enumerate() {
         let cells =
             |times: &Vec<f64>| [figure(1e6 * times[row]), format!("{:+.0}%", 100.0 * (times[row] / times[0] - 1.0))];

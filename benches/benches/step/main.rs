@@ -18,7 +18,6 @@ mod trial;
 use std::{env, fs};
 
 use contestant::contestants;
-use kolari_benches::library::Width;
 use kolari_benches::{Table, figure};
 use race::{Row, race};
 use scenes::{JOINT_SCENES, SCENES, Scene};
@@ -30,8 +29,7 @@ fn compare(dimensions: usize, scenes: &[Scene], with_peers: bool, with_gaps: boo
     let names: Vec<_> = contestants.iter().map(|contestant| contestant.name).collect();
     let (counted, and_gaps) = if with_gaps { ("Scene, joints", ", and the worst gap") } else { ("Scene, bodies", "") };
     let columns = [&[counted], &names[..], &["fastest peer / kolari", "At the end"], &names[..]].concat();
-    let width = Width::chosen().name;
-    let title = format!("{dimensions}D, microseconds a step: mean (worst){and_gaps}. kolari uses {width}.");
+    let title = format!("{dimensions}D, microseconds a step: mean (worst){and_gaps}.");
     let table = Table::new(&title, &columns);
 
     let mut rows = Vec::new();
