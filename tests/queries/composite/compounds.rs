@@ -35,7 +35,7 @@ fn partner(random: &mut Random, round: u64) -> (Thing, Vec<Thing>) {
 fn contacts_and_distance_are_those_of_the_children() {
     for mut random in Random::both() {
         let (mut touching, mut flush) = (0, 0);
-        for round in rounds(200) {
+        for round in rounds(300) {
             let ((compound, children), (other, pieces)) = (cluster(&mut random, 20), partner(&mut random, round));
             let (contacts, gap, mut least) = (compound.collide(&other, 0.1), compound.gap(&other), f64::MAX);
             for ((i, child), (j, piece)) in (0..).zip(&children).flat_map(|a| (0..).zip(&pieces).map(move |b| (a, b))) {
