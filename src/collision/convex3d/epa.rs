@@ -38,6 +38,17 @@ struct Facet {
     corners: [u8; 3],
 }
 
+impl Facet {
+    #[inline(always)]
+    fn height_of(&self, point: DVec3) -> f64 {
+        self.normal.dot(point) - self.distance
+    }
+
+    fn borders(&self, other: &Self) -> bool {
+        self.corners.iter().filter(|corner| other.corners.contains(corner)).count() >= 2
+    }
+}
+
 struct Polytope {
     vertices: ArrayVec<SupportPoint, MAX_VERTICES>,
     faces: ArrayVec<Facet, MAX_FACES>,
@@ -74,7 +85,7 @@ fn expand(pair: &MinkowskiDifference, simplex: &mut Simplex, guess: DVec3) -> Cl
         if overlap < least {
             (best, least) = (face.normal, overlap);
         }
-        if polytope.expand(vertex, COPLANAR * pair.rounding).is_none() {
+        if polytope.expand(vertex, pair.rounding).is_none() {
             break;
         }
     }
@@ -147,14 +158,18 @@ impl Polytope {
 
     /// Replaces the faces that `vertex` sees by a fan from it to their horizon. `None` when there is no more room.
     #[inline(always)]
-    fn expand(&mut self, vertex: SupportPoint, coplanar: f64) -> Option<()> {
+    fn expand(&mut self, vertex: SupportPoint, rounding: f64) -> Option<()> {
         let new = self.vertices.len() as u8;
         self.vertices.try_push(vertex).ok()?;
 
         let (mut seen, mut count) = ([0u8; MAX_FACES], 0);
         for (index, face) in self.faces.iter().enumerate() {
             seen[count % MAX_FACES] = index as u8;
-            count += usize::from(face.normal.dot(vertex.at) - face.distance > coplanar);
+            count += usize::from(face.height_of(vertex.at) > COPLANAR * rounding);
+        }
+        let is_clearly_seen = |index: u8| self.faces[usize::from(index)].height_of(vertex.at) > rounding;
+        if !seen[..count].iter().all(|&index| is_clearly_seen(index)) {
+            count = self.keep_connected(&mut seen[..count], &is_clearly_seen);
         }
         let mut removed = ArrayVec::<[u8; 3], MAX_FACES>::new();
         for &index in seen[..count].iter().rev() {
@@ -177,6 +192,21 @@ impl Polytope {
             }
         }
         Some(())
+    }
+
+    /// Keeps, in order, the seen faces that are joined to one that is clearly seen, and returns how many. Of several faces
+    /// that share a plane with the vertex, a far one may be seen by rounding, and a fan to its edges would be inside out.
+    #[cold]
+    fn keep_connected(&self, seen: &mut [u8], is_clearly_seen: &dyn Fn(u8) -> bool) -> usize {
+        let (face, mut is_kept) = (|index: u8| &self.faces[usize::from(index)], [false; MAX_FACES]);
+        while let Some(&next) = seen.iter().find(|&&index| {
+            let joins = |&other: &u8| is_kept[usize::from(other)] && face(other).borders(face(index));
+            !is_kept[usize::from(index)] && (is_clearly_seen(index) || seen.iter().any(joins))
+        }) {
+            is_kept[usize::from(next)] = true;
+        }
+        let kept = (0..).zip(is_kept).filter(|&(_, is_kept)| is_kept);
+        kept.zip(seen).map(|((index, _), place)| *place = index).count()
     }
 
     /// The least barycentric weight of the point where the ray along `direction` meets a face. Negative for a miss.

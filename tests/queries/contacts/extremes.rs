@@ -112,3 +112,24 @@ fn drums_of_a_thousand_sides_stack_on_four_points() {
     assert!((depth - 0.01).abs() < 1e-6 && points.len() == 4, "{depth} {points:?}");
     assert!((points.iter().sum::<DVec3>() / 4.0).distance(DVec3::Y) < 0.2, "{points:?}");
 }
+
+/// The ends of their Minkowski difference are flat only to within rounding.
+#[test]
+fn cylinders_a_hair_off_parallel_part_sideways() {
+    let cylinder = |radius, position: [f64; 3], turn| {
+        Solid::new(3, KL_CYLINDER, &[radius, 1.0]).at(position).turned(DQuat::from_array(turn))
+    };
+    let wide = cylinder(
+        1.0,
+        [-0.5000596642494202, 0.4999718964099884, 0.4999913275241852],
+        [1.3935207114888765e-5, -7.946146203976848e-6, 0.7071181058875768, -0.7070954561221804],
+    );
+    let narrow = cylinder(
+        0.5,
+        [0.9999412298202515, 8.416755008511245e-5, -0.4999295175075531],
+        [4.2116317435069666e-5, 1.4825672460690999e-5, 0.7070941441839088, 0.7071194165536969],
+    );
+    let (found, across) = (separation(&wide, &narrow), DVec3::new(0.0, 0.5, 1.0));
+    assert!((found.depth() - (1.5 - across.length())).abs() < 1e-3, "{found:?}");
+    assert!(found.normal.distance(across.normalize()) < 0.02, "{found:?}");
+}
