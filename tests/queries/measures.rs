@@ -40,7 +40,7 @@ fn mirrored(number: u32, base: u32) -> f64 {
 
 /// The mass of a solid at unit density, summed over Halton's evenly spread points in its bounds.
 fn integrate(solid: &Solid) -> (f64, DVec3, DMat3) {
-    const SAMPLES: u32 = 100_000;
+    const SAMPLES: u32 = 400_000;
     let [lower, upper] = bounds(solid);
     let samples = (0..SAMPLES).map(|i| lower + (upper - lower) * DVec3::from([2, 3, 5].map(|base| mirrored(i, base))));
     let within: Vec<DVec3> = samples.filter(|&point| solid.level(point) < 0.0).collect();
