@@ -1,6 +1,7 @@
 //! Finds the leaves that meet a box, lie in its path, or lie near it.
 
 use core::hint::select_unpredictable;
+use core::mem::MaybeUninit;
 use core::ops::ControlFlow;
 
 use glam::Vec4;
@@ -8,7 +9,7 @@ use glam::Vec4;
 use super::node::{Child, Node};
 use super::{Bvh, MAX_DEPTH};
 use crate::math::{Aabb, Dimension, Quad, Vector, min};
-use crate::simd::set_bits;
+use crate::simd::{Stack, set_bits};
 
 /// Each level leaves at most three children waiting, and the last four.
 const MAX_STACK: usize = 3 * MAX_DEPTH + 1;
@@ -42,11 +43,10 @@ impl<D: Dimension> Bvh<D> {
             lower: aabb.lower.component_max(D::Vector::splat(f32::MIN)),
             upper: aabb.upper.component_min(D::Vector::splat(f32::MAX)),
         };
-        let mut stack = [Child::ROOT; MAX_STACK];
-        let mut count = usize::from(!self.is_empty());
-        while count > 0 {
-            count -= 1;
-            let child = stack[count];
+        let mut storage = [const { MaybeUninit::uninit() }; MAX_STACK];
+        let mut stack = Stack::new(&mut storage);
+        stack.push_if(!self.is_empty(), Child::ROOT);
+        while let Some(child) = stack.pop() {
             if child.is_leaf() {
                 visit(child.id())?;
                 continue;
@@ -54,10 +54,9 @@ impl<D: Dimension> Bvh<D> {
             let node = &self.nodes[child.index()];
             let meeting = if enters(child.index()) { node.overlap_mask(&aabb) } else { 0 };
             for lane in (0..4).rev() {
-                stack[count] = node.children[lane];
                 let meets = meeting >> lane & 1 != 0;
                 Node::prefetch(&self.nodes, select_unpredictable(meets, node.children[lane], Child::ROOT));
-                count += usize::from(meets);
+                stack.push_if(meets, node.children[lane]);
             }
         }
         ControlFlow::Continue(())
@@ -141,12 +140,11 @@ impl<D: Dimension> Bvh<D> {
         score: impl Fn(&Node<D>, f32) -> (Vec4, u32),
         mut visit: impl FnMut(u32, f32) -> f32,
     ) {
-        let mut stack = [(0.0, Child::ROOT); MAX_STACK];
-        let mut count = usize::from(!self.is_empty());
+        let mut storage = [const { MaybeUninit::uninit() }; MAX_STACK];
+        let mut stack = Stack::new(&mut storage);
+        stack.push_if(!self.is_empty(), (0.0, Child::ROOT));
         limit = min(limit, f32::MAX);
-        'waiting: while count > 0 {
-            count -= 1;
-            let (least, mut child) = stack[count];
+        'waiting: while let Some((least, mut child)) = stack.pop() {
             if least > limit {
                 continue;
             }
@@ -157,18 +155,12 @@ impl<D: Dimension> Bvh<D> {
                 let within = within & node.lower[0].cmple(node.upper[0]).bitmask();
                 let mut found = set_bits(within).map(|lane| (scores.as_ref()[lane % 4], node.children[lane % 4]));
                 let Some(mut best) = found.next() else { continue 'waiting };
-                let floor = count;
+                let floor = stack.height();
                 for other in found {
                     let worse;
                     (best, worse) = select_unpredictable(other.0 < best.0, (other, best), (best, other));
                     Node::prefetch(&self.nodes, worse.1);
-                    let mut place = count;
-                    while place > floor && stack[place - 1].0 < worse.0 {
-                        stack[place] = stack[place - 1];
-                        place -= 1;
-                    }
-                    stack[place] = worse;
-                    count += 1;
+                    stack.push_sorted(worse, floor, |waiting| waiting.0 < worse.0);
                 }
                 child = best.1;
             }

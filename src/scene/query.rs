@@ -2,12 +2,17 @@
 
 use core::ops::Range;
 
+use arrayvec::ArrayVec;
+
 use super::Scene;
 use crate::cast::{self, Hit, Motion, Ray};
 use crate::collision::intersects;
 use crate::dynamics::Dynamics;
 use crate::math::{Aabb, Dimension, Vector, min};
 use crate::shape::PlacedShape;
+
+/// An overlap test takes bodies so many at a time, so that they have arrived from memory by then.
+const OVERLAP_BATCH: usize = 16;
 
 /// Lends a query the engine's bodies as they are now.
 pub trait Colliders<D: Dimension> {
@@ -16,6 +21,9 @@ pub trait Colliders<D: Dimension> {
 
     /// A body's shape, unless it is gone or ignored, or has no valid shape and pose.
     fn get(&self, index: u32) -> Option<PlacedShape<'_, D>>;
+
+    /// Hints that [`Self::get`] is about to be called for a body.
+    fn prefetch(&self, index: u32);
 
     /// The y axis of a body that [`Self::get`] gives, if it is a one-way body.
     fn one_way_axis(&self, index: u32) -> Option<D::Vector>;
@@ -74,13 +82,19 @@ impl<D: Dynamics> Scene<D> {
             }
         };
         let aabb = query.shape.aabb(&query.pose_from(D::Vector::ZERO));
+        let mut batch = ArrayVec::<u32, OVERLAP_BATCH>::new();
         for tree in self.broad_phase.trees() {
             tree.0.any_overlapping(&aabb, &mut |leaf| {
-                test(self.bodies.index(tree.slot(leaf)));
+                if batch.is_full() {
+                    batch.drain(..).for_each(&mut test);
+                }
+                let index = self.bodies.index(tree.slot(leaf));
+                bodies.prefetch(index);
+                batch.push(index);
                 false
             });
         }
-        self.appended(bodies).for_each(test);
+        batch.iter().copied().chain(self.appended(bodies)).for_each(test);
     }
 
     /// The earliest of the hits that `cast` finds, relative to the path's origin, on what `aabb` meets on that path.

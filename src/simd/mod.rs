@@ -17,6 +17,7 @@ mod portable;
 mod prefetch;
 mod record;
 mod scalar;
+mod stack;
 #[cfg(test)]
 mod tests;
 
@@ -32,6 +33,7 @@ pub use plain::on_plain_lanes;
 pub use prefetch::{Lookahead, prefetch, prefetch_all};
 pub(crate) use record::record;
 pub use record::{Arena, Record, floats, floats_mut, select};
+pub use stack::Stack;
 
 /// The most lanes that any CPU gives.
 pub const MAX_LANES: usize = 16;

@@ -8,6 +8,7 @@ use crate::error::{Error, Result, require};
 use crate::math::Rotation;
 use crate::scene::Colliders;
 use crate::shape::{PlacedShape, UP};
+use crate::simd::prefetch_all;
 
 /// The bodies as they are now, less those that a query ignores.
 pub struct Filtered<'a, D> {
@@ -39,6 +40,12 @@ impl<D: Abi> Colliders<D> for Filtered<'_, D> {
         is_wanted.then(|| {
             unsafe { placed_shape(body.shape(), body.get(Member::Position), body.get(Member::Orientation)) }.ok()
         })?
+    }
+
+    fn prefetch(&self, index: u32) {
+        if (index as usize) < self.array.len() {
+            prefetch_all(self.array.address(index as usize).cast::<D::Body>());
+        }
     }
 
     fn ignores_inside(&self) -> bool {

@@ -57,7 +57,7 @@ pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut
             pending.insert(place, Pending { choice: plane, alone: ContactPlane { extent: Extent::OnePoint, ..alone } });
         }
     });
-    for Pending { choice, alone } in pending {
+    for &Pending { choice, alone } in &pending {
         let on_mesh = alone.point + alone.normal * alone.depth;
         let cuts_off = |plane: &ContactPlane<D>| {
             let is_much_shorter =
