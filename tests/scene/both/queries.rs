@@ -143,6 +143,22 @@ fn overlap_finds_the_bodies_of_brute_force() {
 }
 
 #[test]
+fn overlap_finds_each_of_a_crowd_once() {
+    let mut world = World::weightless();
+    for count in 1..=50 {
+        world.ball(0.25, X * f64::from(count));
+        update(&mut world);
+        let ((scene, bodies, _), probe) = (world.parts(), body(&shape(KL_SPHERE, X * 60.0), 0.0));
+        let p = probe.position.as_ptr();
+        let mut found = listed(|out, capacity| unsafe {
+            klSceneOverlap(scene, bodies, count, &probe.shape, p, turn(&probe), ptr::null(), out, capacity)
+        });
+        found.sort();
+        assert_eq!(found, (0..count).collect::<Vec<_>>());
+    }
+}
+
+#[test]
 fn queries_do_not_show_in_later_steps() {
     let [mut asked, mut spared] = [0; 2].map(|_| {
         let mut world = World::falling(1.0);
