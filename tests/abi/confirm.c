@@ -6,8 +6,7 @@
 
 #define BYTES(on32, on64) (sizeof(void *) == 4 ? on32 : on64)
 
-/* The extension is that of comparing floats. */
-/* Clang compares floats in an assertion only behind this built-in. */
+/* The extension is that of comparing floats, which Clang does only behind the built-in. */
 #define CONSTANT(name, value) __extension__ _Static_assert(__builtin_constant_p(name) ? name == value : 0, #name);
 #define STRUCT(name, on32, on64) _Static_assert(sizeof(name) == BYTES(on32, on64), #name);
 #define GROWING_STRUCT(name, on32, on64) _Static_assert(sizeof(name) >= BYTES(on32, on64), #name);

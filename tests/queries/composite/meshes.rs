@@ -141,8 +141,10 @@ fn a_sweep_stops_where_the_distance_first_runs_out() {
             let hit = shape.sweep(own, &mesh, ground).unwrap();
             assert!(gap(hit.t).distance.abs() < 1e-4 && !hit.inside && hit.triangle >= 0, "{hit:?}");
             assert!((0..20).all(|k| gap(hit.t * f64::from(k) / 20.0).distance > -1e-4));
-            // Much sooner than this, another part of the shape may be the nearest.
             assert!(hit.normal.dot(gap(hit.t - 1e-4).normal) > 0.95, "{hit:?}");
+            // So it is earlier too, unless a far part of the shape is then the nearest.
+            let earlier = gap(hit.t - 1e-3);
+            assert!(hit.normal.dot(earlier.normal) > 0.95 || earlier.first.distance(gap(hit.t).first) > 0.5, "{hit:?}");
             let flipped = mesh.sweep(ground, &shape, own).unwrap();
             assert!(flipped.t == hit.t && flipped.normal == -hit.normal && flipped.triangle == hit.triangle);
         }
