@@ -33,6 +33,7 @@ pub enum Error {
     /// The allocator cannot change while memory from it is in use.
     InUse,
     /// The library caught a fault of its own.
+    #[cfg_attr(not(feature = "std"), allow(dead_code))] // Without `std`, a panic aborts.
     Internal,
 }
 

@@ -3,9 +3,12 @@
 //! The product is the C interface in [`ffi`]. The other modules are its safe core. Each uses only
 //! those listed before it.
 
+#![cfg_attr(not(feature = "std"), no_std)]
 #![deny(unsafe_code)]
 
 mod error;
+
+mod lock;
 
 mod memory;
 

@@ -8,7 +8,7 @@ use glam::Vec4;
 
 use super::node::{Child, Node};
 use super::{Bvh, MAX_DEPTH};
-use crate::math::{Aabb, Dimension, Quad, Vector, min};
+use crate::math::{Aabb, Dimension, Quad, Vector, min, sqrt};
 use crate::simd::{Stack, set_bits};
 
 /// Each level leaves at most three children waiting, and the last four.
@@ -126,7 +126,7 @@ impl<D: Dimension> Bvh<D> {
             let gap =
                 |k: usize| (node.lower[k] - aabb.upper[k]).simd_max(aabb.lower[k] - node.upper[k]).simd_max(Vec4::ZERO);
             let squared = (0..D::AXES).fold(Vec4::ZERO, |sum, k| sum + gap(k) * gap(k));
-            let distance = squared.map(f32::sqrt) * ROUNDED_DOWN;
+            let distance = squared.map(sqrt) * ROUNDED_DOWN;
             (distance, distance.cmple(Vec4::splat(limit)).bitmask())
         };
         self.best_first(limit, distance, visit);

@@ -5,7 +5,7 @@ use core::f64::consts::{PI, TAU};
 use glam::DVec3;
 
 use crate::collision::Convex;
-use crate::math::{Dimension, Pose, Rotation, Vector, max};
+use crate::math::{Dimension, Pose, Rotation, Vector, max, sqrt};
 use crate::shape::{Shape, UP};
 
 /// A spin is about a shape's own axis if it strays by less than this angle, which is the rounding of a rotation.
@@ -28,7 +28,7 @@ impl<D: Dimension> Motion<D> {
     /// The angular speed.
     #[inline(always)]
     pub(super) fn spin_rate(&self) -> f32 {
-        D::angular_dot(self.spin, self.spin).sqrt()
+        sqrt(D::angular_dot(self.spin, self.spin))
     }
 
     /// The shape's pose at time `t`, as seen from where `position` is then.
@@ -90,13 +90,13 @@ impl<'a, D: Dimension> MovingConvex<'a, D> {
         let reach = match *convex {
             Convex::Ball { .. } => 0.0,
             Convex::Capsule { half_height, .. } => half_height.into(),
-            Convex::Box { half } => half.dot_f64(half).sqrt(),
+            Convex::Box { half } => sqrt(half.dot_f64(half)),
             Convex::Cylinder { radius, half_height } | Convex::Cone { radius, half_height } => {
                 DVec3::new(radius.into(), half_height.into(), 0.0).length()
             }
             Convex::Plane => f64::INFINITY,
             Convex::Hull(hull) => hull.bounding_radius().into(),
-            Convex::Triangle(corners) => (0..D::AXES).map(|k| corners[k].dot_f64(corners[k])).fold(0.0, max).sqrt(),
+            Convex::Triangle(corners) => sqrt((0..D::AXES).map(|k| corners[k].dot_f64(corners[k])).fold(0.0, max)),
         };
         let (spin, convex_radius) = (D::angular_to_dvec3(motion.spin), convex.convex_radius().into());
         let mut piece = Self { convex, motion, spin, convex_radius, reach };

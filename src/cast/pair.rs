@@ -10,7 +10,7 @@ use glam::DVec3;
 use super::Hit;
 use super::motion::MovingConvex;
 use crate::collision::{NarrowPhase, distance_convex};
-use crate::math::{Dimension, MAX_MAGNITUDE, Pose, Rotation, Vector, max, min};
+use crate::math::{Dimension, MAX_MAGNITUDE, Pose, Rotation, Vector, max, min, sqrt};
 
 /// Gaps under this share of the lengths that went into them are rounding: some eight units in the last place.
 pub const TOUCHING: f64 = 1e-6;
@@ -253,14 +253,14 @@ pub fn sphere_overlap_times(apart: DVec3, velocity: DVec3, reach: f64, limit: f6
     if discriminant < 0.0 {
         return None;
     }
-    let (closing, root, scale) = (-apart.dot(velocity), discriminant.sqrt(), 1.0 / speed_squared);
+    let (closing, root, scale) = (-apart.dot(velocity), sqrt(discriminant), 1.0 / speed_squared);
     let [first, last] = [max((closing - root) * scale, 0.0), min((closing + root) * scale, limit)];
     (first <= last).then_some([first, last])
 }
 
 /// When `height + rising * t - acceleration * t² / 2` first falls to zero. Infinite if it never does.
 fn time_to_fall(height: f64, rising: f64, acceleration: f64) -> f64 {
-    let root = (rising * rising + 2.0 * acceleration * height).sqrt();
+    let root = sqrt(rising * rising + 2.0 * acceleration * height);
     if rising < 0.0 {
         2.0 * height / (root - rising)
     } else if acceleration > 0.0 {

@@ -7,7 +7,7 @@
 use glam::DVec3;
 
 use super::ray::{Entry, Ray};
-use crate::math::{Dimension, Vector, clamp, max, min};
+use crate::math::{Dimension, Vector, clamp, max, min, sqrt};
 
 /// A ray in double precision. In 2D, z is zero.
 #[derive(Clone, Copy)]
@@ -73,7 +73,7 @@ impl Interval {
         if speed_squared == 0.0 {
             return (offset.length_squared() <= radius * radius).then_some(Self { enter: f64::MIN, leave: f64::MAX });
         }
-        let (root, scale) = (discriminant.sqrt(), 1.0 / speed_squared);
+        let (root, scale) = (sqrt(discriminant), 1.0 / speed_squared);
         Some(Self { enter: (-parting - root) * scale, leave: (-parting + root) * scale })
     }
 }
@@ -136,7 +136,7 @@ pub fn cone<D: Dimension>(radius: f32, half_height: f32, ray: &Ray<D>) -> Option
     }
     let m = start.cross(direction);
     let discriminant = form.x * (-form.y * (m.x * m.x + m.z * m.z) - form.x * m.y * m.y);
-    let closing = max(discriminant, 0.0).sqrt() - b;
+    let closing = sqrt(max(discriminant, 0.0)) - b;
     let t = span.enter + c / closing;
     let meets = (discriminant >= 0.0 || a < 0.0) && closing > 0.0 && t <= span.leave;
     meets.then(|| {

@@ -9,7 +9,7 @@ use super::swept_aabb::{Moving, SweptAabb, max_arm};
 use super::time_of_impact::time_of_impact;
 use super::{linear, sweep_mesh};
 use crate::collision::{Convex, NO_PART, NarrowPhase, collide, is_split_first};
-use crate::math::{Aabb, Dimension, Pose, Rotation, Vector, clamp, min};
+use crate::math::{Aabb, Dimension, Pose, Rotation, Vector, clamp, min, sqrt};
 use crate::shape::{Compound, Shape};
 
 /// Convex shapes that overlap by less than this share of the smaller's size only touch: some hundred roundings.
@@ -132,7 +132,7 @@ fn in_slices<D: NarrowPhase>(first: Moving<D>, second: Moving<D>, limit: f32) ->
     let larger = if arms[0] < arms[1] { second.1 } else { first.1 };
     let arm = min(arms[0], arms[1]) + (arms[0] - arms[1]).abs() * (larger.spin_rate() / rate);
     // A point strays from its chord by a quarter of the size in this time.
-    let step = clamp((2.0 * size / arm).sqrt(), SLICE_ANGLES[0], SLICE_ANGLES[1]) / rate;
+    let step = clamp(sqrt(2.0 * size / arm), SLICE_ANGLES[0], SLICE_ANGLES[1]) / rate;
     if arm <= LONG_ARM * size || step >= limit {
         return any_pair(first, second, whole);
     }

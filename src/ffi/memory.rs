@@ -2,13 +2,13 @@
 
 use core::alloc::Layout;
 use core::ptr::{self, NonNull};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use allocator_api2::alloc::{AllocError, Allocator};
 use libc::{c_int, c_void};
 
 use super::entry::answer;
 use crate::error::{Error, require};
+use crate::lock::Mutex;
 use crate::memory::Host;
 
 /// Returns size bytes, or null when there are none. Any alignment will do, so it can simply call malloc.
@@ -28,10 +28,6 @@ struct Heap {
 
 static HEAP: Mutex<Heap> = Mutex::new(Heap { allocate: None, free: None, user: 0, blocks_in_use: 0 });
 
-fn heap() -> MutexGuard<'static, Heap> {
-    HEAP.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Takes all of the library's memory from these two functions; two nulls mean malloc and free, the default. They are
 /// called by whichever thread is creating, using or destroying a scene or geometry.
 ///
@@ -40,7 +36,7 @@ fn heap() -> MutexGuard<'static, Heap> {
 pub unsafe extern "C" fn klSetAllocator(allocate: KlAllocate, release: KlFree, user: *mut c_void) -> c_int {
     answer(|| {
         require(allocate.is_some() == release.is_some(), Error::Null)?;
-        let mut heap = heap();
+        let mut heap = HEAP.lock();
         require(heap.blocks_in_use == 0, Error::InUse)?;
         *heap = Heap { allocate, free: release, user: user.expose_provenance(), blocks_in_use: 0 };
         Ok(0)
@@ -57,7 +53,7 @@ unsafe impl Allocator for Host {
         let align = u8::try_from(layout.align()).map_err(|_| AllocError)?;
         let size = layout.size() + layout.align();
         let Heap { allocate, user, .. } = {
-            let mut heap = heap();
+            let mut heap = HEAP.lock();
             heap.blocks_in_use += 1;
             *heap
         };
@@ -68,7 +64,7 @@ unsafe impl Allocator for Host {
             None => unsafe { libc::malloc(size) },
         };
         let Some(block) = NonNull::new(block.cast::<u8>()) else {
-            heap().blocks_in_use -= 1;
+            HEAP.lock().blocks_in_use -= 1;
             return Err(AllocError);
         };
         let skipped = align - (block.expose_provenance().get() % layout.align()) as u8;
@@ -86,7 +82,7 @@ unsafe impl Allocator for Host {
         let data = ptr::with_exposed_provenance_mut::<u8>(data.addr().get());
         // SAFETY: `allocate` wrote the distance to the start of the block in the byte before the data.
         let block = unsafe { data.sub(data.sub(1).read().into()) }.cast();
-        let Heap { free, user, .. } = *heap();
+        let Heap { free, user, .. } = *HEAP.lock();
         match free {
             // SAFETY: The block came from the host's allocator with this size, and is freed once.
             Some(free) => unsafe {
@@ -95,6 +91,6 @@ unsafe impl Allocator for Host {
             // SAFETY: The block came from `malloc`, and is freed once.
             None => unsafe { libc::free(block) },
         }
-        heap().blocks_in_use -= 1;
+        HEAP.lock().blocks_in_use -= 1;
     }
 }

@@ -16,6 +16,8 @@ mod geometry;
 mod legacy;
 mod memory;
 mod pointer;
+#[cfg(not(feature = "std"))]
+mod runtime;
 mod scene;
 mod shape;
 mod status;

@@ -2,13 +2,13 @@
 
 use core::ffi::CStr;
 use core::ptr;
-use std::sync::{Mutex, PoisonError};
 
 use libc::{c_char, c_int, c_void};
 
 use super::codes::*;
 use super::entry::enter;
 use crate::error::Error;
+use crate::lock::Mutex;
 
 /// Hears of bad input to a routine of kolari_legacy.h, on the thread that called it. routine is its name.
 pub type KlErrorCallback = Option<unsafe extern "C" fn(routine: *const c_char, error: c_int, user: *mut c_void)>;
@@ -19,7 +19,7 @@ static LISTENER: Mutex<(KlErrorCallback, usize)> = Mutex::new((None, 0));
 /// Tells the callback, if there is one. No lock is held meanwhile, so it may call the library.
 #[cold]
 pub(super) fn report(routine: &CStr, error: Error) {
-    let (callback, user) = *LISTENER.lock().unwrap_or_else(PoisonError::into_inner);
+    let (callback, user) = *LISTENER.lock();
     if let Some(callback) = callback {
         // SAFETY: The host gave this function and its user pointer to be called so, and the name ends in a zero.
         unsafe { callback(routine.as_ptr(), code(error), ptr::with_exposed_provenance_mut(user)) }
@@ -63,5 +63,5 @@ pub extern "C" fn klErrorText(error: c_int) -> *const c_char {
 /// return. Null, the default, hears nothing. Any thread may call this at any time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klSetErrorCallback(callback: KlErrorCallback, user: *mut c_void) {
-    enter(|| *LISTENER.lock().unwrap_or_else(PoisonError::into_inner) = (callback, user.expose_provenance()));
+    enter(|| *LISTENER.lock() = (callback, user.expose_provenance()));
 }

@@ -5,6 +5,7 @@ use core::ops::{Add, Div, Index, Mul, Neg, Sub};
 use glam::DVec3;
 
 use super::Vector;
+use crate::simd::Lanes;
 
 /// `f32` or `f64`.
 pub trait Real:
@@ -25,6 +26,15 @@ pub trait Real:
 
     /// The magnitude of `self` with the sign of `sign`.
     fn copysign(self, sign: Self) -> Self;
+
+    /// The square root.
+    fn sqrt(x: Self) -> Self;
+}
+
+/// The square root, which `core` does not have.
+#[inline(always)]
+pub fn sqrt<T: Real>(x: T) -> T {
+    T::sqrt(x)
 }
 
 impl Real for f32 {
@@ -38,6 +48,11 @@ impl Real for f32 {
     #[inline(always)]
     fn copysign(self, sign: Self) -> Self {
         f32::copysign(self, sign)
+    }
+
+    #[inline(always)]
+    fn sqrt(x: Self) -> Self {
+        Lanes::sqrt(x)
     }
 }
 
@@ -53,6 +68,14 @@ impl Real for f64 {
     #[inline(always)]
     fn copysign(self, sign: Self) -> Self {
         f64::copysign(self, sign)
+    }
+
+    #[inline(always)]
+    fn sqrt(x: Self) -> Self {
+        #[cfg(feature = "std")]
+        return x.sqrt();
+        #[cfg(not(feature = "std"))]
+        return libm::sqrt(x);
     }
 }
 

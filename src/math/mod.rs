@@ -22,7 +22,7 @@ pub use angle::{cos_sin_pair, sin_cos};
 pub use d2::D2;
 pub use d3::D3;
 pub use dimension::Dimension;
-pub use euclidean::{Euclidean, Real};
+pub use euclidean::{Euclidean, Real, sqrt};
 pub use glam::{Mat3, Vec2, Vec3};
 pub use packed::{PackedMatrix, PackedQuaternion};
 pub use pose::Pose;

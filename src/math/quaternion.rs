@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Vec3};
 
 use super::vector::MIN_LENGTH_SQUARED;
-use super::{Rotation, Vector, is_valid, max, sin_cos};
+use super::{Rotation, Vector, is_valid, max, sin_cos, sqrt};
 
 /// A quaternion. As a [`Rotation`] it has unit length; as a caller's orientation it may have any.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -62,7 +62,7 @@ impl Quaternion {
     pub fn normalized(self) -> Option<Self> {
         let squared = self.length_squared();
         if squared >= MIN_LENGTH_SQUARED {
-            let scale = 1.0 / squared.sqrt();
+            let scale = 1.0 / sqrt(squared);
             return Some(Self { w: self.w * scale, v: self.v * scale });
         }
         self.normalized_short()

@@ -4,7 +4,7 @@ use core::ops::{Add, AddAssign, Mul, Neg, Sub};
 
 use glam::{DVec3, Vec3, Vec4, Vec4Swizzles};
 
-use super::{Aabb, Dimension, Quad, Vector};
+use super::{Aabb, Dimension, Quad, Vector, sqrt};
 
 /// A vector in space, as [`Quad`] holds one. In 2D, z is zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,7 +53,7 @@ impl Triple {
     /// The length.
     #[inline(always)]
     pub fn length(self) -> f32 {
-        self.dot(self).sqrt()
+        sqrt(self.dot(self))
     }
 
     /// [`Vector::direction_and_length`], out of line.

@@ -6,7 +6,7 @@ use core::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, MulAssign, Neg, Sub, 
 use bytemuck::Pod;
 use glam::{DVec3, Vec2, Vec3};
 
-use super::{is_valid, max, min};
+use super::{is_valid, max, min, sqrt};
 
 /// A point or direction. Products of two vectors are taken component by component.
 pub trait Vector:
@@ -77,7 +77,7 @@ pub trait Vector:
     /// The length.
     #[inline(always)]
     fn length(self) -> f32 {
-        self.dot(self).sqrt()
+        sqrt(self.dot(self))
     }
 
     /// The magnitude of each component.
@@ -127,7 +127,7 @@ pub trait Vector:
     fn direction_and_length(self) -> Option<(Self, f32)> {
         let squared = self.length_squared();
         if squared >= MIN_LENGTH_SQUARED {
-            let length = squared.sqrt();
+            let length = sqrt(squared);
             return Some((self * (1.0 / length), length));
         }
         let scale = self.abs().max_component();

@@ -2,7 +2,7 @@
 
 use crate::collision::Manifold;
 use crate::dynamics::Units;
-use crate::math::{Dimension, Pose, max, min};
+use crate::math::{Dimension, Pose, max, min, sqrt};
 use crate::shape::Shape;
 
 /// The index of a body that is not there.
@@ -56,7 +56,7 @@ impl Mix {
     /// The coefficient of a pair.
     pub fn of(self, a: f32, b: f32) -> f32 {
         match self {
-            Self::Geometric => a.sqrt() * b.sqrt(),
+            Self::Geometric => sqrt(a) * sqrt(b),
             Self::Average => 0.5 * (a + b),
             Self::Min => min(a, b),
             Self::Max => max(a, b),

@@ -10,7 +10,7 @@ use crate::collision::Convex;
 use crate::collision::wide::{PolygonW, PrimitiveW};
 use crate::dynamics::{Dynamics, InverseMass, MassProperties, Material, Motion, RigidBody, Transform, Units, Velocity};
 use crate::error::{Error, Result, require};
-use crate::math::{Aabb, Linear, MAX_MAGNITUDE, Pose, Vector, max, min};
+use crate::math::{Aabb, Linear, MAX_MAGNITUDE, Pose, Vector, max, min, sqrt};
 use crate::shape::{Shape, UP};
 use crate::simd::Record;
 
@@ -254,7 +254,7 @@ fn rigid_of<D: Dynamics>(body: &Body<D>, extents: Extents<D>, old: &RigidBody<D>
         },
         material: Material {
             inverse_mass: InverseMass { linear: body.inverse_mass, angular: Record::zero() },
-            root_friction: body.friction.sqrt(),
+            root_friction: sqrt(body.friction),
             restitution: body.restitution,
         },
         acceleration: Record::zero(),

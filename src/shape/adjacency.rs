@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::Triangle;
 use crate::error::Result;
-use crate::math::{Dimension, Vec2, Vector, clamp, max, min};
+use crate::math::{Dimension, Vec2, Vector, clamp, max, min, sqrt};
 use crate::memory::Buffer;
 
 /// An edge that more triangles share counts as open, as each is compared with every other.
@@ -104,7 +104,7 @@ fn dihedral<D: Dimension>(triangle: &Triangle<D>, k: usize, far_corner: D::Vecto
     let outward: DVec3 = if D::AXES == 2 { -edge } else { edge.cross(normal) };
     let offset = far_corner.to_dvec3() - corner(k);
     let (run, fall) = (offset.dot(outward), -offset.dot(normal));
-    let length = (run * run + fall * fall).sqrt();
+    let length = sqrt(run * run + fall * fall);
     if fall.abs() <= RESOLUTION * length {
         // A neighbour that is folded right back is the other side of the same sheet.
         return if run > 0.0 { Dihedral::FLAT } else { Dihedral::OPEN };

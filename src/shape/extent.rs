@@ -1,7 +1,7 @@
 //! How far a shape extends: support points, bounds, and the balls that hold it and that it holds.
 
 use super::{Convex, InnerBall, Shape, UP};
-use crate::math::{Aabb, Dimension, MAX_MAGNITUDE, Pose, Rotation, Vector, max, min};
+use crate::math::{Aabb, Dimension, MAX_MAGNITUDE, Pose, Rotation, Vector, max, min, sqrt};
 
 /// The half extents of a disc of unit radius about a unit axis.
 #[inline(always)]
@@ -60,7 +60,7 @@ impl<D: Dimension> Shape<'_, D> {
             Self::Box { half } => half.length(),
             Self::Capsule { radius, half_height } => radius + half_height,
             Self::Cylinder { radius, half_height } | Self::Cone { radius, half_height } => {
-                (radius * radius + half_height * half_height).sqrt()
+                sqrt(radius * radius + half_height * half_height)
             }
             Self::Plane => MAX_MAGNITUDE,
             Self::Hull(hull) => hull.bounding_radius(),
@@ -78,7 +78,7 @@ impl<D: Dimension> Shape<'_, D> {
             Self::Box { half } => central(half.min_component()),
             Self::Cylinder { radius, half_height } => central(min(radius, half_height)),
             Self::Cone { radius, half_height } => {
-                let slant = max((radius * radius + 4.0 * half_height * half_height).sqrt(), f32::MIN_POSITIVE);
+                let slant = max(sqrt(radius * radius + 4.0 * half_height * half_height), f32::MIN_POSITIVE);
                 let radius = half_height * min(0.5, 1.5 * radius / slant);
                 InnerBall { centre: D::Vector::unit(UP) * (-0.5 * half_height), radius }
             }

@@ -1,9 +1,9 @@
 //! The shapes that own memory.
 
 use core::mem::offset_of;
-use std::sync::{Mutex, PoisonError};
 
 use super::{Compound, Hull, Mesh, Shape};
+use crate::lock::Mutex;
 use crate::math::{D2, D3, Dimension};
 
 /// The serial of the newest geometry. It is behind a lock because some 32-bit targets have no 64-bit atomics.
@@ -41,7 +41,7 @@ impl<D: Dimension> Geometry<D> {
 
     /// Gives `data` the next serial.
     pub fn new(data: GeometryData<D>) -> Self {
-        let mut last = LAST_SERIAL.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = LAST_SERIAL.lock();
         *last += 1;
         Self { serial: *last, data }
     }

@@ -8,7 +8,7 @@ use super::Triangle;
 use super::adjacency::{Dihedral, dihedrals};
 use crate::bvh::{Bvh, MAX_LEAVES};
 use crate::error::{Error, Result, require};
-use crate::math::{Aabb, Dimension, Vector, max, min};
+use crate::math::{Aabb, Dimension, Vector, max, min, sqrt};
 use crate::memory::Buffer;
 
 /// How far rounding may have moved a vertex, as a share of its greatest coordinate: the width of a crack.
@@ -86,7 +86,7 @@ impl<D: Dimension> Mesh<D> {
         faces.iter_mut().zip(front_edges.iter()).for_each(|(face, &edges)| face.edges = edges);
 
         let mut mesh = Self { faces, back_edges, bvh, bounding_radius: 0.0 };
-        mesh.bounding_radius = mesh.corners().map(Vector::length_squared).fold(0.0, max).sqrt();
+        mesh.bounding_radius = sqrt(mesh.corners().map(Vector::length_squared).fold(0.0, max));
         Ok(mesh)
     }
 

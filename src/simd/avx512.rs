@@ -21,10 +21,8 @@ pub struct Avx512(());
 impl Avx512 {
     /// Asks the CPU.
     pub fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512dq")
-            && is_x86_feature_detected!("avx512vl");
-        present.then_some(Self(()))
+        cpufeatures::new!(present, "avx512f", "avx512dq", "avx512vl");
+        present::get().then_some(Self(()))
     }
 
     /// Runs a kernel on sixteen lanes.

@@ -82,19 +82,27 @@ pub(super) fn baseline<K: Kernel>(kernel: K) -> K::Output {
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod x86 {
     use core::ffi::CStr;
-    use std::sync::LazyLock;
 
-    use fearless_simd::{Avx2, Level, Simd};
+    use fearless_simd::{Avx2, Simd};
 
     use super::super::avx512::Avx512;
     use super::super::portable::Wide;
     use super::{Kernel, baseline};
+    use crate::lock::LazyLock;
 
     /// The wider instruction sets that may be used.
     pub static ALLOWED: LazyLock<(Option<Avx512>, Option<Avx2>)> = LazyLock::new(|| {
-        let avx2 = Level::new().as_avx2().filter(|_| !is_capped_at(c"sse2"));
+        let avx2 = detect_avx2().filter(|_| !is_capped_at(c"sse2"));
         (Avx512::detect().filter(|_| !is_capped_at(c"sse2") && !is_capped_at(c"avx2")), avx2)
     });
+
+    fn detect_avx2() -> Option<Avx2> {
+        cpufeatures::new!(common, "avx2", "bmi1", "bmi2", "f16c", "fma", "fxsr", "lzcnt", "movbe", "popcnt", "xsave");
+        cpufeatures::new!(only_in_64_bits, "cmpxchg16b");
+        let present = common::get() && (cfg!(target_arch = "x86") || only_in_64_bits::get());
+        // SAFETY: Those are the features that the token stands for.
+        present.then(|| unsafe { Avx2::assume_supported() })
+    }
 
     /// Rust's own way to read a variable would allocate, and not from the host.
     fn is_capped_at(name: &CStr) -> bool {

@@ -66,7 +66,10 @@ impl Lanes for f32 {
 
     #[inline(always)]
     fn sqrt(self) -> Self {
-        f32::sqrt(self)
+        #[cfg(feature = "std")]
+        return f32::sqrt(self);
+        #[cfg(not(feature = "std"))]
+        return libm::sqrtf(self);
     }
 
     #[inline(always)]

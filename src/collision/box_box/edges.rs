@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 
 use super::view::{ReferenceFace, View, corner_bits, face_bit};
 use crate::collision::Point;
-use crate::math::{D3, PackedMatrix, Quad, clamp};
+use crate::math::{D3, PackedMatrix, Quad, clamp, sqrt};
 
 /// Edges at a smaller sine than this are parallel: the face axes then err by no more than this share of the size.
 const MIN_SINE: f32 = 1e-5;
@@ -57,7 +57,7 @@ impl EdgePair {
         let axes = [first, (first + lane / 4) % 3];
         let second_edge = view.other_frame.axes(axes[1])[0];
         let square = Vec4::units(first)[0].cross3(second_edge);
-        let normal = square / square.dot3(square).sqrt().copysign(square.dot3(view.other_centre));
+        let normal = square / sqrt(square.dot3(square)).copysign(square.dot3(view.other_centre));
         Self { axes, outward: [normal, -view.other_frame.inverse_rotate(normal)], second_edge, depth }
     }
 

@@ -13,7 +13,7 @@ use super::clip_point::{ClipPoint, ClipPoints, EDGE, FACE, edge_id, point_id, ve
 use super::feature::{ClipRegion, Feature, FeatureVertex};
 use super::point::direction_and_length;
 use super::support_face::{EDGE_ON, FACE_CONTACT_COSINE, FaceKind, MAX_CORNERS};
-use crate::math::{clamp, max, min};
+use crate::math::{clamp, max, min, sqrt};
 
 /// Lines lie along each other when the tangent of their angle is less than this. Otherwise they cross at a point.
 const NEAR_PARALLEL: f64 = 0.1;
@@ -206,7 +206,7 @@ impl Clipper<'_> {
 fn cut_by_circle(from: DVec3, edge: DVec3, radius: f64) -> Option<[EdgeCrossing; 2]> {
     let scale = 1.0 / edge.length_squared();
     let middle = -from.dot(edge) * scale;
-    let half = ((radius * radius - (from + edge * middle).length_squared()) * scale).sqrt();
+    let half = sqrt((radius * radius - (from + edge * middle).length_squared()) * scale);
     // A miss leaves `half` NaN, which fails both tests.
     (middle - half <= 1.0 && middle + half >= 0.0).then(|| {
         [
@@ -222,7 +222,7 @@ fn fit_to_overlap(disc: &mut Feature, radius: f64, other_centre: DVec3, other_ra
     let (along, distance) = direction_and_length(offset, DVec3::ZERO);
     let rims_cross = (distance * distance + radius * radius - other_radius * other_radius) / (2.0 * distance);
     let widest = clamp(rims_cross, 0.0, radius);
-    let across = disc.normal.cross(along) * (radius * radius - widest * widest).sqrt();
+    let across = disc.normal.cross(along) * sqrt(radius * radius - widest * widest);
     let spokes = [along * radius, along * widest + across, along * -radius, along * widest - across];
     for (corner, spoke) in disc.corners.iter_mut().zip(spokes) {
         corner.at = disc.anchor + spoke;

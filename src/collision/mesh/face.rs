@@ -2,7 +2,7 @@
 
 use glam::{Vec4, Vec4Swizzles};
 
-use crate::math::{Dimension, Quad, Vector};
+use crate::math::{Dimension, Quad, Vector, sqrt};
 use crate::shape::{Dihedral, MeshFace, Triangle};
 
 /// A vector in each lane. Lane `k` is for corner or edge `k`, and the spare lanes repeat the last.
@@ -72,7 +72,7 @@ impl<D: Dimension> LocalFace<D> {
             let edge = |axis: usize| at_edge_ends::<D>(corners.0[axis % 3]) - corners.0[axis % 3];
             let cross = |axis: usize| edge(axis + 1) * normal[(axis + 2) % 3] - edge(axis + 2) * normal[(axis + 1) % 3];
             let across = Vectors::<D>(D::per_axis(cross));
-            let scale = 1.0 / across.dot_lanes(&across).map(f32::sqrt);
+            let scale = 1.0 / across.dot_lanes(&across).map(sqrt);
             D::per_axis(|axis| across.0[axis] * scale)
         };
         let half_tangents = lanes::<D>(|k| edges[k].half_tangent());

@@ -1,7 +1,5 @@
 //! Making, changing and destroying a scene.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use libc::{c_int, c_void};
 
 use super::hook::Hook;
@@ -53,9 +51,12 @@ impl<D: Abi> Memory<D> {
     }
 }
 
-/// Turns a panic into an error.
+/// Turns a panic into an error. Without `std`, a panic aborts.
 pub(super) fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(Error::Internal))
+    #[cfg(feature = "std")]
+    return std::panic::catch_unwind(core::panic::AssertUnwindSafe(work)).unwrap_or(Err(Error::Internal));
+    #[cfg(not(feature = "std"))]
+    return work();
 }
 
 impl<D: Abi> Handle<D> {

@@ -11,7 +11,7 @@ use crate::dynamics::{
 };
 use crate::error::Result;
 use crate::math::wide::is_valid;
-use crate::math::{Vector, clamp, max, min};
+use crate::math::{Vector, clamp, max, min, sqrt};
 use crate::memory::Buffer;
 use crate::scene::description::Contact;
 use crate::scene::narrow_phase::PlacedPair;
@@ -108,7 +108,7 @@ impl<D: Dynamics> Replay<D> {
         steps_left: usize,
     ) -> f32 {
         let (left, Transform { reach, thickness, .. }) = (scene.dt - time, body.transform);
-        let max_turn = clamp(TURN * (thickness / reach).sqrt(), TURN_RANGE[0], TURN_RANGE[1]);
+        let max_turn = clamp(TURN * sqrt(thickness / reach), TURN_RANGE[0], TURN_RANGE[1]);
         let obstacle_spin = self.obstacles.iter().map(|&other| scene.path(other).angular_speed()).fold(0.0, max);
         let by_travel = min(max(thickness, TRAVEL * reach) / path.velocity.length(), OBSTACLE_TURN / obstacle_spin);
         // Contacts hold for any travel, only less exactly. So that gives way when the steps run out, and turning does not.

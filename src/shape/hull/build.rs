@@ -7,7 +7,7 @@ use super::grid::Grid;
 use super::lists::IndexLists;
 use super::{Face, Hull, clip, polygon, quickhull, support};
 use crate::error::{Error, Result, require};
-use crate::math::{Dimension, Vector, max, min};
+use crate::math::{Dimension, Vector, max, min, sqrt};
 use crate::memory::Buffer;
 use crate::shape::UnitMass;
 
@@ -31,7 +31,7 @@ impl<D: Dimension> Hull<D> {
             vertex_blocks: support::blocks(&vertices)?,
             face_blocks: Buffer::new(),
             unit_mass: unit_mass(&vertices, &corners, topology.normals.len())?,
-            bounding_radius: vertices.iter().fold(0.0, |most, v| max(v.dot_f64(*v), most)).sqrt() as f32,
+            bounding_radius: sqrt(vertices.iter().fold(0.0, |most, v| max(v.dot_f64(*v), most))) as f32,
             inner_radius: f32::MAX,
             size: 0.0,
             vertices,
