@@ -45,7 +45,7 @@ extern "C" {
 /**
  * The version of this header: major * 10000 + minor * 100 + patch.
  */
-#define KOLARI_VERSION 100
+#define KOLARI_VERSION 200
 
 /**
  * A pointer that is needed is null.

@@ -5,7 +5,7 @@ use libc::c_int;
 use crate::error::Error;
 
 /// The version of this header: major * 10000 + minor * 100 + patch.
-pub const KOLARI_VERSION: c_int = 100;
+pub const KOLARI_VERSION: c_int = 200;
 
 /// A pointer that is needed is null.
 pub const KL_ERROR_NULL: c_int = -1;
