@@ -6,7 +6,7 @@ use core::ptr::{self, NonNull};
 use allocator_api2::alloc::{AllocError, Allocator};
 use libc::{c_int, c_void};
 
-use super::entry::answer;
+use super::entry::{answer, call_back};
 use crate::error::{Error, require};
 use crate::lock::Mutex;
 use crate::memory::Host;
@@ -59,7 +59,7 @@ unsafe impl Allocator for Host {
         };
         let block = match allocate {
             // SAFETY: The host gave this function and its user pointer to be called so.
-            Some(allocate) => unsafe { allocate(size, ptr::with_exposed_provenance_mut(user)) },
+            Some(allocate) => call_back(|| unsafe { allocate(size, ptr::with_exposed_provenance_mut(user)) }),
             // SAFETY: Any size may be asked for.
             None => unsafe { libc::malloc(size) },
         };
@@ -85,9 +85,9 @@ unsafe impl Allocator for Host {
         let Heap { free, user, .. } = *HEAP.lock();
         match free {
             // SAFETY: The block came from the host's allocator with this size, and is freed once.
-            Some(free) => unsafe {
+            Some(free) => call_back(|| unsafe {
                 free(block, layout.size() + layout.align(), ptr::with_exposed_provenance_mut(user))
-            },
+            }),
             // SAFETY: The block came from `malloc`, and is freed once.
             None => unsafe { libc::free(block) },
         }

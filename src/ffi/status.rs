@@ -6,7 +6,7 @@ use core::ptr;
 use libc::{c_char, c_int, c_void};
 
 use super::codes::*;
-use super::entry::enter;
+use super::entry::{call_back, enter};
 use crate::error::Error;
 use crate::lock::Mutex;
 
@@ -22,7 +22,7 @@ pub(super) fn report(routine: &CStr, error: Error) {
     let (callback, user) = *LISTENER.lock();
     if let Some(callback) = callback {
         // SAFETY: The host gave this function and its user pointer to be called so, and the name ends in a zero.
-        unsafe { callback(routine.as_ptr(), code(error), ptr::with_exposed_provenance_mut(user)) }
+        call_back(|| unsafe { callback(routine.as_ptr(), code(error), ptr::with_exposed_provenance_mut(user)) });
     }
 }
 

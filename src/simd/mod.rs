@@ -9,6 +9,7 @@
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod avx512;
 mod dispatch;
+mod float_mode;
 mod gather;
 mod offsets;
 #[cfg(test)]
@@ -26,6 +27,7 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 #[cfg(test)]
 pub use dispatch::at_every_width;
 pub use dispatch::{Kernel, dispatch, dispatch_widest, widest, width};
+pub use float_mode::{FloatMode, in_default_mode};
 pub use gather::{LaneIndex, gather, padded, scatter, scatter_rows};
 pub use offsets::{OffsetTable, Offsets};
 #[cfg(test)]

@@ -15,7 +15,7 @@ pub use boxes::*;
 pub use geometry::*;
 pub use impulses::*;
 
-use super::entry::enter;
+use super::entry::enter_in_host_mode;
 use super::pointer::Out;
 use super::status::report;
 use crate::collision::Point;
@@ -57,7 +57,7 @@ impl Contacts {
 /// Runs the body of an export. On bad input, it tells the callback and returns zero.
 #[inline(always)]
 fn attempt<T: Default>(routine: &CStr, body: impl FnOnce() -> Result<T>) -> T {
-    enter(|| body().unwrap_or_else(|error| refuse(routine, error)))
+    enter_in_host_mode(|| body().unwrap_or_else(|error| refuse(routine, error)))
 }
 
 /// As a C function it cannot unwind, so an export can jump to it and needs no stack frame of its own.

@@ -2,6 +2,7 @@
 
 use libc::c_void;
 
+use crate::ffi::entry::call_back;
 use crate::scene::{Contact, Rule};
 use crate::sync::{Abi, KlContact2D, KlContact3D, KlContactRule2D, KlContactRule3D, checked_rule, export_with_ids};
 
@@ -29,9 +30,9 @@ impl<D: Abi> Hook<D> {
     /// Asks the engine. The function and its argument must be those of the scene's settings.
     pub unsafe fn call(&self, contact: &Contact<D>, ids: [u32; 2], rule: Rule<D>) -> Rule<D> {
         let Some(function) = self.function else { return rule };
-        let mut answer = D::rule(&rule);
+        let (contact, mut answer) = (export_with_ids(contact, ids), D::rule(&rule));
         // SAFETY: The engine gave the two together, and both structs outlive the call.
-        unsafe { function(&export_with_ids(contact, ids), &mut answer, self.user) };
+        call_back(|| unsafe { function(&contact, &mut answer, self.user) });
         checked_rule(&answer, &rule)
     }
 }

@@ -1,0 +1,24 @@
+//! WebAssembly has only the default mode. Any other processor is taken to be in it.
+
+#[derive(Clone, Copy, Debug)]
+pub struct Control(pub u32);
+
+impl Control {
+    pub fn read() -> Self {
+        Self(0)
+    }
+
+    pub fn write(self) {}
+
+    pub fn is_default(self) -> bool {
+        true
+    }
+
+    pub fn is_same_mode(self, _: Self) -> bool {
+        true
+    }
+
+    pub fn to_default(self) -> Self {
+        self
+    }
+}
