@@ -110,6 +110,11 @@ extern "C" {
 #define KL_ERROR_INTERNAL -15
 
 /**
+ * A snapshot is cut short, damaged, of a newer format, or for other bodies or joints.
+ */
+#define KL_ERROR_SNAPSHOT -16
+
+/**
  * Hears of bad input to a routine of kolari_legacy.h, on the thread that called it. routine is its name.
  */
 typedef void (*KlErrorCallback)(const char *routine, int error, void *user);
@@ -2192,6 +2197,39 @@ int klMoveCharacter2D(const KlScene2D *scene,
                       float dt,
                       KlHit2D *hits,
                       int capacity);
+
+/* ---- Snapshots ---- */
+
+/**
+ * Writes a snapshot: all that the scene remembers of these bodies and of its joints, such as contacts, forces and who
+ * sleeps. It changes nothing. You may have edited, added or removed bodies since the last step. The bodies, the joints
+ * and the settings are yours to keep beside it. It holds no pointers, and has the same bytes on every target.
+ *
+ * Returns its size, and writes it only if that is at most capacity. So a null buffer and 0 ask for the size. It is
+ * KL_ERROR_LAYOUT to save between changing the layout and the next step or update.
+ */
+int klSceneSave3D(KlScene3D *scene, const void *bodies, int count, void *buffer, int capacity);
+
+/**
+ * The 2D twin of klSceneSave3D.
+ */
+int klSceneSave2D(KlScene2D *scene, const void *bodies, int count, void *buffer, int capacity);
+
+/**
+ * Puts a scene back as it was at a save. It may be any scene, in any process, and of any later release. First give it
+ * the settings and the list of joints that it had then, and restore the bodies that you passed to the save. Within a
+ * release, the same calls then give the same bits, events and contacts as they did after the save.
+ *
+ * Returns 0. Bytes that are cut short, damaged or of a newer format are KL_ERROR_SNAPSHOT, and change nothing. So are
+ * those for another count of bodies or joints, other ids, other kinds of shape, or other poses or velocities. The
+ * bytes may come from anyone. After KL_ERROR_MEMORY the scene is as it was, or as klSceneReset3D leaves it.
+ */
+int klSceneLoad3D(KlScene3D *scene, const void *bodies, int count, const void *buffer, int size);
+
+/**
+ * The 2D twin of klSceneLoad3D.
+ */
+int klSceneLoad2D(KlScene2D *scene, const void *bodies, int count, const void *buffer, int size);
 
 #ifdef __cplusplus
 }

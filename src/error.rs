@@ -35,6 +35,8 @@ pub enum Error {
     /// The library caught a fault of its own.
     #[cfg_attr(not(feature = "std"), allow(dead_code))] // Without `std`, a panic aborts.
     Internal,
+    /// A snapshot is damaged, of a newer format, or for other bodies.
+    Snapshot,
 }
 
 /// The result of anything that can be refused.

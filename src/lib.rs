@@ -12,6 +12,8 @@ mod lock;
 
 mod memory;
 
+mod snapshot;
+
 #[allow(unsafe_code)]
 #[warn(clippy::undocumented_unsafe_blocks)]
 mod simd;

@@ -33,6 +33,9 @@ pub trait NarrowPhase: Dimension {
     /// See [`PairCache`].
     type Cache: Pod + Debug + Default + PartialEq + Send + Sync;
 
+    /// Whether a cache from outside the library is safe to resume from.
+    fn is_valid_cache(cache: &Self::Cache) -> bool;
+
     /// Two boxes, by their half extents. Returns the least overlap along a separating axis, or fails with a gap
     /// that is wider than `margin`. Across a gap it finds only points that face each other along that axis.
     fn boxes(

@@ -13,6 +13,8 @@ use crate::simd::{Lanes, Record};
 
 /// A shorter vector's square underflows, so it is taken to be this long.
 const MIN_LENGTH: f32 = 1e-19;
+/// The square of the length of a quaternion that has been integrated is nearer to 1 than this.
+const UNIT_TOLERANCE: f32 = 1e-3;
 
 /// A body's rotation and spin: the part of its state that turning changes.
 #[derive(Clone, Copy)]
@@ -45,6 +47,9 @@ pub trait Dynamics: NarrowPhase {
 
     /// The state for a caller's valid orientation and spin.
     fn angular_state(orientation: Self::Orientation, spin: Self::Angular) -> AngularState<Self, f32>;
+
+    /// The rotation of a valid orientation. One that was `integrated` is taken as it stands, as it was left.
+    fn resumed_rotation(orientation: Self::Orientation, integrated: bool) -> Self::RotationW<f32>;
 
     /// The orientation to give the caller.
     fn orientation(rotation: Self::RotationW<f32>, angle: Self::Angle<f32>) -> Self::Orientation;
@@ -103,6 +108,10 @@ impl Dynamics for D2 {
         }
         let (sin, cos) = wide::sin_cos(angle);
         AngularState { rotation: ComplexW { cos, sin }, angle: [angle], spin }
+    }
+
+    fn resumed_rotation(angle: f32, _: bool) -> ComplexW {
+        Self::angular_state(angle, 0.0).rotation
     }
 
     #[inline(always)]
@@ -176,6 +185,14 @@ impl Dynamics for D3 {
     fn angular_state(orientation: Quaternion, spin: Self::Angular) -> AngularState<Self, f32> {
         let rotation = Self::rotation_w(orientation.normalized().unwrap_or(Quaternion::IDENTITY));
         AngularState { rotation, angle: [], spin: spin.into() }
+    }
+
+    fn resumed_rotation(orientation: Quaternion, integrated: bool) -> QuaternionW {
+        if integrated && (orientation.length_squared() - 1.0).abs() < UNIT_TOLERANCE {
+            Self::rotation_w(orientation)
+        } else {
+            Self::angular_state(orientation, Default::default()).rotation
+        }
     }
 
     #[inline(always)]

@@ -175,7 +175,7 @@ impl<D: Dynamics> PersistentManifold<D> {
             new.report.separations[k] = separation;
         }
         new.geometry.rotations = rotations;
-        new.parts = [manifold.child, manifold.triangle].map(|two| two.map(|part| f32::from_bits(part.wrapping_add(1))));
+        new.set_children_and_triangles([manifold.child, manifold.triangle]);
         new
     }
 
@@ -196,10 +196,17 @@ impl<D: Dynamics> PersistentManifold<D> {
         self.parts.map(|two| two.map(|part| part.to_bits().wrapping_sub(1)))
     }
 
+    /// See [`Self::children_and_triangles`].
+    #[inline]
+    pub fn set_children_and_triangles(&mut self, parts: [[u32; 2]; 2]) {
+        self.parts = parts.map(|two| two.map(|part| f32::from_bits(part.wrapping_add(1))));
+    }
+
     /// Takes over the forces of an earlier manifold of the same parts.
     pub fn inherit(&mut self, old: &Self) {
         let (was, is) = (&old.geometry.manifold, &self.geometry.manifold);
-        let same_points = was.count == is.count && (is.count == 1.0 || was.ids.numbers() == is.ids.numbers());
+        let same_id = |k: usize| (was.ids[k] == is.ids[k]) | (is.count <= k as f32);
+        let same_points = was.count == is.count && (is.count == 1.0 || (0..D::MAX_POINTS).all(same_id));
         self.warm_start =
             if same_points { old.warm_start } else { old.warm_start.matched(&was.patch.points, &is.patch.points) };
         (self.rolling_torque, self.landed) = (old.rolling_torque, old.landed);

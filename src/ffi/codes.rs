@@ -37,6 +37,8 @@ pub const KL_ERROR_MEMORY: c_int = -13;
 pub const KL_ERROR_IN_USE: c_int = -14;
 /// The library caught a fault of its own. The scene has forgotten its caches, and can be used again.
 pub const KL_ERROR_INTERNAL: c_int = -15;
+/// A snapshot is cut short, damaged, of a newer format, or for other bodies or joints.
+pub const KL_ERROR_SNAPSHOT: c_int = -16;
 
 /// The C code of an error.
 #[cold]
@@ -57,5 +59,6 @@ pub(super) fn code(error: Error) -> c_int {
         Error::Memory => KL_ERROR_MEMORY,
         Error::InUse => KL_ERROR_IN_USE,
         Error::Internal => KL_ERROR_INTERNAL,
+        Error::Snapshot => KL_ERROR_SNAPSHOT,
     }
 }

@@ -54,6 +54,7 @@ pub extern "C" fn klErrorText(error: c_int) -> *const c_char {
         KL_ERROR_MEMORY => c"out of memory",
         KL_ERROR_IN_USE => c"the allocator cannot change while a scene or geometry exists",
         KL_ERROR_INTERNAL => c"a fault in kolari itself: please report it",
+        KL_ERROR_SNAPSHOT => c"the snapshot is cut short, damaged, of a newer format, or for other bodies or joints",
         _ => c"unknown error code",
     };
     text.as_ptr()

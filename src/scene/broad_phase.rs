@@ -224,11 +224,16 @@ impl<D: Dimension> BroadPhase<D> {
         if !self.excluded.is_empty() {
             search.pairs.retain(|&mut pair| !self.excludes(pair));
         }
+        self.end_search();
+        Ok(())
+    }
+
+    /// Takes every pair whose AABBs overlap now to be known.
+    pub fn end_search(&mut self) {
         while let Some(slot) = self.moved.pop() {
             let leaf = &mut self.leaves[slot as usize];
             (leaf.searched, leaf.moved) = (leaf.fat_aabb, false);
         }
-        Ok(())
     }
 
     #[inline(always)]

@@ -10,6 +10,7 @@ use super::description::{Contact, Event, NO_BODY};
 use super::filter::{PairSearch, key, max_pairs};
 use super::manifold_pool::{ManifoldPool, NO_MANIFOLD};
 use super::narrow_phase::Validity;
+use super::pair_lists::PairLists;
 use crate::collision::PairCache;
 use crate::dynamics::Dynamics;
 use crate::error::{Error, Result, require};
@@ -62,7 +63,12 @@ pub struct Pair {
 
 impl Pair {
     pub fn new<D: Dynamics>([a, b]: [u32; 2], bodies: &BodySet<D>) -> Self {
-        let [a, b] = if bodies.index(a) < bodies.index(b) { [a, b] } else { [b, a] };
+        Self::in_order(if bodies.index(a) < bodies.index(b) { [a, b] } else { [b, a] }, bodies)
+    }
+
+    /// One whose bodies are in this order, unless that puts a box before a ball.
+    #[inline]
+    pub fn in_order<D: Dynamics>([a, b]: [u32; 2], bodies: &BodySet<D>) -> Self {
         let (first, second) = (bodies.tag(a), bodies.tag(b));
         let (sensor, grounded) = (first.sensor | second.sensor, !(first.role.is_dynamic() & second.role.is_dynamic()));
         let (method, bodies) = match (first.class, second.class) {
@@ -119,6 +125,9 @@ pub struct ContactGraph<D: Dynamics> {
     reset: Buffer<u32>,
     is_reset: Buffer<bool>,
     search: PairSearch,
+    /// Whether the pairs have come from a snapshot since the last search, which then finds them all again.
+    pub restored: bool,
+    known: PairLists,
     /// Pairs by their keys.
     pub sorted: Buffer<(u64, u32)>,
 }
@@ -267,6 +276,11 @@ impl<D: Dynamics> ContactGraph<D> {
         broad_phase.find_new_pairs(&mut self.search)?;
         // The broad phase finds all the pairs of a body that was reset, its contacts too.
         self.sort_contacts_of_reset_bodies()?;
+        if core::mem::take(&mut self.restored) {
+            let contacts = self.contacts.iter().map(|&id| self.pairs[id as usize].bodies);
+            let known = contacts.chain(self.candidates.iter().map(|candidate| candidate.bodies));
+            self.known.subtract(&mut self.search.pairs, known, self.is_reset.len())?;
+        }
         for place in 0..self.search.pairs.len() {
             let bodies = self.search.pairs[place];
             if !(self.has_reset_body(bodies) && self.find_sorted(bodies).is_some()) {
@@ -298,8 +312,17 @@ impl<D: Dynamics> ContactGraph<D> {
         self.sorted.binary_search_by_key(&key(slots), |&(key, _)| key).ok().map(|place| self.sorted[place].1)
     }
 
+    /// Forgets every pair and what was to be done about them, and keeps the bodies.
+    pub fn forget_pairs(&mut self, bodies: &mut BodySet<D>) -> Result<()> {
+        self.reset.iter().for_each(|&slot| bodies.tags[slot as usize].renewed = false);
+        self.clear();
+        self.grow(bodies.tags.len())?;
+        bodies.free_removed()
+    }
+
     /// Forgets every pair, and keeps the memory.
     pub fn clear(&mut self) {
+        self.restored = false;
         [&mut self.contacts, &mut self.joining, &mut self.reset].into_iter().for_each(Buffer::clear);
         self.pairs.clear();
         self.validities.clear();

@@ -130,7 +130,7 @@ impl<D: Dynamics> Scene<D> {
     }
 
     /// Gives a body a new place in the broad phase, and has its pairs found again.
-    fn reinsert(&mut self, slot: u32, role: Role, filter: Filter, aabb: Aabb<D>) -> Result<()> {
+    pub(super) fn reinsert(&mut self, slot: u32, role: Role, filter: Filter, aabb: Aabb<D>) -> Result<()> {
         self.bodies.proxies[slot as usize].set(aabb);
         self.bodies.set_role(slot, role)?;
         self.broad_phase.set(slot, role, filter, aabb)?;

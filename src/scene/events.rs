@@ -30,7 +30,11 @@ impl<D: Dynamics> ContactGraph<D> {
         bodies: &BodySet<D>,
         broad_phase: &mut BroadPhase<D>,
     ) -> Result<()> {
-        self.hits.sort_unstable_by_key(|hit| key(bodies.indices(hit.bodies)));
+        // They come in the order of the awake list and of the trees, which must not show.
+        self.hits.sort_unstable_by_key(|hit| {
+            let (indices, normal) = (bodies.indices(hit.bodies), hit.manifold.normal);
+            (key(indices), indices[0], [0, 1, D::AXES - 1].map(|axis| (normal[axis] + 0.0).to_bits()))
+        });
         for place in 0..self.hits.len() {
             self.reset_body(self.hits[place].bodies[0], broad_phase)?;
         }
@@ -82,9 +86,14 @@ impl<D: Dynamics> ContactGraph<D> {
         }
     }
 
-    /// Visits each manifold of the pairs that touch, asleep or awake.
-    pub fn visit_touching(&self, bodies: &BodySet<D>, visit: &mut dyn FnMut(&Contact<D>)) {
-        for pair in self.pairs.iter().filter(|pair| pair.touching) {
+    /// Visits each manifold of those of some pairs that touch, and then the hits.
+    pub fn visit_touching(
+        &self,
+        ids: impl Iterator<Item = u32>,
+        bodies: &BodySet<D>,
+        visit: &mut dyn FnMut(&Contact<D>),
+    ) {
+        for pair in ids.map(|id| &self.pairs[id as usize]).filter(|pair| pair.touching) {
             let [first, second] = pair.bodies.map(|slot| bodies.rigid(slot));
             let start = |body: &RigidBody<D>| body.motion.last_position;
             let is_enabled = |&place: &u32| pair.sensor || self.pool.proximities[place as usize] != Proximity::DISABLED;

@@ -23,6 +23,11 @@ pub fn key([a, b]: [u32; 2]) -> u64 {
     u64::from(a.min(b)) << 32 | u64::from(a.max(b))
 }
 
+/// The two numbers of a key, the lesser first.
+pub fn unkey(key: u64) -> [u32; 2] {
+    [(key >> u32::BITS) as u32, key as u32]
+}
+
 /// What decides whether two bodies may pair.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Filter {

@@ -3,8 +3,10 @@
 //! Islands of awake bodies are found by union-find, only a few times a second and only if some body could sleep. That
 //! costs less than keeping them up to date. A sleeping island is kept, as lists of its bodies and its contacts.
 
+use core::iter::successors;
+
 use super::Scene;
-use super::bodies::Role;
+use super::bodies::{BodySet, Role};
 use super::contact_graph::NO_PAIR;
 use super::description::NO_BODY;
 use crate::dynamics::{DisjointSets, Dynamics, SolverIndex};
@@ -29,6 +31,12 @@ struct Member {
     next: u32,
     /// In the first body, the island's first contact.
     contacts: u32,
+    /// In the first body, the island's place among those that sleep, as of [`Islands::number`].
+    number: u32,
+}
+
+impl Member {
+    const NONE: Self = Self { island: NO_BODY, next: NO_BODY, contacts: NO_PAIR, number: 0 };
 }
 
 /// What becomes of the sleep timers of an island that wakes.
@@ -44,8 +52,10 @@ pub enum Timers {
 pub struct Islands {
     /// By slot.
     members: Buffer<Member>,
+    /// The islands in the order in which they fell asleep, each after a key to sort it by. Some have woken since.
+    sleeping: Buffer<(u64, u32)>,
     /// The time since the last search.
-    waited: f32,
+    pub waited: f32,
     /// Every island is to wake.
     pub wake_all: bool,
     /// The islands near a static body that has been edited.
@@ -60,17 +70,71 @@ pub struct Islands {
 impl Islands {
     /// Makes room for so many slots.
     pub fn grow(&mut self, slots: usize) -> Result<()> {
-        self.members.resize(slots, Member { island: NO_BODY, next: NO_BODY, contacts: NO_PAIR })
+        self.members.resize(slots, Member::NONE)
     }
 
     pub fn clear(&mut self) {
         self.members.clear();
+        self.sleeping.clear();
         self.disturbed.clear();
         (self.waited, self.wake_all, self.has_idle_contacts) = (0.0, false, false);
     }
+
+    /// The first body of each island that sleeps.
+    pub fn sleeping<D: Dynamics>(&self, bodies: &BodySet<D>) -> impl Iterator<Item = u32> {
+        self.sleeping.iter().map(|&(_, island)| island).filter(|&island| is_asleep(island, bodies))
+    }
+
+    /// Forgets the islands that have woken, and numbers the rest.
+    pub fn number<D: Dynamics>(&mut self, bodies: &BodySet<D>) {
+        self.sleeping.retain(|&mut (_, island)| is_asleep(island, bodies));
+        (0..)
+            .zip(self.sleeping.iter())
+            .for_each(|(number, &(_, island))| self.members[island as usize].number = number);
+    }
+
+    /// The number of a sleeping body's island.
+    pub fn number_of(&self, slot: u32) -> u32 {
+        self.members[self.members[slot as usize].island as usize].number
+    }
+
+    /// Makes so many islands of no bodies, in place of those that there are.
+    pub fn start_restoring(&mut self, count: usize) -> Result<()> {
+        self.disturbed.clear();
+        self.sleeping.refill(count, (0, NO_BODY))
+    }
+
+    /// Adds a body to one of those.
+    pub fn restore_member(&mut self, slot: u32, number: u32) {
+        let (_, island) = &mut self.sleeping[number as usize];
+        *island = if *island == NO_BODY { slot } else { *island };
+        let island = *island;
+        self.add_member(slot, island);
+    }
+
+    /// The first body of an island must come before the rest.
+    fn add_member(&mut self, slot: u32, island: u32) {
+        let next =
+            if slot == island { NO_BODY } else { core::mem::replace(&mut self.members[island as usize].next, slot) };
+        self.members[slot as usize] = Member { island, next, ..Member::NONE };
+    }
+}
+
+fn is_asleep<D: Dynamics>(slot: u32, bodies: &BodySet<D>) -> bool {
+    bodies.tags.get(slot as usize).is_some_and(|tag| tag.role == Role::Asleep)
 }
 
 impl<D: Dynamics> Scene<D> {
+    /// The contacts of the islands that sleep.
+    pub(super) fn sleeping_contacts(&self) -> impl Iterator<Item = u32> {
+        self.islands.sleeping(&self.bodies).flat_map(move |island| {
+            let pair = |id: u32| (id != NO_PAIR).then_some(id);
+            successors(pair(self.islands.members[island as usize].contacts), move |&id| {
+                pair(self.graph.pairs[id as usize].next)
+            })
+        })
+    }
+
     /// Wakes the body's island, if it is asleep.
     pub(super) fn wake(&mut self, slot: u32, timers: Timers) -> Result<()> {
         if self.bodies.tag(slot).role != Role::Asleep {
@@ -186,14 +250,20 @@ impl<D: Dynamics> Scene<D> {
     }
 
     fn put_islands_to_sleep(&mut self) -> Result<()> {
+        self.islands.number(&self.bodies);
+        let earlier = self.islands.sleeping.len();
         // `moved` is the awake list as it was. A root comes before the rest of its tree.
         for (place, &slot) in self.moved.iter().enumerate() {
             let root = self.islands.sets.root(place);
             if !self.islands.stays_awake[root] {
-                let (island, members) = (self.moved[root], &mut self.islands.members);
-                let next =
-                    if root == place { NO_BODY } else { core::mem::replace(&mut members[island as usize].next, slot) };
-                members[slot as usize] = Member { island, next, contacts: NO_PAIR };
+                let (islands, island) = (&mut self.islands, self.moved[root]);
+                islands.add_member(slot, island);
+                if root == place {
+                    islands.members[slot as usize].number = islands.sleeping.len() as u32;
+                    islands.sleeping.push((u64::MAX, slot))?;
+                }
+                let (least_index, _) = &mut islands.sleeping[islands.members[island as usize].number as usize];
+                *least_index = (*least_index).min(self.bodies.index(slot).into());
                 let body = &mut self.bodies.rigids[slot as usize];
                 (body.motion.velocity, body.transform.travel, body.transform.swing) =
                     (Record::zero(), Record::zero(), 0.0);
@@ -202,11 +272,12 @@ impl<D: Dynamics> Scene<D> {
                 self.islands.has_idle_contacts = true;
             }
         }
+        self.islands.sleeping[earlier..].sort_unstable();
         Ok(())
     }
 
     /// Drops the candidates that have no awake body, and gives such contacts to their islands.
-    fn retire_idle_pairs(&mut self) -> Result<()> {
+    pub(super) fn retire_idle_pairs(&mut self) -> Result<()> {
         let Self { graph, bodies, islands: Islands { members, .. }, .. } = self;
         let is_idle = |slots: [u32; 2]| slots.iter().all(|&slot| !bodies.tag(slot).role.moves());
         graph.retain_candidates(|_, slots| !is_idle(slots))?;

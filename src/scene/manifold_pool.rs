@@ -56,6 +56,25 @@ impl<D: Dynamics> ManifoldPool<D> {
         Ok(())
     }
 
+    /// Makes a list of `count` new manifolds at the end of the pool. `fill` is given each, and gives its proximity.
+    #[inline(always)]
+    pub fn append(
+        &mut self,
+        list: &mut u32,
+        count: usize,
+        mut fill: impl FnMut(&mut PersistentManifold<D>) -> Result<Proximity>,
+    ) -> Result<()> {
+        let places = self.links.len()..self.links.len() + count;
+        *list = if count == 0 { NO_MANIFOLD } else { places.start as u32 };
+        for place in places.clone() {
+            self.manifolds.push(PersistentManifold::zero())?;
+            self.proximities.push(fill(&mut self.manifolds[place])?)?;
+            let next = if place + 1 == places.end { NO_MANIFOLD } else { place as u32 + 1 };
+            self.links.push(Link { next, points: self.manifolds[place].count() as u32 })?;
+        }
+        Ok(())
+    }
+
     /// The place of a list's manifold, if it has just one.
     #[inline(always)]
     pub fn only(&self, list: u32) -> Option<u32> {

@@ -21,9 +21,11 @@ mod joints;
 mod manifold_pool;
 mod narrow_phase;
 mod outcome;
+mod pair_lists;
 mod proxy;
 mod query;
 mod rules;
+mod snapshot;
 mod stages;
 mod step;
 
@@ -39,6 +41,7 @@ pub use joints::{BodyName, JointDefinition, JointState, MAX_JOINTS, Mounting, NE
 use narrow_phase::ContactFinder;
 pub use query::Colliders;
 use rules::Rules;
+pub use snapshot::{SavedScene, read_aabb, write_aabb};
 use stages::Stages;
 
 use crate::dynamics::{Dynamics, Solver, SolverSettings, TimeStep};
@@ -151,6 +154,16 @@ impl<D: Dynamics> Scene<D> {
         self.bodies.tag(self.slots()[index]).role == Role::Asleep
     }
 
+    /// Whether the body in a slot is kinematic.
+    pub fn is_kinematic(&self, slot: u32) -> bool {
+        self.bodies.tag(slot).role == Role::Kinematic
+    }
+
+    /// Whether the body in a slot takes no part.
+    pub fn is_absent(&self, slot: u32) -> bool {
+        self.bodies.tag(slot).role == Role::Absent
+    }
+
     /// The index of each body that is awake, or was in the last call. Some come twice.
     pub fn awake_indices(&self) -> impl Iterator<Item = u32> {
         let indices = self.moved.iter().chain(self.bodies.awake.iter()).map(|&slot| self.bodies.index(slot));
@@ -159,7 +172,8 @@ impl<D: Dynamics> Scene<D> {
 
     /// Visits the contacts of the bodies that touched in the last step, as they were when it began.
     pub fn contacts(&self, visit: &mut dyn FnMut(&Contact<D>)) {
-        self.graph.visit_touching(&self.bodies, visit);
+        let ids = self.graph.contacts.iter().copied().chain(self.sleeping_contacts());
+        self.graph.visit_touching(ids, &self.bodies, visit);
     }
 
     /// The pairs that began or ceased to touch in the last step.

@@ -59,7 +59,8 @@ impl<D: Dynamics> Scene<D> {
         self.update_aabbs(false);
     }
 
-    fn update_aabbs(&mut self, all: bool) {
+    /// Predicts all the awake bodies, or those that are listed as edited.
+    pub(super) fn update_aabbs(&mut self, all: bool) {
         let (dt, substeps) = (self.time.dt, self.settings.substeps as f32);
         dispatch(UpdateAabbs {
             margin: 0.5 * self.margin(),

@@ -45,6 +45,11 @@ impl<'a, D: Abi> Array<'a, D> {
         self.layout.is_none().then_some(self.start.cast_const().cast())
     }
 
+    /// `None` for an array of `KlBody`.
+    pub fn layout(&self) -> Option<&'a Layout> {
+        self.layout
+    }
+
     /// The size of a body's packed members if the layout converts, and otherwise zero.
     #[inline(always)]
     pub fn packed_size(&self) -> usize {
@@ -76,7 +81,7 @@ impl<'a, D: Abi> Array<'a, D> {
 
     /// A body as [`ForeignBody::read`] gives it. One that is missing, or whose shape is, has [`Abi::missing_shape`].
     #[inline(always)]
-    fn read_members(&self, index: usize, wanted: &[Member]) -> D::Body {
+    pub fn read_members(&self, index: usize, wanted: &[Member]) -> D::Body {
         if self.layout.is_none() {
             // SAFETY: With no layout, `new` was promised a `KlBody` there.
             return unsafe { self.address(index).cast::<D::Body>().read() };

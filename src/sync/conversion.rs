@@ -11,6 +11,7 @@ use bytemuck::{Pod, Zeroable, cast_slice};
 use super::abi::{Abi, KL_DOUBLES, KL_MASS, KL_MATRIX, KL_MOMENTA};
 use super::body::Fault;
 use super::foreign::ForeignBody;
+use super::layout::Layout;
 use super::member::Member;
 use crate::error::{Error, require};
 use crate::math::{Rotation, Vector, is_valid, wide};
@@ -30,21 +31,38 @@ pub struct Conversion<D: Abi> {
     inertia: D::Inertia,
     /// Whether the inertia is the same about every axis, so that turning does not change the angular momentum.
     is_isotropic: bool,
+    /// Whether the state and the arm are what reading the engine's numbers gives.
+    is_as_read: bool,
+}
+
+/// The state and the arm of a [`Conversion`], which the engine's numbers hold less precisely.
+#[derive(Clone, Copy)]
+pub struct Precise<D: Abi> {
+    pub state: State<D>,
+    pub arm: D::Vector,
 }
 
 impl<D: Abi> Default for Conversion<D> {
     fn default() -> Self {
         let (zero, orientation, spin) = (D::Vector::ZERO, Zeroable::zeroed(), Zeroable::zeroed());
         let state = State { position: zero, orientation, velocity: zero, spin };
-        Self { state, centre: zero, arm: zero, mass: 0.0, inertia: D::ZERO_INERTIA, is_isotropic: true }
+        Self {
+            state,
+            centre: zero,
+            arm: zero,
+            mass: 0.0,
+            inertia: D::ZERO_INERTIA,
+            is_isotropic: true,
+            is_as_read: true,
+        }
     }
 }
 
 impl<D: Abi> Conversion<D> {
     /// Puts a body in the core's terms. It has been checked as the engine keeps it.
-    pub fn new(foreign: &ForeignBody<D>, body: &mut Body<D>) -> Result<Self, Fault> {
+    pub fn new(layout: &Layout, centre: D::Vector, body: &mut Body<D>) -> Result<Self, Fault> {
         let rotation = D::rotation(body.state.orientation).map_err(Member::Orientation.fault())?;
-        let mut conversion = Self { centre: foreign.centre_of_mass(), ..Self::default() };
+        let mut conversion = Self { centre, ..Self::default() };
         if conversion.centre != D::Vector::ZERO {
             conversion.arm = rotation.rotate(conversion.centre);
             body.state.position += conversion.arm;
@@ -54,16 +72,16 @@ impl<D: Abi> Conversion<D> {
                 conversion.centre.is_valid() && body.state.position.is_valid() && body.place.position.is_valid();
             require(is_valid, Error::NotFinite).map_err(Member::CenterOfMass.fault())?;
         }
-        if foreign.layout.has(KL_MASS | KL_MOMENTA) {
+        if layout.has(KL_MASS | KL_MOMENTA) {
             let given = (body.inverse_mass, body.inverse_inertia);
             let mass = if given.0 == 0.0 { 0.0 } else { 1.0 / given.0 };
             require(is_valid(mass), Error::Range).map_err(Member::InverseMass.fault())?;
             let inverted = (mass, D::inverted_inertia(given.1).map_err(Member::InverseInertia.fault())?);
             ((conversion.mass, conversion.inertia), (body.inverse_mass, body.inverse_inertia)) =
-                if foreign.layout.has(KL_MASS) { (given, inverted) } else { (inverted, given) };
+                if layout.has(KL_MASS) { (given, inverted) } else { (inverted, given) };
             conversion.is_isotropic = D::is_isotropic(conversion.inertia);
         }
-        if foreign.layout.has(KL_MOMENTA) {
+        if layout.has(KL_MOMENTA) {
             let State { velocity, spin, .. } = &mut body.state;
             (*velocity, *spin) =
                 (*velocity * body.inverse_mass, D::mul_turned_inertia(rotation, body.inverse_inertia, *spin));
@@ -74,9 +92,30 @@ impl<D: Abi> Conversion<D> {
         Ok(conversion)
     }
 
+    /// The centre of mass, in the body's frame.
+    pub fn centre(&self) -> D::Vector {
+        self.centre
+    }
+
+    /// The state and the arm.
+    pub fn precise(&self) -> Precise<D> {
+        Precise { state: self.state, arm: self.arm }
+    }
+
+    /// Whether those are what reading the engine's numbers gives.
+    pub fn is_as_read(&self) -> bool {
+        self.is_as_read
+    }
+
+    /// Takes a saved state and arm in their place.
+    pub fn resume(&mut self, Precise { state, arm }: Precise<D>) {
+        (self.state, self.arm, self.is_as_read) = (state, arm, false);
+    }
+
     /// Keeps the parts of an earlier state whose numbers the engine has left as they are in `packed`, and gives the
     /// state. An edit to a body's force or friction then does not move it by a rounding, which would keep it awake.
     pub fn keep_unedited(&mut self, earlier: &Self, foreign: &ForeignBody<D>, packed: &[u8]) -> State<D> {
+        let read = self.precise();
         let is_unedited = |members| foreign.members_match(members, packed);
         if is_unedited(&[Member::Position, Member::Orientation, Member::CenterOfMass]) {
             (self.state.position, self.state.orientation) = (earlier.state.position, earlier.state.orientation);
@@ -88,6 +127,7 @@ impl<D: Abi> Conversion<D> {
         if is_unedited(&[Member::AngularVelocity, Member::InverseInertia, Member::Orientation]) {
             self.state.spin = earlier.state.spin;
         }
+        self.is_as_read = self.state == read.state && self.arm == read.arm;
         self.state
     }
 
@@ -116,7 +156,7 @@ impl<D: Abi> Conversion<D> {
                 self.write_position(foreign, outcome, packed);
             }
         }
-        self.state = outcome.state;
+        (self.state, self.is_as_read) = (outcome.state, false);
     }
 
     /// The struct must be writable.

@@ -2,7 +2,7 @@
 
 use super::abi::Abi;
 use super::body::Fault;
-use super::conversion::Conversion;
+use super::conversion::{Conversion, Precise};
 use super::foreign::ForeignBody;
 use crate::error::{Error, Result};
 use crate::memory::Buffer;
@@ -38,7 +38,7 @@ impl<D: Abi> ConvertedBodies<D> {
         let Some((kept, packed)) = self.get_mut(slot) else { return };
         let Some(foreign) = foreign else { return packed.fill(0) };
         if let Ok(body) = checked {
-            match Conversion::new(&foreign, body) {
+            match Conversion::new(foreign.layout, foreign.centre_of_mass(), body) {
                 Ok(mut conversion) => {
                     if was_valid {
                         body.state = conversion.keep_unedited(kept, &foreign, packed);
@@ -51,9 +51,23 @@ impl<D: Abi> ConvertedBodies<D> {
         foreign.copy_to(packed);
     }
 
+    /// Gives a body that has just been put the state that a snapshot has for it, if it has one.
+    pub fn resume(&mut self, slot: u32, checked: &mut Result<Body<D>, Fault>, precise: Option<&Precise<D>>) {
+        if let (Ok(body), Some(&precise)) = (checked, precise) {
+            self.conversions[slot as usize].resume(precise);
+            body.state = precise.state;
+        }
+    }
+
     #[inline(always)]
     pub fn packed(&self, slot: u32) -> &[u8] {
         &self.packed[slot as usize * self.packed_size..][..self.packed_size]
+    }
+
+    /// A body's conversion, if the layout has them.
+    #[inline(always)]
+    pub fn get(&self, slot: u32) -> Option<&Conversion<D>> {
+        self.conversions.get(slot as usize)
     }
 
     #[inline(always)]

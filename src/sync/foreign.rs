@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::abi::{Abi, KL_DOUBLES, KL_MATRIX, KL_SHAPE_POINTER, Words};
 use super::layout::{Layout, Link, Offsets};
-use super::member::{BodyStruct, MEMBERS, Member};
+use super::member::{BodyStruct, Member};
 use crate::error::Result;
 use crate::math::Vector;
 
@@ -44,13 +44,13 @@ impl<'a, D: Abi> ForeignBody<'a, D> {
         if shape.is_null() { D::missing_shape() } else { unsafe { shape.read_unaligned() } }
     }
 
-    /// A `KlBody` that has its shape, and at least the wanted members. Doubles are rounded, and a matrix that is no
+    /// A `KlBody` that has its shape, and at least the wanted members, which are in order. Doubles are rounded, and a matrix that is no
     /// rotation becomes NaN. Momenta and masses are left as they are.
     #[inline(never)]
     pub fn read(&self, wanted: &[Member]) -> D::Body {
         let mut body = D::Body::massless(self.shape());
         if !self.layout.converts() {
-            self.gather(self.layout.links_through(MEMBERS[MEMBERS.len() - 1]), body.words_mut(), false);
+            self.gather(self.layout.links_through(wanted[wanted.len() - 1]), body.words_mut(), false);
             return body;
         }
         for &member in wanted {

@@ -50,7 +50,8 @@ pub unsafe fn apply_impulse_at<D: Abi>(
     let mut body = unsafe { array.checked(index, &copy) }.map_err(|fault| fault.error)?;
     let outcome_of = |body: &Body<D>| struck(body.state, (body.inverse_mass, body.inverse_inertia), impulse, point);
     if let Some(foreign) = array.foreign(index).filter(|foreign| foreign.layout.converts()) {
-        let mut conversion = Conversion::new(&foreign, &mut body).map_err(|fault| fault.error)?;
+        let mut conversion =
+            Conversion::new(foreign.layout, foreign.centre_of_mass(), &mut body).map_err(|fault| fault.error)?;
         let mut outcome = outcome_of(&body)?;
         // SAFETY: The caller vouches for writing.
         unsafe { conversion.write(&foreign, &mut outcome, false, &mut [0; MAX_PACKED_SIZE]) }

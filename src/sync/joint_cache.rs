@@ -47,6 +47,11 @@ impl<D: Abi> JointCache<D> {
         Ok(())
     }
 
+    /// The id of each joint.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.joints.iter().map(JointStruct::id)
+    }
+
     fn find_sources(&mut self, joints: &[D::Joint]) -> Result<()> {
         self.ids.clear();
         self.ids

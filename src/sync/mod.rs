@@ -19,6 +19,7 @@ mod layout;
 mod member;
 mod query;
 mod shape;
+mod snapshot;
 mod wide;
 
 pub use abi::*;
@@ -34,3 +35,4 @@ pub use joint_cache::JointCache;
 pub use layout::Layout;
 pub use query::Filtered;
 pub use shape::{checked_shape, is_plain, placed_shape};
+pub use snapshot::Snapshots;

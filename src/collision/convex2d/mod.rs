@@ -21,6 +21,10 @@ use crate::simd::{Lanes, Lookahead};
 impl NarrowPhase for D2 {
     type Cache = ();
 
+    fn is_valid_cache((): &()) -> bool {
+        true
+    }
+
     #[inline(always)]
     fn boxes(halves: [Vec2; 2], poses: [&Pose<D2>; 2], margin: f32, manifold: &mut Manifold<D2>) -> Result<f32, f32> {
         let boxes = RectRect::new(halves[0], poses[0], halves[1], poses[1], margin)?;

@@ -32,6 +32,13 @@ pub struct Cache {
     simplex: SimplexCache,
 }
 
+impl Cache {
+    /// Any simplex will do, but the normal must be of unit length.
+    pub fn is_valid(&self) -> bool {
+        (self.normal.length_squared() - 1.0).abs() < 1e-3 && self.gap.is_finite()
+    }
+}
+
 /// Fills the manifold of two shapes of these sizes, or returns a lower bound on their distance.
 #[inline(always)]
 pub fn collide(

@@ -33,6 +33,10 @@ use crate::simd::{Lanes, Lookahead, Record};
 impl NarrowPhase for D3 {
     type Cache = Cache;
 
+    fn is_valid_cache(cache: &Cache) -> bool {
+        cache.is_valid()
+    }
+
     #[inline(always)]
     fn boxes(halves: [Vec3; 2], poses: [&Pose<D3>; 2], margin: f32, manifold: &mut Manifold<D3>) -> Result<f32, f32> {
         let boxes = BoxBox::new(halves[0], poses[0], halves[1], poses[1], margin)?;

@@ -11,7 +11,7 @@ use crate::ffi::pointer::{Out, items, length};
 use crate::math::{D2, D3};
 use crate::memory::{Boxed, Buffer, Host, boxed};
 use crate::scene::{Contact, MAX_BODIES, Scene};
-use crate::sync::{Abi, Array, BodyCache, JointCache, Layout};
+use crate::sync::{Abi, Array, BodyCache, JointCache, Layout, Snapshots};
 
 /// What the library remembers of the engine's bodies between calls. It never holds the bodies themselves.
 pub struct KlScene3D(());
@@ -39,13 +39,14 @@ pub(super) struct Memory<D: Abi> {
     pub cache: BodyCache<D>,
     pub joints: JointCache<D>,
     pub hook: Hook<D>,
+    pub snapshots: Snapshots<D>,
     /// Results wait in these until nothing more can fail.
     pub pairs: Buffer<[u32; 2]>,
     pub contacts: Buffer<Contact<D>>,
 }
 
 impl<D: Abi> Memory<D> {
-    fn reset(&mut self) {
+    pub fn reset(&mut self) {
         self.scene.reset();
         self.cache.forget();
     }
@@ -72,6 +73,19 @@ impl<D: Abi> Handle<D> {
         unsafe { Array::new(bodies, length(count)?, Self::borrow(scene)?.layout.as_ref()) }
     }
 
+    /// The same, and the scene to change. Nothing else may be using it.
+    pub unsafe fn open<'a>(
+        scene: *mut Self,
+        bodies: *const c_void,
+        count: c_int,
+    ) -> Result<(&'a mut Memory<D>, Array<'a, D>)> {
+        // SAFETY: The caller vouches for the scene.
+        let Self { layout, memory } = unsafe { scene.as_mut() }.ok_or(Error::Null)?;
+        // SAFETY: The caller vouches for bodies that are as its layout says.
+        let array = unsafe { Array::new(bodies, length(count)?, layout.as_ref()) }?;
+        require(array.len() <= MAX_BODIES, Error::Limit).map(|()| (memory, array))
+    }
+
     /// Loads the engine's bodies, then does `work`, whose own arguments must have been checked. A failure on the way
     /// leaves the caches half changed, so it resets them.
     pub unsafe fn run<T>(
@@ -80,11 +94,8 @@ impl<D: Abi> Handle<D> {
         count: c_int,
         work: impl FnOnce(&mut Memory<D>, &Array<D>) -> Result<T>,
     ) -> Result<T> {
-        // SAFETY: The caller vouches for the scene, and that nothing else is using it.
-        let Self { layout, memory } = unsafe { scene.as_mut() }.ok_or(Error::Null)?;
-        // SAFETY: The caller vouches for the scene, and for bodies that are as its layout says.
-        let array = unsafe { Array::new(bodies, length(count)?, layout.as_ref()) }?;
-        require(array.len() <= MAX_BODIES, Error::Limit)?;
+        // SAFETY: The caller vouches for the scene and the bodies.
+        let (memory, array) = unsafe { Self::open(scene, bodies, count) }?;
         let result = contained(|| {
             memory.cache.load(&array, &mut memory.scene)?;
             work(memory, &array)
@@ -107,6 +118,7 @@ unsafe fn create<D: Abi, T>(
         cache: BodyCache::default(),
         joints: JointCache::default(),
         hook,
+        snapshots: Snapshots::default(),
         pairs: Buffer::new(),
         contacts: Buffer::new(),
     };

@@ -12,6 +12,7 @@ mod pairs;
 mod query;
 mod settings;
 mod sized;
+mod snapshot;
 mod stages;
 mod step;
 
@@ -26,5 +27,6 @@ pub use layout::*;
 pub use pairs::*;
 pub use query::*;
 pub use settings::*;
+pub use snapshot::*;
 pub use stages::*;
 pub use step::*;

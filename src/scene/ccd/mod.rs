@@ -88,6 +88,8 @@ pub struct Ccd<D: Dynamics> {
     pub replayed: Buffer<u32>,
     /// By place in the awake list, whether a kinematic body sweeps past it in a way that contacts cannot follow.
     struck: Buffer<bool>,
+    /// The index and the place of each body to follow. The hook is called in the order of the indices.
+    fast: Buffer<(u64, u32)>,
     obstacles: Buffer<u32>,
     replay: Replay<D>,
 }
@@ -99,18 +101,28 @@ impl<D: Dynamics> Ccd<D> {
         self.results.clear();
         self.replayed.clear();
         self.find_struck(scene)?;
+        self.fast.clear();
         for (place, (&slot, displacement)) in scene.bodies.awake.iter().zip(scene.solver.displacements()).enumerate() {
             let (body, Velocity { linear, angular, .. }) = (scene.bodies.rigid(slot), *displacement);
             let (safe, reach) = (SAFE_MOTION * body.transform.thickness, body.transform.reach);
             // The square of a sum of two is at most twice the sum of their squares.
             let is_fast = 2.0 * (linear.dot(linear) + angular.dot(angular) * reach * reach) > safe * safe;
             if (is_fast || self.struck[place]) && is_valid(displacement) && body.mass.integrated > 0.0 {
-                // One that has just woken has not been through the narrow phase.
-                let result = self.follow(scene, place, swept.get(place).is_none_or(|&swept| swept), hits)?;
-                let travel = result.map_or(linear, |end| end - body.transform.primitive.position);
-                if scene.bodies.sensors > 0 && travel.length() > safe {
-                    sensors::sweep(scene, slot, travel.into(), hits)?;
-                }
+                self.fast.push((scene.bodies.index(slot).into(), place as u32))?;
+            }
+        }
+        if scene.settings.has_hook {
+            self.fast.sort_unstable();
+        }
+        for number in 0..self.fast.len() {
+            let place = self.fast[number].1 as usize;
+            let (slot, linear) = (scene.bodies.awake[place], scene.solver.displacements()[place].linear);
+            // One that has just woken has not been through the narrow phase.
+            let result = self.follow(scene, place, swept.get(place).is_none_or(|&swept| swept), hits)?;
+            let Transform { primitive, thickness, .. } = &scene.bodies.rigid(slot).transform;
+            let travel = result.map_or(linear, |end| end - primitive.position);
+            if scene.bodies.sensors > 0 && travel.length() > SAFE_MOTION * thickness {
+                sensors::sweep(scene, slot, travel.into(), hits)?;
             }
         }
         self.replayed.sort_unstable();

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::scene::Scene;
 use crate::scene::bodies::{BodySet, Role};
 use crate::scene::description::NO_BODY;
-use crate::scene::filter::key;
+use crate::scene::filter::{key, unkey};
 use crate::scene::islands::Timers;
 
 impl<D: Dynamics> Scene<D> {
@@ -28,14 +28,8 @@ impl<D: Dynamics> Scene<D> {
 
     /// Tells the broad phase which pairs do not collide, and has the pairs of those that have changed found again.
     fn exclude_joined_pairs(&mut self) -> Result<()> {
-        let Self { joints: JointSet { pairs, bindings, mountings, .. }, broad_phase, bodies, graph, .. } = self;
-        pairs.clear();
-        for (binding, mounting) in bindings.iter().zip(mountings.iter()) {
-            if !binding.broken && !mounting.collide && binding.slots.iter().all(|&slot| slot < WORLD) {
-                pairs.push(key(binding.slots))?;
-            }
-        }
-        pairs.sort_unstable();
+        self.joints.list_joined_pairs()?;
+        let Self { joints: JointSet { pairs, .. }, broad_phase, bodies, graph, .. } = self;
         core::mem::swap(pairs, &mut broad_phase.excluded);
         let (mut old, mut new) = (0, 0);
         loop {
@@ -45,7 +39,7 @@ impl<D: Dynamics> Scene<D> {
                 return Ok(());
             }
             (old, new) = (old + usize::from(before == pair), new + usize::from(now == pair));
-            for slot in [(pair >> u32::BITS) as u32, pair as u32] {
+            for slot in unkey(pair) {
                 if before != now && bodies.tag(slot).role.moves() {
                     graph.reset_body(slot, broad_phase)?;
                 }
@@ -55,6 +49,18 @@ impl<D: Dynamics> Scene<D> {
 }
 
 impl<D: Dynamics> JointSet<D> {
+    /// Fills `pairs` with the keys of those that the joints keep from colliding, sorted.
+    pub(super) fn list_joined_pairs(&mut self) -> Result<()> {
+        self.pairs.clear();
+        for (binding, mounting) in self.bindings.iter().zip(self.mountings.iter()) {
+            if !binding.broken && !mounting.collide && binding.slots.iter().all(|&slot| slot < WORLD) {
+                self.pairs.push(key(binding.slots))?;
+            }
+        }
+        self.pairs.sort_unstable();
+        Ok(())
+    }
+
     fn find_bodies(&mut self, bodies: &BodySet<D>) -> Result<()> {
         self.sought.clear();
         for place in 0..self.bindings.len() {

@@ -4,6 +4,7 @@
 //! scene is next updated.
 
 mod binding;
+mod snapshot;
 mod solving;
 
 use super::Scene;
@@ -14,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::math::Pose;
 use crate::memory::Buffer;
 use crate::simd::Record;
+pub use snapshot::SavedJoints;
 pub use solving::JointState;
 
 /// The most joints in a scene.

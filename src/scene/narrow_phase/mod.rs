@@ -14,7 +14,7 @@ use batch::Batch;
 use general::General;
 pub use placed::PlacedPair;
 use recycle::FindExpired;
-pub use recycle::Validity;
+pub use recycle::{RelativePose, Validity};
 
 use super::bodies::{BodySet, ShapeClass};
 use super::contact_graph::{Candidate, ContactGraph, Method, NO_PAIR};
@@ -134,7 +134,7 @@ impl<D: Dynamics> ContactFinder<D> {
         }
         self.expired.clear();
         for ids in [&graph.contacts, &self.remembered].into_iter().filter(|ids| !ids.is_empty()) {
-            dispatch(FindExpired { ids, graph, bodies: &bodies.rigids, expired: &mut self.expired })?;
+            dispatch(FindExpired { ids, graph, bodies, expired: &mut self.expired })?;
         }
         for &id in self.expired.iter() {
             let pair = &mut graph.pairs[id as usize];

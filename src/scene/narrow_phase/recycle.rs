@@ -4,12 +4,13 @@
 //! lets a small stack stand: see [`crate::dynamics::ContactGeometry::update`].
 
 use crate::collision::wide::ContactPatch;
-use crate::dynamics::{Dynamics, RigidBody, Transform};
+use crate::dynamics::{Dynamics, PersistentManifold, Transform};
 use crate::error::Result;
 use crate::math::{Linear, min};
 use crate::memory::Buffer;
+use crate::scene::bodies::BodySet;
 use crate::scene::contact_graph::ContactGraph;
-use crate::simd::{Kernel, Lanes, MAX_LANES, Mask, Record, gather, padded, record, select};
+use crate::simd::{Kernel, Lanes, MAX_LANES, Mask, Record, gather, padded, record, select, set_bits};
 
 /// A point within this share of the smaller body's reach of the closest helps to hold the bodies flat together.
 const LEVEL: f32 = 0.03;
@@ -67,8 +68,8 @@ record! {
     /// The poses at which a pair was collided.
     pub struct RelativePose<D: Dynamics, F> {
         /// From the second body to the first.
-        offset: D::VectorW<F>,
-        rotations: [D::RotationW<F>; 2],
+        pub offset: D::VectorW<F>,
+        pub rotations: [D::RotationW<F>; 2],
     }
 }
 
@@ -77,6 +78,14 @@ impl<D: Dynamics, F: Lanes> RelativePose<D, F> {
     pub fn new(first: &Transform<D, F>, second: &Transform<D, F>) -> Self {
         let (first, second) = (&first.primitive, &second.primitive);
         Self { offset: first.position - second.position, rotations: [first.rotation, second.rotation] }
+    }
+}
+
+impl<D: Dynamics> RelativePose<D> {
+    /// That at which a manifold was found.
+    #[inline(always)]
+    pub fn of(manifold: &PersistentManifold<D>) -> Self {
+        Self { offset: manifold.patch().offset, rotations: manifold.geometry.rotations }
     }
 }
 
@@ -122,6 +131,15 @@ impl<D: Dynamics> Validity<D> {
             (margin, drift, if grounded { MAX_GROUNDED_TURN } else { turn });
     }
 
+    /// The clearance, and the greatest drift and turn.
+    pub fn tolerances(&self) -> [f32; 3] {
+        [self.clearance, self.max_drift, self.max_turn]
+    }
+
+    pub fn set_tolerances(&mut self, tolerances: [f32; 3]) {
+        [self.clearance, self.max_drift, self.max_turn] = tolerances;
+    }
+
     /// Lets the bodies drift by no more than this share of the smaller's reach.
     pub fn limit_drift(&mut self, share: f32) {
         self.max_drift = min(self.max_drift, share);
@@ -159,7 +177,7 @@ impl<D: Dynamics, F: Lanes> Validity<D, F> {
 pub struct FindExpired<'a, D: Dynamics> {
     pub ids: &'a [u32],
     pub graph: &'a ContactGraph<D>,
-    pub bodies: &'a [RigidBody<D>],
+    pub bodies: &'a BodySet<D>,
     pub expired: &'a mut Buffer<u32>,
 }
 
@@ -169,15 +187,23 @@ impl<D: Dynamics> Kernel for FindExpired<'_, D> {
     #[inline(always)]
     fn run<F: Lanes>(self) -> Result<()> {
         for ids in self.ids.chunks(F::LEN) {
-            let (at, mut slots) = (padded::<F>(ids), [[0; MAX_LANES]; 2]);
+            let (at, mut slots, mut loose) = (padded::<F>(ids), [[0; MAX_LANES]; 2], 0);
             let [firsts, seconds] = &mut slots;
             for (lane, (first, second)) in firsts.iter_mut().zip(seconds).enumerate().take(F::LEN) {
-                [*first, *second] = self.graph.pairs[at(lane) as usize].bodies;
+                let pair = &self.graph.pairs[at(lane) as usize];
+                [*first, *second] = pair.bodies;
+                loose |= u32::from(!pair.touching) << lane;
             }
             let validity: Validity<D, F> = gather(&self.graph.validities, at, |validity| validity);
-            let first: Transform<D, F> = gather(self.bodies, |lane| slots[0][lane], |body| &body.transform);
-            let second: Transform<D, F> = gather(self.bodies, |lane| slots[1][lane], |body| &body.transform);
-            for lane in (!validity.holds(&first, &second)).lanes().take_while(|&lane| lane < ids.len()) {
+            let first: Transform<D, F> = gather(&self.bodies.rigids, |lane| slots[0][lane], |body| &body.transform);
+            let second: Transform<D, F> = gather(&self.bodies.rigids, |lane| slots[1][lane], |body| &body.transform);
+            let mut expired = (!validity.holds(&first, &second)).bits();
+            // A contact must not outlast the overlap of its fat AABBs, or the broad phase would find the pair again.
+            for lane in set_bits(loose & !expired) {
+                let [a, b] = [0, 1].map(|side| &self.bodies.proxies[slots[side][lane] as usize].fat_aabb);
+                expired |= u32::from(!a.overlaps(b)) << lane;
+            }
+            for lane in set_bits(expired).take_while(|&lane| lane < ids.len()) {
                 self.expired.push(ids[lane])?;
             }
         }

@@ -1,7 +1,11 @@
 //! The stages of a step, each on its own, for engines that keep some of theirs. No body sleeps in these.
 
+mod snapshot;
+
+pub use snapshot::SavedStages;
+
 use super::Scene;
-use super::bodies::Role;
+use super::bodies::{BodySet, Role};
 use super::description::{Contact, ContactHook, Shapes};
 use super::filter::{Filter, PairSearch, max_pairs};
 use super::narrow_phase::PlacedPair;
@@ -25,6 +29,25 @@ struct Resolved<D: Dynamics> {
     manifolds: Buffer<PersistentManifold<D>>,
     /// Each one's key and place, sorted.
     keys: Buffer<(Key, u32)>,
+    /// The slots and the generations of the bodies of each but the first.
+    owners: Buffer<[[u32; 2]; 2]>,
+}
+
+impl<D: Dynamics> Resolved<D> {
+    fn clear(&mut self) -> Result<()> {
+        self.keys.clear();
+        self.owners.clear();
+        self.manifolds.refill(1, PersistentManifold::zero())
+    }
+
+    /// Adds a manifold of the bodies in two slots, and gives its place. The keys are left to be sorted.
+    fn push(&mut self, manifold: PersistentManifold<D>, slots: [u32; 2], bodies: &BodySet<D>) -> Result<u32> {
+        let (place, generations) = (self.manifolds.len() as u32, slots.map(|slot| bodies.tag(slot).generation));
+        let [children, triangles] = manifold.children_and_triangles();
+        self.manifolds.push(manifold)?;
+        self.owners.push([slots, generations])?;
+        self.keys.push(([generations, children, triangles], place)).map(|()| place)
+    }
 }
 
 /// What the stages keep.
@@ -50,6 +73,7 @@ pub struct Stages<D: Dynamics> {
 impl<D: Dynamics> Stages<D> {
     pub fn clear(&mut self) {
         self.this.keys.clear();
+        self.this.owners.clear();
         self.accelerated = 0.0;
     }
 
@@ -171,8 +195,7 @@ impl<D: Dynamics> Scene<D> {
     fn load_contacts(&mut self, contacts: &[Contact<D>]) -> Result<()> {
         let Self { bodies, stages, .. } = self;
         core::mem::swap(&mut stages.this, &mut stages.last);
-        stages.this.manifolds.refill(1, PersistentManifold::zero())?;
-        stages.this.keys.clear();
+        stages.this.clear()?;
         stages.edges.clear();
         stages.grounded.clear();
         stages.sources.clear();
@@ -181,11 +204,9 @@ impl<D: Dynamics> Scene<D> {
             let (tags, poses) = (slots.map(|slot| bodies.tag(slot)), slots.map(|slot| bodies.rigid(slot).pose()));
             let solid = !sensor && tags.iter().all(|tag| tag.role != Role::Absent && !tag.sensor);
             if solid && tags.iter().any(|tag| tag.role.is_dynamic()) && slots[0] != slots[1] && manifold.count > 0 {
-                let (place, rotations) =
-                    (stages.this.manifolds.len() as u32, poses.map(|pose| D::rotation_w(pose.rotation)));
+                let rotations = poses.map(|pose| D::rotation_w(pose.rotation));
                 let persistent = PersistentManifold::new(manifold, poses.map(|pose| pose.position), rotations);
-                stages.this.manifolds.push(persistent)?;
-                stages.this.keys.push(([tags.map(|tag| tag.generation), manifold.child, manifold.triangle], place))?;
+                let place = stages.this.push(persistent, slots, bodies)?;
                 if !tags.iter().all(|tag| tag.role.is_dynamic()) {
                     stages.grounded.push(stages.edges.len() as u32)?;
                 }

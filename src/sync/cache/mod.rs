@@ -1,8 +1,13 @@
 //! The scene's copy of each body, by which it sees what the engine has changed.
 
+mod resume;
+
+pub use resume::Remembered;
+
 use super::abi::{Abi, KL_ENGINE_MOVES, same_bits};
 use super::array::Array;
 use super::body::Fault;
+use super::conversion::Precise;
 use super::converted::ConvertedBodies;
 use super::ids::{Arrival, Renumbering};
 use super::member::{BodyStruct, Member};
@@ -10,7 +15,7 @@ use super::shape::serial;
 use crate::error::{Error, Result};
 use crate::math::Pose;
 use crate::memory::Buffer;
-use crate::scene::{LocalShape, NO_BODY, Outcome, Scene, Shapes};
+use crate::scene::{Body, LocalShape, NO_BODY, Outcome, Scene, Shapes};
 use crate::shape::Shape;
 use crate::simd::prefetch_all;
 
@@ -62,6 +67,8 @@ pub struct BodyCache<D: Abi> {
     compared_all: bool,
     /// The next call must.
     compare_all: bool,
+    /// Whether the copies were read through another layout than the scene now has.
+    has_old_layout: bool,
     /// The indices that the engine has named since the last call. It has capacity for one of each.
     named: Buffer<u32>,
     /// The indices whose body is not the copy.
@@ -75,13 +82,13 @@ impl<D: Abi> BodyCache<D> {
         self.shapes.clear();
         self.ids.clear();
         self.named.clear();
-        self.faults = 0;
+        (self.faults, self.has_old_layout) = (0, false);
     }
 
     /// Has every body read again, as a new layout needs.
     pub fn invalidate(&mut self) {
         self.bodies.iter_mut().for_each(|known| known.stale = true);
-        self.compare_all = true;
+        (self.compare_all, self.has_old_layout) = (true, !self.bodies.is_empty());
     }
 
     /// Changes made before this are seen whether or not they were named.
@@ -123,7 +130,7 @@ impl<D: Abi> BodyCache<D> {
         } else {
             outcome?;
         }
-        self.compare_all = false;
+        (self.compare_all, self.has_old_layout) = (false, false);
         self.named.clear();
         self.named.reserve(if self.told_changes { array.len() } else { 0 })?;
 
@@ -134,7 +141,7 @@ impl<D: Abi> BodyCache<D> {
             let slot = scene.slots()[index];
             self.shapes[slot as usize].compared = self.call;
             if !self.is_current(slot, array, index) {
-                self.put(slot, array, index, scene)?;
+                self.put(slot, array, index, None, scene)?;
             }
         }
         Ok(())
@@ -183,17 +190,21 @@ impl<D: Abi> BodyCache<D> {
             self.changed.sort_unstable();
         }
         self.changed.extend(slots.len() as u32..array.len() as u32)?;
+        self.match_ids(array.len(), scene, |index| array.read_collider(index).get(Member::Id))
+    }
 
+    /// Works out which bodies have moved, given the new count and the id at each index that has changed.
+    #[inline(always)]
+    fn match_ids(&mut self, count: usize, scene: &Scene<D>, id: impl Fn(usize) -> u32) -> Result<()> {
         self.renumbering.clear();
         for &index in self.changed.iter() {
-            let (old, new) = (self.ids.get(index as usize), array.read_collider(index as usize).get(Member::Id));
+            let (old, new) = (self.ids.get(index as usize), id(index as usize));
             if old != Some(&new) {
                 self.renumbering.arrive(new, index)?;
-                old.map_or(Ok(()), |&old| self.renumbering.depart(old, slots[index as usize]))?;
+                old.map_or(Ok(()), |&old| self.renumbering.depart(old, scene.slots()[index as usize]))?;
             }
         }
-        (array.len()..scene.len())
-            .try_for_each(|index| self.renumbering.depart(self.ids[index], scene.slots()[index]))?;
+        (count..scene.len()).try_for_each(|index| self.renumbering.depart(self.ids[index], scene.slots()[index]))?;
         self.renumbering.solve(&self.ids)
     }
 
@@ -221,18 +232,42 @@ impl<D: Abi> BodyCache<D> {
         Ok(())
     }
 
+    /// Reads a body that is new or has changed. A snapshot may know its state more `precise`ly.
     #[inline(never)]
-    fn put(&mut self, slot: u32, array: &Array<D>, index: usize, scene: &mut Scene<D>) -> Result<()> {
+    fn put(
+        &mut self,
+        slot: u32,
+        array: &Array<D>,
+        index: usize,
+        precise: Option<&Precise<D>>,
+        scene: &mut Scene<D>,
+    ) -> Result<()> {
         let body = &array.read(index);
         // SAFETY: The engine keeps its bodies' geometry for the length of the call. `CachedShape` says when it is used
         // after that.
-        let (mut checked, serial) = unsafe { (array.checked(index, body), serial::<D>(body.shape())) };
-        let known = &mut self.bodies[slot as usize];
+        let mut checked = unsafe { array.checked(index, body) };
+        if array.packed_size() != 0 {
+            let known = &self.bodies[slot as usize];
+            self.converted.put(slot, array.foreign(index), &mut checked, !known.stale && known.fault.is_none());
+            self.converted.resume(slot, &mut checked, precise);
+        }
+        // SAFETY: Likewise.
+        unsafe { self.replace(slot, body, &checked, scene) }
+    }
+
+    /// Takes a body as the copy in a slot, and gives the core what checking it gave. Its geometry must be null or valid.
+    #[inline(always)]
+    unsafe fn replace(
+        &mut self,
+        slot: u32,
+        body: &D::Body,
+        checked: &Result<Body<'static, D>, Fault>,
+        scene: &mut Scene<D>,
+    ) -> Result<()> {
+        // SAFETY: The caller vouches for the geometry.
+        let (known, serial) = (&mut self.bodies[slot as usize], unsafe { serial::<D>(body.shape()) });
         let mut reshaped =
             known.serial != serial || !same_bits(known.body.shape(), body.shape()) || known.fault.is_some();
-        if array.packed_size() != 0 {
-            self.converted.put(slot, array.foreign(index), &mut checked, !known.stale && known.fault.is_none());
-        }
         let (fault, bad_member) =
             checked.as_ref().err().map_or((None, None), |&Fault { error, member }| (Some(error), member));
         self.faults = self.faults + usize::from(fault.is_some()) - usize::from(known.fault.is_some());
