@@ -10,6 +10,9 @@ use std::{env, fs};
 const BOUNDARY: &str = "src/ffi";
 const HEADERS: [&str; 2] = ["kolari.h", "kolari_legacy.h"];
 
+/// The templates define it. cbindgen has no way to put it where Visual C++ needs it.
+const CONVENTION: &str = "KL_CDECL ";
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={BOUNDARY}");
     println!("cargo::rerun-if-changed=src/sync/abi");
@@ -45,5 +48,24 @@ fn declarations(modules: &str, config: &cbindgen::Config) -> Result<String, Box<
     // "# Safety" is a heading for Rust's tools. In C, its paragraph reads on without one.
     let text = String::from_utf8(text)?.replace(" * # Safety\n *\n", "").replace(" * # Safety\n", "");
     // cbindgen leaves an empty line where it took out an annotation.
-    Ok(text.replace(" *\n */", " */"))
+    Ok(with_calling_convention(&text.replace(" *\n */", " */")))
+}
+
+/// Puts [`CONVENTION`] before the name of each function, and in the typedef of each callback.
+fn with_calling_convention(declarations: &str) -> String {
+    let (mut text, mut indent) = (String::new(), 0);
+    for line in declarations.lines() {
+        let head = line.split_once('(').map(|(head, _)| head).filter(|_| line.starts_with(char::is_alphabetic));
+        let place = head.and_then(|head| match head.starts_with("typedef ") {
+            true => Some(head.len() + 1),
+            false => head.rfind([' ', '*']).map(|place| place + 1),
+        });
+        text += &match place {
+            Some(place) => format!("{}{CONVENTION}{}\n", &line[..place], &line[place..]),
+            None => format!("{:indent$}{line}\n", ""),
+        };
+        // Parameters on further lines stay under the first.
+        indent = if line.ends_with(',') && (place.is_some() || indent > 0) { CONVENTION.len() } else { 0 };
+    }
+    text
 }

@@ -14,11 +14,27 @@
  * Contacts A normal points from the second shape to the first. Depth is positive in overlap.
  * Threads  Any thread may call any function. Any number of threads may share a scene in the functions that take it as
  *          const. The others need it to themselves.
+ * Floats   A function computes in the default floating-point mode, whatever yours is, and leaves yours as it was. It
+ *          never traps, and flushing to zero or another rounding changes no result.
+ * Stack    No function needs more than 32 KB, apart from what your callbacks use.
+ * Callback One runs in your floating-point mode, and must return: an exception that leaves it aborts the program, and
+ *          longjmp or ending the thread is undefined. It must not use the scene that called it. The allocator must not
+ *          call the library at all, and must return null where it would throw bad_alloc.
  */
 #ifndef KOLARI_H
 #define KOLARI_H
 
 #include <stddef.h>
+
+/* The calling convention of every function and callback. Declare your callbacks with it if your compiler has another
+   default, as with /Gz or /Gr. */
+#ifndef KL_CDECL
+#if defined(_WIN32) || defined(__WIN32__)
+#define KL_CDECL __cdecl
+#else
+#define KL_CDECL
+#endif
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -117,23 +133,23 @@ extern "C" {
 /**
  * Hears of bad input to a routine of kolari_legacy.h, on the thread that called it. routine is its name.
  */
-typedef void (*KlErrorCallback)(const char *routine, int error, void *user);
+typedef void (KL_CDECL *KlErrorCallback)(const char *routine, int error, void *user);
 
 /**
  * The version of the library that is linked, in the form of KOLARI_VERSION. Any at least as new as the header will do.
  */
-int klVersion(void);
+int KL_CDECL klVersion(void);
 
 /**
  * An error code in English. The text is never null, and lasts as long as the library is loaded.
  */
-const char *klErrorText(int error);
+const char *KL_CDECL klErrorText(int error);
 
 /**
  * Sets the one function that hears of bad input to the routines of kolari_legacy.h, which have no error code to
  * return. Null, the default, hears nothing. Any thread may call this at any time.
  */
-void klSetErrorCallback(KlErrorCallback callback, void *user);
+void KL_CDECL klSetErrorCallback(KlErrorCallback callback, void *user);
 
 #endif
 
@@ -142,12 +158,12 @@ void klSetErrorCallback(KlErrorCallback callback, void *user);
 /**
  * Returns size bytes, or null when there are none. Any alignment will do, so it can simply call malloc.
  */
-typedef void *(*KlAllocate)(size_t size, void *user);
+typedef void *(KL_CDECL *KlAllocate)(size_t size, void *user);
 
 /**
  * Takes back a block that KlAllocate gave, with the size that was asked for.
  */
-typedef void (*KlFree)(void *block, size_t size, void *user);
+typedef void (KL_CDECL *KlFree)(void *block, size_t size, void *user);
 
 /**
  * Takes all of the library's memory from these two functions; two nulls mean malloc and free, the default. They are
@@ -155,7 +171,7 @@ typedef void (*KlFree)(void *block, size_t size, void *user);
  *
  * Returns 0, KL_ERROR_NULL when only one is null, or KL_ERROR_IN_USE while a scene or geometry exists.
  */
-int klSetAllocator(KlAllocate allocate, KlFree release, void *user);
+int KL_CDECL klSetAllocator(KlAllocate allocate, KlFree release, void *user);
 
 /* ---- Geometry ---- */
 
@@ -187,12 +203,12 @@ typedef struct KlGeometry3D KlGeometry3D;
  * Returns 0 and writes out, KL_ERROR_DEGENERATE when the points lie in one plane, KL_ERROR_LIMIT for more than
  * KL_MAX_HULL_POINTS, or KL_ERROR_MEMORY.
  */
-int klHullCreate3D(KlGeometry3D **out, const float *points, int count);
+int KL_CDECL klHullCreate3D(KlGeometry3D **out, const float *points, int count);
 
 /**
  * The 2D twin of klHullCreate3D. A point is two floats.
  */
-int klHullCreate2D(KlGeometry2D **out, const float *points, int count);
+int KL_CDECL klHullCreate2D(KlGeometry2D **out, const float *points, int count);
 
 /**
  * Makes the hull that lies behind count planes, such as a brush of an old level. A plane is four floats: an outward
@@ -202,45 +218,45 @@ int klHullCreate2D(KlGeometry2D **out, const float *points, int count);
  * Returns 0 and writes out, KL_ERROR_DEGENERATE when that space is open, empty or flat, KL_ERROR_LIMIT for more than
  * KL_MAX_HULL_PLANES, or KL_ERROR_MEMORY.
  */
-int klHullFromPlanes3D(KlGeometry3D **out, const float *planes, int count);
+int KL_CDECL klHullFromPlanes3D(KlGeometry3D **out, const float *planes, int count);
 
 /**
  * The 2D twin of klHullFromPlanes3D. A plane is three floats.
  */
-int klHullFromPlanes2D(KlGeometry2D **out, const float *planes, int count);
+int KL_CDECL klHullFromPlanes2D(KlGeometry2D **out, const float *planes, int count);
 
 /**
  * Copies out a hull's vertices, three floats each. Returns how many there are, and writes at most capacity of them.
  * Other geometry is KL_ERROR_KIND.
  */
-int klHullPoints3D(const KlGeometry3D *hull, float *points, int capacity);
+int KL_CDECL klHullPoints3D(const KlGeometry3D *hull, float *points, int capacity);
 
 /**
  * The 2D twin of klHullPoints3D. The vertices are two floats each, and run anticlockwise.
  */
-int klHullPoints2D(const KlGeometry2D *hull, float *points, int capacity);
+int KL_CDECL klHullPoints2D(const KlGeometry2D *hull, float *points, int capacity);
 
 /**
  * Copies out a hull's faces as one list of ints: for each face, its number of corners, then their indices among
  * klHullPoints3D, anticlockwise seen from outside. Returns the length of the list, and writes at most capacity ints.
  * Other geometry is KL_ERROR_KIND.
  */
-int klHullFaces3D(const KlGeometry3D *hull, int *list, int capacity);
+int KL_CDECL klHullFaces3D(const KlGeometry3D *hull, int *list, int capacity);
 
 /**
  * The 2D twin of klHullFaces3D. Each face is a side, with two corners.
  */
-int klHullFaces2D(const KlGeometry2D *hull, int *list, int capacity);
+int KL_CDECL klHullFaces2D(const KlGeometry2D *hull, int *list, int capacity);
 
 /**
  * Frees geometry. No shape that points to it may be passed to the library afterwards. Null is ignored.
  */
-void klGeometryDestroy3D(KlGeometry3D *geometry);
+void KL_CDECL klGeometryDestroy3D(KlGeometry3D *geometry);
 
 /**
  * The 2D twin of klGeometryDestroy3D.
  */
-void klGeometryDestroy2D(KlGeometry2D *geometry);
+void KL_CDECL klGeometryDestroy2D(KlGeometry2D *geometry);
 
 /* ---- Shapes ---- */
 
@@ -365,23 +381,23 @@ typedef struct {
  * Returns 0, KL_ERROR_UNSUPPORTED for a plane, KL_ERROR_MOVING_MESH for a mesh, or KL_ERROR_RANGE when the answer is
  * too great for a float.
  */
-int klMass3D(const KlShape3D *shape, float density, KlMass3D *mass);
+int KL_CDECL klMass3D(const KlShape3D *shape, float density, KlMass3D *mass);
 
 /**
  * The 2D twin of klMass3D.
  */
-int klMass2D(const KlShape2D *shape, float density, KlMass2D *mass);
+int KL_CDECL klMass2D(const KlShape2D *shape, float density, KlMass2D *mass);
 
 /**
  * The axis-aligned bounding box (AABB) of shape s on a body at position p with orientation q. It is the tightest one
  * for a convex shape. Where a plane has no end, it reaches to 1e18. Returns 0.
  */
-int klBounds3D(const KlShape3D *s, const float p[3], const float q[4], float lower[3], float upper[3]);
+int KL_CDECL klBounds3D(const KlShape3D *s, const float p[3], const float q[4], float lower[3], float upper[3]);
 
 /**
  * The 2D twin of klBounds3D.
  */
-int klBounds2D(const KlShape2D *s, const float p[2], float angle, float lower[2], float upper[2]);
+int KL_CDECL klBounds2D(const KlShape2D *s, const float p[2], float angle, float lower[2], float upper[2]);
 
 /**
  * For klMeshCreateWithFlags: triangles run clockwise seen from outside. In 2D, segments have the solid on their right.
@@ -404,34 +420,34 @@ int klBounds2D(const KlShape2D *s, const float p[2], float angle, float lower[2]
  * Returns 0, KL_ERROR_INDEX, KL_ERROR_NOT_FINITE, KL_ERROR_DEGENERATE when no triangle has area, KL_ERROR_LIMIT
  * beyond 268,435,456 triangles, or KL_ERROR_MEMORY.
  */
-int klMeshCreate3D(KlGeometry3D **out, const float *points, int count, const int *indices, int triangleCount);
+int KL_CDECL klMeshCreate3D(KlGeometry3D **out, const float *points, int count, const int *indices, int triangleCount);
 
 /**
  * The 2D twin of klMeshCreate3D. indices holds two for each segment, which has the solid on its left: outlines run
  * anticlockwise, and with y up a floor runs toward -x.
  */
-int klMeshCreate2D(KlGeometry2D **out, const float *points, int count, const int *indices, int segmentCount);
+int KL_CDECL klMeshCreate2D(KlGeometry2D **out, const float *points, int count, const int *indices, int segmentCount);
 
 /**
  * klMeshCreate3D for a level whose winding is clockwise or mixed, or whose walls are single sheets. flags is 0, or
  * KL_MESH_CLOCKWISE and KL_MESH_TWO_SIDED joined with |. Any other bit is KL_ERROR_RANGE.
  */
-int klMeshCreateWithFlags3D(KlGeometry3D **out,
-                            const float *points,
-                            int count,
-                            const int *indices,
-                            int triangleCount,
-                            int flags);
+int KL_CDECL klMeshCreateWithFlags3D(KlGeometry3D **out,
+                                     const float *points,
+                                     int count,
+                                     const int *indices,
+                                     int triangleCount,
+                                     int flags);
 
 /**
  * The 2D twin of klMeshCreateWithFlags3D.
  */
-int klMeshCreateWithFlags2D(KlGeometry2D **out,
-                            const float *points,
-                            int count,
-                            const int *indices,
-                            int segmentCount,
-                            int flags);
+int KL_CDECL klMeshCreateWithFlags2D(KlGeometry2D **out,
+                                     const float *points,
+                                     int count,
+                                     const int *indices,
+                                     int segmentCount,
+                                     int flags);
 
 /**
  * Makes the geometry of a KL_COMPOUND, for a body that is not convex, and stores it in *out.
@@ -442,12 +458,12 @@ int klMeshCreateWithFlags2D(KlGeometry2D **out,
  * Returns 0, the error of a child that is not valid, KL_ERROR_UNSUPPORTED for a child that is a plane, mesh or
  * compound, KL_ERROR_DEGENERATE for no children, KL_ERROR_LIMIT beyond 268,435,456, or KL_ERROR_MEMORY.
  */
-int klCompoundCreate3D(KlGeometry3D **out, const KlShape3D *children, int count);
+int KL_CDECL klCompoundCreate3D(KlGeometry3D **out, const KlShape3D *children, int count);
 
 /**
  * The 2D twin of klCompoundCreate3D.
  */
-int klCompoundCreate2D(KlGeometry2D **out, const KlShape2D *children, int count);
+int KL_CDECL klCompoundCreate2D(KlGeometry2D **out, const KlShape2D *children, int count);
 
 /* ---- Narrow phase: contact manifolds and distances (SAT, GJK and EPA) ---- */
 
@@ -575,52 +591,52 @@ typedef struct {
  * Shapes that are apart but within margin touch at their nearest points, with negative depth (a speculative
  * contact). Exact touching is a contact of depth 0. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
  */
-int klCollide3D(const KlShape3D *s1,
-                const float p1[3],
-                const float q1[4],
-                const KlShape3D *s2,
-                const float p2[3],
-                const float q2[4],
-                float margin,
-                KlManifold3D *manifolds,
-                int capacity);
+int KL_CDECL klCollide3D(const KlShape3D *s1,
+                         const float p1[3],
+                         const float q1[4],
+                         const KlShape3D *s2,
+                         const float p2[3],
+                         const float q2[4],
+                         float margin,
+                         KlManifold3D *manifolds,
+                         int capacity);
 
 /**
  * The 2D twin of klCollide3D.
  */
-int klCollide2D(const KlShape2D *s1,
-                const float p1[2],
-                float angle1,
-                const KlShape2D *s2,
-                const float p2[2],
-                float angle2,
-                float margin,
-                KlManifold2D *manifolds,
-                int capacity);
+int KL_CDECL klCollide2D(const KlShape2D *s1,
+                         const float p1[2],
+                         float angle1,
+                         const KlShape2D *s2,
+                         const float p2[2],
+                         float angle2,
+                         float margin,
+                         KlManifold2D *manifolds,
+                         int capacity);
 
 /**
  * Finds the signed distance between two shapes and their closest points; in overlap, the penetration depth.
  * Returns 1 when they are apart, and 0 when they touch or overlap. With a mesh or compound, the answer is that of
  * the nearest or deepest piece. Two planes or two meshes are KL_ERROR_UNSUPPORTED.
  */
-int klDistance3D(const KlShape3D *s1,
-                 const float p1[3],
-                 const float q1[4],
-                 const KlShape3D *s2,
-                 const float p2[3],
-                 const float q2[4],
-                 KlSeparation3D *separation);
+int KL_CDECL klDistance3D(const KlShape3D *s1,
+                          const float p1[3],
+                          const float q1[4],
+                          const KlShape3D *s2,
+                          const float p2[3],
+                          const float q2[4],
+                          KlSeparation3D *separation);
 
 /**
  * The 2D twin of klDistance3D.
  */
-int klDistance2D(const KlShape2D *s1,
-                 const float p1[2],
-                 float angle1,
-                 const KlShape2D *s2,
-                 const float p2[2],
-                 float angle2,
-                 KlSeparation2D *separation);
+int KL_CDECL klDistance2D(const KlShape2D *s1,
+                          const float p1[2],
+                          float angle1,
+                          const KlShape2D *s2,
+                          const float p2[2],
+                          float angle2,
+                          KlSeparation2D *separation);
 
 /* ---- Ray casts and shape casts ---- */
 
@@ -683,24 +699,24 @@ typedef struct {
  *
  * Returns 1 and writes hit, or returns 0 and leaves it alone.
  */
-int klRayCast3D(const KlShape3D *s,
-                const float p[3],
-                const float q[4],
-                const float origin[3],
-                const float direction[3],
-                float maxT,
-                KlHit3D *hit);
+int KL_CDECL klRayCast3D(const KlShape3D *s,
+                         const float p[3],
+                         const float q[4],
+                         const float origin[3],
+                         const float direction[3],
+                         float maxT,
+                         KlHit3D *hit);
 
 /**
  * The 2D twin of klRayCast3D.
  */
-int klRayCast2D(const KlShape2D *s,
-                const float p[2],
-                float angle,
-                const float origin[2],
-                const float direction[2],
-                float maxT,
-                KlHit2D *hit);
+int KL_CDECL klRayCast2D(const KlShape2D *s,
+                         const float p[2],
+                         float angle,
+                         const float origin[2],
+                         const float direction[2],
+                         float maxT,
+                         KlHit2D *hit);
 
 /**
  * Finds the first time t, from 0 to maxT, at which shape s1 runs into shape s2. Each is on a body that starts at
@@ -716,34 +732,34 @@ int klRayCast2D(const KlShape2D *s,
  * Returns 1 and writes hit, returns 0 and leaves it alone, or returns KL_ERROR_UNSUPPORTED for two planes or two
  * meshes. The hit names the child and the triangle of s2, or where s2 has none, those of s1.
  */
-int klSweep3D(const KlShape3D *s1,
-              const float p1[3],
-              const float q1[4],
-              const float v1[3],
-              const float w1[3],
-              const KlShape3D *s2,
-              const float p2[3],
-              const float q2[4],
-              const float v2[3],
-              const float w2[3],
-              float maxT,
-              KlHit3D *hit);
+int KL_CDECL klSweep3D(const KlShape3D *s1,
+                       const float p1[3],
+                       const float q1[4],
+                       const float v1[3],
+                       const float w1[3],
+                       const KlShape3D *s2,
+                       const float p2[3],
+                       const float q2[4],
+                       const float v2[3],
+                       const float w2[3],
+                       float maxT,
+                       KlHit3D *hit);
 
 /**
  * The 2D twin of klSweep3D.
  */
-int klSweep2D(const KlShape2D *s1,
-              const float p1[2],
-              float angle1,
-              const float v1[2],
-              float w1,
-              const KlShape2D *s2,
-              const float p2[2],
-              float angle2,
-              const float v2[2],
-              float w2,
-              float maxT,
-              KlHit2D *hit);
+int KL_CDECL klSweep2D(const KlShape2D *s1,
+                       const float p1[2],
+                       float angle1,
+                       const float v1[2],
+                       float w1,
+                       const KlShape2D *s2,
+                       const float p2[2],
+                       float angle2,
+                       const float v2[2],
+                       float w2,
+                       float maxT,
+                       KlHit2D *hit);
 
 /* ---- Bodies ---- */
 
@@ -899,23 +915,23 @@ typedef struct {
  * Returns 0. With a density, a mesh is KL_ERROR_MOVING_MESH, a plane KL_ERROR_UNSUPPORTED, a flat shape
  * KL_ERROR_DEGENERATE, and an inverse mass or inertia beyond 1e18 KL_ERROR_RANGE.
  */
-int klBodyInit3D(KlBody3D *body, const KlShape3D *shape, float density);
+int KL_CDECL klBodyInit3D(KlBody3D *body, const KlShape3D *shape, float density);
 
 /**
  * The 2D twin of klBodyInit3D.
  */
-int klBodyInit2D(KlBody2D *body, const KlShape2D *shape, float density);
+int KL_CDECL klBodyInit2D(KlBody2D *body, const KlShape2D *shape, float density);
 
 /**
  * Changes a body's velocity and angular velocity at once, as a blow would. The impulse and the point where it acts
  * are in the world. A sleeping body wakes at the next step, and an immovable one is left as it is. Returns 0.
  */
-int klApplyImpulse3D(KlBody3D *body, const float impulse[3], const float point[3]);
+int KL_CDECL klApplyImpulse3D(KlBody3D *body, const float impulse[3], const float point[3]);
 
 /**
  * The 2D twin of klApplyImpulse3D.
  */
-int klApplyImpulse2D(KlBody2D *body, const float impulse[2], const float point[2]);
+int KL_CDECL klApplyImpulse2D(KlBody2D *body, const float impulse[2], const float point[2]);
 
 /**
  * A layout's option: the array holds pointers to bodies. A null one counts as an invalid body.
@@ -1055,7 +1071,7 @@ typedef struct {
 /**
  * Starts a layout with no stride, no options, and every member absent. structSize is sizeof(KlLayout). Returns 0.
  */
-int klLayoutInit(KlLayout *layout, size_t structSize);
+int KL_CDECL klLayoutInit(KlLayout *layout, size_t structSize);
 
 /* ---- Contacts between bodies ---- */
 
@@ -1129,7 +1145,7 @@ typedef struct {
  *
  * It may read the bodies, which are as the call found them. It must not change them, or call this scene.
  */
-typedef void (*KlContactHook3D)(const KlContact3D *contact, KlContactRule3D *rule, void *user);
+typedef void (KL_CDECL *KlContactHook3D)(const KlContact3D *contact, KlContactRule3D *rule, void *user);
 
 /**
  * The 2D twin of KlContact3D.
@@ -1158,7 +1174,7 @@ typedef struct {
 /**
  * The 2D twin of KlContactHook3D.
  */
-typedef void (*KlContactHook2D)(const KlContact2D *contact, KlContactRule2D *rule, void *user);
+typedef void (KL_CDECL *KlContactHook2D)(const KlContact2D *contact, KlContactRule2D *rule, void *user);
 
 /* ---- Scenes ---- */
 
@@ -1297,12 +1313,12 @@ typedef struct {
 /**
  * Fills in the default settings. structSize is sizeof(KlSettings3D). Returns 0.
  */
-int klDefaultSettings3D(KlSettings3D *settings, size_t structSize);
+int KL_CDECL klDefaultSettings3D(KlSettings3D *settings, size_t structSize);
 
 /**
  * The 2D twin of klDefaultSettings3D.
  */
-int klDefaultSettings2D(KlSettings2D *settings, size_t structSize);
+int KL_CDECL klDefaultSettings2D(KlSettings2D *settings, size_t structSize);
 
 /**
  * The 2D twin of KlScene3D.
@@ -1318,22 +1334,22 @@ typedef struct KlScene3D KlScene3D;
  * Makes a scene and puts it in *out. Returns 0, or KL_ERROR_LAYOUT for a layout that lacks a needed member, has one
  * that ends past the stride, has two that overlap, has a rowStride shorter than a row, or has options that conflict.
  */
-int klSceneCreate3D(KlScene3D **out, const KlSettings3D *settings);
+int KL_CDECL klSceneCreate3D(KlScene3D **out, const KlSettings3D *settings);
 
 /**
  * The 2D twin of klSceneCreate3D.
  */
-int klSceneCreate2D(KlScene2D **out, const KlSettings2D *settings);
+int KL_CDECL klSceneCreate2D(KlScene2D **out, const KlSettings2D *settings);
 
 /**
  * Gives a scene new settings, the layout among them. Returns 0, or fails as klSceneCreate3D does.
  */
-int klSceneConfigure3D(KlScene3D *scene, const KlSettings3D *settings);
+int KL_CDECL klSceneConfigure3D(KlScene3D *scene, const KlSettings3D *settings);
 
 /**
  * The 2D twin of klSceneConfigure3D.
  */
-int klSceneConfigure2D(KlScene2D *scene, const KlSettings2D *settings);
+int KL_CDECL klSceneConfigure2D(KlScene2D *scene, const KlSettings2D *settings);
 
 /**
  * Names the indices at which you have changed or replaced a body, or its geometry, since the last call. Only a scene
@@ -1342,62 +1358,62 @@ int klSceneConfigure2D(KlScene2D *scene, const KlSettings2D *settings);
  *
  * Returns 0, or KL_ERROR_INDEX if an index is negative.
  */
-int klSceneChanged3D(KlScene3D *scene, const int *indices, int count);
+int KL_CDECL klSceneChanged3D(KlScene3D *scene, const int *indices, int count);
 
 /**
  * The 2D twin of klSceneChanged3D.
  */
-int klSceneChanged2D(KlScene2D *scene, const int *indices, int count);
+int KL_CDECL klSceneChanged2D(KlScene2D *scene, const int *indices, int count);
 
 /**
  * Forgets every body and contact, so that the scene gives the results of a new one. It keeps its settings, its
  * memory and its list of joints, which are whole again. Null is ignored.
  */
-void klSceneReset3D(KlScene3D *scene);
+void KL_CDECL klSceneReset3D(KlScene3D *scene);
 
 /**
  * The 2D twin of klSceneReset3D.
  */
-void klSceneReset2D(KlScene2D *scene);
+void KL_CDECL klSceneReset2D(KlScene2D *scene);
 
 /**
  * Frees a scene. Null is ignored.
  */
-void klSceneDestroy3D(KlScene3D *scene);
+void KL_CDECL klSceneDestroy3D(KlScene3D *scene);
 
 /**
  * The 2D twin of klSceneDestroy3D.
  */
-void klSceneDestroy2D(KlScene2D *scene);
+void KL_CDECL klSceneDestroy2D(KlScene2D *scene);
 
 /**
  * How many floats the batches work on at once: 4 with SSE2 or NEON, 8 with AVX2, 16 with AVX-512, else 1. The step and
  * the stages use at most 8. The environment variable KOLARI_SIMD (sse2, avx2 or avx512), read once, caps it. Results
  * never depend on it.
  */
-int klSimdWidth(void);
+int KL_CDECL klSimdWidth(void);
 
 /**
  * klApplyImpulse3D for the body at an index, through the scene's layout. It needs no klSceneChanged3D.
  *
  * Returns 0, KL_ERROR_INDEX, or the error of an invalid body, which it leaves as it was.
  */
-int klSceneApplyImpulse3D(KlScene3D *scene,
-                          void *bodies,
-                          int count,
-                          int index,
-                          const float impulse[3],
-                          const float point[3]);
+int KL_CDECL klSceneApplyImpulse3D(KlScene3D *scene,
+                                   void *bodies,
+                                   int count,
+                                   int index,
+                                   const float impulse[3],
+                                   const float point[3]);
 
 /**
  * The 2D twin of klSceneApplyImpulse3D.
  */
-int klSceneApplyImpulse2D(KlScene2D *scene,
-                          void *bodies,
-                          int count,
-                          int index,
-                          const float impulse[2],
-                          const float point[2]);
+int KL_CDECL klSceneApplyImpulse2D(KlScene2D *scene,
+                                   void *bodies,
+                                   int count,
+                                   int index,
+                                   const float impulse[2],
+                                   const float point[2]);
 
 /* ---- The whole step ---- */
 
@@ -1451,56 +1467,56 @@ typedef struct {
  * After an error, such as KL_ERROR_DUPLICATE_ID, no body has changed. After KL_ERROR_MEMORY, KL_ERROR_INTERNAL or too
  * many contacts (KL_ERROR_LIMIT), the scene is as klSceneReset3D leaves it.
  */
-int klStep3D(KlScene3D *scene, void *bodies, int count, float dt);
+int KL_CDECL klStep3D(KlScene3D *scene, void *bodies, int count, float dt);
 
 /**
  * The 2D twin of klStep3D.
  */
-int klStep2D(KlScene2D *scene, void *bodies, int count, float dt);
+int KL_CDECL klStep2D(KlScene2D *scene, void *bodies, int count, float dt);
 
 /**
  * The bodies that the last step, stage or update skipped, by rising index. Returns how many there are, and writes at
  * most capacity.
  */
-int klBadBodies3D(const KlScene3D *scene, KlBadBody *bad, int capacity);
+int KL_CDECL klBadBodies3D(const KlScene3D *scene, KlBadBody *bad, int capacity);
 
 /**
  * The 2D twin of klBadBodies3D.
  */
-int klBadBodies2D(const KlScene2D *scene, KlBadBody *bad, int capacity);
+int KL_CDECL klBadBodies2D(const KlScene2D *scene, KlBadBody *bad, int capacity);
 
 /**
  * The member that was wrong in the body at an index that klBadBodies3D lists, by its name in KlBody3D or KlLayout, such
  * as "friction". It is "" for a null body, for one whose result was invalid, and for any other index. The text is
  * never null, and lasts as long as the library is loaded.
  */
-const char *klBadMember3D(const KlScene3D *scene, int index);
+const char *KL_CDECL klBadMember3D(const KlScene3D *scene, int index);
 
 /**
  * The 2D twin of klBadMember3D.
  */
-const char *klBadMember2D(const KlScene2D *scene, int index);
+const char *KL_CDECL klBadMember2D(const KlScene2D *scene, int index);
 
 /**
  * The pairs that began or ceased to touch in the last step. Returns how many there are, and writes at most capacity.
  */
-int klSceneEvents3D(const KlScene3D *scene, KlEvent *events, int capacity);
+int KL_CDECL klSceneEvents3D(const KlScene3D *scene, KlEvent *events, int capacity);
 
 /**
  * The 2D twin of klSceneEvents3D.
  */
-int klSceneEvents2D(const KlScene2D *scene, KlEvent *events, int capacity);
+int KL_CDECL klSceneEvents2D(const KlScene2D *scene, KlEvent *events, int capacity);
 
 /**
  * Returns 1 when the body at this index of the last step sleeps, 0 when not, or KL_ERROR_INDEX. Changing any of its
  * members wakes it.
  */
-int klIsAsleep3D(const KlScene3D *scene, int index);
+int KL_CDECL klIsAsleep3D(const KlScene3D *scene, int index);
 
 /**
  * The 2D twin of klIsAsleep3D.
  */
-int klIsAsleep2D(const KlScene2D *scene, int index);
+int KL_CDECL klIsAsleep2D(const KlScene2D *scene, int index);
 
 /**
  * The contacts of the last step, those of sleeping bodies and sensors included, with the impulses of the whole step.
@@ -1508,12 +1524,12 @@ int klIsAsleep2D(const KlScene2D *scene, int index);
  *
  * Returns how many there are, and writes at most capacity.
  */
-int klSceneContacts3D(const KlScene3D *scene, KlContact3D *contacts, int capacity);
+int KL_CDECL klSceneContacts3D(const KlScene3D *scene, KlContact3D *contacts, int capacity);
 
 /**
  * The 2D twin of klSceneContacts3D.
  */
-int klSceneContacts2D(const KlScene2D *scene, KlContact2D *contacts, int capacity);
+int KL_CDECL klSceneContacts2D(const KlScene2D *scene, KlContact2D *contacts, int capacity);
 
 /* ---- Joints ---- */
 
@@ -1743,31 +1759,31 @@ typedef struct {
  * Returns 0, KL_ERROR_KIND, KL_ERROR_INDEX, KL_ERROR_RANGE for a body with itself, or KL_ERROR_DEGENERATE for an axis
  * that is zero or two that are parallel.
  */
-int klJointInit3D(KlJoint3D *joint,
-                  int kind,
-                  const KlScene3D *scene,
-                  const void *bodies,
-                  int count,
-                  int first,
-                  int second,
-                  const float anchor1[3],
-                  const float anchor2[3],
-                  const float xAxis[3],
-                  const float yAxis[3]);
+int KL_CDECL klJointInit3D(KlJoint3D *joint,
+                           int kind,
+                           const KlScene3D *scene,
+                           const void *bodies,
+                           int count,
+                           int first,
+                           int second,
+                           const float anchor1[3],
+                           const float anchor2[3],
+                           const float xAxis[3],
+                           const float yAxis[3]);
 
 /**
  * The 2D twin of klJointInit3D.
  */
-int klJointInit2D(KlJoint2D *joint,
-                  int kind,
-                  const KlScene2D *scene,
-                  const void *bodies,
-                  int count,
-                  int first,
-                  int second,
-                  const float anchor1[2],
-                  const float anchor2[2],
-                  const float xAxis[2]);
+int KL_CDECL klJointInit2D(KlJoint2D *joint,
+                           int kind,
+                           const KlScene2D *scene,
+                           const void *bodies,
+                           int count,
+                           int first,
+                           int second,
+                           const float anchor1[2],
+                           const float anchor2[2],
+                           const float xAxis[2]);
 
 /**
  * Gives a scene its list of joints, of which it keeps a copy. Call it whenever the list changes: every frame is cheap,
@@ -1778,22 +1794,22 @@ int klJointInit2D(KlJoint2D *joint,
  * or a body joined to itself; KL_ERROR_DUPLICATE_ID; KL_ERROR_LIMIT. A body that is not there is no error yet: see
  * KlJointState3D.
  */
-int klSceneSetJoints3D(KlScene3D *scene, const KlJoint3D *joints, int count);
+int KL_CDECL klSceneSetJoints3D(KlScene3D *scene, const KlJoint3D *joints, int count);
 
 /**
  * The 2D twin of klSceneSetJoints3D.
  */
-int klSceneSetJoints2D(KlScene2D *scene, const KlJoint2D *joints, int count);
+int KL_CDECL klSceneSetJoints2D(KlScene2D *scene, const KlJoint2D *joints, int count);
 
 /**
  * The state of each joint, in the order of the list. Returns how many there are, and writes at most capacity.
  */
-int klSceneJointStates3D(const KlScene3D *scene, KlJointState3D *states, int capacity);
+int KL_CDECL klSceneJointStates3D(const KlScene3D *scene, KlJointState3D *states, int capacity);
 
 /**
  * The 2D twin of klSceneJointStates3D.
  */
-int klSceneJointStates2D(const KlScene2D *scene, KlJointState2D *states, int capacity);
+int KL_CDECL klSceneJointStates2D(const KlScene2D *scene, KlJointState2D *states, int capacity);
 
 /* ---- The stages on their own ---- */
 
@@ -1805,34 +1821,34 @@ int klSceneJointStates2D(const KlScene2D *scene, KlJointState2D *states, int cap
  * Returns how many pairs there are, and writes at most capacity of them, as two indices each. Fails as
  * klStep3D does.
  */
-int klFindPairs3D(KlScene3D *scene, const void *bodies, int count, float margin, int *pairs, int capacity);
+int KL_CDECL klFindPairs3D(KlScene3D *scene, const void *bodies, int count, float margin, int *pairs, int capacity);
 
 /**
  * The 2D twin of klFindPairs3D.
  */
-int klFindPairs2D(KlScene2D *scene, const void *bodies, int count, float margin, int *pairs, int capacity);
+int KL_CDECL klFindPairs2D(KlScene2D *scene, const void *bodies, int count, float margin, int *pairs, int capacity);
 
 /**
  * Finds every contact within margin among the pairs of klFindPairs3D. The impulses are zero.
  *
  * Returns how many contacts there are, and writes at most capacity. Fails as klStep3D does.
  */
-int klFindContacts3D(KlScene3D *scene,
-                     const void *bodies,
-                     int count,
-                     float margin,
-                     KlContact3D *contacts,
-                     int capacity);
+int KL_CDECL klFindContacts3D(KlScene3D *scene,
+                              const void *bodies,
+                              int count,
+                              float margin,
+                              KlContact3D *contacts,
+                              int capacity);
 
 /**
  * The 2D twin of klFindContacts3D.
  */
-int klFindContacts2D(KlScene2D *scene,
-                     const void *bodies,
-                     int count,
-                     float margin,
-                     KlContact2D *contacts,
-                     int capacity);
+int KL_CDECL klFindContacts2D(KlScene2D *scene,
+                              const void *bodies,
+                              int count,
+                              float margin,
+                              KlContact2D *contacts,
+                              int capacity);
 
 /**
  * Changes the bodies' velocities so that, over the next dt seconds, they bounce, rest and slide at the contacts. It
@@ -1844,23 +1860,23 @@ int klFindContacts2D(KlScene2D *scene,
  *
  * Returns as klStep3D does. A contact that names no body, or one body twice, is KL_ERROR_INDEX.
  */
-int klResolveContacts3D(KlScene3D *scene, void *bodies, int count, KlContact3D *contacts, int contactCount, float dt);
+int KL_CDECL klResolveContacts3D(KlScene3D *scene, void *bodies, int count, KlContact3D *contacts, int contactCount, float dt);
 
 /**
  * The 2D twin of klResolveContacts3D.
  */
-int klResolveContacts2D(KlScene2D *scene, void *bodies, int count, KlContact2D *contacts, int contactCount, float dt);
+int KL_CDECL klResolveContacts2D(KlScene2D *scene, void *bodies, int count, KlContact2D *contacts, int contactCount, float dt);
 
 /**
  * Moves and turns the bodies at their velocities for dt seconds, heedless of contacts. Then it adds gravity and the
  * loads to the velocities, for the next klResolveContacts3D to weigh against the contacts. Returns as klStep3D does.
  */
-int klIntegrate3D(KlScene3D *scene, void *bodies, int count, float dt);
+int KL_CDECL klIntegrate3D(KlScene3D *scene, void *bodies, int count, float dt);
 
 /**
  * The 2D twin of klIntegrate3D.
  */
-int klIntegrate2D(KlScene2D *scene, void *bodies, int count, float dt);
+int KL_CDECL klIntegrate2D(KlScene2D *scene, void *bodies, int count, float dt);
 
 /**
  * Finds where each of many pairs of bodies touches; balls and boxes go several pairs at a time. pairs holds two indices
@@ -1871,24 +1887,24 @@ int klIntegrate2D(KlScene2D *scene, void *bodies, int count, float dt);
  * those invalid touches nothing; klFindPairs3D leaves such bodies out, and lets klBadBodies3D list them. A pair a
  * little beyond margin may be reported too. One that names no body, or one body twice, is KL_ERROR_INDEX.
  */
-int klCollidePairs3D(KlScene3D *scene,
-                     const void *bodies,
-                     int count,
-                     const int *pairs,
-                     int pairCount,
-                     float margin,
-                     KlManifold3D *manifolds);
+int KL_CDECL klCollidePairs3D(KlScene3D *scene,
+                              const void *bodies,
+                              int count,
+                              const int *pairs,
+                              int pairCount,
+                              float margin,
+                              KlManifold3D *manifolds);
 
 /**
  * The 2D twin of klCollidePairs3D.
  */
-int klCollidePairs2D(KlScene2D *scene,
-                     const void *bodies,
-                     int count,
-                     const int *pairs,
-                     int pairCount,
-                     float margin,
-                     KlManifold2D *manifolds);
+int KL_CDECL klCollidePairs2D(KlScene2D *scene,
+                              const void *bodies,
+                              int count,
+                              const int *pairs,
+                              int pairCount,
+                              float margin,
+                              KlManifold2D *manifolds);
 
 /* ---- Queries through a scene ---- */
 
@@ -1926,38 +1942,38 @@ typedef struct {
  *
  * Returns as klStep3D does.
  */
-int klSceneUpdate3D(KlScene3D *scene, const void *bodies, int count);
+int KL_CDECL klSceneUpdate3D(KlScene3D *scene, const void *bodies, int count);
 
 /**
  * The 2D twin of klSceneUpdate3D.
  */
-int klSceneUpdate2D(KlScene2D *scene, const void *bodies, int count);
+int KL_CDECL klSceneUpdate2D(KlScene2D *scene, const void *bodies, int count);
 
 /**
  * klRayCast3D against every valid body, sensors included, but those that ignore names. ignore may be null.
  *
  * Returns 1 and writes the first hit, or returns 0.
  */
-int klSceneRayCast3D(const KlScene3D *scene,
-                     const void *bodies,
-                     int count,
-                     const float origin[3],
-                     const float direction[3],
-                     float maxT,
-                     const KlIgnore *ignore,
-                     KlHit3D *hit);
+int KL_CDECL klSceneRayCast3D(const KlScene3D *scene,
+                              const void *bodies,
+                              int count,
+                              const float origin[3],
+                              const float direction[3],
+                              float maxT,
+                              const KlIgnore *ignore,
+                              KlHit3D *hit);
 
 /**
  * The 2D twin of klSceneRayCast3D.
  */
-int klSceneRayCast2D(const KlScene2D *scene,
-                     const void *bodies,
-                     int count,
-                     const float origin[2],
-                     const float direction[2],
-                     float maxT,
-                     const KlIgnore *ignore,
-                     KlHit2D *hit);
+int KL_CDECL klSceneRayCast2D(const KlScene2D *scene,
+                              const void *bodies,
+                              int count,
+                              const float origin[2],
+                              const float direction[2],
+                              float maxT,
+                              const KlIgnore *ignore,
+                              KlHit2D *hit);
 
 /**
  * klSceneRayCast3D that goes on through what it hits, as a shot that pierces does. There is a hit where it enters each
@@ -1965,28 +1981,28 @@ int klSceneRayCast2D(const KlScene2D *scene,
  *
  * Returns how many hits there are, and writes the nearest capacity of them, in order. Ties go by index.
  */
-int klSceneRayCastAll3D(const KlScene3D *scene,
-                        const void *bodies,
-                        int count,
-                        const float origin[3],
-                        const float direction[3],
-                        float maxT,
-                        const KlIgnore *ignore,
-                        KlHit3D *hits,
-                        int capacity);
+int KL_CDECL klSceneRayCastAll3D(const KlScene3D *scene,
+                                 const void *bodies,
+                                 int count,
+                                 const float origin[3],
+                                 const float direction[3],
+                                 float maxT,
+                                 const KlIgnore *ignore,
+                                 KlHit3D *hits,
+                                 int capacity);
 
 /**
  * The 2D twin of klSceneRayCastAll3D.
  */
-int klSceneRayCastAll2D(const KlScene2D *scene,
-                        const void *bodies,
-                        int count,
-                        const float origin[2],
-                        const float direction[2],
-                        float maxT,
-                        const KlIgnore *ignore,
-                        KlHit2D *hits,
-                        int capacity);
+int KL_CDECL klSceneRayCastAll2D(const KlScene2D *scene,
+                                 const void *bodies,
+                                 int count,
+                                 const float origin[2],
+                                 const float direction[2],
+                                 float maxT,
+                                 const KlIgnore *ignore,
+                                 KlHit2D *hits,
+                                 int capacity);
 
 /**
  * Moves shape s from position p at velocity v, without turning, for a time of at most maxT, among the bodies that
@@ -1994,30 +2010,30 @@ int klSceneRayCastAll2D(const KlScene2D *scene,
  *
  * Returns 1 and writes the first hit, or returns 0. If s is a plane or a mesh, it returns KL_ERROR_UNSUPPORTED.
  */
-int klSceneSweep3D(const KlScene3D *scene,
-                   const void *bodies,
-                   int count,
-                   const KlShape3D *s,
-                   const float p[3],
-                   const float q[4],
-                   const float v[3],
-                   float maxT,
-                   const KlIgnore *ignore,
-                   KlHit3D *hit);
+int KL_CDECL klSceneSweep3D(const KlScene3D *scene,
+                            const void *bodies,
+                            int count,
+                            const KlShape3D *s,
+                            const float p[3],
+                            const float q[4],
+                            const float v[3],
+                            float maxT,
+                            const KlIgnore *ignore,
+                            KlHit3D *hit);
 
 /**
  * The 2D twin of klSceneSweep3D.
  */
-int klSceneSweep2D(const KlScene2D *scene,
-                   const void *bodies,
-                   int count,
-                   const KlShape2D *s,
-                   const float p[2],
-                   float angle,
-                   const float v[2],
-                   float maxT,
-                   const KlIgnore *ignore,
-                   KlHit2D *hit);
+int KL_CDECL klSceneSweep2D(const KlScene2D *scene,
+                            const void *bodies,
+                            int count,
+                            const KlShape2D *s,
+                            const float p[2],
+                            float angle,
+                            const float v[2],
+                            float maxT,
+                            const KlIgnore *ignore,
+                            KlHit2D *hit);
 
 /**
  * Finds the bodies that touch shape s, among those that klSceneRayCast3D would meet. A sphere of no size is a point.
@@ -2026,28 +2042,28 @@ int klSceneSweep2D(const KlScene2D *scene,
  * Returns how many there are, and writes at most capacity indices, in no particular order. If s is a plane or a mesh,
  * it returns KL_ERROR_UNSUPPORTED.
  */
-int klSceneOverlap3D(const KlScene3D *scene,
-                     const void *bodies,
-                     int count,
-                     const KlShape3D *s,
-                     const float p[3],
-                     const float q[4],
-                     const KlIgnore *ignore,
-                     int *found,
-                     int capacity);
+int KL_CDECL klSceneOverlap3D(const KlScene3D *scene,
+                              const void *bodies,
+                              int count,
+                              const KlShape3D *s,
+                              const float p[3],
+                              const float q[4],
+                              const KlIgnore *ignore,
+                              int *found,
+                              int capacity);
 
 /**
  * The 2D twin of klSceneOverlap3D.
  */
-int klSceneOverlap2D(const KlScene2D *scene,
-                     const void *bodies,
-                     int count,
-                     const KlShape2D *s,
-                     const float p[2],
-                     float angle,
-                     const KlIgnore *ignore,
-                     int *found,
-                     int capacity);
+int KL_CDECL klSceneOverlap2D(const KlScene2D *scene,
+                              const void *bodies,
+                              int count,
+                              const KlShape2D *s,
+                              const float p[2],
+                              float angle,
+                              const KlIgnore *ignore,
+                              int *found,
+                              int capacity);
 
 /* ---- Characters ---- */
 
@@ -2159,15 +2175,15 @@ typedef struct {
  *
  * Returns 0, or KL_ERROR_UNSUPPORTED for a plane, a mesh or a compound.
  */
-int klCharacterInit3D(KlCharacter3D *character,
-                      size_t structSize,
-                      const KlShape3D *shape,
-                      float unitsPerMeter);
+int KL_CDECL klCharacterInit3D(KlCharacter3D *character,
+                               size_t structSize,
+                               const KlShape3D *shape,
+                               float unitsPerMeter);
 
 /**
  * The 2D twin of klCharacterInit3D.
  */
-int klCharacterInit2D(KlCharacter2D *character, size_t structSize, const KlShape2D *shape, float unitsPerMeter);
+int KL_CDECL klCharacterInit2D(KlCharacter2D *character, size_t structSize, const KlShape2D *shape, float unitsPerMeter);
 
 /**
  * Moves a character for a time dt. Call it once a frame, after klStep3D and with its dt. The character rides its ground,
@@ -2179,24 +2195,24 @@ int klCharacterInit2D(KlCharacter2D *character, size_t structSize, const KlShape
  * more than KL_MAX_CHARACTER_HITS. A hit's t is the start of the part of the move in which it came. A zero up, a
  * negative length or dt, or a move that would end beyond 1e18 is KL_ERROR_RANGE.
  */
-int klMoveCharacter3D(const KlScene3D *scene,
-                      const void *bodies,
-                      int count,
-                      KlCharacter3D *character,
-                      float dt,
-                      KlHit3D *hits,
-                      int capacity);
+int KL_CDECL klMoveCharacter3D(const KlScene3D *scene,
+                               const void *bodies,
+                               int count,
+                               KlCharacter3D *character,
+                               float dt,
+                               KlHit3D *hits,
+                               int capacity);
 
 /**
  * The 2D twin of klMoveCharacter3D.
  */
-int klMoveCharacter2D(const KlScene2D *scene,
-                      const void *bodies,
-                      int count,
-                      KlCharacter2D *character,
-                      float dt,
-                      KlHit2D *hits,
-                      int capacity);
+int KL_CDECL klMoveCharacter2D(const KlScene2D *scene,
+                               const void *bodies,
+                               int count,
+                               KlCharacter2D *character,
+                               float dt,
+                               KlHit2D *hits,
+                               int capacity);
 
 /* ---- Snapshots ---- */
 
@@ -2208,12 +2224,12 @@ int klMoveCharacter2D(const KlScene2D *scene,
  * Returns its size, and writes it only if that is at most capacity. So a null buffer and 0 ask for the size. It is
  * KL_ERROR_LAYOUT to save between changing the layout and the next step or update.
  */
-int klSceneSave3D(KlScene3D *scene, const void *bodies, int count, void *buffer, int capacity);
+int KL_CDECL klSceneSave3D(KlScene3D *scene, const void *bodies, int count, void *buffer, int capacity);
 
 /**
  * The 2D twin of klSceneSave3D.
  */
-int klSceneSave2D(KlScene2D *scene, const void *bodies, int count, void *buffer, int capacity);
+int KL_CDECL klSceneSave2D(KlScene2D *scene, const void *bodies, int count, void *buffer, int capacity);
 
 /**
  * Puts a scene back as it was at a save. It may be any scene, in any process, and of any later release. First give it
@@ -2224,12 +2240,12 @@ int klSceneSave2D(KlScene2D *scene, const void *bodies, int count, void *buffer,
  * those for another count of bodies or joints, other ids, other kinds of shape, or other poses or velocities. The
  * bytes may come from anyone. After KL_ERROR_MEMORY the scene is as it was, or as klSceneReset3D leaves it.
  */
-int klSceneLoad3D(KlScene3D *scene, const void *bodies, int count, const void *buffer, int size);
+int KL_CDECL klSceneLoad3D(KlScene3D *scene, const void *bodies, int count, const void *buffer, int size);
 
 /**
  * The 2D twin of klSceneLoad3D.
  */
-int klSceneLoad2D(KlScene2D *scene, const void *bodies, int count, const void *buffer, int size);
+int KL_CDECL klSceneLoad2D(KlScene2D *scene, const void *bodies, int count, const void *buffer, int size);
 
 #ifdef __cplusplus
 }

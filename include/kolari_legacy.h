@@ -27,11 +27,23 @@
  * Bad input A null pointer, NaN, infinity, negative size or mass, or zero quaternion gives no contact or a zero
  *           result, and leaves a body as it was. So may a number beyond 1e18. klSetErrorCallback lets you hear of it.
  * Threads   Any thread may call any routine. None allocates, and an output may be the same array as an input.
+ * Floats    No routine traps, whatever you have unmasked, and your floating-point mode is left as it was.
+ * Callback  The error callback runs in your mode, and must return: it may not throw, longjmp or end the thread.
  */
 #ifndef KOLARI_LEGACY_H
 #define KOLARI_LEGACY_H
 
 #include <stddef.h>
+
+/* The calling convention of every function and callback. Declare your callbacks with it if your compiler has another
+   default, as with /Gz or /Gr. */
+#ifndef KL_CDECL
+#if defined(_WIN32) || defined(__WIN32__)
+#define KL_CDECL __cdecl
+#else
+#define KL_CDECL
+#endif
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -123,25 +135,30 @@ extern "C" {
 #define KL_ERROR_INTERNAL -15
 
 /**
+ * A snapshot is cut short, damaged, of a newer format, or for other bodies or joints.
+ */
+#define KL_ERROR_SNAPSHOT -16
+
+/**
  * Hears of bad input to a routine of kolari_legacy.h, on the thread that called it. routine is its name.
  */
-typedef void (*KlErrorCallback)(const char *routine, int error, void *user);
+typedef void (KL_CDECL *KlErrorCallback)(const char *routine, int error, void *user);
 
 /**
  * The version of the library that is linked, in the form of KOLARI_VERSION. Any at least as new as the header will do.
  */
-int klVersion(void);
+int KL_CDECL klVersion(void);
 
 /**
  * An error code in English. The text is never null, and lasts as long as the library is loaded.
  */
-const char *klErrorText(int error);
+const char *KL_CDECL klErrorText(int error);
 
 /**
  * Sets the one function that hears of bad input to the routines of kolari_legacy.h, which have no error code to
  * return. Null, the default, hears nothing. Any thread may call this at any time.
  */
-void klSetErrorCallback(KlErrorCallback callback, void *user);
+void KL_CDECL klSetErrorCallback(KlErrorCallback callback, void *user);
 
 #endif
 
@@ -151,97 +168,97 @@ void klSetErrorCallback(KlErrorCallback callback, void *user);
  * Whether two circles, with centres p and radii r, touch or overlap. It is too deep when either centre is inside the
  * other circle.
  */
-int circleCircleIntersection(const float p1[2],
-                             float r1,
-                             const float p2[2],
-                             float r2,
-                             float i1[2],
-                             float i2[2],
-                             float normal[2]);
+int KL_CDECL circleCircleIntersection(const float p1[2],
+                                      float r1,
+                                      const float p2[2],
+                                      float r2,
+                                      float i1[2],
+                                      float i2[2],
+                                      float normal[2]);
 
 /**
  * As circleCircleIntersection, but no overlap is too deep. Circles with the same centre part along y.
  */
-int circleCircleIntersectionDeep(const float p1[2],
-                                 float r1,
-                                 const float p2[2],
-                                 float r2,
-                                 float i1[2],
-                                 float i2[2],
-                                 float normal[2]);
+int KL_CDECL circleCircleIntersectionDeep(const float p1[2],
+                                          float r1,
+                                          const float p2[2],
+                                          float r2,
+                                          float i1[2],
+                                          float i2[2],
+                                          float normal[2]);
 
 /**
  * Whether two spheres, with centres p and radii r, touch or overlap. It is too deep when either centre is inside the
  * other sphere.
  */
-int sphereSphereIntersection(const float p1[3],
-                             float r1,
-                             const float p2[3],
-                             float r2,
-                             float i1[3],
-                             float i2[3],
-                             float normal[3]);
+int KL_CDECL sphereSphereIntersection(const float p1[3],
+                                      float r1,
+                                      const float p2[3],
+                                      float r2,
+                                      float i1[3],
+                                      float i2[3],
+                                      float normal[3]);
 
 /**
  * As sphereSphereIntersection, but no overlap is too deep. Spheres with the same centre part along y.
  */
-int sphereSphereIntersectionDeep(const float p1[3],
-                                 float r1,
-                                 const float p2[3],
-                                 float r2,
-                                 float i1[3],
-                                 float i2[3],
-                                 float normal[3]);
+int KL_CDECL sphereSphereIntersectionDeep(const float p1[3],
+                                          float r1,
+                                          const float p2[3],
+                                          float r2,
+                                          float i1[3],
+                                          float i2[3],
+                                          float normal[3]);
 
 /**
  * Whether a circle touches or overlaps a rectangle that has centre p2, half extents r2 and angle a. It is too deep
  * when the circle's centre is in the rectangle.
  */
-int circleRectIntersection(const float p1[2],
-                           float r1,
-                           const float p2[2],
-                           const float r2[2],
-                           float a,
-                           float i1[2],
-                           float i2[2],
-                           float normal[2]);
+int KL_CDECL circleRectIntersection(const float p1[2],
+                                    float r1,
+                                    const float p2[2],
+                                    const float r2[2],
+                                    float a,
+                                    float i1[2],
+                                    float i2[2],
+                                    float normal[2]);
 
 /**
  * As circleRectIntersection, but no overlap is too deep. A centre in the rectangle leaves by the nearest side.
  */
-int circleRectIntersectionDeep(const float p1[2],
-                               float r1,
-                               const float p2[2],
-                               const float r2[2],
-                               float a,
-                               float i1[2],
-                               float i2[2],
-                               float normal[2]);
+int KL_CDECL circleRectIntersectionDeep(const float p1[2],
+                                        float r1,
+                                        const float p2[2],
+                                        const float r2[2],
+                                        float a,
+                                        float i1[2],
+                                        float i2[2],
+                                        float normal[2]);
 
 /**
  * Whether a sphere touches or overlaps a box that has centre p2, half extents r2 and orientation q. It is too deep
  * when the sphere's centre is in the box.
  */
-int sphereBoxIntersection(const float p1[3],
-                          float r1,
-                          const float p2[3],
-                          const float r2[3],
-                          const float q[4],
-                          float i1[3],
-                          float i2[3],
-                          float normal[3]);
+int KL_CDECL sphereBoxIntersection(const float p1[3],
+                                   float r1,
+                                   const float p2[3],
+                                   const float r2[3],
+                                   const float q[4],
+                                   float i1[3],
+                                   float i2[3],
+                                   float normal[3]);
 
 /**
  * As sphereBoxIntersection, but no overlap is too deep. A centre in the box leaves by the nearest face.
  */
-int sphereBoxIntersectionDeep(const float p1[3],
-                              float r1,
-                              const float p2[3],
-                              const float r2[3],
-                              const float q[4],
-                              float i1[3],
-                              float i2[3],
-                              float normal[3]);
+int KL_CDECL sphereBoxIntersectionDeep(const float p1[3],
+                                       float r1,
+                                       const float p2[3],
+                                       const float r2[3],
+                                       const float q[4],
+                                       float i1[3],
+                                       float i2[3],
+                                       float normal[3]);
 
 /* ---- Rectangles and boxes ---- */
 
@@ -250,60 +267,60 @@ int sphereBoxIntersectionDeep(const float p1[3],
  * points (4 floats) each, and iCount says how many there are. It is too deep when more than two corners of one
  * rectangle are behind the other's side of least overlap.
  */
-int rectRectIntersection(const float p1[2],
-                         const float r1[2],
-                         float a1,
-                         const float p2[2],
-                         const float r2[2],
-                         float a2,
-                         float *i1,
-                         float *i2,
-                         float normal[2],
-                         int *iCount);
+int KL_CDECL rectRectIntersection(const float p1[2],
+                                  const float r1[2],
+                                  float a1,
+                                  const float p2[2],
+                                  const float r2[2],
+                                  float a2,
+                                  float *i1,
+                                  float *i2,
+                                  float normal[2],
+                                  int *iCount);
 
 /**
  * As rectRectIntersection, but no overlap is too deep.
  */
-int rectRectIntersectionDeep(const float p1[2],
-                             const float r1[2],
-                             float a1,
-                             const float p2[2],
-                             const float r2[2],
-                             float a2,
-                             float *i1,
-                             float *i2,
-                             float normal[2],
-                             int *iCount);
+int KL_CDECL rectRectIntersectionDeep(const float p1[2],
+                                      const float r1[2],
+                                      float a1,
+                                      const float p2[2],
+                                      const float r2[2],
+                                      float a2,
+                                      float *i1,
+                                      float *i2,
+                                      float normal[2],
+                                      int *iCount);
 
 /**
  * Whether two boxes, with centres p, half extents r and orientations q, touch or overlap. i1 and i2 need room for 8
  * points (24 floats) each, and iCount says how many there are. It is too deep when the least overlap is along a
  * face's normal, and more than four corners of the other box are behind that face.
  */
-int boxBoxIntersection(const float p1[3],
-                       const float r1[3],
-                       const float q1[4],
-                       const float p2[3],
-                       const float r2[3],
-                       const float q2[4],
-                       float *i1,
-                       float *i2,
-                       float normal[3],
-                       int *iCount);
+int KL_CDECL boxBoxIntersection(const float p1[3],
+                                const float r1[3],
+                                const float q1[4],
+                                const float p2[3],
+                                const float r2[3],
+                                const float q2[4],
+                                float *i1,
+                                float *i2,
+                                float normal[3],
+                                int *iCount);
 
 /**
  * As boxBoxIntersection, but no overlap is too deep.
  */
-int boxBoxIntersectionDeep(const float p1[3],
-                           const float r1[3],
-                           const float q1[4],
-                           const float p2[3],
-                           const float r2[3],
-                           const float q2[4],
-                           float *i1,
-                           float *i2,
-                           float normal[3],
-                           int *iCount);
+int KL_CDECL boxBoxIntersectionDeep(const float p1[3],
+                                    const float r1[3],
+                                    const float q1[4],
+                                    const float p2[3],
+                                    const float r2[3],
+                                    const float q2[4],
+                                    float *i1,
+                                    float *i2,
+                                    float normal[3],
+                                    int *iCount);
 
 /* ---- Impulses ---- */
 
@@ -371,156 +388,156 @@ typedef struct {
  * The impulse on b1 that makes two bodies bounce at p with restitution e; b2 takes its negative. v1 and v2 are their
  * velocities at p, and n is the unit normal. It does not ask whether they approach. Two immovable bodies give zero.
  */
-void computeImpulse2D(float impulse[2],
-                      float e,
-                      const float v1[2],
-                      const float v2[2],
-                      const float p[2],
-                      const float n[2],
-                      const KlLegacyBody2D *b1,
-                      const KlLegacyBody2D *b2);
+void KL_CDECL computeImpulse2D(float impulse[2],
+                               float e,
+                               const float v1[2],
+                               const float v2[2],
+                               const float p[2],
+                               const float n[2],
+                               const KlLegacyBody2D *b1,
+                               const KlLegacyBody2D *b2);
 
 /**
  * The impulse on b1 that makes two bodies bounce at p with restitution e; b2 takes its negative. v1 and v2 are their
  * velocities at p, and n is the unit normal. It does not ask whether they approach. Two immovable bodies give zero.
  */
-void computeImpulse3D(float impulse[3],
-                      float e,
-                      const float v1[3],
-                      const float v2[3],
-                      const float p[3],
-                      const float n[3],
-                      const KlLegacyBody3D *b1,
-                      const KlLegacyBody3D *b2);
+void KL_CDECL computeImpulse3D(float impulse[3],
+                               float e,
+                               const float v1[3],
+                               const float v2[3],
+                               const float p[3],
+                               const float n[3],
+                               const KlLegacyBody3D *b1,
+                               const KlLegacyBody3D *b2);
 
 /**
  * Changes a body's velocity and angular velocity by an impulse at the point p.
  */
-void applyImpulseToBody2D(KlLegacyBody2D *b, const float impulse[2], const float p[2]);
+void KL_CDECL applyImpulseToBody2D(KlLegacyBody2D *b, const float impulse[2], const float p[2]);
 
 /**
  * Changes a body's velocity and angular velocity by an impulse at the point p.
  */
-void applyImpulseToBody3D(KlLegacyBody3D *b, const float impulse[3], const float p[3]);
+void KL_CDECL applyImpulseToBody3D(KlLegacyBody3D *b, const float impulse[3], const float p[3]);
 
 /**
  * The velocity of the point of a body that is at p.
  */
-void pointVelocity2D(float result[2], const float p[2], const KlLegacyBody2D *b);
+void KL_CDECL pointVelocity2D(float result[2], const float p[2], const KlLegacyBody2D *b);
 
 /**
  * The velocity of the point of a body that is at p.
  */
-void pointVelocity3D(float result[3], const float p[3], const KlLegacyBody3D *b);
+void KL_CDECL pointVelocity3D(float result[3], const float p[3], const KlLegacyBody3D *b);
 
 /* ---- Axes, closest points and clipping ---- */
 
 /**
  * The x axis of a body at angle a.
  */
-void extractXAxisFromAngle(float x[2], float a);
+void KL_CDECL extractXAxisFromAngle(float x[2], float a);
 
 /**
  * The y axis of a body at angle a.
  */
-void extractYAxisFromAngle(float y[2], float a);
+void KL_CDECL extractYAxisFromAngle(float y[2], float a);
 
 /**
  * The x axis, of unit length, of a body with orientation q.
  */
-void extractXAxisFromQuaternion(float v[3], const float q[4]);
+void KL_CDECL extractXAxisFromQuaternion(float v[3], const float q[4]);
 
 /**
  * The y axis, of unit length, of a body with orientation q.
  */
-void extractYAxisFromQuaternion(float v[3], const float q[4]);
+void KL_CDECL extractYAxisFromQuaternion(float v[3], const float q[4]);
 
 /**
  * The z axis, of unit length, of a body with orientation q.
  */
-void extractZAxisFromQuaternion(float v[3], const float q[4]);
+void KL_CDECL extractZAxisFromQuaternion(float v[3], const float q[4]);
 
 /**
  * Whether p is on the line, or on the side of it that the normal points to.
  */
-int isPointInFrontOfLine(const float p[2], const float lineOrigin[2], const float lineNormal[2]);
+int KL_CDECL isPointInFrontOfLine(const float p[2], const float lineOrigin[2], const float lineNormal[2]);
 
 /**
  * Whether p is on the plane, or on the side of it that the normal points to.
  */
-int isPointInFrontOfPlane(const float p[3], const float planeOrigin[3], const float planeNormal[3]);
+int KL_CDECL isPointInFrontOfPlane(const float p[3], const float planeOrigin[3], const float planeNormal[3]);
 
 /**
  * The point of the segment from a to b that is nearest to p.
  */
-void closestPointOnLineSegment2D(float result[2], const float a[2], const float b[2], const float p[2]);
+void KL_CDECL closestPointOnLineSegment2D(float result[2], const float a[2], const float b[2], const float p[2]);
 
 /**
  * The point of the segment from a to b that is nearest to p.
  */
-void closestPointOnLineSegment3D(float result[3], const float a[3], const float b[3], const float p[3]);
+void KL_CDECL closestPointOnLineSegment3D(float result[3], const float a[3], const float b[3], const float p[3]);
 
 /**
  * The point of a flat, convex quad that is nearest to p. The corners go round it in either direction.
  */
-void closestPointOnQuad(float result[3],
-                        const float c1[3],
-                        const float c2[3],
-                        const float c3[3],
-                        const float c4[3],
-                        const float p[3]);
+void KL_CDECL closestPointOnQuad(float result[3],
+                                 const float c1[3],
+                                 const float c2[3],
+                                 const float c3[3],
+                                 const float c4[3],
+                                 const float p[3]);
 
 /**
  * The point of each endless line that is nearest to the other. Parallel lines give the first one's origin, and a
  * line whose direction is zero is a point.
  */
-void closestPointsOnLines(const float line1Origin[3],
-                          const float line1Direction[3],
-                          const float line2Origin[3],
-                          const float line2Direction[3],
-                          float result1[3],
-                          float result2[3]);
+void KL_CDECL closestPointsOnLines(const float line1Origin[3],
+                                   const float line1Direction[3],
+                                   const float line2Origin[3],
+                                   const float line2Direction[3],
+                                   float result1[3],
+                                   float result2[3]);
 
 /**
  * Cuts the segment from a to b to a rectangle, given by its centre, unit axes and half extents. result takes the two
  * new ends (4 floats). A segment that misses the rectangle is not cut by a side that it lies wholly beyond.
  */
-void clipLineSegmentToRect(const float a[2],
-                           const float b[2],
-                           const float rectOrigin[2],
-                           const float rectXAxis[2],
-                           const float rectYAxis[2],
-                           const float rectRadius[2],
-                           float *result);
+void KL_CDECL clipLineSegmentToRect(const float a[2],
+                                    const float b[2],
+                                    const float rectOrigin[2],
+                                    const float rectXAxis[2],
+                                    const float rectYAxis[2],
+                                    const float rectRadius[2],
+                                    float *result);
 
 /**
  * Cuts the segment from a to b to a box, given by its centre, unit axes and half extents. result takes the two new
  * ends (6 floats). A segment that misses the box is not cut by a side that it lies wholly beyond.
  */
-void clipLineSegmentToBox(const float a[3],
-                          const float b[3],
-                          const float boxOrigin[3],
-                          const float boxXAxis[3],
-                          const float boxYAxis[3],
-                          const float boxZAxis[3],
-                          const float boxRadius[3],
-                          float *result);
+void KL_CDECL clipLineSegmentToBox(const float a[3],
+                                   const float b[3],
+                                   const float boxOrigin[3],
+                                   const float boxXAxis[3],
+                                   const float boxYAxis[3],
+                                   const float boxZAxis[3],
+                                   const float boxRadius[3],
+                                   float *result);
 
 /**
  * Cuts a flat, convex quad to a box, given by its centre, unit axes and half extents. result needs room for 8
  * corners (24 floats), and count says how many there are. Of 9 or 10, those that add least area are left out.
  */
-void clipQuadToBox(const float c1[3],
-                   const float c2[3],
-                   const float c3[3],
-                   const float c4[3],
-                   const float boxOrigin[3],
-                   const float boxXAxis[3],
-                   const float boxYAxis[3],
-                   const float boxZAxis[3],
-                   const float boxRadius[3],
-                   float *result,
-                   int *count);
+void KL_CDECL clipQuadToBox(const float c1[3],
+                            const float c2[3],
+                            const float c3[3],
+                            const float c4[3],
+                            const float boxOrigin[3],
+                            const float boxXAxis[3],
+                            const float boxYAxis[3],
+                            const float boxZAxis[3],
+                            const float boxRadius[3],
+                            float *result,
+                            int *count);
 
 #ifdef __cplusplus
 }
