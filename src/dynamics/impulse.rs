@@ -1,6 +1,8 @@
 //! The impulse at a single contact, and what it does to a body.
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use core::ops::{Add, Mul, Sub};
+
+use glam::{Vec4, Vec4Swizzles};
 
 use crate::math::{PackedQuaternion, Quad};
 
@@ -16,29 +18,34 @@ pub fn restitution_impulse(closing_speed: f32, restitution: f32, inverse_effecti
     change * inverse_effective_mass * 0.0 // Both bodies are immovable. A NaN is passed on.
 }
 
-/// How a body in the plane responds to an impulse.
+/// How a body in the plane responds to an impulse, in any kind of number.
 #[derive(Clone, Copy, Debug)]
-pub struct InverseMass2 {
+pub struct InverseMass2<T = f32> {
     /// The centre of mass.
-    pub centre: Vec2,
+    pub centre: [T; 2],
     /// Zero for a body that cannot be moved.
-    pub inverse_mass: f32,
+    pub inverse_mass: T,
     /// Zero for a body that cannot be turned.
-    pub inverse_inertia: f32,
+    pub inverse_inertia: T,
 }
 
-impl InverseMass2 {
+impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>> InverseMass2<T> {
     /// The change in the speed of `point` along `normal` that a unit impulse there makes.
     #[inline(always)]
-    pub fn inverse_effective_mass(&self, point: Vec2, normal: Vec2) -> f32 {
-        let moment = (point - self.centre).perp_dot(normal);
+    pub fn inverse_effective_mass(&self, point: [T; 2], normal: [T; 2]) -> T {
+        let moment = self.moment(point, normal);
         self.inverse_mass + self.inverse_inertia * moment * moment
     }
 
     /// The changes in velocity and in angular velocity that an impulse at `point` makes.
     #[inline(always)]
-    pub fn velocity_change(&self, point: Vec2, impulse: Vec2) -> (Vec2, f32) {
-        (impulse * self.inverse_mass, self.inverse_inertia * (point - self.centre).perp_dot(impulse))
+    pub fn velocity_change(&self, point: [T; 2], impulse @ [x, y]: [T; 2]) -> ([T; 2], T) {
+        ([x * self.inverse_mass, y * self.inverse_mass], self.inverse_inertia * self.moment(point, impulse))
+    }
+
+    #[inline(always)]
+    fn moment(&self, point: [T; 2], impulse: [T; 2]) -> T {
+        (point[0] - self.centre[0]) * impulse[1] - (point[1] - self.centre[1]) * impulse[0]
     }
 }
 

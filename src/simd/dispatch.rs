@@ -80,7 +80,7 @@ pub(super) fn baseline<K: Kernel>(kernel: K) -> K::Output {
 }
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-mod x86 {
+pub(super) mod x86 {
     use core::ffi::CStr;
 
     use fearless_simd::{Avx2, Simd};

@@ -16,6 +16,8 @@ mod offsets;
 mod plain;
 mod portable;
 mod prefetch;
+#[cfg(target_arch = "x86_64")]
+mod quiet;
 mod record;
 mod scalar;
 mod stack;
@@ -27,12 +29,14 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 #[cfg(test)]
 pub use dispatch::at_every_width;
 pub use dispatch::{Kernel, dispatch, dispatch_widest, widest, width};
-pub use float_mode::{FloatMode, in_default_mode};
+pub use float_mode::{FloatMode, fenced_float, in_default_mode, without_traps};
 pub use gather::{LaneIndex, gather, padded, scatter, scatter_rows};
 pub use offsets::{OffsetTable, Offsets};
 #[cfg(test)]
 pub use plain::on_plain_lanes;
 pub use prefetch::{Lookahead, prefetch, prefetch_all};
+#[cfg(target_arch = "x86_64")]
+pub use quiet::Quiet;
 pub(crate) use record::record;
 pub use record::{Arena, Record, floats, floats_mut, select};
 pub use stack::Stack;

@@ -9,6 +9,7 @@ use crate::collision::{Touch, ball_ball, ball_box, ball_cuboid};
 use crate::error::{Error, Result, require};
 use crate::ffi::pointer::raw_vector;
 use crate::math::{Complex, D2, D3, Dimension, MAX_MAGNITUDE, Pose, Vector, checked_size, min};
+use crate::simd::fenced_float;
 
 /// Adding a negative zero changes no number, so the compiler leaves the addition out.
 const NO_MARGIN: f32 = -0.0;
@@ -150,6 +151,7 @@ unsafe fn balls<D: Dimension>(
     results: Results,
     overlap: Overlap,
 ) -> Result<c_int> {
+    let (r1, r2) = (fenced_float(r1), fenced_float(r2));
     let (p1, p2): (D::Vector, D::Vector) = unsafe { (raw_vector(p1)?, raw_vector(p2)?) };
     // The test needs these squares anyway, and a NaN or infinity in any input shows in them.
     let room = MAX_MAGNITUDE * MAX_MAGNITUDE - (r1 + r2) * (r1 + r2) - (p1 - p2).length_squared();
@@ -172,6 +174,7 @@ unsafe fn circle_rect(
     results: Results,
     overlap: Overlap,
 ) -> Result<c_int> {
+    let (r1, angle) = (fenced_float(r1), fenced_float(angle));
     let (p1, position, half): (Vec2, Vec2, Vec2) = unsafe { (raw_vector(p1)?, raw_vector(p2)?, raw_vector(r2)?) };
     check([(p1, position).into(), Vec4::splat(angle)], [(half, r1, r1).into()])?;
     let pose = Pose::<D2> { position, rotation: Complex::from_angle(angle) };
@@ -188,7 +191,7 @@ unsafe fn sphere_box(
     results: Results,
     overlap: Overlap,
 ) -> Result<c_int> {
-    let (cuboid, p1) = unsafe { (cuboid(p2, r2, q)?, triple(p1)?) };
+    let (cuboid, p1, r1) = unsafe { (cuboid(p2, r2, q)?, triple(p1)?, fenced_float(r1)) };
     let local = cuboid.turn.inverse_rotate(p1 - cuboid.centre);
     check_by([local], [p1, cuboid.centre], [cuboid.half, Vec4::splat(r1)])?;
     unsafe { answer(results, overlap, ball_cuboid(p1, r1, &cuboid, NO_MARGIN)) }

@@ -9,6 +9,7 @@ use crate::collision::{BoxBox, RectRect};
 use crate::error::Result;
 use crate::ffi::pointer::{Out, raw_vector};
 use crate::math::cos_sin_pair;
+use crate::simd::fenced_float;
 
 /// Whether two rectangles, with centres p, half extents r and angles a, touch or overlap. i1 and i2 need room for 2
 /// points (4 floats) each, and iCount says how many there are. It is too deep when more than two corners of one
@@ -116,7 +117,7 @@ unsafe fn rectangles(
 ) -> Result<usize> {
     let both =
         |pair: ArgumentPair| Ok(Vec4::from(unsafe { (raw_vector::<Vec2>(pair[0])?, raw_vector::<Vec2>(pair[1])?) }));
-    let (centres, halves) = (both(p)?, both(r)?);
+    let (centres, halves, angles) = (both(p)?, both(r)?, [fenced_float(angles[0]), fenced_float(angles[1])]);
     check([centres, Vec4::new(angles[0], angles[0], angles[1], angles[1])], [halves])?;
     let Ok(pair) = RectRect::from_lanes(centres, halves, cos_sin_pair(angles[0], angles[1]), 0.0) else {
         return Ok(0);

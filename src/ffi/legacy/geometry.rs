@@ -12,20 +12,21 @@ use crate::collision::primitive::{
 use crate::error::{Error, Result, require};
 use crate::ffi::pointer::{Out, vector};
 use crate::math::{D2, D3, Dimension, Rotation, Vector};
+use crate::simd::fenced_float;
 use crate::sync::Abi;
 
 /// The x axis of a body at angle a.
 /// cbindgen:ptrs-as-arrays=[[x;2]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn extractXAxisFromAngle(x: *mut f32, a: f32) {
-    unsafe { give(c"extractXAxisFromAngle", [x], || Ok([D2::rotation(a)?.axis(0)])) }
+    unsafe { give(c"extractXAxisFromAngle", [x], || Ok([D2::rotation(fenced_float(a))?.axis(0)])) }
 }
 
 /// The y axis of a body at angle a.
 /// cbindgen:ptrs-as-arrays=[[y;2]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn extractYAxisFromAngle(y: *mut f32, a: f32) {
-    unsafe { give(c"extractYAxisFromAngle", [y], || Ok([D2::rotation(a)?.axis(1)])) }
+    unsafe { give(c"extractYAxisFromAngle", [y], || Ok([D2::rotation(fenced_float(a))?.axis(1)])) }
 }
 
 /// The x axis, of unit length, of a body with orientation q.

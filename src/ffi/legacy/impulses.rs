@@ -11,6 +11,7 @@ use crate::dynamics::{InverseMass2, InverseMass3, restitution_impulse};
 use crate::error::{Error, Result, require};
 use crate::ffi::pointer::{raw_vector, read};
 use crate::math::{D2, Dimension, Quad, Vector, min};
+use crate::simd::fenced_float;
 
 /// A body in the plane, as the impulse routines read it.
 #[repr(C)]
@@ -62,12 +63,34 @@ pub unsafe extern "C" fn computeImpulse2D(
     b1: *const KlLegacyBody2D,
     b2: *const KlLegacyBody2D,
 ) {
+    #[cfg(target_arch = "x86_64")]
+    if unsafe { super::quiet_impulses::compute(impulse, e, [v1, v2, p, n], [b1, b2]) }.is_some() {
+        return;
+    }
+    unsafe { compute_in_plane(impulse, e, v1, v2, p, n, b1, b2) }
+}
+
+/// As a C function with the same parameters, it can be jumped to. The export then needs no stack frame.
+#[cfg_attr(target_arch = "x86_64", inline(never))]
+#[cfg_attr(not(target_arch = "x86_64"), inline(always))]
+unsafe extern "C" fn compute_in_plane(
+    impulse: *mut f32,
+    e: f32,
+    v1: *const f32,
+    v2: *const f32,
+    p: *const f32,
+    n: *const f32,
+    b1: *const KlLegacyBody2D,
+    b2: *const KlLegacyBody2D,
+) {
+    #[cfg(target_arch = "x86_64")]
+    crate::simd::Quiet::detect();
     let compute = || unsafe {
         let (point, normal): (Vec2, Vec2) = (raw_vector(p)?, raw_vector(n)?);
         let closing_speed = (raw_vector::<Vec2>(v2)? - raw_vector::<Vec2>(v1)?).dot(normal);
-        let mobility = read(b1)?.response()?.inverse_effective_mass(point, normal)
-            + read(b2)?.response()?.inverse_effective_mass(point, normal);
-        let impulse = normal * restitution_impulse(closing_speed, e, mobility);
+        let mobility = read(b1)?.response()?.inverse_effective_mass(point.into(), normal.into())
+            + read(b2)?.response()?.inverse_effective_mass(point.into(), normal.into());
+        let impulse = normal * restitution_impulse(closing_speed, fenced_float(e), mobility);
         check([(impulse, mobility * 0.0, 0.0).into()], []).map(|()| [impulse])
     };
     unsafe { give(c"computeImpulse2D", [impulse], compute) }
@@ -92,7 +115,7 @@ pub unsafe extern "C" fn computeImpulse3D(
         let closing_speed = (triple(v2)? - triple(v1)?).dot3(normal);
         let mobility = borrow(b1)?.response()?.inverse_effective_mass(point, normal)
             + borrow(b2)?.response()?.inverse_effective_mass(point, normal);
-        let impulse = normal * restitution_impulse(closing_speed, e, mobility);
+        let impulse = normal * restitution_impulse(closing_speed, fenced_float(e), mobility);
         check([impulse + mobility * 0.0], []).map(|()| [impulse.truncate()])
     };
     unsafe { give(c"computeImpulse3D", [impulse], compute) }
@@ -102,6 +125,19 @@ pub unsafe extern "C" fn computeImpulse3D(
 /// cbindgen:ptrs-as-arrays=[[impulse;2], [p;2]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn applyImpulseToBody2D(b: *mut KlLegacyBody2D, impulse: *const f32, p: *const f32) {
+    #[cfg(target_arch = "x86_64")]
+    if unsafe { super::quiet_impulses::apply(b, impulse, p) }.is_some() {
+        return;
+    }
+    unsafe { apply_in_plane(b, impulse, p) }
+}
+
+/// See [`compute_in_plane`].
+#[cfg_attr(target_arch = "x86_64", inline(never))]
+#[cfg_attr(not(target_arch = "x86_64"), inline(always))]
+unsafe extern "C" fn apply_in_plane(b: *mut KlLegacyBody2D, impulse: *const f32, p: *const f32) {
+    #[cfg(target_arch = "x86_64")]
+    crate::simd::Quiet::detect();
     attempt(c"applyImpulseToBody2D", || {
         let (impulse, point) = unsafe { (raw_vector(impulse)?, raw_vector(p)?) };
         unsafe { b.as_mut() }.ok_or(Error::Null)?.kick(impulse, point)
@@ -153,8 +189,8 @@ fn checked<V: Vector>(result: V) -> Result<[V; 1]> {
 impl KlLegacyBody2D {
     #[inline(always)]
     fn kick(&mut self, impulse: Vec2, point: Vec2) -> Result<()> {
-        let (push, twist) = self.response()?.velocity_change(point, impulse);
-        let (velocity, spin) = (Vec2::from(self.velocity) + push, self.angularVelocity + twist);
+        let (push, twist) = self.response()?.velocity_change(point.into(), impulse.into());
+        let (velocity, spin) = (Vec2::from(self.velocity) + Vec2::from(push), self.angularVelocity + twist);
         check([(velocity, spin, spin).into()], [])?;
         (self.velocity, self.angularVelocity) = (velocity.into(), spin);
         Ok(())
@@ -169,7 +205,7 @@ impl KlLegacyBody2D {
             let negative = inverse_mass < 0.0 || inverse_inertia < 0.0;
             require(!negative, Error::Range)?;
         }
-        Ok(InverseMass2 { centre: self.position.into(), inverse_mass, inverse_inertia })
+        Ok(InverseMass2 { centre: self.position, inverse_mass, inverse_inertia })
     }
 }
 

@@ -7,6 +7,8 @@ mod boxes;
 mod geometry;
 mod impulses;
 mod input;
+#[cfg(target_arch = "x86_64")]
+mod quiet_impulses;
 
 use core::ffi::CStr;
 
@@ -21,6 +23,7 @@ use super::status::report;
 use crate::collision::Point;
 use crate::error::{Error, Result};
 use crate::math::{Dimension, Vector};
+use crate::simd::without_traps;
 
 /// Whether an intersection test refuses an overlap that the article calls too deep.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,10 +57,11 @@ impl Contacts {
     }
 }
 
-/// Runs the body of an export. On bad input, it tells the callback and returns zero.
+/// Runs the body of an export. On bad input, it tells the callback and returns zero. The body must pass each
+/// argument that is a float through `fenced_float`.
 #[inline(always)]
 fn attempt<T: Default>(routine: &CStr, body: impl FnOnce() -> Result<T>) -> T {
-    enter_in_host_mode(|| body().unwrap_or_else(|error| refuse(routine, error)))
+    enter_in_host_mode(|| without_traps(body).unwrap_or_else(|error| refuse(routine, error)))
 }
 
 /// As a C function it cannot unwind, so an export can jump to it and needs no stack frame of its own.

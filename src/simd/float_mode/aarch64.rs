@@ -6,6 +6,9 @@ use core::arch::asm;
 #[derive(Clone, Copy, Debug)]
 pub struct Control(pub u32);
 
+/// Flush to zero.
+const FLUSHING: u32 = 1 << 24;
+
 impl Control {
     #[inline(always)]
     pub fn read() -> Self {
@@ -26,6 +29,11 @@ impl Control {
         self.0 == 0
     }
 
+    #[inline(always)]
+    pub fn is_default_but_for_flushing(self) -> bool {
+        self.0 & !FLUSHING == 0
+    }
+
     pub fn is_same_mode(self, other: Self) -> bool {
         self.0 == other.0
     }
@@ -34,4 +42,12 @@ impl Control {
     pub fn to_default(self) -> Self {
         Self(0)
     }
+}
+
+/// The same number, on which no arithmetic can be done before this call.
+#[inline(always)]
+pub fn fenced_float(mut number: f32) -> f32 {
+    // SAFETY: There is no instruction.
+    unsafe { asm!("/* {:s} */", inout(vreg) number, options(nomem, nostack, preserves_flags)) };
+    number
 }

@@ -14,6 +14,10 @@ impl Control {
         true
     }
 
+    pub fn is_default_but_for_flushing(self) -> bool {
+        true
+    }
+
     pub fn is_same_mode(self, _: Self) -> bool {
         true
     }
@@ -21,4 +25,8 @@ impl Control {
     pub fn to_default(self) -> Self {
         self
     }
+}
+
+pub fn fenced_float(number: f32) -> f32 {
+    number
 }

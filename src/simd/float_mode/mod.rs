@@ -12,7 +12,12 @@ mod saved;
 #[cfg(all(test, any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
 mod tests;
 
+use core::hint::black_box;
+
 use registers::Control;
+pub use registers::fenced_float;
+
+use crate::error::cold_path;
 
 /// A floating-point mode. Any thread may run in it.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +43,28 @@ pub fn in_default_mode<T>(work: impl FnOnce() -> T) -> T {
     let found = Control::read();
     let _switch = (!found.is_default()).then(|| Switch::begin(found));
     fenced(work)
+}
+
+/// [`in_default_mode`] for work of a few nanoseconds, which makes no callback. It leaves a mode that only flushes
+/// denormals as it is, and fences only memory: any float that `work` captures must go through [`fenced_float`].
+#[inline(always)]
+pub fn without_traps<T>(work: impl FnOnce() -> T) -> T {
+    let found = Control::read();
+    if !found.is_default_but_for_flushing() {
+        cold_path();
+        found.to_default().write();
+    }
+    // If the compiler saw that the two tests agree, it would call `work` from two places, and so not inline it.
+    let found = black_box(found);
+    let result = work();
+    if !found.is_default_but_for_flushing() {
+        cold_path();
+        let mut finished = result;
+        fence(&mut finished);
+        found.write();
+        return finished;
+    }
+    result
 }
 
 #[inline(always)]

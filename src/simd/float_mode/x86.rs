@@ -17,6 +17,9 @@ const DEFAULT: u32 = if HAS_X87 { 0x037f_1f80 } else { 0x1f80 };
 /// The bits that must be as in [`DEFAULT`]. The x87 may also have a significand of 53 bits, as it does on Windows.
 const SIGNIFICANT: u32 = 0x0e3f_ffc0;
 
+/// Flush to zero, and denormals are zero.
+const FLUSHING: u32 = 0x8040;
+
 impl Control {
     #[inline(always)]
     pub fn read() -> Self {
@@ -45,6 +48,11 @@ impl Control {
         self.0 & SIGNIFICANT == DEFAULT & SIGNIFICANT
     }
 
+    #[inline(always)]
+    pub fn is_default_but_for_flushing(self) -> bool {
+        Self(self.0 & !FLUSHING).is_default()
+    }
+
     pub fn is_same_mode(self, other: Self) -> bool {
         (self.0 ^ other.0) & !EXCEPTIONS == 0
     }
@@ -69,4 +77,12 @@ fn write_x87(control: u16) {
         }
         asm!("fldcw [{}]", in(reg) &raw const control, options(nostack));
     }
+}
+
+/// The same number, on which no arithmetic can be done before this call.
+#[inline(always)]
+pub fn fenced_float(mut number: f32) -> f32 {
+    // SAFETY: There is no instruction.
+    unsafe { asm!("/* {} */", inout(xmm_reg) number, options(nomem, nostack, preserves_flags)) };
+    number
 }
