@@ -14,6 +14,8 @@ mod memory;
 
 mod snapshot;
 
+mod sort;
+
 #[allow(unsafe_code)]
 #[warn(clippy::undocumented_unsafe_blocks)]
 mod simd;

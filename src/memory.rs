@@ -127,9 +127,16 @@ impl<T: Clone> Buffer<T> {
     }
 
     /// Sets the length, filling any new places with `item`.
+    #[inline(never)]
     pub fn resize(&mut self, length: usize, item: T) -> Result<()> {
         self.reserve_total(length)?;
-        self.0.resize(length, item);
+        if size_of::<T>() <= SMALL_ITEM {
+            self.0.resize(length, item);
+        } else {
+            // This is a fifth of the code, and as quick for all but the smallest items.
+            self.truncate(length);
+            while self.len() < length && self.0.push_within_capacity(item.clone()).is_ok() {}
+        }
         Ok(())
     }
 

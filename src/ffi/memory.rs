@@ -76,6 +76,18 @@ unsafe impl Allocator for Host {
         }
     }
 
+    // As the default, but in one copy for all types of item.
+    #[inline(never)]
+    unsafe fn grow(&self, data: NonNull<u8>, old: Layout, new: Layout) -> Result<NonNull<[u8]>, AllocError> {
+        let grown = self.allocate(new)?;
+        // SAFETY: The caller vouches for the old block and its layout, and that the new one is no smaller.
+        unsafe {
+            grown.cast().copy_from_nonoverlapping(data, old.size());
+            self.deallocate(data, old);
+        }
+        Ok(grown)
+    }
+
     #[inline(never)]
     unsafe fn deallocate(&self, data: NonNull<u8>, layout: Layout) {
         // `data` may have come back through a pointer to the data alone, which cannot reach the bytes before it.

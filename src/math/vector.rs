@@ -130,12 +130,18 @@ pub trait Vector:
             let length = sqrt(squared);
             return Some((self * (1.0 / length), length));
         }
-        let scale = self.abs().max_component();
-        (scale > 0.0).then(|| {
-            let length = (self / scale).length();
-            (self / scale / length, length * scale)
-        })
+        direction_and_length_of_tiny(self)
     }
+}
+
+#[cold]
+#[inline(never)]
+fn direction_and_length_of_tiny<V: Vector>(vector: V) -> Option<(V, f32)> {
+    let scale = vector.abs().max_component();
+    (scale > 0.0).then(|| {
+        let length = (vector / scale).length();
+        (vector / scale / length, length * scale)
+    })
 }
 
 /// Below this, a sum of squares has lost bits to underflow.

@@ -9,6 +9,7 @@ use super::manifold_pool::NO_MANIFOLD;
 use crate::dynamics::{Dynamics, Proximity, RigidBody};
 use crate::error::Result;
 use crate::memory::Buffer;
+use crate::sort::ShellSort;
 
 impl<D: Dynamics> ContactGraph<D> {
     /// Records whether a pair touches, with an event if that is a change.
@@ -31,7 +32,7 @@ impl<D: Dynamics> ContactGraph<D> {
         broad_phase: &mut BroadPhase<D>,
     ) -> Result<()> {
         // They come in the order of the awake list and of the trees, which must not show.
-        self.hits.sort_unstable_by_key(|hit| {
+        self.hits.shell_sort_by_key(|hit| {
             let (indices, normal) = (bodies.indices(hit.bodies), hit.manifold.normal);
             (key(indices), indices[0], [0, 1, D::AXES - 1].map(|axis| (normal[axis] + 0.0).to_bits()))
         });

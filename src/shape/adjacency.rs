@@ -47,14 +47,9 @@ impl Dihedral {
     }
 }
 
-/// One edge of one triangle.
-#[derive(Clone, Copy)]
-struct HalfEdge {
-    /// Of the edge's ends, in either order.
-    hash: u32,
-    /// Four times the triangle's index, plus the edge's.
-    id: u32,
-}
+/// One edge of one triangle. The high half is a hash of its ends, in either order. The low half is four times the
+/// triangle's index, plus the edge's.
+type HalfEdge = u64;
 
 /// The angles at the edges of `count` triangles. Those that `triangle` does not give are nobody's neighbours.
 ///
@@ -65,17 +60,18 @@ pub fn dihedrals<D: Dimension>(
 ) -> Result<Buffer<D::PerAxis<Dihedral>>> {
     let mut half_edges = Buffer::with_capacity(count.saturating_mul(D::AXES))?;
     for (index, triangle) in (0..count).filter_map(|index| Some((index, triangle(index)?))) {
-        let half_edge = |k| HalfEdge { hash: hash(triangle.edge_ends(k)), id: (4 * index + k) as u32 };
+        let half_edge = |k| u64::from(hash(triangle.edge_ends(k))) << 32 | (4 * index + k) as u64;
         half_edges.extend((0..D::AXES).map(half_edge))?;
     }
-    half_edges.sort_unstable_by_key(|half_edge| half_edge.hash);
+    half_edges.sort_unstable();
 
     let mut angles = Buffer::filled(count, D::per_axis(|_| Dihedral::OPEN))?;
-    let edge = |half_edge: &HalfEdge| {
-        let (index, k) = (half_edge.id as usize / 4, half_edge.id as usize % 4);
+    let edge = |&half_edge: &HalfEdge| {
+        let (index, k) = (half_edge as u32 as usize / 4, half_edge as u32 as usize % 4);
         Some((index, triangle(index)?, k))
     };
-    for group in half_edges.chunk_by(|a, b| a.hash == b.hash).filter(|group| (2..=MAX_SHARING).contains(&group.len())) {
+    for group in half_edges.chunk_by(|a, b| a >> 32 == b >> 32).filter(|group| (2..=MAX_SHARING).contains(&group.len()))
+    {
         for (index, own, k) in group.iter().filter_map(edge) {
             let [start, end] = own.edge_ends(k);
             for (_, other, j) in group.iter().filter_map(edge).filter(|&(other, ..)| other != index) {

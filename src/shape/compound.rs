@@ -5,6 +5,7 @@ use crate::bvh::{Bvh, MAX_LEAVES};
 use crate::error::{Error, Result, require};
 use crate::math::{Aabb, Dimension, Pose, Rotation, Vector, max};
 use crate::memory::Buffer;
+use crate::sort::ShellSort;
 
 /// Up to this many children, bounds are joined from theirs. Beyond it they are the tree's, turned: looser, but as
 /// quick for any number.
@@ -39,7 +40,7 @@ impl<D: Dimension> Compound<D> {
             _ => None,
         }))?;
         // The order of the copies shows in no result.
-        originals.sort_unstable_by_key(|&hull| address(hull));
+        originals.shell_sort_by_key(|&hull| address(hull));
         let mut last = 0;
         originals.retain(|hull| core::mem::replace(&mut last, address(hull)) != last);
 

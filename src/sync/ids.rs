@@ -3,6 +3,7 @@
 use crate::error::{Error, Result, require};
 use crate::memory::Buffer;
 use crate::scene::NO_BODY;
+use crate::sort::ShellSort;
 
 /// Up to this many new ids are each compared with all the old ones, which is quick, and more are searched for.
 const FEW_IDS: usize = 16;
@@ -53,8 +54,8 @@ impl Renumbering {
         }
         let (arrivals, departures) = (self.arrivals.len() - shifted, self.departures.len() - shifted);
         let (arrivals, departures) = (&mut self.arrivals[..arrivals], &mut self.departures[..departures]);
-        arrivals.sort_unstable();
-        departures.sort_unstable();
+        arrivals.shell_sort_by(Ord::cmp);
+        departures.shell_sort_by(Ord::cmp);
 
         self.new_ids.clear();
         let mut previous = 0;

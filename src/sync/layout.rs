@@ -8,6 +8,7 @@ use libc::{c_int, c_uint};
 use super::abi::*;
 use super::member::{BodyStruct, MEMBERS, Member};
 use crate::error::{Error, Result, require};
+use crate::sort::ShellSort;
 
 const ABSENT: c_int = -1;
 const WORD: usize = size_of::<u32>();
@@ -183,7 +184,7 @@ impl Link {
 /// Places the numbers in a copy that has the engine's order and none of its gaps. Gives the copy's size.
 fn pack(links: &mut [Link]) -> usize {
     let mut in_order: ArrayVec<_, MAX_NUMBERS> = links.iter_mut().collect();
-    in_order.sort_unstable_by_key(|link| link.engine);
+    in_order.shell_sort_by_key(|link| link.engine);
     in_order.into_iter().fold(0, |size, link| {
         link.copy = size as u16;
         size + usize::from(link.size)
@@ -196,7 +197,7 @@ fn in_rows(links: &[Link]) -> (ArrayVec<Offsets, MAX_WORDS>, ArrayVec<Offsets, M
         (0..size.into()).step_by(WORD).map(move |byte| Offsets { engine: engine + byte, copy: u32::from(copy) + byte })
     };
     let mut words: ArrayVec<_, MAX_WORDS> = links.iter().flat_map(words_of).collect();
-    words.sort_unstable_by_key(|word| word.engine);
+    words.shell_sort_by_key(|word| word.engine);
     let (mut rows, mut singles) = (ArrayVec::new(), ArrayVec::new());
     for run in words.chunk_by(|a, b| a.engine + WORD as u32 == b.engine && a.copy + WORD as u32 == b.copy) {
         let (list, size) = if run.len() >= 4 { (&mut rows, 4) } else { (&mut singles, 1) };

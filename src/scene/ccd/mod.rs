@@ -22,6 +22,7 @@ use crate::math::wide::is_valid;
 use crate::math::{Aabb, Linear, clamp, max, min};
 use crate::memory::Buffer;
 use crate::simd::{Lanes, Record};
+use crate::sort::ShellSort;
 
 /// A body whose surface moves by less than this share of its thickness cannot get through anything.
 const SAFE_MOTION: f32 = 0.5;
@@ -74,7 +75,7 @@ impl<D: Dynamics> Environment<'_, D> {
         if self.bodies.any(Role::Kinematic) {
             self.broad_phase.awake_bodies().query(aabb, &mut visit)?;
         }
-        obstacles.sort_unstable_by_key(|&other| self.bodies.index(other));
+        obstacles.shell_sort_by_key(|&other| self.bodies.index(other));
         Ok(())
     }
 }

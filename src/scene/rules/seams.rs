@@ -14,6 +14,7 @@ use crate::scene::bodies::ShapeClass;
 use crate::scene::description::NO_BODY;
 use crate::shape::{ROUNDING, Shape};
 use crate::simd::Record;
+use crate::sort::ShellSort;
 
 /// Surfaces are flush when they differ by less than this, in metres...
 const FLUSH: f32 = 0.002;
@@ -48,8 +49,8 @@ struct Support<D: Dynamics> {
 pub struct Seams<D: Dynamics> {
     /// By place in the awake list, the first obstacle that a body meets, and whether it meets another.
     met: Buffer<(u32, bool)>,
-    /// The edges of the bodies that meet several, each with that body.
-    listed: Buffer<(u32, u32)>,
+    /// The edges of the bodies that meet several: the body in the high half, and the place of the edge in the low.
+    listed: Buffer<u64>,
     supports: Buffer<Support<D>>,
 }
 
@@ -58,12 +59,12 @@ impl<D: Dynamics> Seams<D> {
     pub fn disable_ghosts(&mut self, context: &Context<D>, contacts: &mut Contacts<D>) -> Result<bool> {
         self.list_edges(contacts, context.bodies.awake.len())?;
         let mut any = false;
-        for edges in self.listed.chunk_by(|a, b| a.0 == b.0).flat_map(|edges| edges.chunks(MAX_COMPARED)) {
-            let body = edges[0].0;
+        for edges in self.listed.chunk_by(|a, b| a >> 32 == b >> 32).flat_map(|edges| edges.chunks(MAX_COMPARED)) {
+            let body = (edges[0] >> 32) as u32;
             self.supports.clear();
-            self.supports.extend(edges.iter().map(|&(_, place)| Support::new(contacts, body, place as usize)))?;
+            self.supports.extend(edges.iter().map(|&edge| Support::new(contacts, body, edge as u32 as usize)))?;
             // Of two that would each hide the other, the one that bears more stays.
-            self.supports.sort_unstable_by(|a, b| {
+            self.supports.shell_sort_by(|a, b| {
                 a.force.total_cmp(&b.force).then(b.separation.total_cmp(&a.separation)).then(a.place.cmp(&b.place))
             });
             let slider = Slider::new(context, contacts, body);
@@ -96,7 +97,8 @@ impl<D: Dynamics> Seams<D> {
             any |= *several;
         }
         if any {
-            self.listed.extend(grounded.filter(|edge| self.met[edge.0].1).map(|(_, body, _, place)| (body, place)))?;
+            let several = grounded.filter(|edge| self.met[edge.0].1);
+            self.listed.extend(several.map(|(_, body, _, place)| u64::from(body) << 32 | u64::from(place)))?;
             self.listed.sort_unstable();
         }
         Ok(())

@@ -88,7 +88,12 @@ impl Grid {
         };
         let mut sites = Buffer::collect((0..count).map(site))?;
         let bits = |site: &GridPoint| point(site.source as usize).to_array().map(f64::to_bits);
-        sites.sort_unstable_by(|a, b| a.at.cmp(&b.at).then_with(|| bits(a).cmp(&bits(b))));
+        // Ties are rare, and the sort has many copies of its comparison.
+        let break_tie = core::convert::identity(
+            #[inline(never)]
+            |a: &GridPoint, b: &GridPoint| bits(a).cmp(&bits(b)),
+        );
+        sites.sort_unstable_by(|a, b| a.at.cmp(&b.at).then_with(|| break_tie(a, b)));
         let mut last = None;
         sites.retain(|site| last.replace(site.at) != Some(site.at));
         Ok(Self { sites, density })

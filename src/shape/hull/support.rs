@@ -70,6 +70,7 @@ impl<D: Dimension> Hull<D> {
     }
 
     /// Walks uphill from a vertex to the top. Double precision keeps it from stalling where the surface is nearly level.
+    #[inline(never)]
     pub fn climb(&self, start: usize, direction: D::Vector) -> usize {
         let height = |vertex: usize| self.vertices[vertex].dot_f64(direction);
         let (mut best, mut top) = (start, height(start));
