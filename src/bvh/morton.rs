@@ -20,7 +20,8 @@ const OUTSIZE: u64 = 1 << CURVE_BITS;
 /// A leaf is outsize at about 8 times the geometric mean of the widths: 3 in a float's exponent.
 const OUTSIZE_STEP: u64 = 3 << 23;
 
-/// Three digits of this many bits cover a code.
+/// This many digits of this many bits cover a code.
+const DIGITS: usize = 3;
 const DIGIT_BITS: usize = 11;
 
 /// Below this many keys, comparing them is quicker than clearing and summing the tallies of a radix sort.
@@ -31,6 +32,7 @@ const FEW_KEYS: usize = 400;
 pub struct Curve {
     keys: Buffer<u64>,
     spare: Buffer<u64>,
+    tallies: Buffer<u32>,
 }
 
 impl Curve {
@@ -38,18 +40,20 @@ impl Curve {
     pub fn load<'a, D: Dimension>(&'a mut self, leaves: &'a [Aabb<D>]) -> Result<impl Splitter + 'a> {
         self.keys.resize(leaves.len(), 0)?;
         self.spare.resize(leaves.len(), 0)?;
+        self.tallies.resize(if leaves.len() < FEW_KEYS { 0 } else { DIGITS << DIGIT_BITS }, 0)?;
         let mut count = 0;
         for (id, leaf) in leaves.iter().enumerate() {
             self.keys[count] = id as u64;
             count += usize::from(is_present(leaf));
         }
-        Ok(MortonBuilder { keys: &mut self.keys[..count], spare: &mut self.spare, leaves })
+        Ok(MortonBuilder { keys: &mut self.keys[..count], spare: &mut self.spare, tallies: &mut self.tallies, leaves })
     }
 }
 
 struct MortonBuilder<'a, D: Dimension> {
     keys: &'a mut [u64],
     spare: &'a mut [u64],
+    tallies: &'a mut [u32],
     leaves: &'a [Aabb<D>],
 }
 
@@ -69,7 +73,7 @@ impl<D: Dimension> Splitter for MortonBuilder<'_, D> {
         let differing = |keys: &[u64]| (keys[0] ^ keys[keys.len() - 1]) >> 32;
         if differing(keys) == 0 {
             encode(keys, self.leaves);
-            sort(keys, &mut self.spare[..run.len()]);
+            sort(keys, &mut self.spare[..run.len()], self.tallies);
         }
         match differing(keys).checked_ilog2() {
             Some(bit) => run.start + keys.partition_point(|key| key >> (32 + bit) & 1 == 0),
@@ -118,17 +122,20 @@ fn spread<D: Dimension>(cell: f32) -> u64 {
 }
 
 /// Sorts keys whose ids ascend.
-fn sort(keys: &mut [u64], spare: &mut [u64]) {
-    if keys.len() < FEW_KEYS { keys.sort_unstable() } else { radix_sort(keys, spare) }
+fn sort(keys: &mut [u64], spare: &mut [u64], tallies: &mut [u32]) {
+    match tallies.as_chunks_mut().0.first_chunk_mut() {
+        Some(tallies) if keys.len() >= FEW_KEYS => radix_sort(keys, spare, tallies),
+        _ => keys.sort_unstable(),
+    }
 }
 
 #[inline(never)]
-fn radix_sort(keys: &mut [u64], spare: &mut [u64]) {
+fn radix_sort(keys: &mut [u64], spare: &mut [u64], tallies: &mut [[u32; 1 << DIGIT_BITS]; DIGITS]) {
     let digit = |key: u64, place: usize| (key >> (32 + place * DIGIT_BITS)) as usize % (1 << DIGIT_BITS);
-    let mut tallies = [[0u32; 1 << DIGIT_BITS]; 3];
+    tallies.as_flattened_mut().fill(0);
     for (&key, copy) in keys.iter().zip(&mut *spare) {
         *copy = key;
-        (0..3).for_each(|place| tallies[place][digit(key, place)] += 1);
+        (0..DIGITS).for_each(|place| tallies[place][digit(key, place)] += 1);
     }
     let (mut from, mut to) = (spare, keys);
     for (place, starts) in tallies.iter_mut().enumerate() {

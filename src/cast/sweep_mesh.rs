@@ -8,7 +8,9 @@ use super::hit::{EarliestHit, Hit};
 use super::motion::{Motion, MovingConvex, TimeRange};
 use super::swept_aabb::{Moving, SweptAabb};
 use super::time_of_impact::time_of_impact;
-use crate::collision::{ContactPlane, Convex, LocalConvex, LocalFace, NarrowPhase, SAME_NORMAL, contact_planes};
+use crate::collision::{
+    ContactPlane, ContactPlanes, Convex, LocalConvex, LocalFace, NarrowPhase, SAME_NORMAL, find_contact_planes,
+};
 use crate::math::{Dimension, Pose, Rotation, Vector, max};
 use crate::shape::{Mesh, ROUNDING, Shape};
 
@@ -25,6 +27,7 @@ const SAME_FEATURE: f32 = 0.99;
 const CLEAR: f32 = 1.0 / 32.0;
 
 /// The earliest hit of a convex shape on `mesh`, which is the second shape.
+#[inline(never)]
 pub fn sweep<D: NarrowPhase>(first: Moving<D>, mesh: &Mesh<D>, second: Moving<D>, range: TimeRange) -> Option<Hit<D>> {
     let (shape, motion) = first;
     let cast = MeshCast { shape, convex: Convex::of(shape)?, motion, mesh, mesh_motion: second.1, end: range.end };
@@ -52,6 +55,7 @@ struct MeshCast<'a, D: Dimension> {
 
 impl<D: NarrowPhase> MeshCast<'_, D> {
     /// The shape among the triangles at time `t`, and the mesh's rotation then. `None` for a plane.
+    #[inline(never)]
     fn local_at(&self, t: f32) -> Option<(LocalConvex<'_, D>, D::Rotation)> {
         let (motion, mesh_motion) = (self.motion, self.mesh_motion);
         let (pose, mesh_pose) = (motion.pose_at(t.into()), mesh_motion.pose_at(t.into()));
@@ -69,6 +73,7 @@ impl<D: NarrowPhase> MeshCast<'_, D> {
     }
 
     /// The shape's path from time `t` on. `None` for a plane, and for a mesh that turns.
+    #[inline(never)]
     fn path_from(&self, t: f32) -> Option<Path<'_, D>> {
         let (start, rotation) = self.local_at(t).filter(|_| self.mesh_motion.spin_rate() == 0.0)?;
         let (moving, duration) = (MovingConvex::new(&self.convex, self.motion), max(self.end - t, 0.0));
@@ -125,7 +130,9 @@ impl<D: NarrowPhase> MeshCast<'_, D> {
             return Some((face.normal, hit.depth));
         }
         let own = (if is_face { face.normal } else { normal }, hit.depth);
-        let (planes, onward) = (contact_planes(local, slack), self.path_from(hit.t));
+        let mut planes = ContactPlanes::new(slack);
+        find_contact_planes(local, slack, &mut planes);
+        let onward = self.path_from(hit.t);
         let is_over = |plane: &&ContactPlane<D>| {
             plane.hides(face, slack) && face.height_along(plane.normal) - plane.offset + plane.depth <= MAX_SEAM * slack
         };

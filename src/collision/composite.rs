@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::mesh::{self, LocalConvex, SAME_NORMAL, flush_tolerance};
 use super::{Convex, Manifold, NarrowPhase, Separation, collide_convex, distance_pieces};
 use crate::math::{Aabb, Dimension, Pose, Rotation, Vector, max, min};
-use crate::shape::{Compound, ROUNDING, Shape};
+use crate::shape::{Compound, Mesh, ROUNDING, Shape};
 
 /// Points found along one normal serve for another when their cosine is above this: about three degrees.
 const NEAR_NORMAL: f32 = 0.9986;
@@ -25,7 +25,7 @@ pub fn is_split_first<D: Dimension>(first: &Shape<D>, second: &Shape<D>) -> bool
         && !matches!((first, second), (Shape::Mesh(_), Shape::Mesh(_)))
 }
 
-/// [`super::collide_speculative`], for shapes of any kind.
+/// [`super::collide_speculative`], for shapes of any kind. It recurses, so each case has a frame of its own.
 #[inline(never)]
 pub fn collide<D: NarrowPhase>(
     first: Posed<D>,
@@ -41,34 +41,59 @@ pub fn collide<D: NarrowPhase>(
         });
     }
     match (second.0, Convex::of(first.0)) {
-        (Shape::Mesh(mesh), Some(_)) => {
-            let frame = Pose::<D> { position: first.1.position, rotation: second.1.rotation };
-            let Some(local) = LocalConvex::new(first.0, &first.1.relative_to(second.1), mesh) else { return };
-            mesh::collide(&local, margin, frame.rotation.inverse_rotate(travel), &mut |mut manifold| {
-                manifold.place(&frame);
-                found(&manifold);
-            });
-        }
-        (Shape::Compound(compound), Some(_)) => {
-            let mut list = CompoundContacts { compound, pose: second.1, other: first.0, contacts: ArrayVec::new() };
-            collide_children(first, compound, second.1, margin, travel, &mut |manifold| {
-                if list.contacts.is_full() {
-                    list.report(found);
-                }
-                list.contacts.push(*manifold);
-            });
-            list.report(found);
-        }
+        (Shape::Mesh(mesh), Some(_)) => collide_mesh(first, mesh, second.1, margin, travel, found),
+        (Shape::Compound(compound), Some(_)) => collide_without_seams(first, compound, second.1, margin, travel, found),
         (Shape::Compound(compound), None) => collide_children(first, compound, second.1, margin, travel, found),
-        (_, Some(one)) => {
-            let manifold =
-                Convex::of(second.0).and_then(|other| collide_convex(&one, first.1, &other, second.1, margin));
-            manifold.iter().for_each(found);
-        }
+        (_, Some(_)) => collide_pieces(first, second, margin, found),
         (_, None) => {}
     }
 }
 
+#[inline(never)]
+fn collide_pieces<D: NarrowPhase>(first: Posed<D>, second: Posed<D>, margin: f32, found: &mut dyn FnMut(&Manifold<D>)) {
+    if let (Some(one), Some(other)) = (Convex::of(first.0), Convex::of(second.0)) {
+        collide_convex(&one, first.1, &other, second.1, margin).iter().for_each(found);
+    }
+}
+
+#[inline(never)]
+fn collide_mesh<D: NarrowPhase>(
+    (other, other_pose): Posed<D>,
+    mesh: &Mesh<D>,
+    pose: &Pose<D>,
+    margin: f32,
+    travel: D::Vector,
+    found: &mut dyn FnMut(&Manifold<D>),
+) {
+    let frame = Pose::<D> { position: other_pose.position, rotation: pose.rotation };
+    let Some(local) = LocalConvex::new(other, &other_pose.relative_to(pose), mesh) else { return };
+    mesh::collide(&local, margin, frame.rotation.inverse_rotate(travel), &mut |mut manifold| {
+        manifold.place(&frame);
+        found(&manifold);
+    });
+}
+
+/// [`collide_children`] for a convex shape.
+#[inline(never)]
+fn collide_without_seams<D: NarrowPhase>(
+    other: Posed<D>,
+    compound: &Compound<D>,
+    pose: &Pose<D>,
+    margin: f32,
+    travel: D::Vector,
+    found: &mut dyn FnMut(&Manifold<D>),
+) {
+    let mut list = CompoundContacts { compound, pose, other: other.0, contacts: ArrayVec::new() };
+    collide_children(other, compound, pose, margin, travel, &mut |manifold| {
+        if list.contacts.is_full() {
+            list.report(found);
+        }
+        list.contacts.push(*manifold);
+    });
+    list.report(found);
+}
+
+#[inline(never)]
 fn collide_children<D: NarrowPhase>(
     (other, other_pose): Posed<D>,
     compound: &Compound<D>,
@@ -156,6 +181,7 @@ impl<D: Dimension> CompoundContacts<'_, D> {
     }
 
     /// How far the child of a contact reaches along `normal`, and its flush tolerance.
+    #[inline(never)]
     fn top(&self, contact: &Manifold<D>, normal: D::Vector) -> (f32, f32) {
         let (child, place) = self.compound.child(contact.child[1]);
         let top = place.transform_point(child.support(place.rotation.inverse_rotate(normal)));

@@ -33,7 +33,7 @@ pub use convex::{
     NarrowPhase, PairCache, Separation, Wanted, collide_cached, collide_convex, distance_convex, distance_pieces, touch,
 };
 pub use manifold::{Manifold, NO_PART, Point};
-pub use mesh::{ContactPlane, LocalConvex, LocalFace, SAME_NORMAL, contact_planes};
+pub use mesh::{ContactPlane, ContactPlanes, LocalConvex, LocalFace, SAME_NORMAL, find_contact_planes};
 pub use rect_rect::RectRect;
 
 pub use crate::shape::Convex;

@@ -17,6 +17,10 @@ use crate::simd::{Kernel, Lanes, Lookahead, MAX_LANES, dispatch_widest, set_bits
 /// Prefetching runs this many pairs ahead, which is more time than memory takes to answer.
 const AHEAD: usize = 16;
 
+/// The kernel returns once this many groups have pairs that it could not answer, which are then taken one by one. That
+/// way its large frame is not on the stack under theirs.
+const GROUPS: usize = 16;
+
 /// One call's checked arguments.
 struct Batch<'a, D: Abi> {
     array: Array<'a, D>,
@@ -24,6 +28,10 @@ struct Batch<'a, D: Abi> {
     margin: f32,
     /// One for each pair.
     manifolds: &'a mut [MaybeUninit<D::Manifold>],
+    /// The number of the first pair that the kernel has not seen.
+    next: usize,
+    /// Groups that it has seen: the number of the first pair of each, and a bit for each pair that has no answer yet.
+    unanswered: ArrayVec<(usize, u32), GROUPS>,
 }
 
 /// Copies of a group's bodies, for an engine's own structs or a group that is not full.
@@ -49,14 +57,14 @@ impl<D: Abi> Copies<D> {
     }
 }
 
-impl<D: Abi> Kernel for Batch<'_, D> {
-    /// How many pairs touch.
+impl<D: Abi> Kernel for &mut Batch<'_, D> {
+    /// How many of the pairs that it answered touch.
     type Output = u32;
 
     #[inline(always)]
-    fn run<F: Lanes>(mut self) -> u32 {
+    fn run<F: Lanes>(self) -> u32 {
         let (mut total, mut copies) = (0, None);
-        for (number, pairs) in (0..).step_by(F::LEN).zip(self.pairs.chunks(F::LEN)) {
+        for (number, pairs) in (self.next..).step_by(F::LEN).zip(self.pairs[self.next..].chunks(F::LEN)) {
             let manifolds = &mut self.manifolds[number..number + pairs.len()];
             let direct = self.array.plain().filter(|_| pairs.len() == F::LEN);
             let group: Group<D> = if let Some(bodies) = direct {
@@ -74,8 +82,12 @@ impl<D: Abi> Kernel for Batch<'_, D> {
                 manifolds.copy_from_slice(&copies.manifolds[..pairs.len()]);
             }
             total += (touching & present).count_ones();
-            for lane in set_bits(present & !answered) {
-                total += self.answer_alone(number + lane);
+            self.next = number + pairs.len();
+            if present & !answered != 0 {
+                self.unanswered.push((number, present & !answered));
+                if self.unanswered.is_full() {
+                    break;
+                }
             }
         }
         total
@@ -115,5 +127,12 @@ pub fn collide_pairs<D: Abi>(
     manifolds: &mut [MaybeUninit<D::Manifold>],
 ) -> Result<u32> {
     require(all_named(pairs, array.len() as u32), Error::Index)?;
-    Ok(dispatch_widest(Batch { array, pairs, margin, manifolds }))
+    let (mut batch, mut total) = (Batch { array, pairs, margin, manifolds, next: 0, unanswered: ArrayVec::new() }, 0);
+    while batch.next < pairs.len() {
+        total += dispatch_widest(&mut batch);
+        for (number, lanes) in batch.unanswered.take() {
+            total += set_bits(lanes).map(|lane| batch.answer_alone(number + lane)).sum::<u32>();
+        }
+    }
+    Ok(total)
 }

@@ -4,6 +4,7 @@
 pub mod program;
 
 mod examples;
+mod host;
 mod legacy_header;
 mod linking;
 mod manual;

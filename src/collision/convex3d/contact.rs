@@ -88,17 +88,17 @@ fn search(
     };
     if wanted == Wanted::All && !contact.is_at_capsule_end() {
         let (across, along) = normal.any_orthonormal_pair();
-        let (axes, mut points) = (DMat3::from_cols(across, along, normal), ClipPoints::new());
-        if ids.and_then(|ids| contact.clip_quads(&axes, ids, &mut points)).is_none() {
-            contact.clip(&axes, &mut points);
-        }
         let axes = DMat3::from_cols(to_world * across, to_world * along, world_normal);
-        keep_best(&mut points, pair.slack as f32, |&ClipPoint { first, excess, mut id }| {
-            while manifold.points().iter().any(|point| point.id == id) {
-                id = id.wrapping_add(1); // The ids of a large hull's features can clash.
-            }
-            manifold.push(point(origin + axes * first.as_dvec3(), excess, id));
-        });
+        contact.for_each_corner(
+            &DMat3::from_cols(across, along, normal),
+            ids,
+            |&ClipPoint { first, excess, mut id }| {
+                while manifold.points().iter().any(|point| point.id == id) {
+                    id = id.wrapping_add(1); // The ids of a large hull's features can clash.
+                }
+                manifold.push(point(origin + axes * first.as_dvec3(), excess, id));
+            },
+        );
     }
     if manifold.count == 0 {
         manifold.push(point(origin, 0.0, NO_FEATURE));
@@ -131,6 +131,16 @@ impl DeepestPoint<'_> {
     #[inline(always)]
     fn min_depth(&self) -> f64 {
         -self.margin - self.pair.tolerance
+    }
+
+    /// Gives `keep` the best corners of the overlap. It has a frame of its own, so that a distance does not pay for them.
+    #[inline(never)]
+    fn for_each_corner(&self, axes: &DMat3, ids: Option<[u32; 2]>, keep: impl FnMut(&ClipPoint)) {
+        let mut points = ClipPoints::new();
+        if ids.and_then(|ids| self.clip_quads(axes, ids, &mut points)).is_none() {
+            self.clip(axes, &mut points);
+        }
+        keep_best(&mut points, self.pair.slack as f32, keep);
     }
 
     /// Clips the supporting faces in the frame with these `axes`, whose z is the normal.

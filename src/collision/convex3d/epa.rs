@@ -11,6 +11,7 @@ use glam::DVec3;
 use super::minkowski::{ClosestPoints, MinkowskiDifference};
 use super::point::direction_and_length;
 use super::simplex::{Simplex, SupportPoint, weights, witness};
+use crate::lock::{Mutex, Pool};
 use crate::math::{max, min};
 
 /// As many as a word has bits. Only round shapes that are nearly concentric need more, and any way out suits those.
@@ -56,18 +57,27 @@ struct Polytope {
     gone: [u64; MAX_VERTICES],
 }
 
+/// A polytope would take a third of the stack that a call may use.
+static POLYTOPES: Pool<Polytope> = Pool(
+    [const {
+        Mutex::new(Polytope { vertices: ArrayVec::new_const(), faces: ArrayVec::new_const(), gone: [0; MAX_VERTICES] })
+    }; _],
+);
+
 /// The shortest way out, given a simplex that holds the origin, to within rounding, and any unit vector. The simplex
 /// becomes the triangle that the way out passes through, if one is found.
 pub fn penetration(pair: &MinkowskiDifference, simplex: &mut Simplex, guess: DVec3) -> ClosestPoints {
     // When the cores barely miss, the origin is under none of the polytope's faces, but the simplex is beside it.
     let beside = simplex.witness();
-    let found = expand(pair, simplex, guess);
+    let found = expand(&mut POLYTOPES.take(), pair, simplex, guess);
     ClosestPoints { first: beside.filter(|_| found.distance >= 0.0).unwrap_or(found.first), ..found }
 }
 
 #[inline(always)]
-fn expand(pair: &MinkowskiDifference, simplex: &mut Simplex, guess: DVec3) -> ClosestPoints {
-    let mut polytope = Polytope { vertices: ArrayVec::new(), faces: ArrayVec::new(), gone: [0; MAX_VERTICES] };
+fn expand(polytope: &mut Polytope, pair: &MinkowskiDifference, simplex: &mut Simplex, guess: DVec3) -> ClosestPoints {
+    polytope.vertices.clear();
+    polytope.faces.clear();
+    polytope.gone.fill(0);
     polytope.vertices.extend(simplex.vertices().iter().copied());
     if let Some(touch) = polytope.seed(pair, guess) {
         return touch;

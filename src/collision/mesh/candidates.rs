@@ -1,4 +1,7 @@
 //! The midphase: the triangles that a shape may touch.
+//!
+//! A triangle that is laid out for testing is large, and a call's stack is limited. So only a few are kept that way,
+//! and more only while the search needs little stack of its own.
 
 use core::ops::ControlFlow::Continue;
 
@@ -7,10 +10,20 @@ use arrayvec::ArrayVec;
 use super::face::LocalFace;
 use super::local::LocalConvex;
 use crate::math::{Dimension, Vector, max};
+use crate::shape::MeshFace;
 use crate::simd::prefetch;
 
-/// Up to this many candidates are kept on the stack. Any more are found again for each pass over them.
-const MAX_KEPT: usize = 64;
+/// Up to this many candidates are kept whole.
+const MAX_KEPT: usize = 16;
+
+/// Up to this many more are listed. If there are more still, all are found again for each pass over them.
+const MAX_LISTED: usize = 48;
+
+/// [`Candidates::expanded`] keeps up to this many whole.
+const MAX_EXPANDED: usize = 48;
+
+/// Leaves are tested this many at a time, so that their triangles have arrived from memory by then.
+const BATCH: usize = 64;
 
 /// A triangle that faces the shape, and whose plane is near it. It is in the shape's local frame.
 #[derive(Clone, Copy)]
@@ -23,55 +36,130 @@ pub struct Candidate<D: Dimension> {
     pub depth: f32,
 }
 
+/// A candidate without its face.
+#[derive(Clone, Copy)]
+struct Listed<D: Dimension> {
+    index: u32,
+    lowest: D::Vector,
+    depth: f32,
+}
+
+impl<D: Dimension> Listed<D> {
+    #[inline(always)]
+    fn with_face(self, face: &MeshFace<D>) -> Candidate<D> {
+        Candidate { index: self.index, face: LocalFace::new(face), lowest: self.lowest, depth: self.depth }
+    }
+
+    #[inline(always)]
+    fn whole(self, shape: &LocalConvex<D>) -> Option<Candidate<D>> {
+        Some(self.with_face(&shape.facing(self.index)?))
+    }
+}
+
+/// Room for a query's candidates.
+pub struct Storage<D: Dimension> {
+    kept: ArrayVec<Candidate<D>, MAX_KEPT>,
+    listed: ArrayVec<Listed<D>, MAX_LISTED>,
+}
+
+impl<D: Dimension> Storage<D> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { kept: ArrayVec::new(), listed: ArrayVec::new() }
+    }
+}
+
 /// The candidates of one query, in the order of the mesh's tree.
 pub struct Candidates<'a, D: Dimension> {
     pub shape: &'a LocalConvex<'a, D>,
     pub margin: f32,
     /// How far the shape is about to move. Planes that it will reach count as near.
     pub travel: D::Vector,
-    kept: ArrayVec<Candidate<D>, MAX_KEPT>,
-    has_overflowed: bool,
+    kept: &'a [Candidate<D>],
+    /// Those that come after. `None` if there are too many, and then none is kept.
+    listed: Option<&'a [Listed<D>]>,
 }
 
 impl<'a, D: Dimension> Candidates<'a, D> {
-    /// A list that is yet to be gathered. It is filled in place, because it is large.
-    #[inline(always)]
-    pub fn new(shape: &'a LocalConvex<'a, D>, margin: f32, travel: D::Vector) -> Self {
-        Self { shape, margin, travel, kept: ArrayVec::new(), has_overflowed: false }
+    /// Fills empty storage.
+    #[inline(never)]
+    pub fn gather(shape: &'a LocalConvex<'a, D>, margin: f32, travel: D::Vector, storage: &'a mut Storage<D>) -> Self {
+        let (Storage { kept, listed }, mut has_overflowed) = (storage, false);
+        walk(shape, margin, travel, &mut |indices| {
+            for_each_near(shape, margin, travel, indices, |found, face| {
+                if kept.is_full() {
+                    has_overflowed |= listed.try_push(found).is_err();
+                } else {
+                    kept.push(found.with_face(face));
+                }
+            });
+        });
+        let (kept, listed) = if has_overflowed { (&[][..], None) } else { (&kept[..], Some(&listed[..])) };
+        Self { shape, margin, travel, kept, listed }
     }
 
-    pub fn gather(&mut self) {
-        let Self { shape, margin, travel, kept, has_overflowed } = self;
-        walk(shape, *margin, *travel, |candidate| *has_overflowed |= kept.try_push(candidate).is_err());
+    /// Whether passes over [`Self::expanded`] would be quicker.
+    #[inline(always)]
+    pub fn can_expand(&self) -> bool {
+        self.listed.is_some_and(|listed| !listed.is_empty())
+    }
+
+    /// Gives `work` the same candidates, with more of them kept whole. That takes several kilobytes of stack.
+    #[inline(never)]
+    pub fn expanded<T>(&self, work: impl FnOnce(&Candidates<D>) -> T) -> T {
+        let mut kept = ArrayVec::<Candidate<D>, MAX_EXPANDED>::new();
+        let _ = kept.try_extend_from_slice(self.kept);
+        let listed = self.listed.map(|listed| {
+            let (first, rest) = listed.split_at(listed.len().min(kept.remaining_capacity()));
+            first.iter().filter_map(|listed| listed.whole(self.shape)).for_each(|candidate| kept.push(candidate));
+            rest
+        });
+        work(&Candidates { kept: &kept, listed, ..*self })
     }
 
     #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut(&Candidate<D>)) {
-        if self.has_overflowed {
-            return self.find_again(&mut visit);
+        self.kept.iter().for_each(&mut visit);
+        if self.listed.is_none_or(|listed| !listed.is_empty()) {
+            self.for_each_not_kept(&mut visit);
         }
-        self.kept.iter().for_each(visit);
     }
 
     #[cold]
     #[inline(never)]
-    fn find_again(&self, visit: &mut dyn FnMut(&Candidate<D>)) {
-        walk(self.shape, self.margin, self.travel, |candidate| visit(&candidate));
+    fn for_each_not_kept(&self, visit: &mut dyn FnMut(&Candidate<D>)) {
+        let &Self { shape, margin, travel, .. } = self;
+        match self.listed {
+            Some(listed) => listed.iter().filter_map(|listed| listed.whole(shape)).for_each(|whole| visit(&whole)),
+            None => walk(shape, margin, travel, &mut |indices| {
+                for_each_near(shape, margin, travel, indices, |found, face| visit(&found.with_face(face)));
+            }),
+        }
     }
 }
 
-fn walk<D: Dimension>(shape: &LocalConvex<D>, margin: f32, travel: D::Vector, mut visit: impl FnMut(Candidate<D>)) {
-    let mut test = |indices: &[u32]| {
-        for (index, face) in indices.iter().filter_map(|&index| Some((index, shape.facing(index)?))) {
-            let lowest = shape.lowest(face.normal);
-            let depth = -face.height_of(lowest);
-            if depth >= -max(margin, -travel.dot(face.normal)) {
-                visit(Candidate { index, face: LocalFace::new(&face), lowest, depth });
-            }
+/// Visits those of the triangles that are candidates.
+#[inline(always)]
+fn for_each_near<D: Dimension>(
+    shape: &LocalConvex<D>,
+    margin: f32,
+    travel: D::Vector,
+    indices: &[u32],
+    mut visit: impl FnMut(Listed<D>, &MeshFace<D>),
+) {
+    for (index, face) in indices.iter().filter_map(|&index| Some((index, shape.facing(index)?))) {
+        let lowest = shape.lowest_inlined(face.normal);
+        let depth = -face.height_of(lowest);
+        if depth >= -max(margin, -travel.dot(face.normal)) {
+            visit(Listed { index, lowest, depth }, &face);
         }
-    };
-    // Leaves are tested a batch at a time, so that their triangles have arrived from memory by then.
-    let mut batch = ArrayVec::<u32, MAX_KEPT>::new();
+    }
+}
+
+/// Gives `test` the triangles that the mesh's tree has near the shape or in its path, a batch at a time.
+#[inline(never)]
+fn walk<D: Dimension>(shape: &LocalConvex<D>, margin: f32, travel: D::Vector, test: &mut dyn FnMut(&[u32])) {
+    let mut batch = ArrayVec::<u32, BATCH>::new();
     let mut add = |index| {
         prefetch(&shape.mesh.face(index).triangle);
         prefetch(&shape.mesh.face(index).normal_error);

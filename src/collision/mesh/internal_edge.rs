@@ -118,6 +118,7 @@ pub fn insert_exposed<D: Dimension>(candidates: &Candidates<D>, planes: &mut Con
 }
 
 /// Whether some face lies between the shape's centre and a contact, over all of its triangle and in front of its plane.
+#[inline(never)]
 fn is_buried<D: Dimension>(candidates: &Candidates<D>, plane: &ContactPlane<D>) -> bool {
     let (shape, on_mesh) = (candidates.shape, plane.point + plane.normal * plane.depth);
     let mut is_buried = false;

@@ -80,8 +80,13 @@ impl<'a, D: Dimension> LocalConvex<'a, D> {
     }
 
     /// The point of the core that is furthest against a unit normal.
-    #[inline(always)]
+    #[inline(never)]
     pub fn lowest_of_core(&self, normal: D::Vector) -> D::Vector {
+        self.lowest_of_core_inlined(normal)
+    }
+
+    #[inline(always)]
+    fn lowest_of_core_inlined(&self, normal: D::Vector) -> D::Vector {
         let direction = D::Vector::from_fn(|k| TIE_BREAK[k]) - normal;
         match self.convex {
             Convex::Ball { .. } => D::Vector::ZERO,
@@ -97,5 +102,11 @@ impl<'a, D: Dimension> LocalConvex<'a, D> {
     #[inline(always)]
     pub fn lowest(&self, normal: D::Vector) -> D::Vector {
         self.lowest_of_core(normal) - normal * self.radius
+    }
+
+    /// [`Self::lowest`], for a loop that does little else.
+    #[inline(always)]
+    pub fn lowest_inlined(&self, normal: D::Vector) -> D::Vector {
+        self.lowest_of_core_inlined(normal) - normal * self.radius
     }
 }

@@ -25,12 +25,13 @@ mod supporting_face;
 
 use core::ops::ControlFlow::Continue;
 
-use self::candidates::Candidates;
+use self::candidates::{Candidates, Storage};
 pub use self::distance::{distance, triangle_distance};
 pub use self::face::LocalFace;
 pub use self::local::{LocalConvex, flush_tolerance};
 use self::patch::{Patch, PatchPoint, combine_ids};
 pub use self::planes::{ContactPlane, ContactPlanes, SAME_NORMAL};
+use self::search::Overlaps;
 use super::{Convex, Manifold, NarrowPhase};
 use crate::math::Vector;
 use crate::shape::UP;
@@ -40,6 +41,7 @@ const TOUCHING: f32 = 1e-3;
 
 /// Gives `found` the contacts of a shape, in its local frame and with the mesh second. `travel` is as for
 /// [`super::collide_speculative`].
+#[inline(never)]
 pub fn collide<D: NarrowPhase>(
     shape: &LocalConvex<D>,
     margin: f32,
@@ -50,22 +52,28 @@ pub fn collide<D: NarrowPhase>(
     if matches!(shape.convex, Convex::Plane) {
         return collide_half_space(shape, margin).into_iter().for_each(found);
     }
-    let (mut candidates, mut planes) = (Candidates::new(shape, margin, travel), ContactPlanes::new(shape.slack));
-    candidates.gather();
-    search::find_planes(&candidates, &mut planes);
-    points::for_each_manifold(&candidates, &mut planes, found);
+    let (mut storage, mut planes) = (Storage::new(), ContactPlanes::new(shape.slack));
+    let candidates = Candidates::gather(shape, margin, travel, &mut storage);
+    let mut try_with = |candidates: &Candidates<D>, overlaps| {
+        search::find_planes(candidates, &mut planes, overlaps)?;
+        points::for_each_manifold(candidates, &mut planes, found);
+        Some(())
+    };
+    // The stack has no room both for expanded candidates and for resolving overlaps, which few queries need.
+    if !candidates.can_expand() || candidates.expanded(|expanded| try_with(expanded, Overlaps::GiveUp)).is_none() {
+        try_with(&candidates, Overlaps::Resolve);
+    }
 }
 
-/// The planes along which the mesh pushes a bounded shape that is within `margin` of it.
-pub fn contact_planes<D: NarrowPhase>(shape: &LocalConvex<D>, margin: f32) -> ContactPlanes<D> {
-    let mut candidates = Candidates::new(shape, margin, D::Vector::ZERO);
-    let mut planes = ContactPlanes::new(shape.slack);
-    candidates.gather();
-    search::find_planes(&candidates, &mut planes);
-    planes
+/// Finds the planes along which the mesh pushes a bounded shape that is within `margin` of it.
+#[inline(never)]
+pub fn find_contact_planes<D: NarrowPhase>(shape: &LocalConvex<D>, margin: f32, planes: &mut ContactPlanes<D>) {
+    let mut storage = Storage::new();
+    search::find_planes(&Candidates::gather(shape, margin, D::Vector::ZERO, &mut storage), planes, Overlaps::Resolve);
 }
 
 /// A plane is on both sides of every triangle, and meets their corners along its own normal.
+#[inline(never)]
 fn collide_half_space<D: NarrowPhase>(plane: &LocalConvex<D>, margin: f32) -> Option<Manifold<D>> {
     let mut patch = Patch::new(-plane.axes[UP], plane.slack);
     let _ = plane.mesh.bvh().overlapping::<()>(&plane.aabb().expanded(margin + plane.slack), |triangle| {

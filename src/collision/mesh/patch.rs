@@ -67,7 +67,7 @@ impl<D: Dimension> Patch<D> {
     }
 
     /// The indices of the points to keep. There must be some.
-    #[inline(always)]
+    #[inline(never)]
     fn reduced(&self) -> ArrayVec<usize, 4> {
         let (points, mut kept) = (&self.points[..], ArrayVec::new());
         let first = deepest(points.len(), |k| points[k].depth, TIE * self.slack);

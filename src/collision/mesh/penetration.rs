@@ -24,15 +24,30 @@ const MAX_PENDING: usize = 16;
 /// The most faces that are known to be over the shape's lowest points.
 const MAX_GROUNDS: usize = 8;
 
+type Grounds<D> = ArrayVec<ContactPlane<D>, MAX_GROUNDS>;
+
+/// Whether [`resolve_overlaps`] may have anything to do.
+#[inline(never)]
+pub fn any_overlap<D: NarrowPhase>(candidates: &Candidates<D>, planes: &ContactPlanes<D>) -> bool {
+    let mut any = false;
+    candidates.for_each(|candidate| any = any || may_overlap(candidates.shape, candidate, planes));
+    any
+}
+
+#[inline(always)]
+fn may_overlap<D: NarrowPhase>(shape: &LocalConvex<D>, candidate: &Candidate<D>, planes: &ContactPlanes<D>) -> bool {
+    !(candidate.depth <= 0.0 || planes.hide(&candidate.face) || is_separated_by_edge(shape, candidate, 0.0))
+}
+
 /// Adds planes until each triangle that overlaps the shape is hidden or has a contact.
 #[inline(never)]
 pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut ContactPlanes<D>) {
     let shape = candidates.shape;
     let mut pending = ArrayVec::<Pending<D>, MAX_PENDING>::new();
-    let (mut grounds, mut has_passed_over) = (None, false);
+    let (mut grounds, mut has_grounds, mut has_passed_over) = (Grounds::new(), false, false);
     candidates.for_each(|candidate| {
         let face = &candidate.face;
-        if candidate.depth <= 0.0 || planes.hide(face) || is_separated_by_edge(shape, candidate, 0.0) {
+        if !may_overlap(shape, candidate, planes) {
             return;
         }
         // Ground that is about to be hidden has a shorter way out only at a sharp edge.
@@ -46,7 +61,10 @@ pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut
             return insert_exposed(candidates, planes, plane);
         }
         let ground = hidden_by.or_else(|| {
-            ground_of(candidate, grounds.get_or_insert_with(|| faces_over_lowest(candidates, candidate.lowest)))
+            if !core::mem::replace(&mut has_grounds, true) {
+                find_faces_over_lowest(candidates, candidate.lowest, &mut grounds);
+            }
+            ground_of(candidate, &grounds)
         });
         let Some(plane) = second_choice(shape, candidate, &axis, ground) else { return };
         let order = |plane: &ContactPlane<D>| (plane.extent == Extent::OnePoint, plane.depth);
@@ -126,11 +144,9 @@ fn second_choice<D: NarrowPhase>(
 /// The contacts with the faces that the shape's lowest point along their normals is under. They need not touch it.
 ///
 /// Where an edge lies level, the triangle under each end may take the other for the lowest. So `tie` is tried as well.
-fn faces_over_lowest<D: Dimension>(
-    candidates: &Candidates<D>,
-    tie: D::Vector,
-) -> ArrayVec<ContactPlane<D>, MAX_GROUNDS> {
-    let (slack, mut grounds) = (candidates.shape.slack, ArrayVec::<ContactPlane<D>, MAX_GROUNDS>::new());
+#[inline(never)]
+fn find_faces_over_lowest<D: Dimension>(candidates: &Candidates<D>, tie: D::Vector, grounds: &mut Grounds<D>) {
+    let slack = candidates.shape.slack;
     candidates.for_each(|candidate| {
         let &Candidate { ref face, lowest, depth, .. } = candidate;
         let is_under = |&point: &D::Vector| {
@@ -144,7 +160,6 @@ fn faces_over_lowest<D: Dimension>(
             let _ = grounds.try_push(ContactPlane::new(candidate, face.normal, point, -face.height_of(point)));
         }
     });
-    grounds
 }
 
 /// Of the faces over the shape's lowest points, the one that is the pierced triangle or goes on from it.

@@ -106,9 +106,15 @@ pub struct ContactPlanes<D: Dimension> {
 }
 
 impl<D: Dimension> ContactPlanes<D> {
+    /// None yet, for a shape that has this slack.
     #[inline(always)]
-    pub(super) fn new(slack: f32) -> Self {
+    pub fn new(slack: f32) -> Self {
         Self { planes: ArrayVec::new(), slack, has_replaced: false }
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.planes.clear();
     }
 
     /// Whether any of the planes hides a triangle.

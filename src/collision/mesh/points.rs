@@ -17,6 +17,7 @@ use crate::shape::Dihedral;
 const STEEP: f32 = 0.3;
 
 /// Gives `found` a manifold for each of the planes' normals.
+#[inline(never)]
 pub fn for_each_manifold<D: NarrowPhase>(
     candidates: &Candidates<D>,
     planes: &mut ContactPlanes<D>,

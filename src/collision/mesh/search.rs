@@ -5,7 +5,7 @@ use super::edge::{Axis, EdgeResult, SHARP, edge_axis, vertex_axis};
 use super::face::LocalFace;
 use super::internal_edge::{insert_exposed, surface_contact};
 use super::local::LocalConvex;
-use super::penetration::resolve_overlaps;
+use super::penetration::{any_overlap, resolve_overlaps};
 use super::planes::{ContactPlane, ContactPlanes, Extent};
 use super::supporting_face::{ProjectedFace, SupportingFace, find_supporting_face};
 use crate::collision::NarrowPhase;
@@ -22,15 +22,32 @@ const CRACK: f32 = 1.0 / 32.0;
 /// The search is made again if a plane was replaced. A third time would add only contacts that are yet to close.
 const MAX_ROUNDS: usize = 2;
 
-/// Fills an empty list with the planes of all the candidates.
-pub fn find_planes<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut ContactPlanes<D>) {
+/// What a search does about triangles that overlap the shape too deeply for a local test.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Overlaps {
+    Resolve,
+    GiveUp,
+}
+
+/// Makes `planes` those of all the candidates. `None` if it gives up.
+#[inline(never)]
+pub fn find_planes<D: NarrowPhase>(
+    candidates: &Candidates<D>,
+    planes: &mut ContactPlanes<D>,
+    overlaps: Overlaps,
+) -> Option<()> {
+    planes.clear();
     let mut leftovers = Leftovers::default();
     for _ in 0..MAX_ROUNDS {
         find_faces(candidates, planes);
         planes.has_replaced = false;
         leftovers = find_borders(candidates, planes);
         if leftovers.may_overlap {
-            resolve_overlaps(candidates, planes);
+            match overlaps {
+                Overlaps::Resolve => resolve_overlaps(candidates, planes),
+                Overlaps::GiveUp if any_overlap(candidates, planes) => return None,
+                Overlaps::GiveUp => {}
+            }
         }
         if !planes.has_replaced {
             break;
@@ -46,6 +63,7 @@ pub fn find_planes<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut Cont
         candidates
             .for_each(|candidate| landing(candidates, candidate, planes).into_iter().for_each(|it| planes.insert(it)));
     }
+    Some(())
 }
 
 /// What is known of the candidates that gave no contact and that no plane hides.
@@ -146,7 +164,7 @@ fn border_axis<D: NarrowPhase>(shape: &LocalConvex<D>, candidate: &Candidate<D>,
 }
 
 /// The speculative contact with a face that the shape is not over yet, but that its travel will bring it down on.
-#[inline(always)]
+#[inline(never)]
 fn landing<D: NarrowPhase>(
     candidates: &Candidates<D>,
     candidate: &Candidate<D>,

@@ -19,7 +19,7 @@ const MIN_STEP: f32 = 2.0;
 /// A step is tried as long as the move, then as long as the least step, then as long as a leaning riser needs.
 const MAX_STEP_TRIES: usize = 3;
 
-impl Mover<'_> {
+impl Mover<'_, '_> {
     #[inline(always)]
     pub(super) fn is_walkable(&self, normal: Triple) -> bool {
         normal.dot(self.up) >= self.min_cosine

@@ -8,25 +8,28 @@ use crate::math::{Triple, TripleAabb};
 use crate::scene::NO_BODY;
 
 /// Up to this many pieces are kept on the stack. Among more, each query walks the trees.
-const MAX_KEPT: usize = 48;
+const MAX_KEPT: usize = 36;
 
 /// A query that leaves the region keeps the pieces within this share of the character's size, for the next.
 const SPARE: f32 = 0.125;
 
-pub struct Midphase<'a> {
+pub type Kept<'a> = ArrayVec<Piece<'a>, MAX_KEPT>;
+
+pub struct Midphase<'a, 'k> {
     pub bodies: &'a dyn Bodies<'a>,
     /// All the pieces that meet `region`.
-    kept: ArrayVec<Piece<'a>, MAX_KEPT>,
+    kept: &'k mut Kept<'a>,
     region: TripleAabb,
     has_overflowed: bool,
     /// The index of a body to pass over.
     pub ignored: u32,
 }
 
-impl<'a> Midphase<'a> {
+impl<'a, 'k> Midphase<'a, 'k> {
+    /// `kept` is borrowed because a move of it would take its size of stack again.
     #[inline(always)]
-    pub fn new(bodies: &'a dyn Bodies<'a>) -> Self {
-        Self { bodies, kept: ArrayVec::new(), region: TripleAabb::EMPTY, has_overflowed: false, ignored: NO_BODY }
+    pub fn new(bodies: &'a dyn Bodies<'a>, kept: &'k mut Kept<'a>) -> Self {
+        Self { bodies, kept, region: TripleAabb::EMPTY, has_overflowed: false, ignored: NO_BODY }
     }
 
     /// Keeps the pieces within `margin` of the path of an AABB, unless the bounds of that would hold much that is far off.

@@ -1,7 +1,7 @@
 //! One move of a character, from riding its ground to its last substep.
 
 use super::bodies::{Bodies, Motion};
-use super::midphase::Midphase;
+use super::midphase::{Kept, Midphase};
 use super::piece::{Collider, Contact};
 use super::probe::Contacts;
 use super::{Character, MAX_CHARACTER_HITS, Moved};
@@ -27,10 +27,10 @@ const SLOPE_ROUNDING: f32 = 1e-5;
 const MIN_GROUND_COSINE: f32 = 0.05;
 
 /// A move in progress.
-pub struct Mover<'a> {
+pub struct Mover<'a, 'k> {
     pub character: &'a Character,
     pub collider: &'a Collider<'a>,
-    pub midphase: Midphase<'a>,
+    pub midphase: Midphase<'a, 'k>,
     pub up: Triple,
     /// The least cosine of walkable ground with up.
     pub min_cosine: f32,
@@ -47,7 +47,7 @@ pub struct Mover<'a> {
     moved: &'a mut Moved,
 }
 
-impl<'a> Mover<'a> {
+impl<'a> Mover<'a, '_> {
     /// Moves a character from `moved.position`, which the bodies are relative to.
     #[inline(never)]
     pub fn run(
@@ -60,10 +60,11 @@ impl<'a> Mover<'a> {
     ) -> Result<()> {
         let Character { up, velocity, snap_distance, ground, .. } = *character;
         require((velocity * dt).is_valid(), Error::Range)?;
-        let mut mover = Self {
+        let mut kept = Kept::new();
+        let mut mover = Mover {
             character,
             collider,
-            midphase: Midphase::new(bodies),
+            midphase: Midphase::new(bodies, &mut kept),
             up,
             min_cosine: max(sin_cos(character.max_slope).1 - SLOPE_ROUNDING, MIN_GROUND_COSINE),
             feet: -collider.depth_along(up),

@@ -18,7 +18,7 @@ const MAX_STEPS_BACK: usize = 3;
 
 pub type Contacts = ArrayVec<Contact, MAX_CONTACTS>;
 
-impl Mover<'_> {
+impl Mover<'_, '_> {
     /// Finds what the skin touches. A piece that is behind another's plane is left out, so that seams do not catch.
     /// For each that the shape overlaps, `tops` gets the piece's offset along up.
     #[inline(never)]

@@ -12,7 +12,7 @@ const MAX_PUSHES: usize = 4;
 /// A way out is at most this many times as long as the overlap is deep. A narrow wedge would throw the character.
 const MAX_PUSH_RATIO: f32 = 8.0;
 
-impl Mover<'_> {
+impl Mover<'_, '_> {
     /// The position nearest to `start + travel` that the character can slide to. With `up`, it is a level move.
     ///
     /// `contacts` holds planes that are known to be near, and is left with those that are touched at the end.

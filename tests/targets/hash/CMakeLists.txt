@@ -9,13 +9,13 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options(-O1 -pedantic -Wall -Wextra -Werror)
 
 foreach(dim 2 3)
-  add_library(calls${dim} OBJECT legacy.c shapes.c queries.c scene.c layouts.c joints.c characters.c)
+  add_library(calls${dim} OBJECT legacy.c shapes.c queries.c scene.c layouts.c joints.c characters.c deep.c)
   target_compile_definitions(calls${dim} PRIVATE KOLARI_DIM=${dim})
   target_link_libraries(calls${dim} PRIVATE kolari::static)
 endforeach()
 
 foreach(library kolari static)
-  add_executable(hash-${library} main.c $<TARGET_OBJECTS:calls2> $<TARGET_OBJECTS:calls3>)
+  add_executable(hash-${library} main.c host.c $<TARGET_OBJECTS:calls2> $<TARGET_OBJECTS:calls3>)
   target_link_libraries(hash-${library} PRIVATE kolari::${library})
 endforeach()
 

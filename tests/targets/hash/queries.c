@@ -42,7 +42,7 @@ static void askMeasures(const Mover *a, const Mover *b) {
 }
 
 static void askContacts(const Mover *a, const Mover *b) {
-  Manifold manifolds[CAPACITY];
+  static Manifold manifolds[CAPACITY];
   int count = feedAnswer(NAMED(klCollide)(POSE(a), POSE(b), 0.125f, manifolds, CAPACITY));
   feed(manifolds, sizeof manifolds[0] * (count < CAPACITY ? count : CAPACITY));
 }

@@ -45,8 +45,9 @@ static int createCompound(NAMED(KlGeometry) **out) {
 
 static int createGround(NAMED(KlGeometry) **out) {
   enum { POINTS = DIM == 2 ? SIDE : SIDE * SIDE };
-  float points[POINTS][DIM];
-  int indices[6 * POINTS], *next = indices, i, faces;
+  static float points[POINTS][DIM];
+  static int indices[6 * POINTS];
+  int *next = indices, i, faces;
   for (i = 0; i < POINTS; i++) {
     points[i][0] = (float)(i % SIDE - SIDE / 2);
     points[i][1] = draw(-0.25f, 0.25f);

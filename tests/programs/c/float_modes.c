@@ -1,0 +1,6 @@
+#include "../../targets/hash/host.h"
+
+int main(void) {
+  checkModes();
+  return 0;
+}
