@@ -43,9 +43,14 @@ pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     }
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     return x86::dispatch(kernel);
-    #[cfg(target_arch = "aarch64")]
+    #[cfg(any(target_arch = "aarch64", target_feature = "simd128"))]
     return baseline(kernel);
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+    #[cfg(not(any(
+        target_arch = "x86",
+        target_arch = "x86_64",
+        target_arch = "aarch64",
+        target_feature = "simd128"
+    )))]
     return kernel.run::<f32>();
 }
 
@@ -73,7 +78,7 @@ pub fn at_every_width<K: Kernel + Copy>(kernel: K) -> Vec<K::Output> {
     outputs
 }
 
-#[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 #[inline(never)]
 pub(super) fn baseline<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<super::portable::Wide<super::portable::Baseline>>()

@@ -1,4 +1,4 @@
-//! Lanes for SSE2, AVX2 and NEON, on fearless_simd.
+//! Lanes for SSE2, AVX2, NEON and WebAssembly, on fearless_simd.
 //!
 //! These types are private, and only `dispatch` hands one to a kernel, after it has checked the CPU. So code that can
 //! name one may use its instructions.
@@ -31,10 +31,13 @@ pub trait InstructionSet: Simd {
 pub type Baseline = fearless_simd::Sse2;
 #[cfg(target_arch = "aarch64")]
 pub type Baseline = fearless_simd::Neon;
+#[cfg(target_feature = "simd128")]
+pub type Baseline = fearless_simd::WasmSimd128;
 
-#[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 impl InstructionSet for Baseline {
     #[inline(always)]
+    #[cfg_attr(target_feature = "simd128", allow(unused_unsafe))]
     fn assume_token() -> Self {
         // SAFETY: Every CPU of the target has the baseline.
         unsafe { Self::assume_supported() }
@@ -194,7 +197,7 @@ impl<S: InstructionSet> Lanes for Wide<S> {
         Self(mask.0.select(yes.0, no.0))
     }
 
-    // On x86, these instructions treat ties and NaN as the trait does. NEON's do not.
+    // On x86, these instructions treat ties and NaN as the trait does. NEON's and WebAssembly's do not.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     #[inline(always)]
     fn simd_min(self, other: Self) -> Self {
