@@ -3,6 +3,21 @@
 include(CMakePackageConfigHelpers)
 set(kolari_package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/kolari")
 
+# Unless it is told otherwise, a multi-config generator builds Debug and installs Release. All its configurations give the
+# same library, so the install takes one that has been built.
+if(kolari_is_top_level AND CMAKE_CONFIGURATION_TYPES AND NOT EMSCRIPTEN)
+  file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/library-$<LOWER_CASE:$<CONFIG>>.txt" CONTENT "$<TARGET_FILE:kolari>")
+  install(CODE "
+    foreach(configuration \${CMAKE_INSTALL_CONFIG_NAME} ${CMAKE_CONFIGURATION_TYPES})
+      string(TOLOWER \${configuration} name)
+      file(READ \"${PROJECT_BINARY_DIR}/library-\${name}.txt\" library)
+      if(EXISTS \"\${library}\")
+        set(CMAKE_INSTALL_CONFIG_NAME \${configuration})
+        break()
+      endif()
+    endforeach()")
+endif()
+
 install(TARGETS kolari kolari_static EXPORT kolari INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(FILES ${kolari_headers} TYPE INCLUDE)
 install(FILES "${kolari_static_file}" TYPE LIB)

@@ -1,8 +1,6 @@
 /* Never compiles: the error names the Rust target that matches the compiler and its flags. */
 
-#if defined(__APPLE__)
-#include <TargetConditionals.h>
-#elif defined(__linux__)
+#if defined(__linux__) && !defined(__ANDROID__)
 #include <limits.h> /* Defines __GLIBC__, if that is the C library. */
 #endif
 
@@ -16,10 +14,20 @@
 #error rust_target=x86_64-pc-windows-gnu
 #elif defined(__MINGW32__) && defined(__i386__)
 #error rust_target=i686-pc-windows-gnu
-#elif defined(TARGET_OS_OSX) && TARGET_OS_OSX && defined(__aarch64__)
+#elif defined(__ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__) && defined(__aarch64__)
 #error rust_target=aarch64-apple-darwin
-#elif defined(TARGET_OS_OSX) && TARGET_OS_OSX && defined(__x86_64__)
+#elif defined(__ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__) && defined(__x86_64__)
 #error rust_target=x86_64-apple-darwin
+#elif defined(__EMSCRIPTEN__) && defined(__wasm32__)
+#error rust_target=wasm32-unknown-emscripten
+#elif defined(__ANDROID__) && defined(__aarch64__)
+#error rust_target=aarch64-linux-android
+#elif defined(__ANDROID__) && defined(__arm__)
+#error rust_target=armv7-linux-androideabi
+#elif defined(__ANDROID__) && defined(__x86_64__)
+#error rust_target=x86_64-linux-android
+#elif defined(__ANDROID__) && defined(__i386__)
+#error rust_target=i686-linux-android
 #elif defined(__GLIBC__) && defined(__aarch64__)
 #error rust_target=aarch64-unknown-linux-gnu
 #elif defined(__GLIBC__) && defined(__x86_64__) && !defined(__ILP32__)

@@ -1,0 +1,37 @@
+# Links the target kolari, a shared library.
+
+kolari_write("shared.${kolari_extension}" "#include \"kolari.h\" /* CMake wants a source file. */\n" kolari_source)
+add_library(kolari SHARED "${kolari_source}")
+add_dependencies(kolari kolari_cargo)
+target_include_directories(kolari PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_link_libraries(kolari PRIVATE "${kolari_archive}" ${kolari_system_libraries})
+set_target_properties(kolari PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} DEBUG_POSTFIX "")
+
+if(WIN32)
+  kolari_module_definition(kolari_names)
+  kolari_write(kolari.def "${kolari_names}" kolari_export_file)
+  target_sources(kolari PRIVATE "${kolari_export_file}")
+  set_target_properties(kolari PROPERTIES PREFIX "" WINDOWS_EXPORT_ALL_SYMBOLS OFF)
+  if(kolari_target MATCHES "-msvc$")
+    # Never the debug runtime, which a game may not ship.
+    if(NOT CMAKE_MSVC_RUNTIME_LIBRARY OR CMAKE_MSVC_RUNTIME_LIBRARY MATCHES "DLL")
+      set_target_properties(kolari PROPERTIES MSVC_RUNTIME_LIBRARY MultiThreadedDLL)
+    else()
+      set_target_properties(kolari PROPERTIES MSVC_RUNTIME_LIBRARY MultiThreaded)
+    endif()
+  else()
+    # The DLL is then all that a game ships: it needs none of MinGW's own.
+    target_link_options(kolari PRIVATE -static-libgcc "LINKER:--gc-sections,--strip-debug")
+  endif()
+elseif(APPLE)
+  list(JOIN kolari_exports "\n_" kolari_names)
+  kolari_write(kolari.exports "_${kolari_names}\n" kolari_export_file)
+  target_link_options(kolari PRIVATE "LINKER:-exported_symbols_list,${kolari_export_file},-dead_strip")
+else()
+  list(JOIN kolari_exports ";\n  " kolari_names)
+  kolari_write(kolari.map "{\nglobal:\n  ${kolari_names};\nlocal: *;\n};\n" kolari_export_file)
+  list(JOIN kolari_roots "," kolari_root_flags)
+  target_link_options(kolari PRIVATE
+    "LINKER:${kolari_root_flags},--version-script=${kolari_export_file},--gc-sections,--strip-debug,--as-needed")
+endif()
+set_property(TARGET kolari APPEND PROPERTY LINK_DEPENDS "${kolari_export_file}")
