@@ -34,9 +34,9 @@ impl Declaration {
 /// are compiled into the caller.
 pub fn parse(header: &str) -> Vec<Declaration> {
     let text = without_comments(&header.replace("\r\n", "\n"));
-    let text = text.split("#ifdef __cplusplus\n}").next().unwrap().split_once("extern \"C\" {").unwrap().1;
+    let text = text.split("#ifdef __cplusplus\n}").next().unwrap().replace("extern \"C\" {", "");
     // The record is in plain C, whose calling convention this is.
-    let text = text.replace("KL_CDECL ", "");
+    let text = text.replace("#define KL_CDECL __cdecl", "").replace("KL_CDECL ", "");
     let (directives, code): (Vec<_>, Vec<_>) = text.lines().partition(|line| line.starts_with('#'));
     let code = code.iter().flat_map(|line| line.split_whitespace()).collect::<Vec<_>>().join(" ");
 
