@@ -1179,6 +1179,25 @@ typedef void (KL_CDECL *KlContactHook2D)(const KlContact2D *contact, KlContactRu
 /* ---- Scenes ---- */
 
 /**
+ * The most workers that a scene can have.
+ */
+#define KL_MAX_WORKERS 64
+
+/**
+ * One worker's share of a step. It needs as much stack as any call, and leaves its thread's floating-point mode as it
+ * found it. It may call the allocator.
+ */
+typedef void (*KlWork)(void *context, int worker);
+
+/**
+ * Calls work(context, i) once for each i below count, and returns when all have. They may run on any threads and in any
+ * order, even one after another: none waits for one that has not started. count is at most the scene's workers.
+ *
+ * A large step calls it once, on the caller's thread, or up to five times if the scene has a contactHook.
+ */
+typedef void (*KlRunWorkers)(KlWork work, void *context, int count, void *user);
+
+/**
  * A scene's flag: bodies never sleep.
  */
 #define KL_NO_SLEEP 1
@@ -1285,10 +1304,28 @@ typedef struct {
    * Its last argument.
    */
   void *contactHookUser;
+  /**
+   * How many threads share a large step, from 0 to KL_MAX_WORKERS. 0, the default, and 1 are the caller's alone. With
+   * more and no runWorkers, the scene starts threads of its own, or as many as it can. They sleep between steps, and
+   * end when this changes or the scene is destroyed. Results never depend on this or on runWorkers.
+   */
+  int workers;
+  /**
+   * Must be zero.
+   */
+  unsigned int reserved2;
+  /**
+   * Runs the workers on the engine's own threads. Default null.
+   */
+  KlRunWorkers runWorkers;
+  /**
+   * Its last argument.
+   */
+  void *runWorkersUser;
 } KlSettings3D;
 
 /**
- * The 2D twin of KlSettings3D. reserved must be zero.
+ * The 2D twin of KlSettings3D. Both reserved words must be zero.
  */
 typedef struct {
   size_t structSize;
@@ -1308,6 +1345,10 @@ typedef struct {
   int restitutionMix;
   KlContactHook2D contactHook;
   void *contactHookUser;
+  int workers;
+  unsigned int reserved2;
+  KlRunWorkers runWorkers;
+  void *runWorkersUser;
 } KlSettings2D;
 
 /**
@@ -1883,7 +1924,8 @@ int KL_CDECL klIntegrate2D(KlScene2D *scene, void *bodies, int count, float dt);
  * into bodies for each pair. manifolds, which must overlap neither, gets the deepest manifold of each pair, with a
  * count of 0 when the two are further apart than margin. Returns how many pairs touch.
  *
- * It reads only the bodies' shapes, positions and orientations, and changes nothing in the scene. A body with one of
+ * It reads only the bodies' shapes, positions and orientations, and changes nothing in the scene, so threads may share
+ * one for it as they may for queries. A body with one of
  * those invalid touches nothing; klFindPairs3D leaves such bodies out, and lets klBadBodies3D list them. A pair a
  * little beyond margin may be reported too. One that names no body, or one body twice, is KL_ERROR_INDEX.
  */

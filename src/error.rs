@@ -52,6 +52,14 @@ pub fn require(condition: bool, error: Error) -> Result<()> {
     Err(error)
 }
 
+/// Turns a panic into an error. Without `std`, a panic aborts.
+pub fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    #[cfg(feature = "std")]
+    return std::panic::catch_unwind(core::panic::AssertUnwindSafe(work)).unwrap_or(Err(Error::Internal));
+    #[cfg(not(feature = "std"))]
+    return work();
+}
+
 /// Tells the compiler that the branch which calls it is seldom taken.
 #[cold]
 #[inline]

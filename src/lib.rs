@@ -20,6 +20,10 @@ mod sort;
 #[warn(clippy::undocumented_unsafe_blocks)]
 mod simd;
 
+#[allow(unsafe_code)]
+#[warn(clippy::undocumented_unsafe_blocks)]
+mod parallel;
+
 mod math;
 
 mod bvh;

@@ -83,6 +83,21 @@ impl<T> Buffer<T> {
         items.into_iter().try_for_each(|item| self.push(item)).inspect_err(|_| self.truncate(length))
     }
 
+    /// Removes the items at some places, which ascend, and keeps the rest in order.
+    pub fn remove_all(&mut self, places: &[u32])
+    where
+        T: Copy,
+    {
+        let mut starts = places.iter().map(|&place| place as usize).peekable();
+        let mut kept = starts.peek().copied().unwrap_or(self.len());
+        while let Some(place) = starts.next() {
+            let end = starts.peek().copied().unwrap_or(self.len());
+            self.copy_within(place + 1..end, kept);
+            kept += end - (place + 1);
+        }
+        self.truncate(kept);
+    }
+
     /// Removes the last item.
     #[inline]
     pub fn pop(&mut self) -> Option<T> {
@@ -124,6 +139,12 @@ impl<T: Clone> Buffer<T> {
     /// A copy, with no room to spare.
     pub fn try_clone(&self) -> Result<Self> {
         Self::collect(self.iter().cloned())
+    }
+
+    /// Appends copies of the items.
+    #[inline]
+    pub fn extend_from_slice(&mut self, items: &[T]) -> Result<()> {
+        self.reserve(items.len()).map(|()| self.0.extend_from_slice(items))
     }
 
     /// Sets the length, filling any new places with `item`.

@@ -39,7 +39,7 @@ macro_rules! scene {
                 let (mut settings, mut handle) = ($KlSettings::default(), ptr::null_mut());
                 succeed(unsafe { call!(width => $klDefaultSettings(&mut settings, size_of::<$KlSettings>())) });
                 settings.gravity = coordinates(Vec3::Y * world.gravity);
-                (settings.bounceThreshold, settings.substeps) = (0.0, SUBSTEPS);
+                (settings.bounceThreshold, settings.substeps, settings.workers) = (0.0, SUBSTEPS, world.workers);
                 settings.flags |= if world.may_sleep { 0 } else { KL_NO_SLEEP };
                 settings.flags |= if tells_changes { KL_TOLD_CHANGES } else { 0 };
                 succeed(unsafe { call!(width => $klSceneCreate(&mut handle, &settings)) });

@@ -101,6 +101,8 @@ pub struct World {
     pub may_sleep: bool,
     /// Whether kolari runs with `KL_TOLD_CHANGES`. The peers own their bodies, so they are always told.
     pub tells_changes: bool,
+    /// The threads of kolari, Box2D and Box3D. Zero is one.
+    pub workers: i32,
 }
 
 /// A world that is running. Bodies are known by their indices.

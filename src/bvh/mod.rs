@@ -95,6 +95,11 @@ impl<D: Dimension> Bvh<D> {
         Ok(())
     }
 
+    /// The leaves of a tree that was built whole, node by node, so that those which are close are mostly together.
+    pub fn leaves(&self) -> impl Iterator<Item = u32> {
+        self.nodes.iter().flat_map(|node| node.children).filter(|child| child.is_leaf()).map(Child::id)
+    }
+
     /// Removes every leaf, and keeps the memory.
     pub fn clear(&mut self) {
         self.nodes.clear();

@@ -10,6 +10,7 @@ use glam::{Vec4, Vec4Swizzles};
 use super::Bvh;
 use super::node::{Child, Node};
 use crate::math::Dimension;
+use crate::parallel::Part;
 use crate::simd::set_bits;
 
 /// Enough to hide the cost of starting a batch, and few enough that the deepest walk needs little stack.
@@ -19,11 +20,18 @@ const BATCH: usize = 64;
 const DISTINCT: u32 = 0b0011_1111_0000;
 
 impl<D: Dimension> Bvh<D> {
-    /// Visits each pair of leaves that meet, once and in either order, until `visit` breaks.
-    pub fn pairs<B>(&self, mut visit: impl FnMut(u32, u32) -> ControlFlow<B>) -> ControlFlow<B> {
+    /// Visits each pair of leaves that meet, once and in either order, until `visit` breaks. A pair belongs to the part
+    /// that has the lowest node above both.
+    pub fn pairs<B>(&self, part: Part, mut visit: impl FnMut(u32, u32) -> ControlFlow<B>) -> ControlFlow<B> {
         let nodes = &self.nodes[..];
         let mut walk = Traversal { nodes, visit: &mut visit };
-        walk.descend(nodes.iter().zip(0..).map(|(node, index)| ([index, index], overlap_mask(node, node) & DISTINCT)))
+        let own = part.range(nodes.len());
+        walk.descend(
+            nodes[own.clone()]
+                .iter()
+                .zip(own.start as u32..)
+                .map(|(node, index)| ([index, index], overlap_mask(node, node) & DISTINCT)),
+        )
     }
 }
 

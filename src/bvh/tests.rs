@@ -7,6 +7,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::*;
 use crate::math::{D2, D3, Vector, max, min};
+use crate::parallel::Part;
 
 struct Dice(TestRng);
 
@@ -93,7 +94,12 @@ fn overlapping_finds_exactly_the_leaves_that_meet() {
 #[test]
 fn each_pair_that_meets_is_found_once() {
     fn check<D: Dimension>(tree: &Bvh<D>, leaves: &[Aabb<D>]) {
-        assert_eq!(gathered(|visit| tree.pairs(|a, b| visit((a.min(b), a.max(b))))), meeting_pairs(leaves));
+        for count in [1, 3] {
+            let mut parts = (0..count).map(|number| Part { number, count });
+            let found =
+                gathered(|visit| parts.try_for_each(|part| tree.pairs(part, |a, b| visit((a.min(b), a.max(b))))));
+            assert_eq!(found, meeting_pairs(leaves));
+        }
     }
     each_tree(check::<D2>);
     each_tree(check::<D3>);
@@ -181,7 +187,7 @@ fn a_visitor_can_end_any_walk() {
     let visits = core::cell::Cell::new(0);
     let stop = || Break(visits.replace(visits.get() + 1));
     assert_eq!(tree.overlapping(&leaf, |_| stop()), Break(0));
-    assert_eq!(tree.pairs(|_, _| stop()), Break(1));
+    assert_eq!(tree.pairs(Part::WHOLE, |_, _| stop()), Break(1));
     tree.nearest(&leaf, 1.0, |_, _| if stop().is_break() { -1.0 } else { 1.0 });
     assert_eq!(visits.get(), 3);
 }

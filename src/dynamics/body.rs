@@ -3,7 +3,7 @@
 use super::Dynamics;
 use crate::collision::wide::PrimitiveW;
 use crate::math::{Linear, Pose};
-use crate::simd::{LaneIndex, Lanes, Record, gather, record};
+use crate::simd::{LaneIndex, Lanes, Record, Shared, gather, record};
 
 /// A speed below this is taken for zero. Left to decay, it would reach the subnormal floats, which are slow.
 const NEGLIGIBLE: f32 = 1e-15;
@@ -184,7 +184,7 @@ record! {
 impl<D: Dynamics, F: Lanes> RigidBody<D, F> {
     /// The body at `at(lane)` in each lane.
     #[inline(always)]
-    pub fn gather(bodies: &[RigidBody<D>], at: impl LaneIndex) -> Self {
+    pub fn gather(bodies: &Shared<RigidBody<D>>, at: impl LaneIndex) -> Self {
         Self {
             transform: gather(bodies, at, |body| &body.transform),
             material: gather(bodies, at, |body| &body.material),

@@ -7,7 +7,7 @@ use crate::collision::wide::PrimitiveW;
 use crate::error::Result;
 use crate::math::wide::is_valid;
 use crate::memory::Buffer;
-use crate::simd::{Kernel, Lanes, Mask, Record, gather, padded, scatter, select};
+use crate::simd::{Kernel, Lanes, Mask, Record, Shared, gather, padded, scatter, select};
 
 /// A vibration is no faster than this many times the speed of sleep.
 const VIBRATION_SPEED: f32 = 5.0;
@@ -17,7 +17,7 @@ const VIBRATION_SHARE: f32 = 0.03;
 /// Gives each awake body its new pose and velocity. One whose result is not valid stays as it was.
 pub struct Integrate<'a, D: Dynamics> {
     /// All the bodies.
-    pub bodies: &'a mut [RigidBody<D>],
+    pub bodies: Shared<'a, RigidBody<D>>,
     /// The indices of those to move.
     pub awake: &'a [u32],
     /// The velocity of each at the end of the step.
@@ -38,8 +38,8 @@ impl<D: Dynamics> Kernel for Integrate<'_, D> {
     type Output = Result<()>;
 
     #[inline(always)]
-    fn run<F: Lanes>(self) -> Result<()> {
-        let Self { bodies, dt, .. } = self;
+    fn run<F: Lanes>(mut self) -> Result<()> {
+        let (bodies, dt) = (&mut self.bodies, self.dt);
         for (chunk, awake) in self.awake.chunks(F::LEN).enumerate() {
             let at = padded::<F>(awake);
             let places = |lane: usize| (chunk * F::LEN + lane.min(awake.len() - 1)) as u32;

@@ -18,5 +18,5 @@ pub use disjoint_sets::DisjointSets;
 pub use impulse::{InverseMass2, InverseMass3, restitution_impulse};
 pub use integrator::Integrate;
 pub use manifold::{ContactGeometry, PersistentManifold, Proximity, Surface, WarmStart};
-pub use solver::{Edge, JointEdge, JointSolver, Problem, Solver, SolverIndex, SolverSettings, TimeStep};
+pub use solver::{BODIES_GRAIN, Edge, JointEdge, JointSolver, Problem, Solver, SolverIndex, SolverSettings, TimeStep};
 pub use units::Units;

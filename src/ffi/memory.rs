@@ -43,13 +43,20 @@ pub unsafe extern "C" fn klSetAllocator(allocate: KlAllocate, release: KlFree, u
     })
 }
 
+/// A large block starts on a cache line, so that no row of its records lies across two, nor a line across two parts.
+fn widened(layout: Layout) -> Layout {
+    const CACHE_LINE: usize = 64;
+    layout.align_to(if layout.size() >= 8 * CACHE_LINE { CACHE_LINE } else { 1 }).unwrap_or(layout)
+}
+
 // Each block is asked for with `align` bytes to spare. The data starts at the first aligned address after the block's
-// own, and the byte before the data says how far after. So the alignment can be at most 128; the core needs 64.
+// own, and the byte before the data says how far after. So the alignment can be at most 128, which the core needs.
 //
 // SAFETY: A block stays valid until it is freed, and the functions cannot change while one is in use.
 unsafe impl Allocator for Host {
     #[inline(never)]
     fn allocate(&self, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
+        let layout = widened(layout);
         let align = u8::try_from(layout.align()).map_err(|_| AllocError)?;
         let size = layout.size() + layout.align();
         let Heap { allocate, user, .. } = {
@@ -90,6 +97,7 @@ unsafe impl Allocator for Host {
 
     #[inline(never)]
     unsafe fn deallocate(&self, data: NonNull<u8>, layout: Layout) {
+        let layout = widened(layout);
         // `data` may have come back through a pointer to the data alone, which cannot reach the bytes before it.
         let data = ptr::with_exposed_provenance_mut::<u8>(data.addr().get());
         // SAFETY: `allocate` wrote the distance to the start of the block in the byte before the data.

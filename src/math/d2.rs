@@ -18,12 +18,12 @@ impl Dimension for D2 {
     type Orientation = f32;
     type Angular = f32;
     type Inertia = f32;
-    type PerAxis<T: Copy + Debug> = [T; 2];
+    type PerAxis<T: Copy + Debug + Send + Sync> = [T; 2];
 
     const ZERO_INERTIA: f32 = 0.0;
 
     #[inline(always)]
-    fn per_axis<T: Copy + Debug>(item: impl FnMut(usize) -> T) -> [T; 2] {
+    fn per_axis<T: Copy + Debug + Send + Sync>(item: impl FnMut(usize) -> T) -> [T; 2] {
         core::array::from_fn(item)
     }
 

@@ -18,12 +18,12 @@ impl Dimension for D3 {
     type Orientation = Quaternion;
     type Angular = Vec3;
     type Inertia = Mat3;
-    type PerAxis<T: Copy + Debug> = [T; 3];
+    type PerAxis<T: Copy + Debug + Send + Sync> = [T; 3];
 
     const ZERO_INERTIA: Mat3 = Mat3::ZERO;
 
     #[inline(always)]
-    fn per_axis<T: Copy + Debug>(item: impl FnMut(usize) -> T) -> [T; 3] {
+    fn per_axis<T: Copy + Debug + Send + Sync>(item: impl FnMut(usize) -> T) -> [T; 3] {
         core::array::from_fn(item)
     }
 

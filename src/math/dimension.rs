@@ -11,18 +11,20 @@ use crate::error::Result;
 use crate::simd::{Lanes, Record};
 
 /// The types and products that differ between 2D and 3D. Later layers extend it with traits of their own.
-pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
+pub trait Dimension: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The number of axes.
     const AXES: usize = Self::Vector::AXES;
 
     /// A point or direction.
-    type Vector: Vector + From<Self::VectorW<f32>>;
+    type Vector: Vector + Send + Sync + From<Self::VectorW<f32>>;
     /// A turn, ready to apply.
-    type Rotation: Rotation<Vector = Self::Vector>;
+    type Rotation: Rotation<Vector = Self::Vector> + Send + Sync;
     /// A turn as the caller holds it: an angle, or a quaternion of any length.
-    type Orientation: Pod + Debug + PartialEq;
+    type Orientation: Pod + Send + Sync + Debug + PartialEq;
     /// An angular velocity, torque or angular impulse.
     type Angular: Pod
+        + Send
+        + Sync
         + From<Self::AngularW<f32>>
         + Debug
         + Default
@@ -35,19 +37,21 @@ pub trait Dimension: Copy + Debug + Default + PartialEq + 'static {
         + SubAssign;
     /// A moment of inertia, or its inverse.
     type Inertia: Pod
+        + Send
+        + Sync
         + Debug
         + PartialEq
         + Add<Output = Self::Inertia>
         + Mul<f32, Output = Self::Inertia>
         + Mul<Self::Angular, Output = Self::Angular>;
     /// An array of one item an axis.
-    type PerAxis<T: Copy + Debug>: Copy + Debug + IndexMut<usize, Output = T>;
+    type PerAxis<T: Copy + Debug + Send + Sync>: Copy + Debug + Send + Sync + IndexMut<usize, Output = T>;
 
     /// The inertia of nothing, and the inverse inertia of what cannot turn.
     const ZERO_INERTIA: Self::Inertia;
 
     /// The array of `item(axis)`.
-    fn per_axis<T: Copy + Debug>(item: impl FnMut(usize) -> T) -> Self::PerAxis<T>;
+    fn per_axis<T: Copy + Debug + Send + Sync>(item: impl FnMut(usize) -> T) -> Self::PerAxis<T>;
 
     /// The rotation that a caller's orientation means.
     fn rotation(orientation: Self::Orientation) -> Result<Self::Rotation>;

@@ -102,7 +102,7 @@ pub struct BodySet<D: Dynamics> {
     pub indices: Buffer<u32>,
     pub tags: Buffer<Tag>,
     pub rigids: Buffer<RigidBody<D>>,
-    options: Buffer<Options>,
+    pub options: Buffer<Options>,
     pub proxies: Buffer<Proxy<D>>,
     /// In 2D, the shapes that have few vertices. It reaches to the last slot that has had one.
     pub polygons: Buffer<PolygonW>,
@@ -213,6 +213,16 @@ impl<D: Dynamics> BodySet<D> {
             (None, false) => {}
         }
         Ok(())
+    }
+
+    /// Puts some of the awake bodies first in the list, in this order.
+    pub fn reorder_awake(&mut self, order: impl Iterator<Item = u32>) {
+        for (place, slot) in order.enumerate() {
+            if let Some(old) = self.solver_indices[slot as usize].place() {
+                self.awake.swap(place, old);
+                [place, old].into_iter().for_each(|place| self.set_place(place));
+            }
+        }
     }
 
     fn set_place(&mut self, place: usize) {

@@ -11,9 +11,12 @@ use crate::bvh::{Bvh, DynamicBvh};
 use crate::error::Result;
 use crate::math::{Aabb, Dimension};
 use crate::memory::Buffer;
+use crate::parallel::{Part, PerPart, Team};
 
 /// A search for one body costs about as much as this many bodies' share of a search for all.
 const QUERY_COST: usize = 4;
+/// A part of a search pays for itself from this many bodies that have moved.
+const SEARCH_GRAIN: usize = 32;
 
 /// What the awake bodies' tree needs before it can be searched.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -196,19 +199,44 @@ impl<D: Dimension> BroadPhase<D> {
     }
 
     /// Finds the pairs that are new since the last search. The trees must be up to date.
-    pub fn find_new_pairs(&mut self, search: &mut PairSearch) -> Result<()> {
-        search.start(self.leaves.len());
+    pub fn find_new_pairs<'a>(
+        &mut self,
+        searches: &'a mut PerPart<PairSearch>,
+        team: Team,
+    ) -> Result<&'a mut Buffer<[u32; 2]>> {
         let AwakeTree { tree, slots, aabbs, filters, .. } = &self.awake;
         let moved_awake = self.moved.iter().filter(|&&slot| self.leaves[slot as usize].role.moves()).count();
-        let all_at_once = QUERY_COST * moved_awake > slots.len();
-        if all_at_once {
-            search.find_all(tree, aabbs, filters, |places| {
-                let pair = places.map(|place| slots[place as usize]);
-                self.is_new(pair).then_some(pair)
-            })?;
+        let (all_at_once, parts) = (QUERY_COST * moved_awake > slots.len(), team.parts(self.moved.len(), SEARCH_GRAIN));
+        let select =
+            |places: [u32; 2]| Some(places.map(|place| slots[place as usize])).filter(|&pair| self.is_new(pair));
+        team.run_with(parts, searches, &|part, search| {
+            search.start(self.leaves.len());
+            if all_at_once {
+                search.find_all(part, tree, filters, select)?;
+            }
+            self.find_pairs_of_moved(part, all_at_once, search)
+        })?;
+        let gave_up = all_at_once && searches.iter_mut().any(|search| search.gave_up);
+        let (all, mut rest) = searches.split_first();
+        if gave_up {
+            all.start(self.leaves.len());
+            all.find_all_filtered(tree, aabbs, filters, &select)?;
+            self.find_pairs_of_moved(Part::WHOLE, all_at_once, all)?;
+        } else {
+            rest.try_for_each(|search| all.pairs.extend_from_slice(&search.pairs))?;
         }
+        if !self.excluded.is_empty() {
+            all.pairs.retain(|&mut pair| !self.excludes(pair));
+        }
+        self.end_search();
+        Ok(&mut all.pairs)
+    }
+
+    /// Searches for a part of the bodies that have moved, but not among the awake ones if those are found `all_at_once`.
+    #[inline(never)]
+    fn find_pairs_of_moved(&self, part: Part, all_at_once: bool, search: &mut PairSearch) -> Result<()> {
         let trees = self.trees();
-        for &slot in self.moved.iter() {
+        for &slot in part.of(&self.moved) {
             let Leaf { role, filter, .. } = &self.leaves[slot as usize];
             let wanted = match role {
                 Role::Absent => [false; 3],
@@ -221,11 +249,12 @@ impl<D: Dimension> BroadPhase<D> {
                 self.find_pairs_of(slot, tree, search)?;
             }
         }
-        if !self.excluded.is_empty() {
-            search.pairs.retain(|&mut pair| !self.excludes(pair));
-        }
-        self.end_search();
         Ok(())
+    }
+
+    /// The awake bodies that have an AABB, in an order in which neighbours are close. The trees must be up to date.
+    pub fn awake_in_order(&self) -> impl Iterator<Item = u32> {
+        self.awake.tree.leaves().map(|leaf| self.awake.slots[leaf as usize])
     }
 
     /// Takes every pair whose AABBs overlap now to be known.

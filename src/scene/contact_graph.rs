@@ -15,6 +15,7 @@ use crate::collision::PairCache;
 use crate::dynamics::Dynamics;
 use crate::error::{Error, Result, require};
 use crate::memory::{Buffer, Slab};
+use crate::parallel::{PerPart, Team};
 
 /// The end of a list of pairs, and the pair of a candidate that has never been near.
 pub const NO_PAIR: u32 = u32::MAX;
@@ -124,7 +125,7 @@ pub struct ContactGraph<D: Dynamics> {
     /// The bodies whose pairs are all to be found again, and a flag for each slot.
     reset: Buffer<u32>,
     is_reset: Buffer<bool>,
-    search: PairSearch,
+    searches: PerPart<PairSearch>,
     /// Whether the pairs have come from a snapshot since the last search, which then finds them all again.
     pub restored: bool,
     known: PairLists,
@@ -271,18 +272,18 @@ impl<D: Dynamics> ContactGraph<D> {
 
     /// Adds a candidate for each pair that the broad phase has newly found.
     #[inline(never)]
-    pub fn find_candidates(&mut self, broad_phase: &mut BroadPhase<D>, body_count: usize) -> Result<()> {
+    pub fn find_candidates(&mut self, broad_phase: &mut BroadPhase<D>, body_count: usize, team: Team) -> Result<()> {
         self.pool.open(max_pairs(body_count))?;
-        broad_phase.find_new_pairs(&mut self.search)?;
         // The broad phase finds all the pairs of a body that was reset, its contacts too.
         self.sort_contacts_of_reset_bodies()?;
+        let found = broad_phase.find_new_pairs(&mut self.searches, team)?;
         if core::mem::take(&mut self.restored) {
             let contacts = self.contacts.iter().map(|&id| self.pairs[id as usize].bodies);
             let known = contacts.chain(self.candidates.iter().map(|candidate| candidate.bodies));
-            self.known.subtract(&mut self.search.pairs, known, self.is_reset.len())?;
+            self.known.subtract(found, known, self.is_reset.len())?;
         }
-        for place in 0..self.search.pairs.len() {
-            let bodies = self.search.pairs[place];
+        for place in 0..found.len() {
+            let bodies = self.searches.first().pairs[place];
             if !(self.has_reset_body(bodies) && self.find_sorted(bodies).is_some()) {
                 self.candidates.push(Candidate { bodies, pair: NO_PAIR })?;
             }

@@ -171,7 +171,7 @@ impl<'a, D: Dimension> LocalShape<'a, D> {
 }
 
 /// Lends the bodies' shapes for one call. The scene keeps no reference to geometry.
-pub trait Shapes<D: Dimension> {
+pub trait Shapes<D: Dimension>: Sync {
     /// The shape of the valid body in a slot, unless the engine has changed that body without saying so.
     fn get(&self, slot: u32) -> Option<&LocalShape<'_, D>>;
 }

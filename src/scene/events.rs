@@ -2,14 +2,16 @@
 
 use super::bodies::BodySet;
 use super::broad_phase::BroadPhase;
-use super::contact_graph::ContactGraph;
+use super::contact_graph::{ContactGraph, Pair};
 use super::description::{Contact, Event, NO_BODY};
 use super::filter::key;
 use super::manifold_pool::NO_MANIFOLD;
+use super::narrow_phase::PAIRS_GRAIN;
 use crate::dynamics::{Dynamics, Proximity, RigidBody};
 use crate::error::Result;
 use crate::memory::Buffer;
 use crate::sort::ShellSort;
+use crate::parallel::{Lists, Team};
 
 impl<D: Dynamics> ContactGraph<D> {
     /// Records whether a pair touches, with an event if that is a change.
@@ -63,19 +65,29 @@ impl<D: Dynamics> ContactGraph<D> {
 
     /// Notes which contacts have begun or ceased to touch in the step that was just solved.
     #[inline(never)]
-    pub fn update_touching(&mut self, bodies: &BodySet<D>) -> Result<()> {
-        for place in 0..self.contacts.len() {
-            let id = self.contacts[place];
-            let (pair, pool) = (&mut self.pairs[id as usize], &self.pool);
-            let needed = if pair.touching { Proximity::NEAR } else { Proximity::TOUCHING };
-            let touching = match pair.sensor {
-                true => pair.manifolds != NO_MANIFOLD,
-                false => pool.list(pair.manifolds).any(|manifold| pool.proximities[manifold as usize] >= needed),
+    pub fn update_touching(&mut self, bodies: &BodySet<D>, lists: &mut Lists, team: Team) -> Result<()> {
+        let changed = lists.collect(team, team.parts(self.contacts.len(), PAIRS_GRAIN), &|part, changed| {
+            let changes = |&id: &u32| {
+                let pair = &self.pairs[id as usize];
+                pair.hit | (self.is_touching(pair) != pair.touching)
             };
-            let hit = core::mem::take(&mut pair.hit);
-            self.set_touching(id, touching | hit, bodies)?;
+            changed.extend(part.of(&self.contacts).iter().copied().filter(changes))
+        })?;
+        for &id in changed.iter() {
+            let touching =
+                self.is_touching(&self.pairs[id as usize]) | core::mem::take(&mut self.pairs[id as usize].hit);
+            self.set_touching(id, touching, bodies)?;
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn is_touching(&self, pair: &Pair) -> bool {
+        let needed = if pair.touching { Proximity::NEAR } else { Proximity::TOUCHING };
+        match pair.sensor {
+            true => pair.manifolds != NO_MANIFOLD,
+            false => self.pool.list(pair.manifolds).any(|manifold| self.pool.proximities[manifold as usize] >= needed),
+        }
     }
 
     /// Moves the events to `out`, with the engine's indices for their bodies.

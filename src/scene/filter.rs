@@ -7,6 +7,7 @@ use crate::bvh::Bvh;
 use crate::error::{Error, Result, require};
 use crate::math::{Aabb, Dimension};
 use crate::memory::Buffer;
+use crate::parallel::Part;
 
 /// Once the filters have refused this many overlaps for each leaf, it pays to ask them before entering a node.
 const REFUSALS_PER_LEAF: usize = 32;
@@ -88,6 +89,8 @@ impl Filter {
 pub struct PairSearch {
     /// In no order.
     pub pairs: Buffer<[u32; 2]>,
+    /// See [`Self::find_all`].
+    pub gave_up: bool,
     max_pairs: usize,
     refusals_left: usize,
     node_filters: Buffer<Filter>,
@@ -115,32 +118,40 @@ impl PairSearch {
         Ok(())
     }
 
-    /// Finds the pairs of leaves that overlap and that the filters admit. `select` names each that is wanted.
-    ///
-    /// A pool of bodies that are parked at one point and ignore each other costs time in proportion to its size.
+    /// Finds a part of the pairs of leaves that overlap and that the filters admit. `select` names each that is wanted.
+    /// If the filters refuse too many, it gives up, and [`Self::find_all_filtered`] must stand in for all the parts.
     #[inline(always)]
     pub fn find_all<D: Dimension>(
         &mut self,
+        part: Part,
         tree: &Bvh<D>,
-        leaves: &[Aabb<D>],
         filters: &[Filter],
         select: impl Fn([u32; 2]) -> Option<[u32; 2]>,
     ) -> Result<()> {
-        let (start, mut patience) = (self.pairs.len(), REFUSALS_PER_LEAF * leaves.len());
-        let admits = |a: u32, b: u32| filters[a as usize].admits(&filters[b as usize]);
-        let outcome = tree.pairs(|a, b| {
-            if !admits(a, b) {
+        let mut patience = REFUSALS_PER_LEAF * filters.len();
+        let outcome = tree.pairs(part, |a, b| {
+            if !filters[a as usize].admits(&filters[b as usize]) {
                 patience -= 1;
                 return if patience == 0 { Break(None) } else { Continue(()) };
             }
             select([a, b]).map_or(Ok(()), |pair| self.accept(pair)).map_or_else(|error| Break(Some(error)), Continue)
         });
-        match outcome {
-            Continue(()) => return Ok(()),
-            Break(Some(error)) => return Err(error),
-            Break(None) => self.pairs.truncate(start),
-        }
+        self.gave_up = outcome == Break(None);
+        outcome.break_value().flatten().map_or(Ok(()), Err)
+    }
 
+    /// Finds all those pairs, in place of any found so far. A pool of bodies that are parked at one point and ignore
+    /// each other costs it time in proportion to their number.
+    #[inline(never)]
+    pub fn find_all_filtered<D: Dimension>(
+        &mut self,
+        tree: &Bvh<D>,
+        leaves: &[Aabb<D>],
+        filters: &[Filter],
+        select: &dyn Fn([u32; 2]) -> Option<[u32; 2]>,
+    ) -> Result<()> {
+        self.pairs.clear();
+        let admits = |a: u32, b: u32| filters[a as usize].admits(&filters[b as usize]);
         let mut nodes = core::mem::take(&mut self.node_filters);
         tree.summarise(&mut nodes, Filter::NONE, |leaf| filters[leaf as usize], Filter::join)?;
         let outcome = (0..).zip(leaves).try_for_each(|(a, aabb)| {

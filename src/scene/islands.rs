@@ -242,7 +242,7 @@ impl<D: Dynamics> Scene<D> {
             }
         };
         // A contact that was left out may be wanted in the next step, and must then find both its bodies awake.
-        for edge in self.narrow_phase.edges.iter().chain(self.rules.disabled.iter()) {
+        for edge in self.narrow_phase.edge_list().edges.iter().chain(self.rules.disabled.iter()) {
             join(edge.bodies.map(|slot| bodies.solver_indices[slot as usize]));
         }
         joints.solver.edges.iter().for_each(|edge| join(edge.indices));

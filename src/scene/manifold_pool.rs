@@ -3,12 +3,10 @@
 use crate::dynamics::{Dynamics, PersistentManifold, Proximity};
 use crate::error::{Error, Result, require};
 use crate::memory::Buffer;
-use crate::simd::Record;
+use crate::simd::{Record, Shared};
 
 /// The end of a list. The manifold there has no points, and pads the solver's lanes.
 pub const NO_MANIFOLD: u32 = 0;
-/// Takes what idle lanes write.
-pub const SPARE: u32 = 1;
 
 /// What walking a list needs of a manifold, apart from it so that the walk stays in the cache.
 #[derive(Clone, Copy, Default)]
@@ -32,7 +30,7 @@ impl<D: Dynamics> ManifoldPool<D> {
     /// Readies the pool to hold up to `limit` manifolds.
     pub fn open(&mut self, limit: usize) -> Result<()> {
         self.limit = limit;
-        self.grow(self.links.len().max(SPARE as usize + 1))
+        self.grow(self.links.len().max(NO_MANIFOLD as usize + 1))
     }
 
     fn grow(&mut self, length: usize) -> Result<()> {
@@ -75,17 +73,9 @@ impl<D: Dynamics> ManifoldPool<D> {
         Ok(())
     }
 
-    /// The place of a list's manifold, if it has just one.
-    #[inline(always)]
-    pub fn only(&self, list: u32) -> Option<u32> {
-        (list != NO_MANIFOLD && self.links[list as usize].next == NO_MANIFOLD).then_some(list)
-    }
-
-    /// Puts a manifold in the place of another.
-    #[inline(always)]
-    pub fn replace(&mut self, place: u32, manifold: &PersistentManifold<D>) {
-        self.manifolds[place as usize] = *manifold;
-        self.links[place as usize].points = manifold.count() as u32;
+    /// The manifolds, to change in place.
+    pub fn share(&mut self) -> SharedPool<'_, D> {
+        SharedPool { manifolds: Shared::new(&mut self.manifolds), links: Shared::new(&mut self.links) }
     }
 
     /// Frees every manifold of a list.
@@ -99,12 +89,8 @@ impl<D: Dynamics> ManifoldPool<D> {
 
     /// The places of a list's manifolds.
     #[inline(always)]
-    pub fn list(&self, mut place: u32) -> impl Iterator<Item = u32> {
-        core::iter::from_fn(move || {
-            let this = (place != NO_MANIFOLD).then_some(place)?;
-            place = self.links[this as usize].next;
-            Some(this)
-        })
+    pub fn list(&self, first: u32) -> impl Iterator<Item = u32> {
+        walk(first, |place| self.links[place as usize])
     }
 
     /// Forgets every manifold, and keeps the memory.
@@ -114,4 +100,60 @@ impl<D: Dynamics> ManifoldPool<D> {
         self.links.clear();
         self.free = NO_MANIFOLD;
     }
+}
+
+/// The manifolds, for the parts of a job that each change those of other pairs.
+pub struct SharedPool<'a, D: Dynamics> {
+    pub manifolds: Shared<'a, PersistentManifold<D>>,
+    pub links: Shared<'a, Link>,
+}
+
+impl<D: Dynamics> SharedPool<'_, D> {
+    /// # Safety
+    ///
+    /// See [`Shared::alias`].
+    #[allow(unsafe_code)]
+    pub unsafe fn alias(&self) -> SharedPool<'_, D> {
+        // SAFETY: The caller vouches for it.
+        unsafe { SharedPool { manifolds: self.manifolds.alias(), links: self.links.alias() } }
+    }
+
+    /// See [`ManifoldPool::list`].
+    #[inline(always)]
+    pub fn list(&self, first: u32) -> impl Iterator<Item = u32> {
+        walk(first, |place| self.links[place as usize])
+    }
+
+    /// The place of a list's manifold, if it has just one.
+    #[inline(always)]
+    pub fn only(&self, list: u32) -> Option<u32> {
+        (list != NO_MANIFOLD && self.links[list as usize].next == NO_MANIFOLD).then_some(list)
+    }
+
+    /// Notes how many points a manifold has. Other cores read the same cache line, so only a change is written.
+    #[inline(always)]
+    pub fn set_points(&mut self, place: u32, points: u32) {
+        if self.links[place as usize].points != points {
+            self.links[place as usize].points = points;
+        }
+    }
+
+    /// Puts manifolds in the places of a list of as many, in the order that [`ManifoldPool::add`] would give them.
+    #[inline(always)]
+    pub fn replace(&mut self, mut place: u32, manifolds: &[PersistentManifold<D>]) {
+        for manifold in manifolds.iter().rev() {
+            self.manifolds[place as usize] = *manifold;
+            self.set_points(place, manifold.count() as u32);
+            place = self.links[place as usize].next;
+        }
+    }
+}
+
+#[inline(always)]
+fn walk(mut place: u32, link: impl Fn(u32) -> Link) -> impl Iterator<Item = u32> {
+    core::iter::from_fn(move || {
+        let this = (place != NO_MANIFOLD).then_some(place)?;
+        place = link(this).next;
+        Some(this)
+    })
 }

@@ -34,7 +34,9 @@ use broad_phase::BroadPhase;
 use ccd::Ccd;
 pub use character::{Character, Embedded, MAX_CHARACTER_HITS, Moved, check_character_shape};
 use contact_graph::ContactGraph;
-pub use description::{Body, Contact, Event, LocalShape, Mix, NO_BODY, Outcome, Rule, Settings, Shapes, State};
+pub use description::{
+    Body, Contact, ContactHook, Event, LocalShape, Mix, NO_BODY, Outcome, Rule, Settings, Shapes, State,
+};
 use islands::Islands;
 use joints::JointSet;
 pub use joints::{BodyName, JointDefinition, JointState, MAX_JOINTS, Mounting, NEW_JOINT};
@@ -46,6 +48,7 @@ use stages::Stages;
 
 use crate::dynamics::{Dynamics, Solver, SolverSettings, TimeStep};
 use crate::memory::Buffer;
+use crate::parallel::Lists;
 
 /// The most bodies in a scene.
 pub const MAX_BODIES: usize = 1 << 24;
@@ -72,6 +75,9 @@ pub struct Scene<D: Dynamics> {
     rules: Rules<D>,
     solver: Solver<D>,
     ccd: Ccd<D>,
+    lists: Lists,
+    /// How many steps with several workers are left until the awake list is next put in order.
+    steps_to_reorder: u32,
 
     /// The bodies that the last call moved, and those of them whose result was not valid.
     moved: Buffer<u32>,
@@ -101,6 +107,8 @@ impl<D: Dynamics> Scene<D> {
             rules: Rules::default(),
             solver: Solver::default(),
             ccd: Ccd::default(),
+            lists: Lists::default(),
+            steps_to_reorder: 0,
             moved: Buffer::new(),
             failed: Buffer::new(),
             events: Buffer::new(),
@@ -136,6 +144,11 @@ impl<D: Dynamics> Scene<D> {
     /// The number of bodies, valid or not.
     pub fn len(&self) -> usize {
         self.bodies.slots.len()
+    }
+
+    /// How many are awake or kinematic.
+    pub fn awake_count(&self) -> usize {
+        self.bodies.awake.len()
     }
 
     /// The slot of the body at each index.

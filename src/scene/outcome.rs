@@ -2,21 +2,36 @@
 
 use super::Scene;
 use super::description::{Outcome, State};
-use crate::dynamics::{Dynamics, RigidBody, Velocity};
-use crate::simd::Record;
+use crate::dynamics::{BODIES_GRAIN, Dynamics, RigidBody, Velocity};
+use crate::error::Result;
+use crate::parallel::Team;
+use crate::simd::{Record, Shared};
 
 impl<D: Dynamics> Scene<D> {
     /// Visits the slot, index and outcome of each body that the last call moved. One whose result was not valid has none.
-    /// A visitor that keeps the position more precisely may replace it by a better rounding.
+    /// A visitor that keeps the position more precisely may replace it by a better rounding. No slot comes twice.
+    #[allow(unsafe_code)]
     #[inline(always)]
-    pub fn for_each_outcome(&mut self, mut visit: impl FnMut(u32, usize, Option<&mut Outcome<D>>)) {
-        let (mut failed, displacements) = (self.failed.iter().peekable(), self.solver.displacements());
-        for (place, &slot) in self.moved.iter().enumerate() {
-            let (index, body) = (self.bodies.index(slot) as usize, &mut self.bodies.rigids[slot as usize]);
-            let mut outcome = outcome_of(body, displacements.get(place).copied().unwrap_or(Record::zero()));
-            visit(slot, index, failed.next_if_eq(&&slot).is_none().then_some(&mut outcome));
-            body.transform.primitive.position = outcome.state.position.into();
-        }
+    pub fn for_each_outcome(
+        &mut self,
+        team: Team,
+        visit: impl Fn(u32, usize, Option<&mut Outcome<D>>) + Sync,
+    ) -> Result<()> {
+        self.failed.sort_unstable();
+        let (rigids, indices) = (Shared::new(&mut self.bodies.rigids), &self.bodies.indices[..]);
+        let (moved, failed, displacements) = (&self.moved[..], &self.failed[..], self.solver.displacements());
+        team.run(team.parts(moved.len(), BODIES_GRAIN), &|part| {
+            // SAFETY: No body is twice among those that moved.
+            let mut rigids = unsafe { rigids.alias() };
+            for place in part.range(moved.len()) {
+                let (slot, body) = (moved[place], &mut rigids[moved[place] as usize]);
+                let mut outcome = outcome_of(body, displacements.get(place).copied().unwrap_or(Record::zero()));
+                let is_valid = failed.is_empty() || failed.binary_search(&slot).is_err();
+                visit(slot, indices[slot as usize] as usize, is_valid.then_some(&mut outcome));
+                body.transform.primitive.position = outcome.state.position.into();
+            }
+            Ok(())
+        })
     }
 }
 

@@ -1,11 +1,12 @@
 //! The AABBs of each awake body: one that it sweeps in the next step, and a fat one for the broad phase.
 
-use super::broad_phase::BroadPhase;
 use crate::collision::wide::PrimitiveW;
 use crate::dynamics::{Dynamics, RigidBody, Transform};
+use crate::error::Result;
 use crate::math::wide::is_valid;
 use crate::math::{Aabb, Linear};
-use crate::simd::{Kernel, Lanes, Mask, Record, gather, padded, record, scatter, select};
+use crate::memory::Buffer;
+use crate::simd::{Kernel, Lanes, Mask, Record, Shared, gather, padded, record, scatter, select};
 
 /// A fat AABB allows for this many steps of the body's present motion. More means fewer searches of the tree, and more
 /// pairs to look at.
@@ -115,9 +116,10 @@ impl<D: Dynamics> Default for Proxy<D> {
 /// Readies some awake bodies for a step: see [`RigidBody::predict`]. Then it updates their AABBs.
 pub struct UpdateAabbs<'a, D: Dynamics> {
     pub slots: &'a [u32],
-    pub rigids: &'a mut [RigidBody<D>],
-    pub proxies: &'a mut [Proxy<D>],
-    pub broad_phase: &'a mut BroadPhase<D>,
+    pub rigids: Shared<'a, RigidBody<D>>,
+    pub proxies: Shared<'a, Proxy<D>>,
+    /// Receives the slots of those that have a new fat AABB.
+    pub enlarged: &'a mut Buffer<u32>,
     pub gravity: D::Vector,
     pub dt: f32,
     /// The time into a step at which a falling body has its mean velocity.
@@ -127,11 +129,13 @@ pub struct UpdateAabbs<'a, D: Dynamics> {
 }
 
 impl<D: Dynamics> Kernel for UpdateAabbs<'_, D> {
-    type Output = ();
+    type Output = Result<()>;
 
     #[inline(always)]
-    fn run<F: Lanes>(self) {
-        let (rigids, proxies, dt) = (self.rigids, self.proxies, F::splat(self.dt));
+    fn run<F: Lanes>(mut self) -> Result<()> {
+        let (rigids, proxies, dt) = (&mut self.rigids, &mut self.proxies, F::splat(self.dt));
+        // Room for all now, so that a later step in which more bodies move does not allocate.
+        self.enlarged.reserve(self.slots.len())?;
         for slots in self.slots.chunks(F::LEN) {
             let at = padded::<F>(slots);
             let mut body = RigidBody::<D, F>::gather(rigids, at);
@@ -159,9 +163,10 @@ impl<D: Dynamics> Kernel for UpdateAabbs<'_, D> {
             if (!kept).any() {
                 scatter(select(kept, fat_aabb, select(valid, wanted, empty)), proxies, at, |proxy| &mut proxy.fat_aabb);
                 for lane in (!kept).lanes().take_while(|&lane| lane < slots.len()) {
-                    self.broad_phase.enlarge(slots[lane], proxies[at(lane) as usize].fat_aabb.aabb());
+                    self.enlarged.push(slots[lane])?;
                 }
             }
         }
+        Ok(())
     }
 }

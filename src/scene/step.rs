@@ -1,84 +1,112 @@
 //! The whole step.
 
-use super::Scene;
 use super::bodies::Role;
 use super::ccd::Environment;
 use super::description::{ContactHook, Shapes};
 use super::islands::{SLEEP_SPEED, SLEEP_VIBRATION, Timers};
+use super::narrow_phase::EdgeList;
 use super::proxy::UpdateAabbs;
 use super::rules::{Contacts, Context};
-use crate::dynamics::{Dynamics, Integrate, Problem, Proximity};
+use super::{Scene, narrow_phase};
+use crate::dynamics::{BODIES_GRAIN, Dynamics, Integrate, Problem, Proximity};
 use crate::error::Result;
-use crate::simd::dispatch;
+use crate::parallel::Team;
+use crate::simd::{Shared, dispatch};
+
+/// With several workers, the awake list is put in the order of its tree after this many steps.
+const REORDER_INTERVAL: u32 = 32;
 
 impl<D: Dynamics> Scene<D> {
-    /// Moves the scene on by `dt`, which is positive. After an error it must be reset.
-    pub fn step(&mut self, dt: f32, shapes: &dyn Shapes<D>, hook: ContactHook<D>) -> Result<()> {
+    /// Moves the scene on by `dt`, which is positive. After an error it must be reset. The hook is called on this thread.
+    pub fn step(&mut self, dt: f32, shapes: &dyn Shapes<D>, hook: ContactHook<D>, team: Team) -> Result<()> {
         self.time = self.time.next(dt, self.settings.units);
-        self.update()?;
-        self.graph.hits.clear();
-        self.graph.find_candidates(&mut self.broad_phase, self.bodies.slots.len())?;
-        self.find_manifolds(shapes)?;
+        team.convene(|team| self.collide(shapes, team))?;
         self.apply_rules(shapes, hook)?;
-        self.load_joints()?;
-        self.solve()?;
+        team.convene(|team| self.solve(team))?;
         self.collide_continuously(shapes, hook)?;
-        self.graph.update_touching(&self.bodies)?;
-        self.integrate_bodies(dt)?;
+        team.convene(|team| self.finish_step(team))
+    }
+
+    fn collide(&mut self, shapes: &dyn Shapes<D>, team: Team) -> Result<()> {
+        self.update(team)?;
+        self.graph.hits.clear();
+        if team.size() > 1 {
+            self.reorder_awake();
+        }
+        self.graph.find_candidates(&mut self.broad_phase, self.bodies.slots.len(), team)?;
+        self.find_manifolds(shapes, team)
+    }
+
+    fn finish_step(&mut self, team: Team) -> Result<()> {
+        let dt = self.time.dt;
+        self.graph.update_touching(&self.bodies, &mut self.lists, team)?;
+        self.integrate_bodies(dt, team)?;
         self.store_joints()?;
         self.ccd.results.iter().for_each(|(slot, body)| self.bodies.rigids[*slot as usize] = *body);
         self.rules.on_belts.iter().for_each(|&slot| self.bodies.rigids[slot as usize].motion.sleep_time = 0.0);
-        self.damp(dt);
-        self.update_all_aabbs();
+        self.damp(dt, team)?;
+        self.update_all_aabbs(team)?;
         self.sleep(dt)?;
         self.graph.take_events(&mut self.events, &self.bodies);
         self.broad_phase.update_trees(&self.bodies.awake)
     }
 
     /// Wakes whoever the edits have disturbed, and brings the pairs and the trees up to date with them.
-    pub fn update(&mut self) -> Result<()> {
+    pub fn update(&mut self, team: Team) -> Result<()> {
         self.update_joints()?;
         self.wake_disturbed()?;
         self.graph.revise(&mut self.bodies, &self.broad_phase)?;
         if self.predicted_for == Some(self.time.dt) {
             self.update_edited_aabbs()
         } else {
-            self.update_all_aabbs()
-        }
+            self.update_all_aabbs(team)
+        }?;
         self.broad_phase.update_trees(&self.bodies.awake)
     }
 
-    /// Readies every awake body for another step of the same length.
-    pub(super) fn update_all_aabbs(&mut self) {
-        self.update_aabbs(true);
-        self.predicted_for = Some(self.time.dt);
+    /// Now and then makes neighbours of the bodies that each worker has, so that few contacts are between two workers'.
+    fn reorder_awake(&mut self) {
+        self.steps_to_reorder = self.steps_to_reorder.checked_sub(1).unwrap_or_else(|| {
+            self.bodies.reorder_awake(self.broad_phase.awake_in_order());
+            REORDER_INTERVAL
+        });
     }
 
-    fn update_edited_aabbs(&mut self) {
+    /// Readies every awake body for another step of the same length.
+    pub(super) fn update_all_aabbs(&mut self, team: Team) -> Result<()> {
+        self.predicted_for = Some(self.time.dt);
+        self.update_aabbs(true, team)
+    }
+
+    fn update_edited_aabbs(&mut self) -> Result<()> {
         self.edited.retain(|&mut slot| self.bodies.tag(slot).role.moves());
-        self.update_aabbs(false);
+        if self.edited.is_empty() { Ok(()) } else { self.update_aabbs(false, Team::ALONE) }
     }
 
     /// Predicts all the awake bodies, or those that are listed as edited.
-    pub(super) fn update_aabbs(&mut self, all: bool) {
-        let (dt, substeps) = (self.time.dt, self.settings.substeps as f32);
-        dispatch(UpdateAabbs {
-            margin: 0.5 * self.margin(),
-            slots: if all { &self.bodies.awake } else { &self.edited },
-            rigids: &mut self.bodies.rigids,
-            proxies: &mut self.bodies.proxies,
-            broad_phase: &mut self.broad_phase,
-            gravity: self.settings.gravity,
-            dt,
-            midway: dt * (substeps + 1.0) / (2.0 * substeps),
-        });
+    #[allow(unsafe_code)]
+    pub(super) fn update_aabbs(&mut self, all: bool, team: Team) -> Result<()> {
+        let (dt, substeps, gravity) = (self.time.dt, self.settings.substeps as f32, self.settings.gravity);
+        let (margin, midway) = (0.5 * self.margin(), dt * (substeps + 1.0) / (2.0 * substeps));
+        let (rigids, proxies) = (Shared::new(&mut self.bodies.rigids), Shared::new(&mut self.bodies.proxies));
+        let slots = if all { &self.bodies.awake[..] } else { &self.edited[..] };
+        let parts = if all { team.parts(slots.len(), BODIES_GRAIN) } else { 1 };
+        let enlarged = self.lists.collect(team, parts, &|part, enlarged| {
+            // SAFETY: No body is twice in the awake list, and the other list has one part.
+            let (rigids, proxies) = unsafe { (rigids.alias(), proxies.alias()) };
+            dispatch(UpdateAabbs { slots: part.of(slots), rigids, proxies, enlarged, gravity, dt, midway, margin })
+        })?;
+        enlarged
+            .iter()
+            .for_each(|&slot| self.broad_phase.enlarge(slot, self.bodies.proxies[slot as usize].fat_aabb.aabb()));
         self.edited.clear();
+        Ok(())
     }
 
     /// Runs the narrow phase, and wakes the islands that have gained a contact.
-    fn find_manifolds(&mut self, shapes: &dyn Shapes<D>) -> Result<()> {
-        let (margin, dt) = (self.margin(), self.time.dt);
-        self.narrow_phase.update_pairs(&mut self.graph, &self.bodies, shapes, margin, dt)?;
+    fn find_manifolds(&mut self, shapes: &dyn Shapes<D>, team: Team) -> Result<()> {
+        let context = narrow_phase::Context { bodies: &self.bodies, shapes, margin: self.margin(), dt: self.time.dt };
+        self.narrow_phase.update_pairs(&mut self.graph, context, team)?;
         if self.bodies.any(Role::Asleep) {
             // Those who wake have not moved, so the manifolds that they slept with are good for this step.
             for place in 0..self.graph.joining.len() {
@@ -87,19 +115,18 @@ impl<D: Dynamics> Scene<D> {
                     pair.bodies.into_iter().try_for_each(|slot| self.wake(slot, Timers::Restart))?;
                 }
             }
-            if !self.edited.is_empty() {
-                self.update_edited_aabbs();
-            }
+            self.update_edited_aabbs()?;
         }
         self.graph.admit_joining(&self.bodies)?;
-        self.narrow_phase.list_edges(&mut self.graph, &self.bodies)
+        self.narrow_phase.list_edges(&mut self.graph, &self.bodies, team)
     }
 
     fn apply_rules(&mut self, shapes: &dyn Shapes<D>, hook: ContactHook<D>) -> Result<()> {
         let Self { bodies, settings, narrow_phase, graph, rules, .. } = self;
+        let EdgeList { edges, grounded, .. } = narrow_phase.edge_list();
         let contacts = Contacts {
-            edges: &mut narrow_phase.edges,
-            grounded: &narrow_phase.grounded,
+            edges,
+            grounded,
             manifolds: &mut graph.pool.manifolds,
             rigids: &bodies.rigids,
             indices: &bodies.solver_indices,
@@ -110,7 +137,8 @@ impl<D: Dynamics> Scene<D> {
         Ok(())
     }
 
-    fn solve(&mut self) -> Result<()> {
+    fn solve(&mut self, team: Team) -> Result<()> {
+        self.load_joints(team)?;
         let settings = self.solver_settings();
         let mut problem = Problem {
             bodies: &self.bodies.rigids,
@@ -118,11 +146,12 @@ impl<D: Dynamics> Scene<D> {
             indices: &self.bodies.solver_indices,
             manifolds: &mut self.graph.pool.manifolds,
             proximities: &mut self.graph.pool.proximities,
-            edges: &self.narrow_phase.edges,
+            edges: &self.narrow_phase.edge_list().edges,
             surfaces: &self.rules.surfaces,
         };
         let joints = Some(&mut self.joints.solver).filter(|joints| !joints.is_idle());
-        self.solver.step(&mut problem, joints, &settings, self.time)
+        self.solver.step(&mut problem, joints, &settings, self.time, team)?;
+        self.ccd.find_fast(&self.bodies, &self.broad_phase, &self.solver, &mut self.lists, team)
     }
 
     fn collide_continuously(&mut self, shapes: &dyn Shapes<D>, hook: ContactHook<D>) -> Result<()> {
@@ -146,18 +175,26 @@ impl<D: Dynamics> Scene<D> {
     }
 
     /// Gives the awake bodies the solver's results.
-    pub(super) fn integrate_bodies(&mut self, dt: f32) -> Result<()> {
+    #[allow(unsafe_code)]
+    pub(super) fn integrate_bodies(&mut self, dt: f32, team: Team) -> Result<()> {
         self.list_moved()?;
-        dispatch(Integrate {
-            bodies: &mut self.bodies.rigids,
-            awake: &self.bodies.awake,
-            velocities: self.solver.velocities(),
-            displacements: self.solver.displacements(),
-            dt,
-            sleep_speed: self.settings.units.speed(SLEEP_SPEED),
-            vibration: SLEEP_VIBRATION * self.settings.units.metre,
-            failed: &mut self.failed,
-        })
+        let (rigids, awake, units) =
+            (Shared::new(&mut self.bodies.rigids), &self.bodies.awake[..], self.settings.units);
+        let (velocities, displacements) = (self.solver.velocities(), self.solver.displacements());
+        let failed = self.lists.collect(team, team.parts(awake.len(), BODIES_GRAIN), &|part, failed| {
+            dispatch(Integrate {
+                // SAFETY: No body is twice in the awake list.
+                bodies: unsafe { rigids.alias() },
+                awake: part.of(awake),
+                velocities: part.of(velocities),
+                displacements: part.of(displacements),
+                dt,
+                sleep_speed: units.speed(SLEEP_SPEED),
+                vibration: SLEEP_VIBRATION * units.metre,
+                failed,
+            })
+        })?;
+        self.failed.extend_from_slice(failed)
     }
 
     /// Notes that the awake bodies have results to write back.
@@ -169,14 +206,20 @@ impl<D: Dynamics> Scene<D> {
     }
 
     /// Slows the dynamic bodies. As a force within the step, drag would speed up a body that had bounced.
-    pub(super) fn damp(&mut self, dt: f32) {
-        let shared = [self.settings.linear_damping, self.settings.angular_damping];
-        if shared != [0.0; 2] || self.bodies.damped > 0 {
-            for place in 0..self.bodies.awake.len() {
-                let slot = self.bodies.awake[place];
-                let own = self.bodies.options(slot).damping;
-                self.bodies.rigids[slot as usize].damp([0, 1].map(|k| 1.0 / (1.0 + (shared[k] + own[k]) * dt)));
-            }
+    #[allow(unsafe_code)]
+    pub(super) fn damp(&mut self, dt: f32, team: Team) -> Result<()> {
+        let common = [self.settings.linear_damping, self.settings.angular_damping];
+        if common == [0.0; 2] && self.bodies.damped == 0 {
+            return Ok(());
         }
+        let (rigids, awake, options) = (Shared::new(&mut self.bodies.rigids), &self.bodies.awake, &self.bodies.options);
+        team.run(team.parts(awake.len(), BODIES_GRAIN), &|part| {
+            // SAFETY: No body is twice in the awake list.
+            let mut rigids = unsafe { rigids.alias() };
+            for slot in part.of(awake).iter().map(|&slot| slot as usize) {
+                rigids[slot].damp([0, 1].map(|k| 1.0 / (1.0 + (common[k] + options[slot].damping[k]) * dt)));
+            }
+            Ok(())
+        })
     }
 }

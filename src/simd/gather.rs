@@ -4,7 +4,7 @@
 
 use core::ptr;
 
-use super::{Lanes, MAX_LANES, Record, Row};
+use super::{Items, ItemsMut, Lanes, MAX_LANES, Record, Row};
 
 /// Gives the index of the item in each lane.
 pub trait LaneIndex: Fn(usize) -> u32 + Copy {}
@@ -26,11 +26,16 @@ pub fn padded<F: Lanes>(indices: &[u32]) -> impl LaneIndex + use<F> {
 
 /// Brings `part` of the item at `at(lane)` into each lane.
 #[inline(always)]
-pub fn gather<R: Record, T>(items: &[T], at: impl LaneIndex, part: impl Fn(&T) -> &R::In<f32>) -> R {
+pub fn gather<R: Record, T>(
+    items: &(impl Items<Item = T> + ?Sized),
+    at: impl LaneIndex,
+    part: impl Fn(&T) -> &R::In<f32>,
+) -> R {
     let mut sources = [ptr::null(); MAX_LANES];
     // Indices are checked one by one: taking them out of a vector would compete with the transposes for shuffles.
     for (lane, source) in sources[..R::Number::LEN].iter_mut().enumerate() {
-        *source = ptr::from_ref(part(&items[at(lane) as usize])).cast();
+        // SAFETY: The address is that of an item.
+        *source = ptr::from_ref(part(unsafe { &*items.address(at(lane) as usize) })).cast();
     }
     // SAFETY: Each lane's pointer is to a record within `items`.
     unsafe { transpose_in(&sources) }
@@ -40,18 +45,16 @@ pub fn gather<R: Record, T>(items: &[T], at: impl LaneIndex, part: impl Fn(&T) -
 #[inline(always)]
 pub fn scatter<R: Record, T: Record<Number = f32>>(
     all: R,
-    items: &mut [T],
+    items: &mut impl ItemsMut<Item = T>,
     at: impl LaneIndex,
     part: impl Fn(&mut T) -> &mut R::In<f32>,
 ) {
-    let (first, mut targets) = (ptr::from_mut(&mut items[0]).addr(), [ptr::null_mut(); MAX_LANES]);
-    let offset = ptr::from_mut(part(&mut items[0])).addr().wrapping_sub(first);
+    let (first, mut targets) = (items.address(at(0) as usize).cast_mut(), [ptr::null_mut(); MAX_LANES]);
+    // SAFETY: The address is that of an item, which may be written.
+    let offset = ptr::from_mut(part(unsafe { &mut *first })).addr().wrapping_sub(first.addr());
     assert!(offset < size_of::<T>() && offset + size_of::<R::In<f32>>() <= size_of::<T>(), "the part is in the item");
-    let (start, length) = (items.as_mut_ptr(), items.len());
     for (lane, target) in targets[..R::Number::LEN].iter_mut().enumerate() {
-        let index = at(lane) as usize;
-        assert!(index < length, "each index names an item");
-        *target = start.wrapping_add(index).wrapping_byte_add(offset).cast();
+        *target = items.address(at(lane) as usize).wrapping_byte_add(offset).cast_mut().cast();
     }
     // SAFETY: Each lane's pointer is to a record's length of floats within an item, which is all floats.
     unsafe { transpose_out(all, &targets) }

@@ -20,6 +20,7 @@ mod prefetch;
 mod quiet;
 mod record;
 mod scalar;
+mod shared;
 mod stack;
 #[cfg(test)]
 mod tests;
@@ -38,7 +39,8 @@ pub use prefetch::{Lookahead, prefetch, prefetch_all};
 #[cfg(target_arch = "x86_64")]
 pub use quiet::Quiet;
 pub(crate) use record::record;
-pub use record::{Arena, Record, floats, floats_mut, select};
+pub use record::{Arena, Record, as_lanes, floats, floats_mut, select};
+pub use shared::{Items, ItemsMut, Shared};
 pub use stack::Stack;
 
 /// The most lanes that any CPU gives.

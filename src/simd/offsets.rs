@@ -5,42 +5,61 @@ use core::ops::Range;
 use core::ptr;
 
 use super::gather::{transpose_in, transpose_out};
-use super::{Lanes, MAX_LANES, Record};
-use crate::error::Result;
+use super::{Lanes, MAX_LANES, Record, Shared};
+use crate::error::{Error, Result, require};
 use crate::memory::Buffer;
 
 /// Rows of four indices into an array of `T`.
 pub struct OffsetTable<T> {
     rows: Buffer<[u32; 4]>,
-    /// No index in each column is greater.
-    greatest: [u32; 4],
+    /// Every index is less. It never falls, as rows are left from one use to the next.
+    limit: usize,
     item: PhantomData<T>,
 }
 
 impl<T> Default for OffsetTable<T> {
     fn default() -> Self {
-        Self { rows: Buffer::new(), greatest: [0; 4], item: PhantomData }
+        Self { rows: Buffer::new(), limit: 1, item: PhantomData }
     }
 }
 
 impl<T> OffsetTable<T> {
-    /// Makes it so many rows of zeros.
-    pub fn reset(&mut self, length: usize) -> Result<()> {
-        self.rows.refill(length, [0; 4]).map(|()| self.greatest = [0; 4])
+    /// Lends so many rows to be set, to indices among so many items. No shorter array can be used with it again.
+    pub fn open(&mut self, length: usize, items: usize) -> Result<OffsetRows<'_, T>> {
+        require(items.checked_mul(size_of::<T>()).is_some_and(|size| u32::try_from(size).is_ok()), Error::Limit)?;
+        self.limit = self.limit.max(items);
+        self.rows.resize(length.max(self.rows.len()), [0; 4])?;
+        Ok(OffsetRows { rows: Shared::new(&mut self.rows), limit: self.limit as u32, item: PhantomData })
+    }
+
+    /// Some of its rows.
+    #[inline]
+    pub fn rows(&self, range: Range<usize>) -> Offsets<'_, T> {
+        Offsets { rows: &self.rows[range], limit: self.limit, item: PhantomData }
+    }
+}
+
+/// The rows of an [`OffsetTable`], to be set.
+pub struct OffsetRows<'a, T> {
+    rows: Shared<'a, [u32; 4]>,
+    limit: u32,
+    item: PhantomData<T>,
+}
+
+impl<T> OffsetRows<'_, T> {
+    /// # Safety
+    ///
+    /// See [`Shared::alias`].
+    pub unsafe fn alias(&self) -> OffsetRows<'_, T> {
+        // SAFETY: The caller vouches for it.
+        OffsetRows { rows: unsafe { self.rows.alias() }, limit: self.limit, item: PhantomData }
     }
 
     /// Sets a row.
     #[inline(always)]
     pub fn set(&mut self, row: usize, indices: [u32; 4]) {
-        self.greatest = core::array::from_fn(|column| self.greatest[column].max(indices[column]));
-        self.rows[row] = indices.map(|index| index.wrapping_mul(size_of::<T>() as u32));
-    }
-
-    /// Some of its rows.
-    pub fn rows(&self, range: Range<usize>) -> Offsets<'_, T> {
-        let greatest = self.greatest.into_iter().fold(0, u32::max);
-        assert!(greatest.checked_mul(size_of::<T>() as u32).is_some(), "no offset has wrapped");
-        Offsets { rows: &self.rows[range], greatest: greatest as usize, item: PhantomData }
+        assert!(indices.iter().fold(true, |all, &index| all & (index < self.limit)), "each index names an item");
+        self.rows[row] = indices.map(|index| index * size_of::<T>() as u32);
     }
 }
 
@@ -48,7 +67,7 @@ impl<T> OffsetTable<T> {
 #[derive(Clone, Copy)]
 pub struct Offsets<'a, T> {
     rows: &'a [[u32; 4]],
-    greatest: usize,
+    limit: usize,
     item: PhantomData<T>,
 }
 
@@ -61,21 +80,21 @@ impl<T: Record<Number = f32>> Offsets<'_, T> {
 
     /// Brings the item that a column names into each row's lane.
     #[inline(always)]
-    pub fn gather<R: Record<In<f32> = T>>(self, column: usize, items: &[T]) -> R {
-        assert!(self.greatest < items.len(), "each index names an item");
+    pub fn gather<R: Record<In<f32> = T>>(self, column: usize, items: &Shared<T>) -> R {
+        assert!(self.limit <= items.len(), "each index names an item");
         let mut sources = [ptr::null(); MAX_LANES];
         for (lane, source) in sources[..R::Number::LEN].iter_mut().enumerate() {
-            *source = items.as_ptr().wrapping_byte_add(self.rows[lane][column] as usize).cast();
+            *source = items.start().wrapping_byte_add(self.rows[lane][column] as usize).cast_const().cast();
         }
-        // SAFETY: Each offset is that of an index no greater than `greatest`, so it is that of an item.
+        // SAFETY: Each offset is that of an index below `limit`, so it is that of an item.
         unsafe { transpose_in(&sources) }
     }
 
     /// Writes each row's lane to the item that a column names. If lanes share one, any of them may win.
     #[inline(always)]
-    pub fn scatter<R: Record<In<f32> = T>>(self, all: R, column: usize, items: &mut [T]) {
-        assert!(self.greatest < items.len(), "each index names an item");
-        let (start, mut targets) = (items.as_mut_ptr(), [ptr::null_mut(); MAX_LANES]);
+    pub fn scatter<R: Record<In<f32> = T>>(self, all: R, column: usize, items: &mut Shared<T>) {
+        assert!(self.limit <= items.len(), "each index names an item");
+        let (start, mut targets) = (items.start(), [ptr::null_mut(); MAX_LANES]);
         for (lane, target) in targets[..R::Number::LEN].iter_mut().enumerate() {
             *target = start.wrapping_byte_add(self.rows[lane][column] as usize).cast();
         }
@@ -92,8 +111,13 @@ mod tests {
     #[should_panic = "each index names an item"]
     fn index_past_the_end_is_refused() {
         let mut table = OffsetTable::<[f32; 4]>::default();
-        table.reset(1).unwrap();
-        table.set(0, [0, 0, 2, 0]);
-        table.rows(0..1).gather::<[f32; 4]>(2, &[[0.0; 4]; 2]);
+        table.open(1, 3).unwrap().set(0, [0, 0, 2, 0]);
+        table.rows(0..1).gather::<[f32; 4]>(2, &Shared::new(&mut [[0.0; 4]; 2]));
+    }
+
+    #[test]
+    #[should_panic = "each index names an item"]
+    fn index_past_the_limit_is_refused() {
+        OffsetTable::<[f32; 4]>::default().open(1, 2).unwrap().set(0, [0, 0, 2, 0]);
     }
 }

@@ -6,12 +6,12 @@ use core::slice;
 
 use bytemuck::{Pod, Zeroable, must_cast_slice, must_cast_slice_mut};
 
-use super::{Lanes, MAX_LANES};
+use super::{Lanes, MAX_LANES, Shared};
 use crate::error::Result;
 use crate::memory::Buffer;
 
 /// A struct that is laid out as an array of numbers. Declare one with [`record`].
-pub trait Record: Pod {
+pub trait Record: Pod + Send + Sync {
     /// The type of its numbers.
     type Number: Lanes;
 
@@ -127,14 +127,19 @@ struct CacheLine([f32; MAX_LANES]);
 pub struct Arena(Buffer<CacheLine>);
 
 impl Arena {
-    /// Room for `count` records. They hold whatever was last put there.
-    #[inline(always)]
-    pub fn records<R: Record>(&mut self, count: usize) -> Result<&mut [R]> {
-        const { assert!(align_of::<R>() <= align_of::<CacheLine>()) };
-        let lines = count.saturating_mul(size_of::<R>()).div_ceil(size_of::<CacheLine>());
-        if lines > self.0.len() {
-            self.0.resize(lines, CacheLine([0.0; MAX_LANES]))?;
+    /// Room for so many floats. They hold whatever was last put there.
+    #[inline]
+    pub fn floats(&mut self, count: usize) -> Result<Shared<'_, f32>> {
+        if count.div_ceil(MAX_LANES) > self.0.len() {
+            self.0.resize(count.div_ceil(MAX_LANES), CacheLine([0.0; MAX_LANES]))?;
         }
-        Ok(bytemuck::cast_slice_mut(&mut must_cast_slice_mut::<_, u8>(&mut self.0)[..count * size_of::<R>()]))
+        Ok(Shared::new(&mut must_cast_slice_mut(&mut self.0)[..count]))
     }
+}
+
+/// Some of an arena's floats as records in lanes. They must start at a multiple of the width.
+#[inline(always)]
+pub fn as_lanes<R: Record>(floats: &mut [f32]) -> &mut [R] {
+    const { assert!(align_of::<R>() <= align_of::<CacheLine>()) };
+    if floats.is_empty() { &mut [] } else { bytemuck::cast_slice_mut(floats) }
 }

@@ -64,7 +64,7 @@ fn records_go_into_lanes_and_come_out_whole() {
             let mut records = [Seven::<f32>::zero(); MAX_LANES];
             floats_mut(&mut records).iter_mut().zip(0..).for_each(|(float, k)| *float = k as f32);
             let all: Seven<F> = gather(&records[..], |lane| lane as u32, |record| record);
-            scatter(all, &mut records[..], |lane| (F::LEN - 1 - lane) as u32, |record| record);
+            scatter(all, &mut super::Shared::new(&mut records), |lane| (F::LEN - 1 - lane) as u32, |record| record);
             for lane in 0..F::LEN {
                 assert_eq!(all.last.lane(lane), (7 * lane + 6) as f32);
                 let expected: Vec<f32> = (7 * lane..7 * lane + 7).map(|k| k as f32).collect();

@@ -27,6 +27,9 @@ pub struct Array<'a, D> {
     dimension: PhantomData<D>,
 }
 
+// SAFETY: The engine leaves its bodies alone during a call. Writing one is unsafe, and says who else may be looking.
+unsafe impl<D> Sync for Array<'_, D> {}
+
 impl<'a, D: Abi> Array<'a, D> {
     /// `bodies` must hold `count` bodies as the layout describes them, for as long as the view is used.
     pub unsafe fn new(bodies: *const c_void, count: usize, layout: Option<&'a Layout>) -> Result<Self> {
@@ -151,7 +154,7 @@ impl<'a, D: Abi> Array<'a, D> {
     ///
     /// # Safety
     ///
-    /// The array must be writable, and have no layout that converts.
+    /// The array must be writable, and have no layout that converts. No other thread may be using the body.
     #[inline(always)]
     pub unsafe fn write(&self, index: usize, copy: &mut D::Body, state: &State<D>, with_pose: bool) {
         copy.set_state(state, with_pose);

@@ -7,6 +7,7 @@ use super::foreign::ForeignBody;
 use crate::error::{Error, Result};
 use crate::memory::Buffer;
 use crate::scene::Body;
+use crate::simd::Shared;
 
 /// By slot, the raw bytes of a body's members as the last call left them, and its conversion. Under other layouts it is
 /// empty.
@@ -70,9 +71,45 @@ impl<D: Abi> ConvertedBodies<D> {
         self.conversions.get(slot as usize)
     }
 
+    /// The same bodies, for the parts of a job.
+    pub fn share(&mut self) -> SharedConversions<'_, D> {
+        let (packed, conversions) = (Shared::new(&mut self.packed), Shared::new(&mut self.conversions));
+        SharedConversions { packed, packed_size: self.packed_size, conversions }
+    }
+
     #[inline(always)]
     pub fn get_mut(&mut self, slot: u32) -> Option<(&mut Conversion<D>, &mut [u8])> {
         let conversion = self.conversions.get_mut(slot as usize)?;
         Some((conversion, &mut self.packed[slot as usize * self.packed_size..][..self.packed_size]))
+    }
+}
+
+/// [`ConvertedBodies`], for the parts of a job that each have other slots.
+pub struct SharedConversions<'a, D: Abi> {
+    packed: Shared<'a, u8>,
+    packed_size: usize,
+    conversions: Shared<'a, Conversion<D>>,
+}
+
+impl<D: Abi> SharedConversions<'_, D> {
+    /// # Safety
+    ///
+    /// See [`Shared::alias`].
+    #[inline(always)]
+    pub unsafe fn alias(&self) -> SharedConversions<'_, D> {
+        // SAFETY: The caller vouches for it.
+        unsafe { SharedConversions { packed: self.packed.alias(), conversions: self.conversions.alias(), ..*self } }
+    }
+
+    #[inline(always)]
+    pub fn packed(&mut self, slot: u32) -> &[u8] {
+        self.get_mut(slot).1
+    }
+
+    /// The layout must convert.
+    #[inline(always)]
+    pub fn get_mut(&mut self, slot: u32) -> (&mut Conversion<D>, &mut [u8]) {
+        let start = slot as usize * self.packed_size;
+        (&mut self.conversions[slot as usize], self.packed.slice(start..start + self.packed_size))
     }
 }

@@ -504,3 +504,19 @@ int klCharacterInit3D(KlCharacter3D *character, size_t structSize, const KlShape
 int klCharacterInit2D(KlCharacter2D *character, size_t structSize, const KlShape2D *shape, float unitsPerMeter);
 int klMoveCharacter3D(const KlScene3D *scene, const void *bodies, int count, KlCharacter3D *character, float dt, KlHit3D *hits, int capacity);
 int klMoveCharacter2D(const KlScene2D *scene, const void *bodies, int count, KlCharacter2D *character, float dt, KlHit2D *hits, int capacity);
+CONSTANT(KL_ERROR_SNAPSHOT, -16)
+CONSTANT(KL_MAX_WORKERS, 64)
+typedef void (*KlWork)(void *context, int worker);
+typedef void (*KlRunWorkers)(KlWork work, void *context, int count, void *user);
+MEMBER(KlSettings3D, workers, int, 72, 88)
+MEMBER(KlSettings3D, runWorkers, KlRunWorkers, 80, 96)
+MEMBER(KlSettings3D, runWorkersUser, void *, 84, 104)
+GROWING_STRUCT(KlSettings3D, 88, 112)
+MEMBER(KlSettings2D, workers, int, 72, 88)
+MEMBER(KlSettings2D, runWorkers, KlRunWorkers, 80, 96)
+MEMBER(KlSettings2D, runWorkersUser, void *, 84, 104)
+GROWING_STRUCT(KlSettings2D, 88, 112)
+int klSceneSave3D(KlScene3D *scene, const void *bodies, int count, void *buffer, int capacity);
+int klSceneSave2D(KlScene2D *scene, const void *bodies, int count, void *buffer, int capacity);
+int klSceneLoad3D(KlScene3D *scene, const void *bodies, int count, const void *buffer, int size);
+int klSceneLoad2D(KlScene2D *scene, const void *bodies, int count, const void *buffer, int size);

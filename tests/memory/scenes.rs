@@ -1,5 +1,6 @@
 //! A scene survives each refusal of memory, and a steady step asks for none.
 
+use std::ffi::c_void;
 use std::{array, ptr};
 
 use kolari::ffi::*;
@@ -12,6 +13,8 @@ const DT: f32 = 1.0 / 60.0;
 trait Columns: Sized {
     /// `None` when there is no memory.
     fn new(count: usize, flags: u32) -> Option<Self>;
+    /// Has three workers share each step, one after another.
+    fn share(&mut self);
     fn step(&mut self) -> i32;
     fn integrate(&mut self) -> i32;
     /// Finds contacts into a buffer that exists already.
@@ -25,9 +28,13 @@ trait Columns: Sized {
     fn lowest(&self) -> f32;
 }
 
+unsafe extern "C" fn one_by_one(work: KlWork, context: *mut c_void, count: i32, _: *mut c_void) {
+    (0..count).for_each(|worker| unsafe { work.unwrap()(context, worker) });
+}
+
 macro_rules! columns {
     ($name:ident: $scene:ty, $body:ty, $contact:ty, $shape:ident, $init:ident, $default:ident, $create:ident,
-     $destroy:ident, $step:ident, $integrate:ident, $find:ident, $resolve:ident, $ray:ident) => {
+     $configure:ident, $destroy:ident, $step:ident, $integrate:ident, $find:ident, $resolve:ident, $ray:ident) => {
         struct $name(*mut $scene, Vec<$body>, Vec<$contact>);
 
         impl Columns for $name {
@@ -51,6 +58,13 @@ macro_rules! columns {
                     body
                 };
                 Some(Self(scene, (0..=count).map(body).collect(), vec![Default::default(); 4 * count]))
+            }
+
+            fn share(&mut self) {
+                let mut settings = Default::default();
+                assert_eq!(unsafe { $default(&mut settings, size_of_val(&settings)) }, 0);
+                (settings.workers, settings.runWorkers, settings.flags) = (3, Some(one_by_one as _), KL_NO_SLEEP);
+                assert_eq!(unsafe { $configure(self.0, &settings) }, 0);
             }
 
             fn step(&mut self) -> i32 {
@@ -107,9 +121,11 @@ macro_rules! columns {
 }
 
 columns!(Flat: KlScene2D, KlBody2D, KlContact2D, KlShape2D, klBodyInit2D, klDefaultSettings2D, klSceneCreate2D,
-    klSceneDestroy2D, klStep2D, klIntegrate2D, klFindContacts2D, klResolveContacts2D, klSceneRayCast2D);
+    klSceneConfigure2D, klSceneDestroy2D, klStep2D, klIntegrate2D, klFindContacts2D, klResolveContacts2D,
+    klSceneRayCast2D);
 columns!(Solid: KlScene3D, KlBody3D, KlContact3D, KlShape3D, klBodyInit3D, klDefaultSettings3D, klSceneCreate3D,
-    klSceneDestroy3D, klStep3D, klIntegrate3D, klFindContacts3D, klResolveContacts3D, klSceneRayCast3D);
+    klSceneConfigure3D, klSceneDestroy3D, klStep3D, klIntegrate3D, klFindContacts3D, klResolveContacts3D,
+    klSceneRayCast3D);
 
 /// Makes a call. If it is refused memory, it must have changed nothing, and must work when it is made again.
 fn insist<C: Columns>(columns: &mut C, refusals: &mut usize, call: impl Fn(&mut C) -> i32) -> i32 {
@@ -152,6 +168,31 @@ fn refuse_each_request<C: Columns>() {
 fn each_refusal_leaves_the_bodies_as_they_were_and_the_next_call_works() {
     refuse_each_request::<Flat>();
     refuse_each_request::<Solid>();
+}
+
+fn refuse_each_request_of_workers<C: Columns>() {
+    let heap = Heap::install();
+    for refused in 0.. {
+        let mut columns = C::new(400, 0).unwrap();
+        let (first, before) = (heap.accounts.requests.get(), columns.describe());
+        columns.share();
+        heap.accounts.refuse.set(Some(first + refused));
+        let answer = columns.step();
+        if heap.accounts.requests.get() - first <= refused {
+            assert!(refused > 100 && answer == 0);
+            (0..60).for_each(|_| assert_eq!(columns.step(), 0));
+            assert_eq!(heap.requests_of(|| (0..40).for_each(|_| assert_eq!(columns.step(), 0))), 0);
+            break;
+        }
+        assert!(answer == KL_ERROR_MEMORY && columns.describe() == before);
+        assert_eq!(columns.step(), 0);
+    }
+}
+
+#[test]
+fn refusal_in_any_workers_part_is_the_steps_error_and_a_steady_step_asks_for_nothing() {
+    refuse_each_request_of_workers::<Flat>();
+    refuse_each_request_of_workers::<Solid>();
 }
 
 fn run_steadily<C: Columns>() {

@@ -9,6 +9,8 @@ mod legacy_header;
 mod linking;
 mod manual;
 mod released;
+#[cfg(target_os = "linux")]
+mod threads;
 
 /// The value, or a failed test whose message keeps the compiler's lines as they are.
 #[track_caller]

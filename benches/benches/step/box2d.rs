@@ -27,7 +27,7 @@ impl Box2D {
     pub fn new(world: &World) -> Self {
         let (mut settings, mut shape_settings) = unsafe { (b2DefaultWorldDef(), b2DefaultShapeDef()) };
         (settings.gravity, settings.enableSleep) = (vector(Vec3::Y * world.gravity), world.may_sleep);
-        (settings.restitutionThreshold, settings.workerCount) = (0.0, 1);
+        (settings.restitutionThreshold, settings.workerCount) = (0.0, world.workers.max(1) as _);
         (shape_settings.density, shape_settings.updateBodyMass) = (1.0, false);
         (shape_settings.material.friction, shape_settings.material.restitution) = (world.friction, world.restitution);
         let (id, shapes) = (unsafe { b2CreateWorld(&settings) }, world.shapes.iter().map(parts).collect());

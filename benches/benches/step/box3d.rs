@@ -28,7 +28,7 @@ impl Box3D {
     pub fn new(world: &World) -> Self {
         let (mut settings, mut shape_settings) = unsafe { (b3DefaultWorldDef(), b3DefaultShapeDef()) };
         (settings.gravity, settings.enableSleep) = (vector(Vec3::Y * world.gravity), world.may_sleep);
-        (settings.restitutionThreshold, settings.workerCount) = (0.0, 1);
+        (settings.restitutionThreshold, settings.workerCount) = (0.0, world.workers.max(1) as _);
         (shape_settings.density, shape_settings.updateBodyMass) = (1.0, false);
         let material = &mut shape_settings.baseMaterial;
         (material.friction, material.restitution) = (world.friction, world.restitution);

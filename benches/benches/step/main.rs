@@ -2,7 +2,7 @@
 //!
 //! Arguments choose less. `3d` or `2d` and the names of scenes run those for kolari alone, which suits a profiler;
 //! `peers` brings the others back. `growth` gives just the last table, and `joints` stands for the scenes with joints,
-//! which run only when asked for.
+//! which run only when asked for. `workers` gives another table instead: two workers against one.
 
 mod box2d;
 mod box3d;
@@ -14,11 +14,12 @@ mod race;
 mod rapier;
 mod scenes;
 mod trial;
+mod workers;
 
 use std::{env, fs};
 
 use contestant::contestants;
-use kolari_benches::{Table, figure};
+use kolari_benches::{Table, cpu_seconds, figure};
 use race::{Row, race};
 use scenes::{JOINT_SCENES, SCENES, Scene};
 
@@ -36,7 +37,8 @@ fn compare(dimensions: usize, scenes: &[Scene], with_peers: bool, with_gaps: boo
     for (name, build) in scenes {
         let trial = build(dimensions);
         let count = if with_gaps { trial.world.joints.len() } else { trial.dynamic_bodies().len() };
-        let row = Row { label: format!("{name}, {count}"), outcomes: race(&trial, contestants) };
+        let entries = Vec::from_iter(contestants.iter().map(|contestant| (contestant, &trial.world)));
+        let row = Row { label: format!("{name}, {count}"), outcomes: race(&trial, &entries, |work| cpu_seconds(work)) };
         let times = row.outcomes.iter().map(|outcome| {
             let gap = if with_gaps { format!(", {} mm", figure(outcome.gap)) } else { String::new() };
             format!("{} ({}){gap}", figure(outcome.mean), figure(outcome.worst))
@@ -60,11 +62,18 @@ fn ratio(value: f64) -> String {
 fn main() {
     let arguments: Vec<String> = env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
     let names: Vec<_> = SCENES.iter().chain(&JOINT_SCENES).map(|&(name, _)| name).collect();
-    let known = [&names[..], &["2d", "3d", "peers", "joints", "growth"]].concat();
+    let known = [&names[..], &["2d", "3d", "peers", "joints", "growth", "workers"]].concat();
     assert!(arguments.iter().all(|argument| known.contains(&argument.as_str())), "the arguments are {known:?}");
     let given = |word: &str| arguments.iter().any(|argument| argument == word);
     let dimensions: Vec<_> =
         [3, 2].into_iter().filter(|n| given(&format!("{n}d")) || given("2d") == given("3d")).collect();
+    if given("workers") {
+        let chosen = |name: &str| {
+            if names.iter().any(|name| given(name)) { given(name) } else { workers::USUAL.contains(&name) }
+        };
+        let scenes = Vec::from_iter(SCENES.into_iter().chain(JOINT_SCENES).filter(|(name, _)| chosen(name)));
+        return dimensions.iter().for_each(|&n| workers::run(n, &scenes));
+    }
     let every_scene = !names.iter().chain(&["joints", "growth"]).any(|name| given(name));
     let with_peers = arguments.is_empty() || given("peers");
     let tables = |scenes: &[Scene], all: bool, with_gaps: bool| -> Vec<_> {

@@ -3,15 +3,24 @@
 //! The order within a colour cannot affect a result. That is why the number of lanes does not. As in Box2D, contacts
 //! with immovable bodies take the last colours, so that a floor has the last word over what is pressed into it.
 
+use core::hint::select_unpredictable;
+use core::ops::Range;
+
+use super::phase::{Phase, add_phase};
 use crate::dynamics::{Dynamics, Velocity};
 use crate::error::Result;
 use crate::memory::Buffer;
-use crate::simd::OffsetTable;
+use crate::parallel::{Part, Team};
+use crate::simd::{OffsetTable, Shared};
 
 /// A contact between bodies that have used up these colours is overflow, and is solved alone after the rest.
 const COLOURS: usize = u64::BITS as usize;
 /// Within a colour, manifolds of one point, of two and of more go apart, so that few lanes idle.
 const SIZES: usize = 3;
+/// A part of a colour pays for itself from this many manifolds.
+const GRAIN: usize = 64;
+/// Stands for an edge in a lane that has none.
+const PADDING: u32 = u32::MAX;
 
 /// An edge of the contact graph: a manifold to solve.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,10 +43,12 @@ pub struct SolverIndex {
 impl SolverIndex {
     /// Static bodies are read from here.
     const AT_REST: u32 = 0;
-    /// Immovable bodies are written to here. Nothing reads it.
+    /// Immovable bodies are written to here, unless a job has several parts. Nothing reads it.
     const DISCARDED: u32 = 1;
-    /// The first awake body is here.
-    pub(super) const FIRST: usize = 2;
+    /// A cache line holds no more velocities than this.
+    const LINE: usize = 4;
+    /// The first awake body is here, on another cache line than the one that every worker reads.
+    pub(super) const FIRST: usize = Self::LINE;
 
     /// That of a body that is not in the awake list.
     pub const STATIC: Self = Self { read: Self::AT_REST, write: Self::DISCARDED };
@@ -46,6 +57,23 @@ impl SolverIndex {
     pub fn awake(place: usize, dynamic: bool) -> Self {
         let index = (Self::FIRST + place) as u32;
         Self { read: index, write: if dynamic { index } else { Self::DISCARDED } }
+    }
+
+    /// Where a part of a job writes immovable bodies, given the index after the last awake one. Each has a cache line.
+    #[inline]
+    pub(super) fn discarded(part: Part, count: usize) -> u32 {
+        if part.count == 1 { Self::DISCARDED } else { (count + Self::LINE * (2 * part.number + 2)) as u32 }
+    }
+
+    /// How many indices there are with those of up to so many parts.
+    pub(super) fn with_discarded(count: usize, parts: usize) -> usize {
+        count.max(Self::discarded(Part { number: parts - 1, count: parts }, count) as usize + 1)
+    }
+
+    /// Where such a part writes this body.
+    #[inline(always)]
+    pub(super) fn write_or(self, discarded: u32) -> u32 {
+        select_unpredictable(self.is_dynamic(), self.write, discarded)
     }
 
     /// Whether contacts can move the body.
@@ -62,32 +90,48 @@ impl SolverIndex {
 }
 
 /// The manifolds in the order of solving. Each colour is a range, padded to the width with manifold 0.
+///
+/// The awake list is cut into a region for each worker, and a colour's manifolds are in the order of their regions. So
+/// a worker's part of each colour has mostly the same bodies, and those stay in its cache.
 #[derive(Default)]
 pub struct ConstraintGraph<D: Dynamics> {
     pub edges: Buffer<Edge>,
     /// Where each edge's first body is read and written, and then its second.
     pub indices: OffsetTable<Velocity<D>>,
-    /// Where the overflow starts.
-    pub coloured: usize,
-    /// Where it ends.
-    pub length: usize,
+    /// The colours, as they are shared out. The overflow comes after them.
+    pub phases: Buffer<Phase>,
+    pub overflow: Range<usize>,
     /// For each body, a bit for each colour that it is in.
     colours: Buffer<u64>,
     /// For each body, whether it has an edge to a dynamic one.
     coupled: Buffer<bool>,
-    /// Each edge's colour and size.
-    keys: Buffer<u8>,
+    /// Each edge's colour, region and size, as one number.
+    keys: Buffer<u16>,
+    /// By key, how many edges there are, and then where the next goes.
+    starts: Buffer<u32>,
+    /// The place among those given of each edge in the order of solving.
+    order: Buffer<u32>,
 }
 
 impl<D: Dynamics> ConstraintGraph<D> {
-    /// Colours greedily, in the order given.
+    /// Colours greedily, in the order given. `bodies` is the index after the last awake one.
     #[inline(never)]
-    pub fn colour(&mut self, edges: &[Edge], indices: &[SolverIndex], bodies: usize, width: usize) -> Result<()> {
+    pub fn colour(
+        &mut self,
+        edges: &[Edge],
+        indices: &[SolverIndex],
+        bodies: usize,
+        width: usize,
+        team: Team,
+    ) -> Result<()> {
+        let regions = team.parts(edges.len(), GRAIN);
+        let (keys_per_colour, scale) = (regions * SIZES, ((regions as u64) << u32::BITS) / bodies as u64);
         self.colours.refill(bodies, 0)?;
         self.coupled.refill(bodies, false)?;
         self.keys.resize(edges.len(), 0)?;
-        let (colours, coupled) = (&mut self.colours[..], &mut self.coupled[..]);
-        let (mut starts, mut used) = ([0_u32; (COLOURS + 1) * SIZES], 0);
+        self.starts.refill((COLOURS + 1) * keys_per_colour, 0)?;
+        let (colours, coupled, starts, mut used) =
+            (&mut self.colours[..], &mut self.coupled[..], &mut self.starts[..], 0);
         for (edge, key) in edges.iter().zip(self.keys.iter_mut()) {
             let [first, second] = edge.bodies.map(|body| indices[body as usize].write as usize);
             let (free, dynamic) = (!(colours[first] | colours[second]), first.min(second) >= SolverIndex::FIRST);
@@ -98,40 +142,67 @@ impl<D: Dynamics> ConstraintGraph<D> {
                 coupled[body] |= dynamic;
             }
             (colours[SolverIndex::DISCARDED as usize], used) = (0, used | bit);
-            *key = colour as u8 * SIZES as u8 + (edge.points as u8).min(SIZES as u8) - 1;
+            // The order of the overflow shows in the result, so it has no regions.
+            let region = if bit == 0 { 0 } else { ((first.max(second) as u64 * scale) >> u32::BITS) as usize };
+            *key = (colour as usize * keys_per_colour + region * SIZES + (edge.points as usize).min(SIZES) - 1) as u16;
             starts[usize::from(*key)] += 1;
         }
 
-        let most = edges.len() + used.count_ones() as usize * width;
-        self.edges.resize(most.max(self.edges.len()), Edge::default())?;
-        self.indices.reset(most)?;
-        let (sorted, table, mut length) = (&mut self.edges[..], &mut self.indices, 0);
-        let row = |[first, second]: [SolverIndex; 2]| [first.read, first.write, second.read, second.write];
-        let mut allot = |colour: usize, length: &mut usize| {
-            for start in &mut starts[colour * SIZES..][..SIZES] {
-                (*start, *length) = (*length as u32, *length + *start as usize);
-            }
+        self.order.resize(edges.len() + used.count_ones() as usize * width, PADDING)?;
+        self.phases.clear();
+        let mut allot = |colour: usize, length: usize| {
+            let own = starts[colour * keys_per_colour..][..keys_per_colour].iter_mut();
+            length..own.fold(length, |length, start| length + core::mem::replace(start, length as u32) as usize)
         };
+        let mut length = 0;
         while used != 0 {
-            allot(used.trailing_zeros() as usize, &mut length);
-            used &= used - 1;
-            while length & (width - 1) != 0 {
-                sorted[length] = Edge::default();
-                table.set(length, row([SolverIndex::STATIC; 2]));
-                length += 1;
-            }
+            let places = allot(used.trailing_zeros() as usize, length);
+            (used, length) = (used & (used - 1), (places.end + width - 1) & !(width - 1));
+            self.order[places.end..length].fill(PADDING);
+            add_phase(&mut self.phases, places.start..length, team.parts(places.len(), GRAIN))?;
         }
-        self.coloured = length;
-        allot(COLOURS, &mut length);
-        self.length = length;
-
-        for (edge, &key) in edges.iter().zip(self.keys.iter()) {
-            let place = starts[usize::from(key)] as usize;
-            sorted[place] = *edge;
-            table.set(place, row(edge.bodies.map(|body| indices[body as usize])));
+        self.overflow = allot(COLOURS, length);
+        let order = &mut self.order[..];
+        for (number, &key) in (0..).zip(self.keys.iter()) {
+            order[starts[usize::from(key)] as usize] = number;
             starts[usize::from(key)] += 1;
         }
-        Ok(())
+        self.lay_out(edges, indices, bodies, width, team)
+    }
+
+    /// Puts the edges and their indices in order. Each is written by the worker that is meant to solve it.
+    #[allow(unsafe_code)]
+    #[inline(always)]
+    fn lay_out(
+        &mut self,
+        edges: &[Edge],
+        indices: &[SolverIndex],
+        bodies: usize,
+        width: usize,
+        team: Team,
+    ) -> Result<()> {
+        self.edges.resize(self.overflow.end.max(self.edges.len()), Edge::default())?;
+        let table = self.indices.open(self.overflow.end, SolverIndex::with_discarded(bodies, team.size()))?;
+        let (sorted, overflow) = (Shared::new(&mut self.edges), Phase { range: self.overflow.clone(), parts: 1 });
+        let (phases, order) = (&self.phases[..], &self.order[..]);
+        team.run(phases.iter().fold(1, |most, phase| most.max(phase.parts)), &|Part { number, .. }| {
+            // SAFETY: The shares of the phases do not overlap.
+            let (mut sorted, mut table) = unsafe { (sorted.alias(), table.alias()) };
+            for phase in phases.iter().chain([&overflow]).filter(|phase| number < phase.parts) {
+                let part = Part { number, count: phase.parts };
+                let (places, discarded) =
+                    (part.share(phase.range.clone(), width), SolverIndex::discarded(part, bodies));
+                for ((place, &source), sorted) in (places.start..).zip(&order[places.clone()]).zip(sorted.slice(places))
+                {
+                    let edge = edges.get(source as usize);
+                    let [a, b] =
+                        edge.map_or([SolverIndex::STATIC; 2], |edge| edge.bodies.map(|body| indices[body as usize]));
+                    *sorted = edge.copied().unwrap_or_default();
+                    table.set(place, [a.read, a.write_or(discarded), b.read, b.write_or(discarded)]);
+                }
+            }
+            Ok(())
+        })
     }
 
     pub fn has_contact(&self, place: usize) -> bool {

@@ -1,6 +1,6 @@
 //! One pass over the constraints, with one in each lane.
 
-use super::Constraints;
+use super::bodies::SharedBodies;
 use super::constraint::{Constraint, Motions, PointValues, flush, with_point_count};
 use super::graph::Edge;
 use super::parameters::Parameters;
@@ -9,9 +9,8 @@ use super::spring::Softness;
 use crate::collision::wide::PrimitiveW;
 use crate::dynamics::manifold::ContactGeometry;
 use crate::dynamics::{Dynamics, PersistentManifold, Proximity, RigidBody, Surface, Velocity};
-use crate::error::Result;
 use crate::math::Linear;
-use crate::simd::{Kernel, LaneIndex, Lanes, Mask, Offsets, Record, gather, scatter};
+use crate::simd::{Kernel, LaneIndex, Lanes, Mask, Offsets, Record, Shared, as_lanes, gather, scatter};
 
 /// Manifolds that take no more room than this are near at hand, and prefetching them only costs time.
 const CACHED_BYTES: usize = 1 << 20;
@@ -31,7 +30,7 @@ pub enum Stage {
     Restitution,
     /// Solves the normal constraints, with biases from how far the bodies have `moved`.
     Normal { moved: bool },
-    /// The `last` of a substep lists the constraints that carry an impact, and answers whether there are any.
+    /// The `last` of a substep marks the constraints that carry an impact, and answers whether there are any.
     NormalAndFriction { last: bool },
     /// Solves soft contacts: the normal constraints with new biases, or those with the old and then `friction`.
     Springs { softness: Softness, friction: bool, last: bool },
@@ -51,14 +50,16 @@ pub struct Pass<'a, D: Dynamics> {
     pub parameters: &'a Parameters,
     pub edges: &'a [Edge],
     pub indices: Offsets<'a, Velocity<D>>,
-    pub constraints: &'a mut Constraints,
+    /// The memory for their constraints in lanes, and for those of their surfaces if they have any.
+    pub constraints: &'a mut [f32],
+    pub surface_constraints: &'a mut [f32],
+    /// At each constraint's first edge, whether it carries an impact.
+    pub impacts: &'a mut [bool],
     pub bodies: &'a [RigidBody<D>],
-    pub manifolds: &'a mut [PersistentManifold<D>],
-    pub proximities: &'a mut [Proximity],
+    pub manifolds: Shared<'a, PersistentManifold<D>>,
+    pub proximities: Shared<'a, Proximity>,
     pub surfaces: &'a [Surface<D>],
-    pub velocities: &'a mut [Velocity<D>],
-    pub displacements: &'a mut [Velocity<D>],
-    pub warm_starts: &'a mut [Velocity<D>],
+    pub motions: SharedBodies<'a, D>,
 }
 
 /// Runs a loop in a function of its own, so that it has the registers to itself.
@@ -72,16 +73,15 @@ macro_rules! separately {
 }
 
 impl<D: Dynamics> Kernel for Pass<'_, D> {
-    type Output = Result<bool>;
+    type Output = bool;
 
     #[inline(always)]
-    fn run<F: Lanes>(self) -> Result<bool> {
-        let Self { parameters, edges, bodies, manifolds, proximities, velocities, displacements, warm_starts, .. } =
-            self;
-        let Constraints { arena, surface_arena, impacts } = self.constraints;
-        let constraints = arena.records::<Constraint<D, F>>(edges.len() / F::LEN)?;
-        let surface_count = if self.surfaces.is_empty() { 0 } else { constraints.len() };
-        let surfaces = surface_arena.records::<SurfaceConstraint<D, F>>(surface_count)?;
+    fn run<F: Lanes>(self) -> bool {
+        let Self { parameters, edges, bodies, impacts, mut manifolds, mut proximities, mut motions, .. } = self;
+        let (manifolds, proximities) = (&mut manifolds, &mut proximities);
+        let SharedBodies { velocities, displacements, warm_starts } = &mut motions;
+        let constraints = as_lanes::<Constraint<D, F>>(self.constraints);
+        let surfaces = as_lanes::<SurfaceConstraint<D, F>>(self.surface_constraints);
         let lanes = |number: usize| LaneEdges {
             edges: &edges[number * F::LEN..][..F::LEN],
             indices: self.indices.lanes::<F>(number),
@@ -89,17 +89,15 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
         let mut answer = false;
         match self.stage {
             Stage::Prepare => separately!({
-                let ahead = if size_of_val(manifolds) > CACHED_BYTES { F::LEN } else { 0 };
+                let ahead =
+                    if manifolds.len() * size_of::<PersistentManifold<D>>() > CACHED_BYTES { F::LEN } else { 0 };
                 for (number, constraint) in constraints.iter_mut().enumerate() {
                     // The next constraint's manifolds lie anywhere in the pool.
                     let next = edges.iter().skip((number + 1) * F::LEN).take(ahead);
                     next.for_each(|edge| manifolds[edge.manifold as usize].prefetch());
                     answer |= prepare(constraint, lanes(number), parameters, bodies, manifolds, warm_starts);
                 }
-                // Room for all now, so that a later step with more impacts does not allocate.
-                impacts.clear();
-                impacts.reserve(constraints.len())
-            })?,
+            }),
             Stage::PrepareSurfaces => separately!({
                 for (number, (constraint, own)) in constraints.iter_mut().zip(surfaces).enumerate() {
                     let (at, mut pair) = (lanes(number), lanes(number).read(warm_starts));
@@ -154,7 +152,6 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                 }
             }),
             Stage::NormalAndFriction { last } => separately!({
-                impacts.clear();
                 for (number, constraint) in constraints.iter_mut().enumerate() {
                     let (at, mut pair) = (lanes(number), lanes(number).read(velocities));
                     let belt = belt(surfaces, number);
@@ -167,13 +164,9 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                         last && constraint.carries_impact(n, 0.0).any()
                     });
                     at.write(pair, velocities);
-                    if impact {
-                        impacts.push(number as u32)?;
-                        answer = true;
-                    }
+                    (impacts[number * F::LEN], answer) = (impact, answer | impact);
                 }
-                Ok(())
-            })?,
+            }),
             Stage::Springs { softness, friction, last } => separately!({
                 for (number, constraint) in constraints.iter_mut().enumerate() {
                     let (at, mut pair, n) = (lanes(number), lanes(number).read(velocities), constraint.point_count());
@@ -192,14 +185,14 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                 }
             }),
             Stage::Impact => separately!({
-                for &number in impacts.iter() {
-                    let (constraint, at) = (&mut constraints[number as usize], lanes(number as usize));
+                for number in (0..constraints.len()).filter(|number| impacts[number * F::LEN]) {
+                    let (constraint, at) = (&mut constraints[number], lanes(number));
                     solve_impact(constraint, at, velocities, parameters);
                 }
             }),
             Stage::Restart => separately!({
-                for &number in impacts.iter() {
-                    let (constraint, at) = (&mut constraints[number as usize], lanes(number as usize));
+                for number in (0..constraints.len()).filter(|number| impacts[number * F::LEN]) {
+                    let (constraint, at) = (&mut constraints[number], lanes(number));
                     let spent = constraint.spent_share();
                     if spent.simd_gt(F::zero()).any() {
                         let mut pair = at.read(warm_starts);
@@ -229,7 +222,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                 }
             }),
         }
-        Ok(answer)
+        answer
     }
 }
 
@@ -240,8 +233,8 @@ fn prepare<D: Dynamics, F: Lanes>(
     at: LaneEdges<D>,
     parameters: &Parameters,
     bodies: &[RigidBody<D>],
-    manifolds: &[PersistentManifold<D>],
-    warm_starts: &mut [Velocity<D>],
+    manifolds: &Shared<PersistentManifold<D>>,
+    warm_starts: &mut Shared<Velocity<D>>,
 ) -> bool {
     let (places, slots) = (at.manifolds(), [at.bodies(0), at.bodies(1)]);
     let mut geometry: ContactGeometry<D, F> = gather(manifolds, places, |manifold| &manifold.geometry);
@@ -273,7 +266,7 @@ fn belt<D: Dynamics, F: Lanes>(surfaces: &[SurfaceConstraint<D, F>], number: usi
 fn solve_impact<D: Dynamics, F: Lanes>(
     constraint: &mut Constraint<D, F>,
     at: LaneEdges<D>,
-    velocities: &mut [Velocity<D>],
+    velocities: &mut Shared<Velocity<D>>,
     parameters: &Parameters,
 ) {
     let (n, growth) = (constraint.point_count(), constraint.growth);
@@ -293,8 +286,8 @@ fn store<D: Dynamics, F: Lanes>(
     n: usize,
     at: LaneEdges<D>,
     parameters: &Parameters,
-    manifolds: &mut [PersistentManifold<D>],
-    proximities: &mut [Proximity],
+    manifolds: &mut Shared<PersistentManifold<D>>,
+    proximities: &mut Shared<Proximity>,
 ) {
     let (places, (report, nearest)) = (at.manifolds(), constraint.report(n));
     let start = gather(manifolds, places, |manifold| &manifold.warm_start);
@@ -303,7 +296,11 @@ fn store<D: Dynamics, F: Lanes>(
     let touching = nearest.simd_le(F::splat(parameters.touching[0])).bits();
     let near = nearest.simd_le(F::splat(parameters.touching[1])).bits();
     for lane in 0..F::LEN {
-        proximities[places(lane) as usize] = Proximity::new(touching >> lane & 1 == 1, near >> lane & 1 == 1);
+        let proximity = Proximity::new(touching >> lane & 1 == 1, near >> lane & 1 == 1);
+        // Other workers have manifolds on the same cache line, so only a change is written.
+        if proximities[places(lane) as usize] != proximity {
+            proximities[places(lane) as usize] = proximity;
+        }
     }
 }
 
@@ -329,7 +326,7 @@ impl<D: Dynamics> LaneEdges<'_, D> {
 
     /// A torque is too short a record to gather.
     #[inline(always)]
-    fn rolling_torques<F: Lanes>(self, manifolds: &[PersistentManifold<D>]) -> D::AngularW<F> {
+    fn rolling_torques<F: Lanes>(self, manifolds: &Shared<PersistentManifold<D>>) -> D::AngularW<F> {
         let mut torque = D::AngularW::<F>::zero();
         for (k, all) in torque.numbers_mut().iter_mut().enumerate() {
             *all = F::from_fn(|lane| manifolds[self.edges[lane].manifold as usize].rolling_torque.numbers()[k]);
@@ -338,12 +335,12 @@ impl<D: Dynamics> LaneEdges<'_, D> {
     }
 
     #[inline(always)]
-    fn read<F: Lanes>(self, motions: &[Velocity<D>]) -> Motions<D, F> {
+    fn read<F: Lanes>(self, motions: &Shared<Velocity<D>>) -> Motions<D, F> {
         [self.indices.gather(0, motions), self.indices.gather(2, motions)]
     }
 
     #[inline(always)]
-    fn write<F: Lanes>(self, [first, second]: Motions<D, F>, motions: &mut [Velocity<D>]) {
+    fn write<F: Lanes>(self, [first, second]: Motions<D, F>, motions: &mut Shared<Velocity<D>>) {
         self.indices.scatter(first, 1, motions);
         self.indices.scatter(second, 3, motions);
     }

@@ -2,11 +2,12 @@
 
 use libc::{c_int, c_void};
 
-use super::handle::{Handle, contained};
+use super::handle::Handle;
 use super::query::read_scene;
 use super::settings::checked_metre;
 use super::sized::{Growing, read_sized, write_sized};
 use super::{KlScene2D, KlScene3D};
+use crate::error::contained;
 use crate::ffi::entry::answer;
 use crate::ffi::pointer::{OutList, read};
 use crate::math::{D2, D3, checked_size};

@@ -4,12 +4,14 @@ use libc::{c_int, c_void};
 
 use super::hook::Hook;
 use super::settings::Setup;
+use super::workers::JobSystem;
 use super::{KlSettings2D, KlSettings3D};
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result, contained, require};
 use crate::ffi::entry::{answer, enter};
 use crate::ffi::pointer::{Out, items, length};
 use crate::math::{D2, D3};
 use crate::memory::{Boxed, Buffer, Host, boxed};
+use crate::parallel::{Team, Workers};
 use crate::scene::{Contact, MAX_BODIES, Scene};
 use crate::sync::{Abi, Array, BodyCache, JointCache, Layout, Snapshots};
 
@@ -39,6 +41,8 @@ pub(super) struct Memory<D: Abi> {
     pub cache: BodyCache<D>,
     pub joints: JointCache<D>,
     pub hook: Hook<D>,
+    pub workers: Workers,
+    pub job_system: Option<JobSystem>,
     pub snapshots: Snapshots<D>,
     /// Results wait in these until nothing more can fail.
     pub pairs: Buffer<[u32; 2]>,
@@ -50,14 +54,15 @@ impl<D: Abi> Memory<D> {
         self.scene.reset();
         self.cache.forget();
     }
-}
 
-/// Turns a panic into an error. Without `std`, a panic aborts.
-pub(super) fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    #[cfg(feature = "std")]
-    return std::panic::catch_unwind(core::panic::AssertUnwindSafe(work)).unwrap_or(Err(Error::Internal));
-    #[cfg(not(feature = "std"))]
-    return work();
+    /// Does `work`, which loads the engine's bodies. A failure on the way leaves the caches half changed, so it resets them.
+    pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let result = contained(|| work(self));
+        if result.as_ref().is_err_and(|&error| error != Error::DuplicateId) {
+            self.reset();
+        }
+        result
+    }
 }
 
 impl<D: Abi> Handle<D> {
@@ -86,8 +91,7 @@ impl<D: Abi> Handle<D> {
         require(array.len() <= MAX_BODIES, Error::Limit).map(|()| (memory, array))
     }
 
-    /// Loads the engine's bodies, then does `work`, whose own arguments must have been checked. A failure on the way
-    /// leaves the caches half changed, so it resets them.
+    /// Loads the engine's bodies, then does `work`, whose own arguments must have been checked.
     pub unsafe fn run<T>(
         scene: *mut Self,
         bodies: *const c_void,
@@ -96,20 +100,16 @@ impl<D: Abi> Handle<D> {
     ) -> Result<T> {
         // SAFETY: The caller vouches for the scene and the bodies.
         let (memory, array) = unsafe { Self::open(scene, bodies, count) }?;
-        let result = contained(|| {
-            memory.cache.load(&array, &mut memory.scene)?;
+        memory.attempt(|memory| {
+            memory.cache.load(&array, &mut memory.scene, Team::ALONE)?;
             work(memory, &array)
-        });
-        if result.as_ref().is_err_and(|&error| error != Error::DuplicateId) {
-            memory.reset();
-        }
-        result
+        })
     }
 }
 
 unsafe fn create<D: Abi, T>(
     out: *mut *mut T,
-    Setup { settings, layout, told_changes, hook }: Setup<D>,
+    Setup { settings, layout, told_changes, hook, workers, job_system }: Setup<D>,
 ) -> Result<c_int> {
     // SAFETY: The caller vouches for room for one pointer.
     let out = unsafe { Out::new(out) }?;
@@ -118,18 +118,21 @@ unsafe fn create<D: Abi, T>(
         cache: BodyCache::default(),
         joints: JointCache::default(),
         hook,
+        workers: Workers::default(),
+        job_system,
         snapshots: Snapshots::default(),
         pairs: Buffer::new(),
         contacts: Buffer::new(),
     };
     memory.cache.set_told_changes(told_changes);
+    memory.workers.configure(workers, job_system.is_some());
     out.write(Boxed::into_raw_with_allocator(boxed(Handle { layout, memory })?).0.cast());
     Ok(0)
 }
 
 unsafe fn configure<D: Abi>(
     scene: *mut Handle<D>,
-    Setup { settings, layout, told_changes, hook }: Setup<D>,
+    Setup { settings, layout, told_changes, hook, workers, job_system }: Setup<D>,
 ) -> Result<c_int> {
     // SAFETY: The caller vouches for the scene, and that nothing else is using it.
     let handle = unsafe { scene.as_mut() }.ok_or(Error::Null)?;
@@ -138,7 +141,8 @@ unsafe fn configure<D: Abi>(
         handle.memory.cache.invalidate();
     }
     handle.memory.cache.set_told_changes(told_changes);
-    handle.memory.hook = hook;
+    (handle.memory.hook, handle.memory.job_system) = (hook, job_system);
+    handle.memory.workers.configure(workers, job_system.is_some());
     handle.memory.scene.configure(settings);
     Ok(0)
 }

@@ -2,8 +2,9 @@
 
 use libc::{c_int, c_void};
 
-use super::handle::{Handle, contained};
+use super::handle::Handle;
 use super::{KlScene2D, KlScene3D};
+use crate::error::contained;
 use crate::ffi::entry::answer;
 use crate::ffi::pointer::{checked_index, vector};
 use crate::math::{D2, D3};

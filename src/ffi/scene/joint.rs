@@ -2,9 +2,9 @@
 
 use libc::{c_int, c_void};
 
-use super::handle::{Handle, Memory, contained};
+use super::handle::{Handle, Memory};
 use super::{KlScene2D, KlScene3D};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, contained};
 use crate::ffi::codes::code;
 use crate::ffi::entry::answer;
 use crate::ffi::pointer::{Out, OutList, checked_index, items, length, vector};

@@ -15,6 +15,7 @@ mod sized;
 mod snapshot;
 mod stages;
 mod step;
+mod workers;
 
 pub use body::*;
 pub use character::*;
@@ -30,3 +31,4 @@ pub use settings::*;
 pub use snapshot::*;
 pub use stages::*;
 pub use step::*;
+pub use workers::*;

@@ -4,9 +4,9 @@ use core::slice;
 
 use libc::{c_int, c_void};
 
-use super::handle::{Handle, contained};
+use super::handle::Handle;
 use super::{KlScene2D, KlScene3D};
-use crate::error::{Error, require};
+use crate::error::{Error, contained, require};
 use crate::ffi::entry::answer;
 use crate::ffi::pointer::{items, length};
 use crate::math::{D2, D3, checked_size};
@@ -42,7 +42,8 @@ unsafe fn collide_pairs<D: Abi>(
 /// into bodies for each pair. manifolds, which must overlap neither, gets the deepest manifold of each pair, with a
 /// count of 0 when the two are further apart than margin. Returns how many pairs touch.
 ///
-/// It reads only the bodies' shapes, positions and orientations, and changes nothing in the scene. A body with one of
+/// It reads only the bodies' shapes, positions and orientations, and changes nothing in the scene, so threads may share
+/// one for it as they may for queries. A body with one of
 /// those invalid touches nothing; klFindPairs3D leaves such bodies out, and lets klBadBodies3D list them. A pair a
 /// little beyond margin may be reported too. One that names no body, or one body twice, is KL_ERROR_INDEX.
 #[unsafe(no_mangle)]

@@ -2,13 +2,14 @@
 
 use libc::{c_int, c_void};
 
-use super::handle::{Handle, Memory, contained};
+use super::handle::{Handle, Memory};
 use super::{KlScene2D, KlScene3D};
 use crate::cast::{Hit, Ray};
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result, contained, require};
 use crate::ffi::entry::answer;
 use crate::ffi::pointer::{Out, OutList, placed, vector};
 use crate::math::{D2, D3, checked_size};
+use crate::parallel::Team;
 use crate::scene::Scene;
 use crate::shape::{PlacedShape, Shape};
 use crate::sync::{Abi, Filtered, KlHit2D, KlHit3D, KlIgnore, KlShape2D, KlShape3D};
@@ -38,7 +39,7 @@ fn deliver<D: Abi>(found: Option<(Hit<D>, u32)>, out: Out<D::Hit>) -> Result<c_i
 unsafe fn update<D: Abi>(scene: *mut Handle<D>, bodies: *const c_void, count: c_int) -> c_int {
     answer(|| unsafe {
         Handle::run(scene, bodies, count, |Memory { scene, cache, .. }, _| {
-            scene.update()?;
+            scene.update(Team::ALONE)?;
             Ok(cache.fault_count() as c_int)
         })
     })

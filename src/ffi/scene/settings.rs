@@ -8,6 +8,7 @@ use libc::{c_int, c_uint, c_void};
 
 use super::hook::{Hook, KlContactHook2D, KlContactHook3D};
 use super::sized::{read_sized, write_sized};
+use super::workers::{JobSystem, KL_MAX_WORKERS, KlRunWorkers};
 use crate::dynamics::Units;
 use crate::error::{Error, Result, require};
 use crate::ffi::entry::answer;
@@ -71,9 +72,19 @@ pub struct KlSettings3D {
     pub contactHook: KlContactHook3D,
     /// Its last argument.
     pub contactHookUser: *mut c_void,
+    /// How many threads share a large step, from 0 to KL_MAX_WORKERS. 0, the default, and 1 are the caller's alone. With
+    /// more and no runWorkers, the scene starts threads of its own, or as many as it can. They sleep between steps, and
+    /// end when this changes or the scene is destroyed. Results never depend on this or on runWorkers.
+    pub workers: c_int,
+    /// Must be zero.
+    pub reserved2: c_uint,
+    /// Runs the workers on the engine's own threads. Default null.
+    pub runWorkers: KlRunWorkers,
+    /// Its last argument.
+    pub runWorkersUser: *mut c_void,
 }
 
-/// The 2D twin of KlSettings3D. reserved must be zero.
+/// The 2D twin of KlSettings3D. Both reserved words must be zero.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct KlSettings2D {
@@ -94,6 +105,10 @@ pub struct KlSettings2D {
     pub restitutionMix: c_int,
     pub contactHook: KlContactHook2D,
     pub contactHookUser: *mut c_void,
+    pub workers: c_int,
+    pub reserved2: c_uint,
+    pub runWorkers: KlRunWorkers,
+    pub runWorkersUser: *mut c_void,
 }
 
 /// Settings of the other dimension, with the members that are alike in both copied.
@@ -115,6 +130,10 @@ macro_rules! twin {
             restitutionMix: $from.restitutionMix,
             contactHook: None,
             contactHookUser: $from.contactHookUser,
+            workers: $from.workers,
+            reserved2: $from.reserved2,
+            runWorkers: $from.runWorkers,
+            runWorkersUser: $from.runWorkersUser,
             $($member: $value),*
         }
     };
@@ -130,6 +149,8 @@ pub(super) struct Setup<D: Abi> {
     pub layout: Option<Layout>,
     pub told_changes: bool,
     pub hook: Hook<D>,
+    pub workers: usize,
+    pub job_system: Option<JobSystem>,
 }
 
 fn checked_mix(mix: c_int, usual: Mix) -> Result<Mix> {
@@ -163,7 +184,8 @@ impl KlSettings3D {
         require(gravity.is_valid(), Error::NotFinite)?;
         let metre = checked_metre(self.unitsPerMeter)?;
         require(EFFORT.contains(&self.substeps) && EFFORT.contains(&self.iterations), Error::Range)?;
-        require(self.flags & !(KL_NO_SLEEP | KL_TOLD_CHANGES) == 0, Error::Reserved)?;
+        require((0..=KL_MAX_WORKERS).contains(&self.workers), Error::Range)?;
+        require(self.flags & !(KL_NO_SLEEP | KL_TOLD_CHANGES) == 0 && self.reserved2 == 0, Error::Reserved)?;
         let second = if self.unitsPerSecond == 0.0 { 1.0 } else { checked_number(self.unitsPerSecond)? };
         require(UNITS_PER_SECOND.contains(&second), Error::Range)?;
         let settings = Settings {
@@ -181,7 +203,10 @@ impl KlSettings3D {
             has_hook: hook.function.is_some(),
         };
         let layout = (!self.layout.is_null()).then(|| Layout::new::<D>(&unsafe { read_sized(self.layout) }?));
-        Ok(Setup { settings, layout: layout.transpose()?, told_changes: self.flags & KL_TOLD_CHANGES != 0, hook })
+        let (told_changes, workers) = (self.flags & KL_TOLD_CHANGES != 0, self.workers as usize);
+        // SAFETY: The export's caller vouches for the function.
+        let job_system = unsafe { JobSystem::new(self.runWorkers, self.runWorkersUser) };
+        Ok(Setup { settings, layout: layout.transpose()?, told_changes, hook, workers, job_system })
     }
 }
 

@@ -1,5 +1,7 @@
 //! Structs that grow from release to release, and so start with their size.
 
+use core::mem::offset_of;
+
 use super::{KlSettings2D, KlSettings3D};
 use crate::error::{Error, Result, require};
 use crate::ffi::pointer::{items, read};
@@ -30,12 +32,12 @@ const fn size_with(words: usize) -> usize {
 
 // SAFETY: Its members are numbers, raw pointers and optional function pointers.
 unsafe impl Growing for KlSettings3D {
-    const RELEASED_SIZES: &[usize] = &[size_with(10)];
+    const RELEASED_SIZES: &[usize] = &[size_with(10), offset_of!(Self, workers)];
 }
 
 // SAFETY: Likewise.
 unsafe impl Growing for KlSettings2D {
-    const RELEASED_SIZES: &[usize] = &[size_with(10)];
+    const RELEASED_SIZES: &[usize] = &[size_with(10), offset_of!(Self, workers)];
 }
 
 // SAFETY: Likewise.

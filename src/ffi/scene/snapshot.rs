@@ -2,9 +2,9 @@
 
 use libc::{c_int, c_void};
 
-use super::handle::{Handle, Memory, contained};
+use super::handle::{Handle, Memory};
 use super::{KlScene2D, KlScene3D};
-use crate::error::{Error, require};
+use crate::error::{Error, contained, require};
 use crate::ffi::entry::answer;
 use crate::ffi::pointer::{items, length};
 use crate::math::{D2, D3};

@@ -10,6 +10,7 @@ use crate::ffi::entry::answer;
 use crate::ffi::pointer::{OutList, items, length};
 use crate::math::{D2, D3, checked_size};
 use crate::memory::Buffer;
+use crate::parallel::Team;
 use crate::sync::{Abi, KlContact2D, KlContact3D, checked_contact, export_contact};
 
 /// Keeps the first `capacity` items that `find` comes upon, and returns how many there were in all.
@@ -141,7 +142,7 @@ unsafe fn resolve<D: Abi>(
         }
         Handle::run(scene, bodies, count, |Memory { scene, cache, hook, contacts, .. }, array| {
             scene.resolve(contacts, dt, &cache.shapes(array), &|contact, ids, rule| hook.call(contact, ids, rule))?;
-            cache.store(array, scene, false);
+            cache.store(array, scene, false, Team::ALONE)?;
             contacts.iter().enumerate().for_each(|(index, solved)| {
                 D::set_impulses(&mut *records.add(index), solved.impulses, solved.friction)
             });
@@ -188,7 +189,7 @@ unsafe fn integrate<D: Abi>(scene: *mut Handle<D>, bodies: *mut c_void, count: c
         let dt = time_step(dt)?;
         Handle::run(scene, bodies, count, |Memory { scene, cache, .. }, array| {
             scene.integrate(dt)?;
-            cache.store(array, scene, true);
+            cache.store(array, scene, true, Team::ALONE)?;
             Ok(cache.fault_count() as c_int)
         })
     })

@@ -9,7 +9,8 @@ use crate::ffi::codes::code;
 use crate::ffi::entry::{answer, enter};
 use crate::ffi::pointer::{OutList, checked_index};
 use crate::math::{D2, D3, checked_number};
-use crate::scene::Event;
+use crate::parallel::Team;
+use crate::scene::{ContactHook, Event};
 use crate::sync::{Abi, KL_SENSOR};
 
 /// A body that took no part.
@@ -54,12 +55,33 @@ pub(super) fn time_step(dt: f32) -> Result<f32> {
     require(checked_number(dt)? > 0.0, Error::Range).map(|()| dt)
 }
 
+/// Waking the workers pays from this many bodies that are awake, or from this many times as many to compare.
+const MIN_SHARED: [usize; 2] = [256, 16];
+
 unsafe fn step<D: Abi>(scene: *mut Handle<D>, bodies: *mut c_void, count: c_int, dt: f32) -> c_int {
-    answer(|| unsafe {
-        let dt = time_step(dt)?;
-        Handle::run(scene, bodies, count, |Memory { scene, cache, hook, .. }, array| {
-            scene.step(dt, &cache.shapes(array), &|contact, ids, rule| hook.call(contact, ids, rule))?;
-            cache.store(array, scene, true);
+    answer(|| {
+        // SAFETY: The export's caller vouches for the scene and the bodies.
+        let (dt, (memory, array)) = (time_step(dt)?, unsafe { Handle::open(scene, bodies, count) }?);
+        memory.attempt(|Memory { scene, cache, hook, workers, job_system, .. }| {
+            let load =
+                scene.awake_count() + array.len().saturating_sub(scene.len()) + cache.compared_count() / MIN_SHARED[1];
+            let runner = job_system.as_ref().map(|system| system as _);
+            let team = if workers.are_several() && load >= MIN_SHARED[0] { workers.team(runner)? } else { Team::ALONE };
+            let mut step = |team: Team, hook: ContactHook<D>| {
+                team.convene(|team| cache.load(&array, scene, team))?;
+                // SAFETY: The array has just been loaded, and the caller vouches that it is writable.
+                unsafe {
+                    scene.step(dt, &cache.shapes(&array), hook, team)?;
+                    team.convene(|team| cache.store(&array, scene, true, team))
+                }
+            };
+            if hook.function.is_some() {
+                // SAFETY: It is the hook of the scene's settings.
+                step(team, &|contact, ids, rule| unsafe { hook.call(contact, ids, rule) })?;
+            } else {
+                // Nothing needs the caller's thread, so the workers are called once for all the stages.
+                team.convene(|team| step(team, &|_, _, rule| rule))?;
+            }
             Ok(cache.fault_count() as c_int)
         })
     })

@@ -16,11 +16,12 @@ use replay::Replay;
 use super::bodies::{BodySet, Role, ShapeClass};
 use super::broad_phase::BroadPhase;
 use super::description::{Contact, ContactHook, Settings, Shapes};
-use crate::dynamics::{Dynamics, JointSolver, RigidBody, Solver, SolverSettings, Transform, Velocity};
+use crate::dynamics::{BODIES_GRAIN, Dynamics, JointSolver, RigidBody, Solver, SolverSettings, Transform, Velocity};
 use crate::error::Result;
 use crate::math::wide::is_valid;
 use crate::math::{Aabb, Linear, clamp, max, min};
 use crate::memory::Buffer;
+use crate::parallel::{Lists, Team};
 use crate::simd::{Lanes, Record};
 use crate::sort::ShellSort;
 
@@ -96,22 +97,38 @@ pub struct Ccd<D: Dynamics> {
 }
 
 impl<D: Dynamics> Ccd<D> {
-    /// Follows each fast body, and adds what it meets to `hits`. `swept` is the narrow phase's.
+    /// Finds the bodies to follow.
+    #[inline(never)]
+    pub fn find_fast(
+        &mut self,
+        bodies: &BodySet<D>,
+        broad_phase: &BroadPhase<D>,
+        solver: &Solver<D>,
+        lists: &mut Lists,
+        team: Team,
+    ) -> Result<()> {
+        self.find_struck(bodies, broad_phase, solver)?;
+        let (struck, displacements) = (&self.struck[..], solver.displacements());
+        let fast = lists.collect(team, team.parts(bodies.awake.len(), BODIES_GRAIN), &|part, fast| {
+            let is_fast = |&place: &usize| {
+                let (body, displacement) = (bodies.rigid(bodies.awake[place]), &displacements[place]);
+                let (Velocity { linear, angular, .. }, reach) = (*displacement, body.transform.reach);
+                let safe = SAFE_MOTION * body.transform.thickness;
+                // The square of a sum of two is at most twice the sum of their squares.
+                let is_fast = 2.0 * (linear.dot(linear) + angular.dot(angular) * reach * reach) > safe * safe;
+                (is_fast || struck[place]) && is_valid(displacement) && body.mass.integrated > 0.0
+            };
+            fast.extend(part.range(bodies.awake.len()).filter(is_fast).map(|place| place as u32))
+        })?;
+        self.fast.clear();
+        self.fast.extend(fast.iter().map(|&place| (bodies.index(bodies.awake[place as usize]).into(), place)))
+    }
+
+    /// Follows each of those, and adds what it meets to `hits`. `swept` is the narrow phase's.
     #[inline(never)]
     pub fn run(&mut self, scene: &Environment<D>, swept: &[bool], hits: &mut Buffer<Contact<D>>) -> Result<()> {
         self.results.clear();
         self.replayed.clear();
-        self.find_struck(scene)?;
-        self.fast.clear();
-        for (place, (&slot, displacement)) in scene.bodies.awake.iter().zip(scene.solver.displacements()).enumerate() {
-            let (body, Velocity { linear, angular, .. }) = (scene.bodies.rigid(slot), *displacement);
-            let (safe, reach) = (SAFE_MOTION * body.transform.thickness, body.transform.reach);
-            // The square of a sum of two is at most twice the sum of their squares.
-            let is_fast = 2.0 * (linear.dot(linear) + angular.dot(angular) * reach * reach) > safe * safe;
-            if (is_fast || self.struck[place]) && is_valid(displacement) && body.mass.integrated > 0.0 {
-                self.fast.push((scene.bodies.index(slot).into(), place as u32))?;
-            }
-        }
         if scene.settings.has_hook {
             self.fast.sort_unstable();
         }
@@ -131,8 +148,7 @@ impl<D: Dynamics> Ccd<D> {
     }
 
     /// Finds the bodies that are in the way of a kinematic one that turns fast, such as a flipper.
-    fn find_struck(&mut self, scene: &Environment<D>) -> Result<()> {
-        let Environment { bodies, broad_phase, solver, .. } = scene;
+    fn find_struck(&mut self, bodies: &BodySet<D>, broad_phase: &BroadPhase<D>, solver: &Solver<D>) -> Result<()> {
         self.struck.refill(bodies.awake.len(), false)?;
         let awake = bodies.awake.iter().zip(solver.displacements()).take_while(|_| bodies.any(Role::Kinematic));
         for (&slot, displacement) in awake.filter(|&(&slot, _)| bodies.tag(slot).role == Role::Kinematic) {

@@ -13,10 +13,11 @@ use crate::error::Result;
 use crate::math::wide::is_valid;
 use crate::math::{Vector, clamp, max, min, sqrt};
 use crate::memory::Buffer;
+use crate::parallel::Team;
 use crate::scene::description::Contact;
 use crate::scene::narrow_phase::PlacedPair;
 use crate::scene::rules::{Contacts, Context, Rules};
-use crate::simd::{Kernel, Record};
+use crate::simd::{Kernel, Record, Shared};
 
 /// The most short steps. A body that turns too fast for these loses the rest of its step.
 const MAX_STEPS: usize = 64;
@@ -209,7 +210,7 @@ impl<D: Dynamics> Replay<D> {
         };
         let settings =
             SolverSettings { substeps: 1, iterations: ITERATIONS, contact_hertz: 0.0, ..scene.solver_settings };
-        self.solver.step(&mut problem, None, &settings, TimeStep { dt: h, usual: h })
+        self.solver.step(&mut problem, None, &settings, TimeStep { dt: h, usual: h }, Team::ALONE)
     }
 
     /// Ends a step early if its contacts have missed something, and gives its length.
@@ -256,7 +257,7 @@ impl<D: Dynamics> Replay<D> {
     fn integrate(&mut self, dt: f32, acceleration: &Velocity<D>, kick: f32) -> Result<Option<RigidBody<D>>> {
         self.failed.clear();
         let (velocities, displacements) = (self.solver.velocities(), self.solver.displacements());
-        let (bodies, failed) = (&mut self.bodies[..], &mut self.failed);
+        let (bodies, failed) = (Shared::new(&mut self.bodies), &mut self.failed);
         Integrate { bodies, awake: &[0], velocities, displacements, dt, sleep_speed: 0.0, vibration: 0.0, failed }
             .run::<f32>()?;
         let (mut body, Velocity { linear, angular, .. }) = (self.bodies[0], self.bodies[0].motion.velocity);

@@ -5,6 +5,7 @@ use crate::dynamics::joint::{AXES, Attachment, DISTANCE, Joint, TWIST};
 use crate::dynamics::{Dynamics, JointEdge, SolverIndex};
 use crate::error::{Error, Result};
 use crate::math::{Linear, Pose, Rotation, Vector};
+use crate::parallel::Team;
 use crate::scene::Scene;
 use crate::scene::bodies::BodySet;
 use crate::simd::Record;
@@ -26,7 +27,7 @@ pub struct JointState<D: Dynamics> {
 
 impl<D: Dynamics> Scene<D> {
     /// Gives the solver the joints that have a body that is awake.
-    pub(in crate::scene) fn load_joints(&mut self) -> Result<()> {
+    pub(in crate::scene) fn load_joints(&mut self, team: Team) -> Result<()> {
         let Self { joints, bodies, .. } = self;
         joints.solver.edges.clear();
         for (joint, binding) in (0..).zip(joints.bindings.iter()).filter(|(_, binding)| binding.is_intact()) {
@@ -39,7 +40,7 @@ impl<D: Dynamics> Scene<D> {
                 joints.solver.edges.push(JointEdge { joint, indices, signature })?;
             }
         }
-        joints.solver.load(&mut bodies.rigids, &bodies.awake, self.time.dt / self.settings.substeps as f32)
+        joints.solver.load(&mut bodies.rigids, &bodies.awake, self.time.dt / self.settings.substeps as f32, team)
     }
 
     /// Gives the bodies what the integrator has not, keeps running motors awake, and breaks the joints that are overloaded.

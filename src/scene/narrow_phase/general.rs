@@ -1,18 +1,19 @@
 //! The manifolds of any pair, one pair at a time.
 
+use super::edits::Edits;
 use super::midstep::{self, rocks};
 use super::placed::PlacedPair;
 use super::recycle::{RelativePose, Support, is_face};
 use super::relative_motion::RelativeMotion;
+use super::{Context, SharedGraph};
 use crate::collision::PairCache;
 use crate::dynamics::{Dynamics, PersistentManifold};
 use crate::error::Result;
 use crate::math::{Linear, Pose, Vector, min};
 use crate::memory::Buffer;
 use crate::scene::bodies::BodySet;
-use crate::scene::contact_graph::{ContactGraph, NO_CACHE};
-use crate::scene::description::Shapes;
-use crate::scene::manifold_pool::{ManifoldPool, NO_MANIFOLD};
+use crate::scene::contact_graph::NO_CACHE;
+use crate::scene::manifold_pool::{NO_MANIFOLD, SharedPool};
 use crate::simd::prefetch;
 
 /// A disc that is tilted at all rolls on its rim, between its points. So to be a face, it must be this much more level.
@@ -41,26 +42,40 @@ pub struct General<D: Dynamics> {
 }
 
 impl<D: Dynamics> General<D> {
+    /// Finds the manifolds of some pairs again, and how long they will hold. Each but a sensor's must have a cache.
+    pub fn collide_all(
+        &mut self,
+        ids: &[u32],
+        graph: &mut SharedGraph<D>,
+        context: Context<D>,
+        edits: &mut Edits<D>,
+    ) -> Result<()> {
+        for (place, &id) in ids.iter().enumerate() {
+            if let Some(&next) = ids.get(place + 2) {
+                Self::prefetch(next, graph, context.bodies);
+            }
+            self.collide(id, graph, context)?;
+            self.keep(id, graph, edits)?;
+        }
+        Ok(())
+    }
+
     /// Starts to bring what a pair needs into the cache.
     #[inline(always)]
-    pub fn prefetch(id: u32, graph: &ContactGraph<D>, bodies: &BodySet<D>) {
+    fn prefetch(id: u32, graph: &SharedGraph<D>, bodies: &BodySet<D>) {
         let pair = &graph.pairs[id as usize];
         graph.pool.manifolds[pair.manifolds as usize].prefetch();
-        prefetch(graph.caches.as_ptr().wrapping_add(pair.cache as usize));
+        if pair.cache != NO_CACHE {
+            prefetch(&raw const graph.caches[pair.cache as usize]);
+        }
         pair.bodies.iter().for_each(|&slot| prefetch(&raw const bodies.rigid(slot).transform));
     }
 
-    /// Finds a pair's manifolds again, and how long they will hold.
-    pub fn collide(
-        &mut self,
-        id: u32,
-        graph: &mut ContactGraph<D>,
-        bodies: &BodySet<D>,
-        shapes: &dyn Shapes<D>,
-        margin: f32,
-        dt: f32,
-    ) -> Result<()> {
-        let (pair, validity) = (&mut graph.pairs[id as usize], &mut graph.validities[id as usize]);
+    /// Fills `fresh` with a pair's manifolds, and sets its validity.
+    #[inline(always)]
+    fn collide(&mut self, id: u32, graph: &mut SharedGraph<D>, context: Context<D>) -> Result<()> {
+        let Context { bodies, shapes, margin, dt } = context;
+        let (pair, validity) = (&graph.pairs[id as usize], &mut graph.validities[id as usize]);
         let [first, second] = pair.bodies.map(|slot| &bodies.rigid(slot).transform);
         let motion = RelativeMotion::new(first, second, margin);
         self.fresh.clear();
@@ -74,9 +89,6 @@ impl<D: Dynamics> General<D> {
             Some(placed) if pair.sensor => placed.collide(D::Vector::ZERO, D::Vector::ZERO, 0.0, &mut self.fresh)?,
             Some(placed) => {
                 let extra = if pair.manifolds == NO_MANIFOLD { LOOK_AHEAD * margin } else { 0.0 };
-                if pair.cache == NO_CACHE {
-                    pair.cache = graph.caches.insert(PairCache::<D>::default())?;
-                }
                 let cache = &mut graph.caches[pair.cache as usize];
                 let resumes_apart = pair.manifolds == NO_MANIFOLD && *cache != PairCache::<D>::default();
                 let mut gap = self.collide_speculative(&placed, &motion, margin, extra, cache)?;
@@ -100,19 +112,29 @@ impl<D: Dynamics> General<D> {
                 }
             }
         }
+        Ok(())
+    }
+
+    /// Puts the fresh manifolds in the place of a pair's old ones, with their forces.
+    #[inline(always)]
+    fn keep(&mut self, id: u32, graph: &mut SharedGraph<D>, edits: &mut Edits<D>) -> Result<()> {
+        let pair = &graph.pairs[id as usize];
         if let ([manifold], Some(place)) = (&mut self.fresh[..], graph.pool.only(pair.manifolds)) {
             let old = &graph.pool.manifolds[place as usize];
             if manifold.children_and_triangles()[0] == old.children_and_triangles()[0] {
                 manifold.inherit(old);
             }
-            graph.pool.replace(place, manifold);
+            graph.pool.replace(place, core::slice::from_ref(manifold));
             return Ok(());
         }
         if pair.manifolds != NO_MANIFOLD && !self.fresh.is_empty() {
             self.inherit(&graph.pool, pair.manifolds)?;
         }
-        graph.pool.release(&mut pair.manifolds);
-        self.fresh.iter().try_for_each(|manifold| graph.pool.add(&mut pair.manifolds, manifold))
+        if graph.pool.list(pair.manifolds).count() != self.fresh.len() {
+            return edits.replace(id, &self.fresh);
+        }
+        graph.pool.replace(pair.manifolds, &self.fresh);
+        Ok(())
     }
 
     /// Finds the manifolds whose gaps may close in the step. Gives a bound on the other gaps, if it has looked all round.
@@ -151,7 +173,7 @@ impl<D: Dynamics> General<D> {
     }
 
     /// Gives each fresh manifold the forces of its predecessor in `list`.
-    fn inherit(&mut self, pool: &ManifoldPool<D>, list: u32) -> Result<()> {
+    fn inherit(&mut self, pool: &SharedPool<D>, list: u32) -> Result<()> {
         self.predecessors.clear();
         self.predecessors.extend(pool.list(list))?;
         for manifold in self.fresh.iter_mut() {

@@ -4,174 +4,186 @@
 //! polygons then go through the kernels of [`batch`], and all else through [`general`].
 
 mod batch;
+mod edges;
+mod edits;
 mod general;
 mod midstep;
 mod placed;
+mod queue;
 mod recycle;
 mod relative_motion;
 
 use batch::Batch;
+pub use edges::EdgeList;
+use edits::Edits;
 use general::General;
 pub use placed::PlacedPair;
-use recycle::FindExpired;
+use queue::Sorting;
 pub use recycle::{RelativePose, Validity};
 
 use super::bodies::{BodySet, ShapeClass};
-use super::contact_graph::{Candidate, ContactGraph, Method, NO_PAIR};
-use super::description::Shapes;
-use super::manifold_pool::NO_MANIFOLD;
-use crate::dynamics::{Dynamics, Edge};
+use super::contact_graph::{ContactGraph, Method, NO_CACHE, NO_PAIR, Pair};
+use super::description::{NO_BODY, Shapes};
+use super::manifold_pool::SharedPool;
+use crate::collision::PairCache;
+use crate::dynamics::Dynamics;
 use crate::error::Result;
 use crate::memory::Buffer;
-use crate::simd::dispatch;
+use crate::parallel::{PerPart, Team};
+use crate::simd::{Shared, dispatch};
+
+/// A part pays for itself from this many pairs to look over, to put through a kernel, or to collide one by one.
+pub const PAIRS_GRAIN: usize = 256;
+const BATCH_GRAIN: usize = 32;
+const GENERAL_GRAIN: usize = 8;
+/// A part collides up to this many pairs before its edits are made, which keeps those in the cache.
+const ROUND: usize = 512;
+
+/// What the bodies are collided for.
+#[derive(Clone, Copy)]
+pub struct Context<'a, D: Dynamics> {
+    pub bodies: &'a BodySet<D>,
+    pub shapes: &'a dyn Shapes<D>,
+    /// How near counts as a contact at rest.
+    pub margin: f32,
+    pub dt: f32,
+}
+
+/// The contact graph, as a part that collides some of its pairs sees it.
+struct SharedGraph<'a, D: Dynamics> {
+    pairs: &'a [Pair],
+    validities: Shared<'a, Validity<D>>,
+    caches: Shared<'a, PairCache<D>>,
+    pool: SharedPool<'a, D>,
+}
+
+/// The working memory of such a part.
+#[derive(Default)]
+struct Collider<D: Dynamics> {
+    edits: Edits<D>,
+    /// The pairs that a kernel has left for the general method.
+    passed: Buffer<u32>,
+    general: General<D>,
+}
 
 /// The narrow phase's working memory, and what it leaves for the rest of the step.
 #[derive(Default)]
 pub struct ContactFinder<D: Dynamics> {
-    /// The manifolds to solve.
-    pub edges: Buffer<Edge>,
-    /// The places among those of the ones that have an immovable body.
-    pub grounded: Buffer<u32>,
     /// By place in the awake list, whether a body may meet parts of a mesh or compound that it has no contact with.
     pub swept: Buffer<bool>,
-    /// The candidates whose swept AABBs overlap, and those whose fat AABBs do not.
-    near: Buffer<Candidate>,
-    apart: Buffer<u32>,
-    /// The candidates that have a result to check, and the pairs whose result has run out.
-    remembered: Buffer<u32>,
-    expired: Buffer<u32>,
-    /// The pairs to collide, by method.
-    queues: [Buffer<u32>; Method::General as usize + 1],
-    general: General<D>,
+    sortings: PerPart<Sorting>,
+    colliders: PerPart<Collider<D>>,
+    /// The first ends up with the edges of them all.
+    edge_lists: PerPart<EdgeList>,
 }
 
 impl<D: Dynamics> ContactFinder<D> {
     /// Brings the manifolds of every pair up to date. The candidates that gain some are left in `graph.joining`.
-    /// `margin` is how near counts as a contact at rest.
-    pub fn update_pairs(
-        &mut self,
-        graph: &mut ContactGraph<D>,
-        bodies: &BodySet<D>,
-        shapes: &dyn Shapes<D>,
-        margin: f32,
-        dt: f32,
-    ) -> Result<()> {
-        self.queues.iter_mut().for_each(Buffer::clear);
-        self.swept.refill(bodies.awake.len(), false)?;
-        self.take_near_candidates(graph, bodies)?;
-        self.queue_pairs(graph, bodies)?;
+    pub fn update_pairs(&mut self, graph: &mut ContactGraph<D>, context: Context<D>, team: Team) -> Result<()> {
+        let (bodies, parts) = (context.bodies, team.parts(graph.contacts.len() + graph.candidates.len(), PAIRS_GRAIN));
+        team.run_with(parts, &mut self.sortings, &|part, sorting| sorting.sort(part, graph, bodies))?;
+        self.sortings.iter_mut().try_for_each(|sorting| sorting.commit(graph, bodies))?;
+        let (Sorting { queues, .. }, rest) = self.sortings.split_first();
+        for sorting in rest {
+            queues.iter_mut().zip(&sorting.queues).try_for_each(|(queue, more)| queue.extend_from_slice(more))?;
+        }
 
-        let [batches @ .., general] = &mut self.queues;
+        let [batches @ .., general] = queues;
         for (queue, method) in batches.iter().zip(Method::BATCHED) {
-            if !queue.is_empty() {
-                dispatch(Batch { method, queue, graph, bodies, shapes, margin, dt, passed: general })?;
+            for ids in queue.chunks(ROUND * team.size()) {
+                collide(ids, method, &mut self.colliders, graph, context, team)?;
+                self.colliders.iter_mut().try_for_each(|collider| general.extend_from_slice(&collider.passed))?;
             }
         }
-        for (place, &id) in general.iter().enumerate() {
-            if let Some(&next) = general.get(place + 2) {
-                General::prefetch(next, graph, bodies);
-            }
-            self.general.collide(id, graph, bodies, shapes, margin, dt)?;
-            let pair = &graph.pairs[id as usize];
-            if pair.grounded && !pair.sensor && graph.validities[id as usize].is_unknown() {
-                Self::note_swept(&mut self.swept, pair.bodies, bodies);
-            }
+        self.swept.refill(bodies.awake.len(), false)?;
+        for ids in general.chunks(ROUND * team.size()) {
+            ids.iter().try_for_each(|&id| give_cache(id, graph))?;
+            collide(ids, Method::General, &mut self.colliders, graph, context, team)?;
+            ids.iter().for_each(|&id| note_swept(id, &mut self.swept, graph, bodies));
         }
 
-        for candidate in self.near.iter() {
-            match graph.pairs[candidate.pair as usize].manifolds {
-                NO_MANIFOLD => graph.candidates.push(*candidate)?,
-                _ => graph.joining.push(candidate.pair)?,
-            }
-        }
-        Ok(())
+        team.run_with(parts, &mut self.sortings, &|_, sorting| sorting.find_joining(graph))?;
+        self.remove_candidates(graph)
     }
 
-    /// Notes a dynamic body that has contacts with a mesh or compound only where its path first meets it.
-    fn note_swept(swept: &mut [bool], [a, b]: [u32; 2], bodies: &BodySet<D>) {
-        let [body, obstacle] = if bodies.tag(a).role.is_dynamic() { [a, b] } else { [b, a] };
-        if let Some(place) = bodies.solver_indices[body as usize].place() {
-            swept[place] |= bodies.tag(obstacle).class == ShapeClass::Composite;
+    /// Takes out the candidates that are leaving. Those that still have a pair join the contacts.
+    fn remove_candidates(&mut self, graph: &mut ContactGraph<D>) -> Result<()> {
+        let candidates = &mut graph.candidates;
+        for &place in self.sortings.iter_mut().flat_map(|sorting| sorting.leaving.iter()) {
+            let candidate = &mut candidates[place as usize];
+            candidate.bodies[0] = NO_BODY;
+            graph.joining.extend(Some(candidate.pair).filter(|&id| id != NO_PAIR))?;
         }
-    }
-
-    /// Moves to `near` the candidates whose swept AABBs overlap, and drops those whose fat AABBs do not.
-    #[inline(never)]
-    fn take_near_candidates(&mut self, graph: &mut ContactGraph<D>, bodies: &BodySet<D>) -> Result<()> {
-        let count = graph.candidates.len();
-        self.near.resize(count, Candidate::default())?;
-        self.apart.resize(count.max(self.apart.len()), NO_PAIR)?;
-        let (candidates, near, apart) = (&mut graph.candidates[..], &mut self.near[..], &mut self.apart[..]);
-        // Which way each goes is hard to predict, so it is written to all three and counted in one.
-        let (mut kept, mut near_count, mut apart_count) = (0, 0, 0);
-        for place in 0..count {
-            let candidate = candidates[place];
-            let [a, b] = candidate.bodies.map(|slot| &bodies.proxies[slot as usize]);
-            let (is_near, stays) = (a.swept_aabb.overlaps(&b.swept_aabb), a.fat_aabb.overlaps(&b.fat_aabb));
-            (candidates[kept], near[near_count], apart[apart_count]) = (candidate, candidate, candidate.pair);
-            kept += usize::from(stays & !is_near);
-            near_count += usize::from(is_near);
-            apart_count += usize::from(!stays & (candidate.pair != NO_PAIR));
-        }
-        graph.candidates.truncate(kept);
-        self.near.truncate(near_count);
-        self.apart[..apart_count].iter().try_for_each(|&id| graph.free_pair(id))
-    }
-
-    /// Puts each pair that needs colliding in the queue for its method.
-    #[inline(never)]
-    fn queue_pairs(&mut self, graph: &mut ContactGraph<D>, bodies: &BodySet<D>) -> Result<()> {
-        self.remembered.clear();
-        for candidate in self.near.iter_mut() {
-            let is_new = candidate.pair == NO_PAIR;
-            if is_new {
-                candidate.pair = graph.add_pair(candidate.bodies, bodies)?;
-            }
-            match graph.pairs[candidate.pair as usize].method {
-                Method::General if !is_new => self.remembered.push(candidate.pair)?,
-                method => self.queues[method as usize].push(candidate.pair)?,
-            }
-        }
-        self.expired.clear();
-        for ids in [&graph.contacts, &self.remembered].into_iter().filter(|ids| !ids.is_empty()) {
-            dispatch(FindExpired { ids, graph, bodies, expired: &mut self.expired })?;
-        }
-        for &id in self.expired.iter() {
-            let pair = &mut graph.pairs[id as usize];
-            let [a, b] = pair.bodies.map(|slot| &bodies.proxies[slot as usize].swept_aabb);
-            if a.overlaps(b) {
-                self.queues[pair.method as usize].push(id)?;
-            } else {
-                graph.pool.release(&mut pair.manifolds);
-                graph.validities[id as usize].expire();
+        for &place in self.sortings.iter_mut().flat_map(|sorting| sorting.leaving.iter()) {
+            while candidates.get(place as usize).is_some_and(|candidate| candidate.bodies[0] == NO_BODY) {
+                candidates.swap_remove(place as usize);
             }
         }
         Ok(())
     }
 
     /// Lists the manifolds to solve, and ends the contacts that have none left.
-    #[inline(never)]
-    pub fn list_edges(&mut self, graph: &mut ContactGraph<D>, bodies: &BodySet<D>) -> Result<()> {
-        self.edges.clear();
-        self.grounded.clear();
-        graph.retain_contacts(|graph, id| {
-            let (pair, pool) = (&graph.pairs[id as usize], &graph.pool);
-            if pair.manifolds == NO_MANIFOLD {
-                return graph.end_contact(id, bodies, true).map(|()| false);
-            }
-            if !pair.sensor {
-                for manifold in pool.list(pair.manifolds) {
-                    if pair.grounded {
-                        self.grounded.push(self.edges.len() as u32)?;
-                    }
-                    self.edges.push(Edge {
-                        manifold,
-                        bodies: pair.bodies,
-                        points: pool.links[manifold as usize].points,
-                    })?;
-                }
-            }
-            Ok(true)
-        })
+    pub fn list_edges(&mut self, graph: &mut ContactGraph<D>, bodies: &BodySet<D>, team: Team) -> Result<()> {
+        let parts = team.parts(graph.contacts.len(), PAIRS_GRAIN);
+        team.run_with(parts, &mut self.edge_lists, &|part, list| list.fill(part, graph))?;
+        let (all, mut rest) = self.edge_lists.split_first();
+        rest.try_for_each(|list| all.append(list))?;
+        all.ended.iter().try_for_each(|&place| graph.end_contact(graph.contacts[place as usize], bodies, true))?;
+        graph.contacts.remove_all(&all.ended);
+        Ok(())
+    }
+
+    /// What was listed.
+    pub fn edge_list(&mut self) -> &mut EdgeList {
+        self.edge_lists.first()
+    }
+}
+
+/// Collides some pairs that have one method.
+#[allow(unsafe_code)]
+fn collide<D: Dynamics>(
+    ids: &[u32],
+    method: Method,
+    colliders: &mut PerPart<Collider<D>>,
+    graph: &mut ContactGraph<D>,
+    context: Context<D>,
+    team: Team,
+) -> Result<()> {
+    let (pairs, pool) = (&graph.pairs[..], graph.pool.share());
+    let (validities, caches) = (Shared::new(&mut graph.validities), Shared::new(&mut graph.caches));
+    let parts = team.parts(ids.len(), if method == Method::General { GENERAL_GRAIN } else { BATCH_GRAIN });
+    team.run_with(parts, colliders, &|part, Collider { edits, passed, general }| {
+        // SAFETY: No pair is queued twice, and each has a validity, a cache and manifolds of its own.
+        let graph = unsafe {
+            &mut SharedGraph { pairs, validities: validities.alias(), caches: caches.alias(), pool: pool.alias() }
+        };
+        edits.clear()?;
+        passed.clear();
+        match method {
+            Method::General => general.collide_all(&ids[part.share(0..ids.len(), 1)], graph, context, edits),
+            _ => dispatch(Batch { method, queue: part.of(ids), graph, context, edits, passed }),
+        }
+    })?;
+    colliders.iter_mut().try_for_each(|collider| collider.edits.commit(graph))
+}
+
+#[inline(always)]
+fn give_cache<D: Dynamics>(id: u32, graph: &mut ContactGraph<D>) -> Result<()> {
+    let pair = &mut graph.pairs[id as usize];
+    if pair.cache == NO_CACHE && !pair.sensor {
+        pair.cache = graph.caches.insert(PairCache::<D>::default())?;
+    }
+    Ok(())
+}
+
+/// Notes a dynamic body that has contacts with a mesh or compound only where its path first meets it.
+#[inline(always)]
+fn note_swept<D: Dynamics>(id: u32, swept: &mut [bool], graph: &ContactGraph<D>, bodies: &BodySet<D>) {
+    let Pair { bodies: [a, b], grounded, sensor, .. } = graph.pairs[id as usize];
+    if grounded && !sensor && graph.validities[id as usize].is_unknown() {
+        let [body, obstacle] = if bodies.tag(a).role.is_dynamic() { [a, b] } else { [b, a] };
+        if let Some(place) = bodies.solver_indices[body as usize].place() {
+            swept[place] |= bodies.tag(obstacle).class == ShapeClass::Composite;
+        }
     }
 }

@@ -6,6 +6,7 @@ use crate::dynamics::{Dynamics, Velocity};
 use crate::error::{Error, Result};
 use crate::math::{Aabb, Dimension, Vector};
 use crate::memory::Buffer;
+use crate::parallel::Team;
 use crate::scene::Scene;
 use crate::scene::bodies::Role;
 use crate::scene::proxy::AabbW;
@@ -126,7 +127,7 @@ impl<D: Dynamics> Scene<D> {
                 None => {}
             }
         }
-        self.update_aabbs(false);
+        self.update_aabbs(false, Team::ALONE)?;
         for record in saved.records.iter().filter(|record| record.flags & MOVABLE != 0) {
             self.restore_aabbs(self.slots()[record.index as usize], record)?;
         }

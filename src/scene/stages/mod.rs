@@ -17,6 +17,7 @@ use crate::error::{Error, Result, require};
 use crate::math::wide::is_valid;
 use crate::math::{Aabb, Pose, Rotation, Vector};
 use crate::memory::Buffer;
+use crate::parallel::{Part, Team};
 use crate::simd::Record;
 
 /// Names a manifold from one call to the next: its bodies' generations, its children and its triangles.
@@ -121,7 +122,7 @@ impl<D: Dynamics> Scene<D> {
     }
 
     fn search_pairs(&mut self, margin: f32) -> Result<()> {
-        self.update()?;
+        self.update(Team::ALONE)?;
         let Self { bodies, stages: Stages { aabbs, filters, tree, search, .. }, broad_phase, .. } = self;
         aabbs.clear();
         aabbs.extend(bodies.slots.iter().map(|&slot| {
@@ -137,7 +138,9 @@ impl<D: Dynamics> Scene<D> {
         tree.rebuild(aabbs)?;
         search.start(aabbs.len());
         let is_excluded = |pair: [u32; 2]| broad_phase.excludes(pair.map(|index| bodies.slots[index as usize]));
-        search.find_all(tree, aabbs, filters, |[a, b]| (!is_excluded([a, b])).then_some([a.min(b), a.max(b)]))
+        let select = |[a, b]: [u32; 2]| (!is_excluded([a, b])).then_some([a.min(b), a.max(b)]);
+        search.find_all(Part::WHOLE, tree, filters, select)?;
+        if search.gave_up { search.find_all_filtered(tree, aabbs, filters, &select) } else { Ok(()) }
     }
 
     /// Changes the velocities so that the bodies can move on for `dt`, and gives each contact its impulses.
@@ -222,15 +225,15 @@ impl<D: Dynamics> Scene<D> {
     pub fn integrate(&mut self, dt: f32) -> Result<()> {
         self.wake_all()?;
         self.solver.coast(&self.bodies.rigids, &self.bodies.awake, dt)?;
-        self.integrate_bodies(dt)?;
-        self.damp(dt);
+        self.integrate_bodies(dt, Team::ALONE)?;
+        self.damp(dt, Team::ALONE)?;
         self.stages.accelerated = dt;
-        self.update_all_aabbs();
+        self.update_all_aabbs(Team::ALONE)?;
         self.broad_phase.update_trees(&self.bodies.awake)
     }
 
     fn wake_all(&mut self) -> Result<()> {
         self.islands.wake_all = true;
-        self.update()
+        self.update(Team::ALONE)
     }
 }

@@ -1,10 +1,13 @@
 //! The scene's copy of each body, by which it sees what the engine has changed.
 
 mod resume;
+mod store;
+
+use core::ops::Range;
 
 pub use resume::Remembered;
 
-use super::abi::{Abi, KL_ENGINE_MOVES, same_bits};
+use super::abi::{Abi, same_bits};
 use super::array::Array;
 use super::body::Fault;
 use super::conversion::Precise;
@@ -15,12 +18,15 @@ use super::shape::serial;
 use crate::error::{Error, Result};
 use crate::math::Pose;
 use crate::memory::Buffer;
-use crate::scene::{Body, LocalShape, NO_BODY, Outcome, Scene, Shapes};
+use crate::parallel::{Lists, Team};
+use crate::scene::{Body, LocalShape, NO_BODY, Scene, Shapes};
 use crate::shape::Shape;
 use crate::simd::prefetch_all;
 
 /// How many bodies ahead of a comparison they are fetched.
 const PREFETCH_DISTANCE: usize = 16;
+/// A part pays for itself from this many bodies to compare.
+const COMPARE_GRAIN: usize = 256;
 
 /// A body as the last call left it.
 #[derive(Clone, Copy)]
@@ -35,7 +41,21 @@ struct CachedBody<D: Abi> {
     stale: bool,
 }
 
+// SAFETY: Its one pointer is to geometry, which never changes.
+unsafe impl<D: Abi> Send for CachedBody<D> {}
+// SAFETY: Likewise.
+unsafe impl<D: Abi> Sync for CachedBody<D> {}
+
 impl<D: Abi> CachedBody<D> {
+    /// Whether it is the body at an index, given its packed members.
+    #[inline(always)]
+    fn is_current<'p>(&self, array: &Array<D>, index: usize, packed: impl FnOnce() -> &'p [u8]) -> bool {
+        array.matches(index, &self.body, packed)
+            && !self.stale
+            // SAFETY: Once the bits match, the copy's geometry pointer is the one that the engine has just passed.
+            && self.serial == unsafe { serial::<D>(self.body.shape()) }
+    }
+
     fn unknown() -> Self {
         Self { body: D::Body::massless(D::missing_shape()), serial: 0, fault: None, bad_member: None, stale: true }
     }
@@ -73,6 +93,7 @@ pub struct BodyCache<D: Abi> {
     named: Buffer<u32>,
     /// The indices whose body is not the copy.
     changed: Buffer<u32>,
+    lists: Lists,
     renumbering: Renumbering,
 }
 
@@ -104,6 +125,11 @@ impl<D: Abi> BodyCache<D> {
         }
     }
 
+    /// How many bodies each call compares, whether or not they are awake.
+    pub fn compared_count(&self) -> usize {
+        if self.told_changes { 0 } else { self.ids.len() }
+    }
+
     /// How many bodies took no part in the last call.
     pub fn fault_count(&self) -> usize {
         self.faults
@@ -121,12 +147,12 @@ impl<D: Abi> BodyCache<D> {
     }
 
     /// Brings the copies and the core up to date with the engine's array. A duplicate id leaves both as they were.
-    pub fn load(&mut self, array: &Array<D>, scene: &mut Scene<D>) -> Result<()> {
+    pub fn load(&mut self, array: &Array<D>, scene: &mut Scene<D>, team: Team) -> Result<()> {
         self.converted.resize(self.bodies.len(), array.packed_size())?;
-        let outcome = self.find_changes(array, scene, self.compare_all || !self.told_changes);
+        let outcome = self.find_changes(array, scene, self.compare_all || !self.told_changes, team);
         if outcome == Err(Error::DuplicateId) && !self.compared_all {
             // The id may have left an index that was not named.
-            self.find_changes(array, scene, true)?;
+            self.find_changes(array, scene, true, team)?;
         } else {
             outcome?;
         }
@@ -150,47 +176,58 @@ impl<D: Abi> BodyCache<D> {
     /// Whether the copy in a slot is the body at an index.
     #[inline(always)]
     fn is_current(&self, slot: u32, array: &Array<D>, index: usize) -> bool {
-        let known = &self.bodies[slot as usize];
-        array.matches(index, &known.body, || self.converted.packed(slot))
-            && !known.stale
-            // SAFETY: Once the bits match, the copy's geometry pointer is the one that the engine has just passed.
-            && known.serial == unsafe { serial::<D>(known.body.shape()) }
+        self.bodies[slot as usize].is_current(array, index, || self.converted.packed(slot))
     }
 
     /// Lists the indices whose body has changed, and works out which bodies have moved between them.
-    fn find_changes(&mut self, array: &Array<D>, scene: &Scene<D>, all: bool) -> Result<()> {
+    fn find_changes(&mut self, array: &Array<D>, scene: &Scene<D>, all: bool, team: Team) -> Result<()> {
         (self.call, self.compared_all) = (self.call + 1, all);
         self.changed.clear();
         // Room for all now, so that a later step in which the engine edits more does not allocate.
         self.changed.reserve(array.len())?;
         let slots = &scene.slots()[..scene.len().min(array.len())];
-        if all {
-            // This is all that a static or sleeping body costs.
-            for (index, &slot) in slots.iter().enumerate() {
-                if let Some(&later) = slots.get(index + PREFETCH_DISTANCE) {
-                    prefetch_all(self.bodies.as_ptr().wrapping_add(later as usize));
-                    array
-                        .plain()
-                        .into_iter()
-                        .for_each(|start| prefetch_all(start.wrapping_add(index + PREFETCH_DISTANCE)));
-                }
-                if !self.is_current(slot, array, index) {
-                    self.changed.push(index as u32)?;
-                }
-            }
-        } else {
+        if !all {
             for index in scene.awake_indices().chain(self.named.iter().copied()) {
                 if let Some(&slot) = slots.get(index as usize)
                     && core::mem::replace(&mut self.shapes[slot as usize].compared, self.call) != self.call
-                    && !self.is_current(slot, array, index as usize)
                 {
                     self.changed.push(index)?;
                 }
             }
-            self.changed.sort_unstable();
         }
+        let (mut lists, count) = (core::mem::take(&mut self.lists), if all { slots.len() } else { self.changed.len() });
+        let found = lists.collect(team, team.parts(count, COMPARE_GRAIN), &|part, found| {
+            found.reserve(part.range(count).len())?;
+            if all {
+                return self.compare(part.range(count), slots, array, found);
+            }
+            let differs = |&index: &u32| !self.is_current(slots[index as usize], array, index as usize);
+            found.extend(part.of(&self.changed).iter().copied().filter(differs))
+        })?;
+        if !all {
+            found.sort_unstable();
+        }
+        self.changed.clear();
+        self.changed.extend_from_slice(found)?;
+        self.lists = lists;
         self.changed.extend(slots.len() as u32..array.len() as u32)?;
         self.match_ids(array.len(), scene, |index| array.read_collider(index).get(Member::Id))
+    }
+
+    /// Lists those of some indices whose body has changed. This is all that a static or sleeping body costs.
+    #[inline(always)]
+    fn compare(&self, indices: Range<usize>, slots: &[u32], array: &Array<D>, found: &mut Buffer<u32>) -> Result<()> {
+        let slots = &slots[..indices.end];
+        for index in indices {
+            if let Some(&later) = slots.get(index + PREFETCH_DISTANCE) {
+                prefetch_all(self.bodies.as_ptr().wrapping_add(later as usize));
+                array.plain().into_iter().for_each(|start| prefetch_all(start.wrapping_add(index + PREFETCH_DISTANCE)));
+            }
+            if !self.is_current(slots[index], array, index) {
+                found.push(index as u32)?;
+            }
+        }
+        Ok(())
     }
 
     /// Works out which bodies have moved, given the new count and the id at each index that has changed.
@@ -286,55 +323,6 @@ impl<D: Abi> BodyCache<D> {
     fn is_verified(&self, slot: u32, array: &Array<D>) -> bool {
         let CachedShape { compared, index, .. } = self.shapes[slot as usize];
         self.compared_all || compared == self.call || self.is_current(slot, array, index as usize)
-    }
-
-    /// Writes the core's results to the copies and to the engine's array.
-    ///
-    /// # Safety
-    ///
-    /// The array must be writable, and be the one that this call has loaded.
-    pub unsafe fn store(&mut self, array: &Array<D>, scene: &mut Scene<D>, with_poses: bool) {
-        // Two loops, so that a body that needs no conversion costs nothing for those that do.
-        if array.packed_size() == 0 {
-            self.for_each_outcome(array, scene, with_poses, |cache, slot, index, outcome, with_pose| {
-                // SAFETY: The caller vouches for the array, whose layout does not convert.
-                unsafe { array.write(index, &mut cache.bodies[slot as usize].body, &outcome.state, with_pose) }
-            });
-        } else {
-            self.for_each_outcome(array, scene, with_poses, |cache, slot, index, outcome, with_pose| {
-                if let Some(((conversion, packed), foreign)) = cache.converted.get_mut(slot).zip(array.foreign(index)) {
-                    // SAFETY: The caller vouches for the array.
-                    unsafe { conversion.write(&foreign, outcome, with_pose, packed) }
-                }
-            });
-        }
-    }
-
-    /// Notes the bodies whose outcome is invalid. Has each of the others written, given its slot, its index, its outcome
-    /// and whether that includes its pose.
-    #[inline(always)]
-    fn for_each_outcome(
-        &mut self,
-        array: &Array<D>,
-        scene: &mut Scene<D>,
-        with_poses: bool,
-        mut write: impl FnMut(&mut Self, u32, usize, &mut Outcome<D>, bool),
-    ) {
-        scene.for_each_outcome(
-            #[inline(always)]
-            |slot, index, outcome| {
-                // One that has just been woken may have been changed without a word. It is awake, so the next call sees.
-                let verified = self.is_verified(slot, array);
-                let known = &mut self.bodies[slot as usize];
-                if let Some(outcome) = outcome.filter(|_| verified) {
-                    let with_pose = with_poses && known.body.get::<u32>(Member::Flags) & KL_ENGINE_MOVES == 0;
-                    write(self, slot, index, outcome, with_pose);
-                } else {
-                    self.faults += usize::from(verified && known.fault.is_none());
-                    (known.fault, known.stale) = (verified.then_some(Error::NotFinite).or(known.fault), true);
-                }
-            },
-        );
     }
 
     /// The shapes of the valid bodies.

@@ -38,6 +38,7 @@ mod stages;
 mod time_steps;
 mod traces;
 mod walker;
+mod workers;
 
 use geometry::*;
 use world::*;

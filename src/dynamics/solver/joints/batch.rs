@@ -1,6 +1,6 @@
 //! What the passes do to a batch of joints, with one in each lane.
 
-use super::super::SolverBodies;
+use super::super::bodies::SharedBodies;
 use super::super::constraint::flush;
 use super::super::parameters::Parameters;
 use super::block::{Articulation, Block, drive, substitute_back, substitute_forward};
@@ -13,7 +13,7 @@ use crate::dynamics::{Dynamics, Velocity};
 use crate::error::Result;
 use crate::math::{Linear, Vec2W};
 use crate::memory::Buffer;
-use crate::simd::{LaneIndex, Lanes, MAX_LANES, Mask, Record, gather, scatter};
+use crate::simd::{Items, LaneIndex, Lanes, MAX_LANES, Mask, Record, Shared, gather, scatter};
 
 /// A cone is no narrower than this, in radians, which keeps the squares of its inverse radii finite.
 const MIN_CONE_RADIUS: f32 = 1e-4;
@@ -42,7 +42,7 @@ pub struct Batch<'a, D: Dynamics, F: Lanes> {
 
 impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
     #[inline(always)]
-    pub fn load(&mut self, joints: &[Joint<D>], parameters: &Parameters) {
+    pub fn load(&mut self, joints: &Shared<Joint<D>>, parameters: &Parameters) {
         let at = self.at.joints();
         (self.block.attachment, self.block.total) = (gather(joints, at, |joint| &joint.attachment), Record::zero());
         for (number, row) in self.rows.iter_mut().enumerate() {
@@ -65,7 +65,7 @@ impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
     }
 
     #[inline(always)]
-    pub fn linearise(&mut self, first: bool, links: &[Link<D>], displacements: &[Velocity<D>]) {
+    pub fn linearise(&mut self, first: bool, links: &[Link<D>], displacements: &Shared<Velocity<D>>) {
         let ([a, b], [from, to]): ([Link<D, F>; 2], Pair<D, F>) = (self.at.read(links), self.at.read(displacements));
         self.block.inverse_masses = [a.inverse_mass, b.inverse_mass];
         let placement = self.block.attachment.placed([a.rotation, b.rotation], to.linear - from.linear);
@@ -79,7 +79,7 @@ impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
     }
 
     #[inline(always)]
-    pub fn warm_start(&mut self, motions: &mut SolverBodies<D>) {
+    pub fn warm_start(&mut self, motions: &mut SharedBodies<D>) {
         let mut sum = Jacobian::zero();
         for (number, row) in self.rows.iter().enumerate() {
             sum.add(&row.jacobian, row.impulse(number < self.list.locked));
@@ -106,7 +106,7 @@ impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
 
     /// In a tree, also makes the locked rows hold for the joints that come later.
     #[inline(always)]
-    pub fn factor(&mut self, articulations: &mut [Articulation<D>]) {
+    pub fn factor(&mut self, articulations: &mut Shared<Articulation<D>>) {
         let Elimination { follows, precedes } = self.elimination.unwrap_or_default();
         let mut both: [Option<Articulation<D, F>>; 2] = [None, None];
         for side in (0..2).filter(|&side| follows[side]) {
@@ -126,7 +126,7 @@ impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
 
     /// Finds the rows' changes, but for the substitution back. In a tree, adds their effect to `changes`.
     #[inline(always)]
-    pub fn solve(&mut self, goal: Goal, h: f32, velocities: &[Velocity<D>], changes: &mut [Velocity<D>]) {
+    pub fn solve(&mut self, goal: Goal, h: f32, velocities: &Shared<Velocity<D>>, changes: &mut Shared<Velocity<D>>) {
         let Elimination { follows, precedes } = self.elimination.unwrap_or_default();
         let mut velocities: Pair<D, F> = if goal == Goal::Correct { Record::zero() } else { self.at.read(velocities) };
         let mut changed = Pair::<D, F>::zero();
@@ -155,7 +155,7 @@ impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
 
     /// Allows for the `impulses` of a tree's later joints, and adds its own. Applies them unless they are a correction.
     #[inline(always)]
-    pub fn finish(&mut self, goal: Goal, impulses: &mut [Velocity<D>], motions: &mut SolverBodies<D>) {
+    pub fn finish(&mut self, goal: Goal, impulses: &mut Shared<Velocity<D>>, motions: &mut SharedBodies<D>) {
         let Elimination { follows, precedes } = self.elimination.unwrap_or_default();
         let mut later = Pair::<D, F>::zero();
         for side in (0..2).filter(|&side| precedes[side]) {
@@ -177,17 +177,17 @@ impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
 
     /// The contacts' warm start is the change of velocity since `warm_starts`, so that gets the same change.
     #[inline(always)]
-    fn apply(&mut self, sum: &Jacobian<D, F>, motions: &mut SolverBodies<D>) {
+    fn apply(&mut self, sum: &Jacobian<D, F>, motions: &mut SharedBodies<D>) {
         let (at, changes) = (self.at, self.block.apply(sum));
-        let (velocities, warm_starts) = (&mut motions.velocities[..], &mut motions.warm_starts[..]);
+        let (velocities, warm_starts) = (&mut motions.velocities, &mut motions.warm_starts);
         F::out_of_line(
             #[inline(always)]
             || {
                 for (side, change) in changes.into_iter().enumerate() {
                     let mut each = [Velocity::<D>::zero(); MAX_LANES];
-                    scatter(change, &mut each, |lane| lane as u32, |record| record);
-                    for (edge, change) in at.0.iter().zip(&each).take(at.1) {
-                        let index = edge.indices[side].write as usize;
+                    scatter(change, &mut Shared::new(&mut each), |lane| lane as u32, |record| record);
+                    for (edge, change) in at.edges.iter().zip(&each).take(at.count) {
+                        let index = edge.indices[side].write_or(at.discarded) as usize;
                         for all in [&mut *velocities, &mut *warm_starts] {
                             all[index]
                                 .numbers_mut()
@@ -216,7 +216,7 @@ impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
     }
 
     #[inline(always)]
-    pub fn store(&self, joints: &mut [Joint<D>], parameters: &Parameters) {
+    pub fn store(&self, joints: &mut Shared<Joint<D>>, parameters: &Parameters) {
         let (at, (kept, gain)) = (self.at.joints(), parameters.blend::<F>());
         let load = gather::<Velocity<D, F>, _>(joints, at, |joint| &joint.load).times(kept);
         let load = load.plus(self.block.total.times(gain * (1.0 / parameters.substeps)));
@@ -235,15 +235,21 @@ impl<D: Dynamics, F: Lanes> Batch<'_, D, F> {
     }
 }
 
-/// The edges in one batch's lanes, and how many of those are not spare.
+/// The edges in one batch's lanes.
 #[derive(Clone, Copy)]
-pub struct LaneEdges<'a>(pub &'a [JointEdge], pub usize);
+pub struct LaneEdges<'a> {
+    pub edges: &'a [JointEdge],
+    /// How many are not spare.
+    pub count: usize,
+    /// Where their immovable bodies are written.
+    pub discarded: u32,
+}
 
 impl LaneEdges<'_> {
     #[inline(always)]
     fn joints(self) -> impl LaneIndex {
         #[inline(always)]
-        move |lane: usize| self.0[lane].joint
+        move |lane: usize| self.edges[lane].joint
     }
 
     /// Lists some lanes' joints, each with its number.
@@ -251,25 +257,25 @@ impl LaneEdges<'_> {
     fn list<F: Lanes>(self, lanes: F::Mask, numbers: F, listed: &mut Buffer<(JointEdge, f32)>) -> Result<()> {
         lanes
             .lanes()
-            .take_while(|&lane| lane < self.1)
-            .try_for_each(|lane| listed.push((self.0[lane], numbers.lane(lane))))
+            .take_while(|&lane| lane < self.count)
+            .try_for_each(|lane| listed.push((self.edges[lane], numbers.lane(lane))))
     }
 
     #[inline(always)]
     fn reads(self, side: usize) -> impl LaneIndex {
         #[inline(always)]
-        move |lane: usize| self.0[lane].indices[side].read
+        move |lane: usize| self.edges[lane].indices[side].read
     }
 
     #[inline(always)]
     fn writes(self, side: usize) -> impl LaneIndex {
         #[inline(always)]
-        move |lane: usize| self.0[lane].indices[side].write
+        move |lane: usize| self.edges[lane].indices[side].write_or(self.discarded)
     }
 
     /// Both bodies' records.
     #[inline(always)]
-    fn read<R: Record>(self, all: &[R::In<f32>]) -> [R; 2] {
+    fn read<R: Record>(self, all: &(impl Items<Item = R::In<f32>> + ?Sized)) -> [R; 2] {
         [gather(all, self.reads(0), |record| record), gather(all, self.reads(1), |record| record)]
     }
 }

@@ -1,10 +1,11 @@
 //! A body that has joints. Its rotation and its inertia in world axes follow it through the substeps.
 
-use super::super::{SolverBodies, SolverIndex};
+use super::super::SolverIndex;
+use super::super::bodies::SharedBodies;
 use crate::dynamics::{AngularState, Dynamics, InverseMass, MassProperties, RigidBody, Velocity};
 use crate::math::wide::is_valid;
 use crate::math::{Linear, Rotation};
-use crate::simd::{Kernel, Lanes, Record, gather, padded, record, scatter};
+use crate::simd::{Kernel, Lanes, Record, Shared, gather, padded, record, scatter};
 
 /// The most that `(ω h)²` may be for a link that its joints' tension makes swing. It is unstable at 4.
 pub const MAX_STIFFNESS: f32 = 2.0;
@@ -104,10 +105,10 @@ impl<D: Dynamics, F: Lanes> Link<D, F> {
 pub struct Advance<'a, D: Dynamics> {
     /// Their solver indices.
     pub indices: &'a [u32],
-    pub links: &'a mut [Link<D>],
+    pub links: Shared<'a, Link<D>>,
     pub bodies: &'a [RigidBody<D>],
     pub awake: &'a [u32],
-    pub motions: &'a mut SolverBodies<D>,
+    pub motions: SharedBodies<'a, D>,
     /// For how long they have spun, or zero if they have only been corrected.
     pub h: f32,
 }
@@ -116,13 +117,13 @@ impl<D: Dynamics> Kernel for Advance<'_, D> {
     type Output = ();
 
     #[inline(always)]
-    fn run<F: Lanes>(self) {
-        let SolverBodies { velocities, displacements, warm_starts } = self.motions;
+    fn run<F: Lanes>(mut self) {
+        let SharedBodies { velocities, displacements, warm_starts } = &mut self.motions;
         for indices in self.indices.chunks(F::LEN) {
             let at = padded::<F>(indices);
             let slots = |lane: usize| self.awake[at(lane) as usize - SolverIndex::FIRST];
             let mass: MassProperties<D, F> = gather(self.bodies, slots, |body| &body.mass);
-            let mut link: Link<D, F> = gather(self.links, at, |link| link);
+            let mut link: Link<D, F> = gather(&self.links, at, |link| link);
             let velocity: Velocity<D, F> = gather(velocities, at, |velocity| velocity);
             let turned = gather::<Velocity<D, F>, _>(displacements, at, |displacement| displacement).angular;
 
@@ -139,7 +140,7 @@ impl<D: Dynamics> Kernel for Advance<'_, D> {
             let start: Velocity<D, F> = gather(warm_starts, at, |start| start);
             scatter(velocity.plus(change), velocities, at, |velocity| velocity);
             scatter(start.plus(change), warm_starts, at, |start| start);
-            scatter(link, self.links, at, |link| link);
+            scatter(link, &mut self.links, at, |link| link);
         }
     }
 }

@@ -19,26 +19,35 @@ mod position;
 mod row;
 mod schedule;
 
+use core::ops::Range;
+
 pub(super) use batch::Goal;
 use block::Articulation;
 use feedback::Feedback;
 use link::{Advance, Link};
-use pass::{Arenas, Pass, Stage};
+use pass::{Arenas, Pass, Stage, State};
 use position::LineSearch;
 pub use schedule::JointEdge;
 use schedule::Schedule;
 
+use super::SolverIndex;
+use super::bodies::SolverBodies;
 use super::parameters::{Parameters, SolverSettings, TimeStep};
-use super::{SolverBodies, SolverIndex};
+use super::phase::{Phase, add_phase};
 use crate::dynamics::joint::Joint;
 use crate::dynamics::{Dynamics, RigidBody, Velocity};
 use crate::error::Result;
 use crate::math::Linear;
 use crate::memory::Buffer;
-use crate::simd::{Kernel, Record, dispatch};
+use crate::parallel::{Part, PerPart, Team};
+use crate::simd::{Kernel, Record, Shared, dispatch};
 
 /// Within a step, an inertia is raised only if it is too small by this factor. To follow every ripple would add energy.
 const STIFFNESS_MARGIN: f32 = 2.0;
+
+/// A part of a job pays for itself from this many joints, or links to turn.
+const JOINTS_GRAIN: usize = 16;
+const LINKS_GRAIN: usize = 64;
 
 /// The joints, and the memory for solving them.
 #[derive(Default)]
@@ -48,6 +57,8 @@ pub struct JointSolver<D: Dynamics> {
     /// Those to solve in this step, in that order.
     pub edges: Buffer<JointEdge>,
     schedule: Schedule,
+    /// Its levels, as they are shared out.
+    phases: Buffer<Phase>,
     /// These four are by solver index, and mean nothing for a body that has no joint.
     links: Buffer<Link<D>>,
     articulations: Buffer<Articulation<D>>,
@@ -55,6 +66,8 @@ pub struct JointSolver<D: Dynamics> {
     impulses: Buffer<Velocity<D>>,
     /// The joints that the last pass has picked out, each with a number.
     listed: Buffer<(JointEdge, f32)>,
+    /// Those of each part of a phase.
+    lists: PerPart<Buffer<(JointEdge, f32)>>,
     searches: Buffer<LineSearch>,
     /// In the order of the schedule's links, what the last iteration on the positions has added to each.
     corrections: Buffer<Velocity<D>>,
@@ -68,20 +81,23 @@ pub struct Context<'a, D: Dynamics> {
     pub parameters: &'a Parameters,
     pub settings: &'a SolverSettings,
     pub time: TimeStep,
+    pub team: Team<'a>,
 }
 
 impl<D: Dynamics> JointSolver<D> {
     /// Readies the joints of `edges` for a step. It may raise the bodies' inertias for that step.
-    pub fn load(&mut self, bodies: &mut [RigidBody<D>], awake: &[u32], h: f32) -> Result<()> {
+    pub fn load(&mut self, bodies: &mut [RigidBody<D>], awake: &[u32], h: f32, team: Team) -> Result<()> {
         let count = SolverIndex::FIRST + awake.len();
         self.schedule.update(&self.edges, count)?;
         if self.is_idle() {
             return Ok(());
         }
         self.links.resize(count, Link::world())?;
-        self.articulations.resize(count, Record::zero())?;
-        self.changes.resize(count, Record::zero())?;
-        self.impulses.resize(count, Record::zero())?;
+        let length = SolverIndex::with_discarded(count, team.size());
+        self.articulations.resize(length, Record::zero())?;
+        self.changes.resize(length, Record::zero())?;
+        self.impulses.resize(length, Record::zero())?;
+        self.share_out(team)?;
         let slot = |index: u32| awake[index as usize - SolverIndex::FIRST] as usize;
         self.schedule.links.iter().for_each(|&index| self.links[index as usize] = Link::new(&bodies[slot(index)]));
         // Room for all now, so that a later step with more tension or larger errors does not allocate.
@@ -103,6 +119,16 @@ impl<D: Dynamics> JointSolver<D> {
             .iter()
             .for_each(|&index| self.links[index as usize].share_inertia(&mut bodies[slot(index)]));
         Ok(())
+    }
+
+    fn share_out(&mut self, team: Team) -> Result<()> {
+        let (Schedule { levels, width, .. }, mut start) = (&self.schedule, 0);
+        self.phases.clear();
+        levels.iter().try_for_each(|&end| {
+            let batches = core::mem::replace(&mut start, end)..end;
+            let parts = team.parts(batches.len() * width, JOINTS_GRAIN);
+            add_phase(&mut self.phases, batches, parts)
+        })
     }
 
     /// Raises the inertias that are too small for the listed joints, which come with their forces times `h²`.
@@ -164,7 +190,12 @@ impl<D: Dynamics> JointSolver<D> {
                 self.articulations[index] = Record::zero();
             }
         }
-        self.pass(Stage::Solve { goal, last }, context, motions)
+        self.pass(Stage::Solve { goal, last, back: false }, context, motions)?;
+        if self.schedule.has_trees() {
+            self.pass(Stage::Solve { goal, last, back: true }, context, motions)
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether a second iteration could change anything, given which places in the awake list have contacts.
@@ -176,50 +207,87 @@ impl<D: Dynamics> JointSolver<D> {
     }
 
     /// Readies the bodies for the next substep.
-    pub(super) fn end_substep(&mut self, context: &Context<D>, motions: &mut SolverBodies<D>) {
+    pub(super) fn end_substep(&mut self, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
         self.stiffen_links(context.bodies, context.awake, STIFFNESS_MARGIN);
-        self.advance(context.parameters.h, context, motions);
+        self.advance(context.parameters.h, context, motions)
     }
 
     /// Turns the bodies by what has been added to their displacements, over a time of `h`.
-    fn advance(&mut self, h: f32, context: &Context<D>, motions: &mut SolverBodies<D>) {
-        let Context { bodies, awake, .. } = *context;
-        let advance = Advance { indices: &self.schedule.links, links: &mut self.links, bodies, awake, motions, h };
-        if advance.indices.len() > 2 { dispatch(advance) } else { advance.run::<f32>() }
+    #[allow(unsafe_code)]
+    #[inline(never)]
+    fn advance(&mut self, h: f32, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
+        let (&Context { bodies, awake, team, .. }, indices) = (context, &self.schedule.links[..]);
+        let (links, motions) = (Shared::new(&mut self.links), motions.share());
+        team.run(team.parts(indices.len(), LINKS_GRAIN), &|part| {
+            // SAFETY: No link is listed twice.
+            let (links, motions) = unsafe { (links.alias(), motions.alias()) };
+            let advance = Advance { indices: part.of(indices), links, bodies, awake, motions, h };
+            if advance.indices.len() > 2 {
+                dispatch(advance)
+            } else {
+                advance.run::<f32>()
+            }
+            Ok(())
+        })
     }
 
     /// Keeps the forces, and mends the errors that are beyond the tolerance.
     pub(super) fn finish(&mut self, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
         self.pass(Stage::Store, context, motions)?;
-        self.advance(0.0, context, motions);
+        self.advance(0.0, context, motions)?;
         self.correct_positions(context, motions)
     }
 
+    #[allow(unsafe_code)]
+    #[inline(never)]
     fn pass(&mut self, stage: Stage, context: &Context<D>, motions: &mut SolverBodies<D>) -> Result<()> {
-        self.listed.clear();
-        let Self { joints, schedule, links, articulations, changes, impulses, listed, arenas, .. } = self;
-        let Context { parameters, settings, time, .. } = *context;
-        let exact = match stage {
-            Stage::Linearise { goal: Goal::Correct, .. } | Stage::Solve { goal: Goal::Correct, .. } => {
-                Feedback::for_positions(settings, time)
+        let Context { parameters, settings, time, team, .. } = *context;
+        let Self { schedule, links, listed, lists, .. } = self;
+        let back = matches!(stage, Stage::Solve { back: true, .. });
+        let corrects =
+            matches!(stage, Stage::Linearise { goal: Goal::Correct, .. } | Stage::Solve { goal: Goal::Correct, .. });
+        let exact = if corrects {
+            Feedback::for_positions(settings, time)
+        } else {
+            Feedback::for_trees(settings, time, parameters)
+        };
+        let (feedbacks, count) = (&[Feedback::for_loops(settings, time, parameters), exact], motions.count);
+        let state = State {
+            joints: Shared::new(&mut self.joints),
+            articulations: Shared::new(&mut self.articulations),
+            changes: Shared::new(&mut self.changes),
+            impulses: Shared::new(&mut self.impulses),
+            records: self.arenas.share::<D>(schedule, team.size())?,
+            motions: motions.share(),
+        };
+        let run: &(dyn Fn(Part, Range<usize>, &mut _) -> _ + Sync) = &|part, all, listed| {
+            // SAFETY: The parts of a phase have other batches of one level, so other joints and movable bodies. Each has
+            // its own index for the immovable ones, and its own responses for the iterated joints.
+            let (state, discarded) = (unsafe { state.alias() }, SolverIndex::discarded(part, count));
+            let (batches, part) = (part.share(all, 1), part.number);
+            let pass = Pass { stage, batches, part, discarded, parameters, feedbacks, schedule, links, state, listed };
+            if schedule.width == 1 { pass.run::<f32>() } else { dispatch(pass) }
+        };
+
+        if !back {
+            listed.clear();
+        }
+        let first = if back || corrects { schedule.iterated } else { 0 };
+        for step in 0..self.phases.len() {
+            let Phase { range, parts } = &self.phases[if back { self.phases.len() - 1 - step } else { step }];
+            let batches = range.start.max(first)..range.end;
+            if batches.is_empty() {
+                continue;
+            } else if *parts == 1 {
+                run(Part::WHOLE, batches, listed)?;
+            } else {
+                team.run_with(*parts, lists, &|part, list| {
+                    list.clear();
+                    run(part, batches.clone(), list)
+                })?;
+                lists.iter_mut().try_for_each(|list| listed.extend_from_slice(list))?;
             }
-            _ => Feedback::for_trees(settings, time, parameters),
-        };
-        let feedbacks = [Feedback::for_loops(settings, time, parameters), exact];
-        let pass = Pass {
-            stage,
-            parameters,
-            feedbacks,
-            schedule,
-            joints,
-            links,
-            articulations,
-            changes,
-            impulses,
-            listed,
-            arenas,
-            motions,
-        };
-        if pass.schedule.width == 1 { pass.run::<f32>() } else { dispatch(pass) }
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,8 @@
 //! One pass over the joints, with one in each lane.
 
-use super::super::SolverBodies;
+use core::ops::Range;
+
+use super::super::bodies::SharedBodies;
 use super::super::parameters::Parameters;
 use super::batch::{Batch, Goal, LaneEdges};
 use super::block::{Articulation, Block};
@@ -12,7 +14,7 @@ use crate::dynamics::joint::{COORDINATES, Joint};
 use crate::dynamics::{Dynamics, Velocity};
 use crate::error::Result;
 use crate::memory::Buffer;
-use crate::simd::{Arena, Kernel, Lanes};
+use crate::simd::{Arena, Kernel, Lanes, Record, Shared, as_lanes};
 
 /// What a pass does.
 #[derive(Clone, Copy)]
@@ -20,29 +22,60 @@ pub enum Stage {
     /// Finds the Jacobians, and applies the warm start. The `first` of a step loads the joints. For a correction, it
     /// lists those that need one, with the squares of their errors.
     Linearise { first: bool, goal: Goal },
-    /// One iteration. The `last` of a substep lists the joints whose tension may be too much for a body's inertia.
-    Solve { goal: Goal, last: bool },
+    /// One iteration: forward through the batches, and then `back` through the trees. The `last` of a substep lists the
+    /// joints whose tension may be too much for a body's inertia.
+    Solve { goal: Goal, last: bool, back: bool },
     /// Gives the joints their forces.
     Store,
 }
 
-/// A pass.
+/// What passes change.
+pub struct State<'a, D: Dynamics> {
+    pub joints: Shared<'a, Joint<D>>,
+    pub articulations: Shared<'a, Articulation<D>>,
+    /// Each body's change of velocity from the joints that have been eliminated.
+    pub changes: Shared<'a, Velocity<D>>,
+    /// Each body's impulse from the joints that have been substituted back.
+    pub impulses: Shared<'a, Velocity<D>>,
+    /// From [`Arenas::share`].
+    pub records: [Shared<'a, f32>; 3],
+    pub motions: SharedBodies<'a, D>,
+}
+
+impl<D: Dynamics> State<'_, D> {
+    /// # Safety
+    ///
+    /// See [`Shared::alias`].
+    #[allow(unsafe_code)]
+    pub unsafe fn alias(&self) -> State<'_, D> {
+        // SAFETY: The caller vouches for it.
+        unsafe {
+            State {
+                joints: self.joints.alias(),
+                articulations: self.articulations.alias(),
+                changes: self.changes.alias(),
+                impulses: self.impulses.alias(),
+                records: self.records.each_ref().map(|records| records.alias()),
+                motions: self.motions.alias(),
+            }
+        }
+    }
+}
+
+/// A pass over some batches in a row.
 pub struct Pass<'a, D: Dynamics> {
     pub stage: Stage,
+    pub batches: Range<usize>,
+    /// The number of the part of the job, and where that writes immovable bodies.
+    pub part: usize,
+    pub discarded: u32,
     pub parameters: &'a Parameters,
     /// For the iterated joints, and for trees.
-    pub feedbacks: [Feedback; 2],
+    pub feedbacks: &'a [Feedback; 2],
     pub schedule: &'a Schedule,
-    pub joints: &'a mut [Joint<D>],
     pub links: &'a [Link<D>],
-    pub articulations: &'a mut [Articulation<D>],
-    /// Each body's change of velocity from the joints that have been eliminated.
-    pub changes: &'a mut [Velocity<D>],
-    /// Each body's impulse from the joints that have been substituted back.
-    pub impulses: &'a mut [Velocity<D>],
+    pub state: State<'a, D>,
     pub listed: &'a mut Buffer<(JointEdge, f32)>,
-    pub arenas: &'a mut Arenas,
-    pub motions: &'a mut SolverBodies<D>,
 }
 
 impl<D: Dynamics> Kernel for Pass<'_, D> {
@@ -50,21 +83,15 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
 
     #[inline(always)]
     fn run<F: Lanes>(self) -> Result<()> {
-        let Self { parameters, schedule, joints, links, articulations, changes, impulses, listed, motions, .. } = self;
-        let (all, trees) = (0..schedule.batches.len(), schedule.iterated..schedule.batches.len());
-        let iterated_rows = schedule.batches.get(trees.start).map_or(schedule.rows, |batch| batch.first_row);
-        let mut batches = Batches {
-            schedule,
-            blocks: self.arenas.blocks.records::<Block<D, F>>(all.end)?,
-            rows: self.arenas.rows.records(schedule.rows)?,
-            responses: self.arenas.responses.records(COORDINATES + schedule.rows - iterated_rows)?,
-            iterated_rows,
-            feedbacks: &self.feedbacks,
-        };
+        let Self {
+            parameters, schedule, links, listed, mut state, batches: numbers, part, discarded, feedbacks, ..
+        } = self;
+        let State { joints, articulations, changes, impulses, records, motions } = &mut state;
+        let mut batches = Batches { schedule, records, part, discarded, feedbacks };
         match self.stage {
             Stage::Linearise { first, goal } => {
-                for number in if goal == Goal::Correct { trees } else { all } {
-                    let mut batch = batches.get(number);
+                for number in numbers {
+                    let mut batch = batches.get::<D, F>(number);
                     if first {
                         batch.load(joints, parameters);
                     }
@@ -72,18 +99,17 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                     if goal == Goal::Correct { batch.list_errors(listed)? } else { batch.warm_start(motions) }
                 }
             }
-            Stage::Solve { goal, last } => {
-                // Forward through them all, and then back through the trees.
-                let forward = if goal == Goal::Correct { trees.clone() } else { all }.map(|number| (number, false));
-                for (number, is_back) in forward.chain(trees.clone().rev().map(|number| (number, true))) {
-                    let mut batch = batches.get(number);
-                    if !is_back {
+            Stage::Solve { goal, last, back } => {
+                for step in 0..numbers.len() {
+                    let number = if back { numbers.end - 1 - step } else { numbers.start + step };
+                    let mut batch = batches.get::<D, F>(number);
+                    if !back {
                         if goal != Goal::Relax {
                             batch.factor(articulations);
                         }
                         batch.solve(goal, parameters.h, &motions.velocities, changes);
                     }
-                    if is_back || !trees.contains(&number) {
+                    if back || number < schedule.iterated {
                         batch.finish(goal, impulses, motions);
                         if last {
                             batch.list_tensions(parameters.h, listed)?;
@@ -92,8 +118,8 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                 }
             }
             Stage::Store => {
-                for number in all {
-                    batches.get(number).store(joints, parameters);
+                for number in numbers {
+                    batches.get::<D, F>(number).store(joints, parameters);
                 }
             }
         }
@@ -106,32 +132,53 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
 pub struct Arenas {
     blocks: Arena,
     rows: Arena,
+    /// One for each row of a tree, and then for each part those that its iterated joints use in turn.
     responses: Arena,
 }
 
-struct Batches<'a, D: Dynamics, F: Lanes> {
+impl Arenas {
+    /// The floats of each, for a schedule that is solved in up to so many parts.
+    #[inline]
+    pub fn share<D: Dynamics>(&mut self, schedule: &Schedule, parts: usize) -> Result<[Shared<'_, f32>; 3]> {
+        let responses = schedule.rows - schedule.iterated_rows + parts * COORDINATES;
+        Ok([
+            self.blocks.floats(schedule.width * Block::<D>::COUNT * schedule.batches.len())?,
+            self.rows.floats(schedule.width * Row::<D>::COUNT * schedule.rows)?,
+            self.responses.floats(schedule.width * Pair::<D, f32>::COUNT * responses)?,
+        ])
+    }
+}
+
+struct Batches<'a, 'r> {
     schedule: &'a Schedule,
-    blocks: &'a mut [Block<D, F>],
-    rows: &'a mut [Row<D, F>],
-    /// Those that the iterated joints use in turn, and then one for each row of a tree.
-    responses: &'a mut [Pair<D, F>],
-    iterated_rows: usize,
+    records: &'a mut [Shared<'r, f32>; 3],
+    part: usize,
+    discarded: u32,
     feedbacks: &'a [Feedback; 2],
 }
 
-impl<D: Dynamics, F: Lanes> Batches<'_, D, F> {
+impl Batches<'_, '_> {
     #[inline(always)]
-    fn get(&mut self, number: usize) -> Batch<'_, D, F> {
-        let batch = &self.schedule.batches[number];
-        let first_response = batch.first_row.checked_sub(self.iterated_rows).map_or(0, |row| COORDINATES + row);
+    fn get<D: Dynamics, F: Lanes>(&mut self, number: usize) -> Batch<'_, D, F> {
+        let (Schedule { iterated_rows, rows: all_rows, .. }, batch) = (self.schedule, &self.schedule.batches[number]);
+        let own_responses = all_rows - iterated_rows + self.part * COORDINATES;
+        let first_response = batch.first_row.checked_sub(*iterated_rows).unwrap_or(own_responses);
+        let ([blocks, rows, responses], edges) =
+            (&mut *self.records, &self.schedule.edges[number * F::LEN..][..F::LEN]);
         Batch {
-            at: LaneEdges(&self.schedule.edges[number * F::LEN..][..F::LEN], batch.joints),
+            at: LaneEdges { edges, count: batch.joints, discarded: self.discarded },
             list: &batch.list,
             elimination: batch.elimination,
-            block: &mut self.blocks[number],
-            rows: &mut self.rows[batch.first_row..][..batch.list.count],
-            responses: &mut self.responses[first_response..][..batch.list.count],
+            block: &mut records(blocks, number, 1)[0],
+            rows: records(rows, batch.first_row, batch.list.count),
+            responses: records(responses, first_response, batch.list.count),
             feedback: &self.feedbacks[usize::from(batch.elimination.is_some())],
         }
     }
+}
+
+#[inline(always)]
+fn records<'a, R: Record>(floats: &'a mut Shared<f32>, first: usize, count: usize) -> &'a mut [R] {
+    let size = size_of::<R>() / size_of::<f32>();
+    as_lanes(floats.slice(first * size..(first + count) * size))
 }

@@ -3,7 +3,7 @@
 //! This is the Gauss-Newton method, with a backtracking line search for each component. So joints that cannot all be met
 //! come to rest at a compromise.
 
-use super::super::SolverBodies;
+use super::super::bodies::SolverBodies;
 use super::batch::Goal;
 use super::pass::Stage;
 use super::{Context, JointSolver};
@@ -54,7 +54,7 @@ impl<D: Dynamics> JointSolver<D> {
                 self.solve(Goal::Correct, false, context, motions)?;
             }
             self.move_links(is_last, motions);
-            self.advance(0.0, context, motions);
+            self.advance(0.0, context, motions)?;
         }
         Ok(())
     }

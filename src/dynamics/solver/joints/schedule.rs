@@ -83,10 +83,14 @@ pub struct Schedule {
     /// The iterated ones come first.
     pub batches: Buffer<Batch>,
     pub iterated: usize,
+    /// Where each level's batches end.
+    pub levels: Buffer<usize>,
     /// Those of each batch. The last fills its spare lanes.
     pub edges: Buffer<JointEdge>,
     pub width: usize,
+    /// How many rows there are, and how many of those are iterated.
     pub rows: usize,
+    pub iterated_rows: usize,
     /// The solver indices of the bodies, movable or not.
     pub links: Buffer<u32>,
 
@@ -230,9 +234,15 @@ impl Schedule {
         let runs = || self.keys.chunk_by(|a, b| a.0 == b.0);
         let batches: usize = runs().map(|run| run.len().div_ceil(width())).sum();
         let width = if self.keys.len() >= MIN_OCCUPANCY * batches { width() } else { 1 };
-        (self.width, self.rows, self.iterated) = (width, 0, 0);
+        (self.width, self.rows, self.iterated, self.iterated_rows) = (width, 0, 0, 0);
         self.edges.clear();
+        self.levels.clear();
+        let mut last_level = None;
         for lanes in runs().flat_map(|run| run.chunks(width)) {
+            if last_level.replace(lanes[0].0 >> u32::BITS) == Some(lanes[0].0 >> u32::BITS) {
+                self.levels.pop();
+            }
+            self.levels.push(self.batches.len() + 1)?;
             let edge = |lane: usize| edges[lanes[lane.min(lanes.len() - 1)].1 as usize];
             self.edges.extend((0..width).map(edge))?;
             let elimination = (lanes[0].0 >> u32::BITS >= TREE_LEVELS.into()).then(|| {
@@ -251,7 +261,9 @@ impl Schedule {
                 elimination,
             })?;
             self.rows += edge(0).signature.rows();
-            self.iterated += usize::from(elimination.is_none());
+            if elimination.is_none() {
+                (self.iterated, self.iterated_rows) = (self.batches.len(), self.rows);
+            }
         }
         Ok(())
     }
