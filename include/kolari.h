@@ -13,7 +13,7 @@
  * Turning  Quaternions are w, x, y, z. One of any non-zero length means its rotation.
  * Contacts A normal points from the second shape to the first. Depth is positive in overlap.
  * Threads  Any thread may call any function. Any number of threads may share a scene in the functions that take it as
- *          const. The others need it to themselves.
+ *          const, and in klCollidePairs. The others need it to themselves. A step can use several: see KlSettings3D.
  * Floats   A function computes in the default floating-point mode, whatever yours is, and leaves yours as it was. It
  *          never traps, and flushing to zero or another rounding changes no result.
  * Stack    No function needs more than 32 KB, apart from what your callbacks use.
@@ -167,7 +167,7 @@ typedef void (KL_CDECL *KlFree)(void *block, size_t size, void *user);
 
 /**
  * Takes all of the library's memory from these two functions; two nulls mean malloc and free, the default. They are
- * called by whichever thread is creating, using or destroying a scene or geometry.
+ * called by whichever thread is creating, using or destroying a scene or geometry, and by a scene's workers.
  *
  * Returns 0, KL_ERROR_NULL when only one is null, or KL_ERROR_IN_USE while a scene or geometry exists.
  */
@@ -1187,7 +1187,7 @@ typedef void (KL_CDECL *KlContactHook2D)(const KlContact2D *contact, KlContactRu
  * One worker's share of a step. It needs as much stack as any call, and leaves its thread's floating-point mode as it
  * found it. It may call the allocator.
  */
-typedef void (*KlWork)(void *context, int worker);
+typedef void (KL_CDECL *KlWork)(void *context, int worker);
 
 /**
  * Calls work(context, i) once for each i below count, and returns when all have. They may run on any threads and in any
@@ -1195,7 +1195,7 @@ typedef void (*KlWork)(void *context, int worker);
  *
  * A large step calls it once, on the caller's thread, or up to five times if the scene has a contactHook.
  */
-typedef void (*KlRunWorkers)(KlWork work, void *context, int count, void *user);
+typedef void (KL_CDECL *KlRunWorkers)(KlWork work, void *context, int count, void *user);
 
 /**
  * A scene's flag: bodies never sleep.

@@ -29,7 +29,7 @@ struct Heap {
 static HEAP: Mutex<Heap> = Mutex::new(Heap { allocate: None, free: None, user: 0, blocks_in_use: 0 });
 
 /// Takes all of the library's memory from these two functions; two nulls mean malloc and free, the default. They are
-/// called by whichever thread is creating, using or destroying a scene or geometry.
+/// called by whichever thread is creating, using or destroying a scene or geometry, and by a scene's workers.
 ///
 /// Returns 0, KL_ERROR_NULL when only one is null, or KL_ERROR_IN_USE while a scene or geometry exists.
 #[unsafe(no_mangle)]

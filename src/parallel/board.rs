@@ -111,9 +111,21 @@ fn wait_until(condition: &dyn Fn() -> bool) {
     while !condition() {
         core::hint::spin_loop();
         spins = SPINS.min(spins + 1);
-        #[cfg(feature = "std")]
         if spins == SPINS {
-            std::thread::yield_now();
+            yield_core();
         }
+    }
+}
+
+fn yield_core() {
+    #[cfg(feature = "std")]
+    std::thread::yield_now();
+    #[cfg(all(windows, not(feature = "std")))]
+    {
+        #[link(name = "kernel32")]
+        unsafe extern "system" {
+            safe fn SwitchToThread() -> i32;
+        }
+        SwitchToThread();
     }
 }

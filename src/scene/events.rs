@@ -10,8 +10,8 @@ use super::narrow_phase::PAIRS_GRAIN;
 use crate::dynamics::{Dynamics, Proximity, RigidBody};
 use crate::error::Result;
 use crate::memory::Buffer;
-use crate::sort::ShellSort;
 use crate::parallel::{Lists, Team};
+use crate::sort::ShellSort;
 
 impl<D: Dynamics> ContactGraph<D> {
     /// Records whether a pair touches, with an event if that is a change.

@@ -180,6 +180,7 @@ fn refuse_each_request_of_workers<C: Columns>() {
         let answer = columns.step();
         if heap.accounts.requests.get() - first <= refused {
             assert!(refused > 100 && answer == 0);
+            heap.accounts.refuse.set(None);
             (0..60).for_each(|_| assert_eq!(columns.step(), 0));
             assert_eq!(heap.requests_of(|| (0..40).for_each(|_| assert_eq!(columns.step(), 0))), 0);
             break;

@@ -90,8 +90,8 @@ pub struct Ccd<D: Dynamics> {
     pub replayed: Buffer<u32>,
     /// By place in the awake list, whether a kinematic body sweeps past it in a way that contacts cannot follow.
     struck: Buffer<bool>,
-    /// The index and the place of each body to follow. The hook is called in the order of the indices.
-    fast: Buffer<(u64, u32)>,
+    /// The places of the bodies to follow.
+    fast: Buffer<u32>,
     obstacles: Buffer<u32>,
     replay: Replay<D>,
 }
@@ -121,7 +121,9 @@ impl<D: Dynamics> Ccd<D> {
             fast.extend(part.range(bodies.awake.len()).filter(is_fast).map(|place| place as u32))
         })?;
         self.fast.clear();
-        self.fast.extend(fast.iter().map(|&place| (bodies.index(bodies.awake[place as usize]).into(), place)))
+        // Room for all now, so that a later step with more fast bodies does not allocate.
+        self.fast.reserve(bodies.awake.len())?;
+        self.fast.extend_from_slice(fast)
     }
 
     /// Follows each of those, and adds what it meets to `hits`. `swept` is the narrow phase's.
@@ -130,10 +132,11 @@ impl<D: Dynamics> Ccd<D> {
         self.results.clear();
         self.replayed.clear();
         if scene.settings.has_hook {
-            self.fast.sort_unstable();
+            // The order of the awake list must not show in that of its calls.
+            self.fast.shell_sort_by_key(|&place| scene.bodies.index(scene.bodies.awake[place as usize]));
         }
         for number in 0..self.fast.len() {
-            let place = self.fast[number].1 as usize;
+            let place = self.fast[number] as usize;
             let (slot, linear) = (scene.bodies.awake[place], scene.solver.displacements()[place].linear);
             // One that has just woken has not been through the narrow phase.
             let result = self.follow(scene, place, swept.get(place).is_none_or(|&swept| swept), hits)?;

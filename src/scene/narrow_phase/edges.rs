@@ -25,6 +25,8 @@ impl EdgeList {
         self.grounded.clear();
         self.ended.clear();
         let (places, pool) = (part.range(graph.contacts.len()), &graph.pool);
+        // Room for all now, so that a later step in which more contacts end does not allocate.
+        self.ended.reserve(places.len())?;
         for (place, &id) in (places.start as u32..).zip(&graph.contacts[places]) {
             let pair = &graph.pairs[id as usize];
             if pair.manifolds == NO_MANIFOLD {

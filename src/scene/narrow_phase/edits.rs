@@ -22,6 +22,7 @@ impl<D: Dynamics> Edits<D> {
     #[inline]
     pub fn clear(&mut self) -> Result<()> {
         self.lists.clear();
+        self.lists.reserve(1)?;
         self.manifolds.resize(Self::SPARE + 1, PersistentManifold::zero())
     }
 

@@ -36,8 +36,9 @@ use crate::simd::{Shared, dispatch};
 pub const PAIRS_GRAIN: usize = 256;
 const BATCH_GRAIN: usize = 32;
 const GENERAL_GRAIN: usize = 8;
-/// A part collides up to this many pairs before its edits are made, which keeps those in the cache.
-const ROUND: usize = 512;
+/// A part collides up to this many pairs before its edits are made: few if it is alone, which keeps those small and in
+/// the cache, and else enough that the workers seldom wait for each other.
+const ROUND: [usize; 2] = [64, 1024];
 
 /// What the bodies are collided for.
 #[derive(Clone, Copy)]
@@ -88,15 +89,15 @@ impl<D: Dynamics> ContactFinder<D> {
             queues.iter_mut().zip(&sorting.queues).try_for_each(|(queue, more)| queue.extend_from_slice(more))?;
         }
 
-        let [batches @ .., general] = queues;
+        let ([batches @ .., general], round) = (queues, ROUND[usize::from(team.size() > 1)] * team.size());
         for (queue, method) in batches.iter().zip(Method::BATCHED) {
-            for ids in queue.chunks(ROUND * team.size()) {
+            for ids in queue.chunks(round) {
                 collide(ids, method, &mut self.colliders, graph, context, team)?;
                 self.colliders.iter_mut().try_for_each(|collider| general.extend_from_slice(&collider.passed))?;
             }
         }
         self.swept.refill(bodies.awake.len(), false)?;
-        for ids in general.chunks(ROUND * team.size()) {
+        for ids in general.chunks(round) {
             ids.iter().try_for_each(|&id| give_cache(id, graph))?;
             collide(ids, Method::General, &mut self.colliders, graph, context, team)?;
             ids.iter().for_each(|&id| note_swept(id, &mut self.swept, graph, bodies));

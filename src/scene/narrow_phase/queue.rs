@@ -64,6 +64,7 @@ impl Sorting {
         let places = part.range(graph.candidates.len());
         self.near.resize(places.len(), 0)?;
         self.leaving.resize(places.len(), 0)?;
+        self.new.reserve(places.len())?;
         let (near, leaving, mut near_count, mut leaving_count) = (&mut self.near[..], &mut self.leaving[..], 0, 0);
         // Which way each goes is hard to predict, so it is written to both and counted in one at most.
         for (place, candidate) in (places.start as u32..).zip(&graph.candidates[places]) {

@@ -53,7 +53,7 @@ static void *workRoundingUp(void *argument) {
   return NULL;
 }
 
-static void runWorkers(KlWork work, void *context, int count, void *user) {
+static void KL_CDECL runWorkers(KlWork work, void *context, int count, void *user) {
   Worker *workers = user;
   int i;
   for (i = 0; i < count; i++) {

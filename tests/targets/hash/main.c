@@ -84,6 +84,8 @@ static void hashAll(void) {
   hashJoints3D();
   hashCharacters2D();
   hashCharacters3D();
+  hashWorkers2D();
+  hashWorkers3D();
   hashDeepCalls2D();
   hashDeepCalls3D();
 }
