@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.16...3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/Sources.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Rust.cmake")
 
-kolari_outrank_cargo_config()
+kolari_outrank_cargo_config(${TARGETS})
 set(ENV{RUSTFLAGS} "$ENV{RUSTFLAGS} ${FLAGS}")
 foreach(target IN LISTS TARGETS)
   kolari_build_archive(output "${target}" "${PROFILE}")

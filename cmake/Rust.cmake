@@ -41,10 +41,10 @@ endfunction()
 
 # Cargo also reads the config of every parent folder and of the user, where target-cpu=native would tie the library to
 # one processor and panic = "abort" would end the game on a fault in a scene. Only environment variables outrank those
-# files, so kolari's settings go into any that the user has not set.
+# files, so kolari's settings go into any that the user has not set. An argument names the target.
 function(kolari_outrank_cargo_config)
   if(NOT DEFINED ENV{RUSTFLAGS})
-    kolari_read_rust_flags(flags)
+    kolari_read_rust_flags(flags "${ARGN}")
     set(ENV{RUSTFLAGS} "${flags}")
   endif()
   kolari_read_profile(release settings)

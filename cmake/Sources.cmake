@@ -21,9 +21,12 @@ function(kolari_read_profile profile result)
   set(${result} "${settings}" PARENT_SCOPE)
 endfunction()
 
-# The compiler flags in .cargo/config.toml, with spaces between them.
-function(kolari_read_rust_flags result)
+# The compiler flags in .cargo/config.toml, with spaces between them. 32-bit x86 has a table of its own.
+function(kolari_read_rust_flags result target)
   file(READ "${kolari_folder}/.cargo/config.toml" text)
+  if(target MATCHES "^i.86-")
+    string(REGEX MATCH "\n\\[target.*" text "${text}")
+  endif()
   string(REGEX MATCH "\nrustflags = \\[([^]]*)" text "${text}")
   string(REGEX REPLACE "[\",\n]" " " flags "${CMAKE_MATCH_1}")
   set(${result} "${flags}" PARENT_SCOPE)
