@@ -41,28 +41,31 @@ endfunction()
 
 # Cargo also reads the config of every parent folder and of the user, where target-cpu=native would tie the library to
 # one processor and panic = "abort" would end the game on a fault in a scene. Only environment variables outrank those
-# files, so kolari's settings go into any that the user has not set. An argument names the target.
-function(kolari_outrank_cargo_config)
-  if(NOT DEFINED ENV{RUSTFLAGS})
-    kolari_read_rust_flags(flags "${ARGN}")
-    set(ENV{RUSTFLAGS} "${flags}")
+# files, so kolari's settings go into any that the user has not set. Gives each as NAME=VALUE.
+function(kolari_cargo_environment result target)
+  if(DEFINED ENV{RUSTFLAGS})
+    set(flags "$ENV{RUSTFLAGS}")
+  else()
+    kolari_read_rust_flags(flags "${target}")
   endif()
+  set(environment "RUSTC=${KOLARI_RUSTC}" "RUSTFLAGS=${flags} ${kolari_further_flags}")
   kolari_read_profile(release settings)
   foreach(setting IN LISTS settings)
     string(REGEX MATCH "(.*)=(.*)" setting "${setting}")
     string(MAKE_C_IDENTIFIER "${CMAKE_MATCH_1}" key)
     string(TOUPPER "CARGO_PROFILE_RELEASE_${key}" variable)
     if(NOT DEFINED ENV{${variable}})
-      set(ENV{${variable}} "${CMAKE_MATCH_2}")
+      list(APPEND environment "${variable}=${CMAKE_MATCH_2}")
     endif()
   endforeach()
+  set(${result} "${environment}" PARENT_SCOPE)
 endfunction()
 
 # Runs a Cargo command in kolari's folder, and gives its standard output.
-function(kolari_cargo result command)
-  kolari_outrank_cargo_config()
-  set(ENV{RUSTC} "${KOLARI_RUSTC}")
-  execute_process(COMMAND "${KOLARI_CARGO}" ${command} --locked --target-dir "${KOLARI_CARGO_TARGET_DIR}" ${ARGN}
+function(kolari_cargo result command target profile)
+  kolari_cargo_environment(environment "${target}")
+  execute_process(COMMAND "${CMAKE_COMMAND}" -E env ${environment} "${KOLARI_CARGO}" ${command} --locked
+    --target "${target}" --profile ${profile} --target-dir "${KOLARI_CARGO_TARGET_DIR}" ${ARGN}
     WORKING_DIRECTORY "${kolari_folder}" RESULT_VARIABLE failed OUTPUT_VARIABLE output)
   if(failed)
     message(FATAL_ERROR "Cargo could not build kolari.")
@@ -77,6 +80,6 @@ function(kolari_build_archive result target profile)
     set(features --no-default-features)
   endif()
   # The crate type is named because Cargo skips LTO when the manifest's rlib is among them.
-  kolari_cargo(output rustc --lib --crate-type staticlib --target ${target} --profile ${profile} ${features} ${ARGN})
+  kolari_cargo(output rustc "${target}" ${profile} --lib --crate-type staticlib ${features} ${ARGN})
   set(${result} "${output}" PARENT_SCOPE)
 endfunction()

@@ -44,7 +44,7 @@ function(build_libraries machine target windows_version prefix)
 
   # After LTO, one object is the whole library. Cargo's archive would add routines that replace those of the game's
   # C runtime. Cargo does not know of the object, so it must not take the crate for fresh.
-  kolari_cargo(ignored clean --quiet --package kolari --profile no-std --target ${target})
+  kolari_cargo(ignored clean ${target} no-std --quiet --package kolari)
   kolari_build_archive(messages ${target} no-std --message-format json-render-diagnostics
     -- "--emit=obj=${scratch}/kolari.obj")
   copy_licences("${messages}" ${target})
