@@ -1428,9 +1428,9 @@ void KL_CDECL klSceneDestroy3D(KlScene3D *scene);
 void KL_CDECL klSceneDestroy2D(KlScene2D *scene);
 
 /**
- * How many floats the batches work on at once: 4 with SSE2 or NEON, 8 with AVX2, 16 with AVX-512, else 1. The step and
- * the stages use at most 8. The environment variable KOLARI_SIMD (sse2, avx2 or avx512), read once, caps it. Results
- * never depend on it.
+ * How many floats the batches work on at once: 4 with SSE2, NEON or wasm SIMD, 8 with AVX2, 16 with AVX-512, else 1.
+ * The step and the stages use at most 8. The environment variable KOLARI_SIMD (sse2, avx2 or avx512), read once, caps
+ * it. Results never depend on it.
  */
 int KL_CDECL klSimdWidth(void);
 

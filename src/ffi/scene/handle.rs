@@ -235,9 +235,9 @@ pub unsafe extern "C" fn klSceneDestroy2D(scene: *mut KlScene2D) {
     unsafe { destroy::<D2>(scene.cast()) }
 }
 
-/// How many floats the batches work on at once: 4 with SSE2 or NEON, 8 with AVX2, 16 with AVX-512, else 1. The step and
-/// the stages use at most 8. The environment variable KOLARI_SIMD (sse2, avx2 or avx512), read once, caps it. Results
-/// never depend on it.
+/// How many floats the batches work on at once: 4 with SSE2, NEON or wasm SIMD, 8 with AVX2, 16 with AVX-512, else 1.
+/// The step and the stages use at most 8. The environment variable KOLARI_SIMD (sse2, avx2 or avx512), read once, caps
+/// it. Results never depend on it.
 #[unsafe(no_mangle)]
 pub extern "C" fn klSimdWidth() -> c_int {
     enter(|| crate::simd::widest() as c_int)
