@@ -35,3 +35,8 @@ fn geometry_gives_sound_answers() {
 fn scenes_give_sound_answers() {
     run("scene", targets::scene, 300, 2000);
 }
+
+#[test]
+fn forged_snapshots_are_refused_or_give_sound_answers() {
+    run("snapshot", targets::snapshot, 300, 2000);
+}

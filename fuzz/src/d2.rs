@@ -15,11 +15,13 @@ use kolari::ffi::{
     klResolveContacts2D as klResolveContacts, klSceneApplyImpulse2D as klSceneApplyImpulse,
     klSceneChanged2D as klSceneChanged, klSceneConfigure2D as klSceneConfigure, klSceneContacts2D as klSceneContacts,
     klSceneCreate2D as klSceneCreate, klSceneDestroy2D as klSceneDestroy, klSceneEvents2D as klSceneEvents,
-    klSceneJointStates2D as klSceneJointStates, klSceneOverlap2D as klSceneOverlap, klSceneRayCast2D as klSceneRayCast,
-    klSceneRayCastAll2D as klSceneRayCastAll, klSceneReset2D as klSceneReset, klSceneSetJoints2D as klSceneSetJoints,
-    klSceneSweep2D as klSceneSweep, klSceneUpdate2D as klSceneUpdate, klStep2D as klStep, klSweep2D as klSweep,
+    klSceneJointStates2D as klSceneJointStates, klSceneLoad2D as klSceneLoad, klSceneOverlap2D as klSceneOverlap,
+    klSceneRayCast2D as klSceneRayCast, klSceneRayCastAll2D as klSceneRayCastAll, klSceneReset2D as klSceneReset,
+    klSceneSave2D as klSceneSave, klSceneSetJoints2D as klSceneSetJoints, klSceneSweep2D as klSceneSweep,
+    klSceneUpdate2D as klSceneUpdate, klStep2D as klStep, klSweep2D as klSweep,
 };
 
+use super::forgery::forge;
 use super::input::{self, Input};
 use super::{output, structs};
 

@@ -15,11 +15,13 @@ use kolari::ffi::{
     klResolveContacts3D as klResolveContacts, klSceneApplyImpulse3D as klSceneApplyImpulse,
     klSceneChanged3D as klSceneChanged, klSceneConfigure3D as klSceneConfigure, klSceneContacts3D as klSceneContacts,
     klSceneCreate3D as klSceneCreate, klSceneDestroy3D as klSceneDestroy, klSceneEvents3D as klSceneEvents,
-    klSceneJointStates3D as klSceneJointStates, klSceneOverlap3D as klSceneOverlap, klSceneRayCast3D as klSceneRayCast,
-    klSceneRayCastAll3D as klSceneRayCastAll, klSceneReset3D as klSceneReset, klSceneSetJoints3D as klSceneSetJoints,
-    klSceneSweep3D as klSceneSweep, klSceneUpdate3D as klSceneUpdate, klStep3D as klStep, klSweep3D as klSweep,
+    klSceneJointStates3D as klSceneJointStates, klSceneLoad3D as klSceneLoad, klSceneOverlap3D as klSceneOverlap,
+    klSceneRayCast3D as klSceneRayCast, klSceneRayCastAll3D as klSceneRayCastAll, klSceneReset3D as klSceneReset,
+    klSceneSave3D as klSceneSave, klSceneSetJoints3D as klSceneSetJoints, klSceneSweep3D as klSceneSweep,
+    klSceneUpdate3D as klSceneUpdate, klStep3D as klStep, klSweep3D as klSweep,
 };
 
+use super::forgery::forge;
 use super::input::{self, Input};
 use super::{output, structs};
 

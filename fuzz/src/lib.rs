@@ -6,9 +6,12 @@
 
 mod d2;
 mod d3;
+mod forgery;
 mod input;
 mod legacy;
 mod output;
+#[path = "../../tests/support/seal.rs"]
+mod seal;
 #[path = "../../tests/support/structs.rs"]
 pub mod structs;
 
@@ -27,6 +30,11 @@ pub fn geometry(bytes: &[u8]) {
 /// Steps and queries a scene, and edits its bodies between the calls.
 pub fn scene(bytes: &[u8]) {
     run(bytes, &[d3::both::scene, d2::both::scene]);
+}
+
+/// Loads forged snapshots into a scene, and goes on using it.
+pub fn snapshot(bytes: &[u8]) {
+    run(bytes, &[d3::both::snapshot, d2::both::snapshot]);
 }
 
 fn run(bytes: &[u8], cases: &[fn(&mut Input)]) {

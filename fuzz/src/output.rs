@@ -2,7 +2,7 @@
 
 use std::{ptr, slice};
 
-use kolari::ffi::KL_ERROR_INTERNAL;
+use kolari::ffi::{KL_ERROR_INTERNAL, KL_ERROR_SNAPSHOT};
 
 use super::input::shown;
 
@@ -70,7 +70,7 @@ pub fn bytes_of<T: ?Sized>(value: &T) -> &[u8] {
 /// A return value, which must be an answer or an error that is the caller's.
 #[track_caller]
 pub fn status(code: i32) -> i32 {
-    assert!(code > KL_ERROR_INTERNAL, "error {code}");
+    assert!(code > KL_ERROR_INTERNAL || code == KL_ERROR_SNAPSHOT, "error {code}");
     code
 }
 

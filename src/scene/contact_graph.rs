@@ -123,12 +123,12 @@ pub struct ContactGraph<D: Dynamics> {
     /// What fast bodies met on their paths in the last step, likewise.
     pub hits: Buffer<Contact<D>>,
     /// The bodies whose pairs are all to be found again, and a flag for each slot.
-    reset: Buffer<u32>,
+    pub reset: Buffer<u32>,
     is_reset: Buffer<bool>,
     searches: PerPart<PairSearch>,
-    /// Whether the pairs have come from a snapshot since the last search, which then finds them all again.
+    /// Whether the pairs have come from a snapshot since the last search, which may then find them again.
     pub restored: bool,
-    known: PairLists,
+    pub known: PairLists,
     /// Pairs by their keys.
     pub sorted: Buffer<(u64, u32)>,
 }
@@ -281,6 +281,7 @@ impl<D: Dynamics> ContactGraph<D> {
             let contacts = self.contacts.iter().map(|&id| self.pairs[id as usize].bodies);
             let known = contacts.chain(self.candidates.iter().map(|candidate| candidate.bodies));
             self.known.subtract(found, known, self.is_reset.len())?;
+            found.retain(|&mut pair| broad_phase.admits(pair));
         }
         for place in 0..found.len() {
             let bodies = self.searches.first().pairs[place];

@@ -3,43 +3,56 @@
 use crate::error::Result;
 use crate::memory::Buffer;
 
-const END: u32 = u32::MAX;
+/// Marks the greater slot of a pair that is known. No slot has this bit.
+const KNOWN: u32 = 1 << 31;
 
-/// Pairs of slots, in a linked list for each lesser slot.
+/// Pairs of slots, in a list for each lesser slot.
 #[derive(Default)]
 pub struct PairLists {
-    heads: Buffer<u32>,
-    /// A pair's greater slot, and the place of the next pair.
-    links: Buffer<[u32; 2]>,
-    /// By slot, the last lesser one that was seen with it.
-    seen: Buffer<u32>,
+    /// The pairs that the broad phase had found before a load, and will not find again.
+    pub earlier: Buffer<[u32; 2]>,
+    /// By slot: first the end of its list, and then the last lesser slot that was seen with it.
+    marks: Buffer<u32>,
+    lists: Buffer<[u32; 2]>,
 }
 
 impl PairLists {
-    /// Takes the `known` pairs out of `pairs`, which are left in no order.
+    /// Adds the earlier pairs to `pairs`, and takes out those that are `known`. The rest are left in no order, each once.
+    #[inline(always)]
     pub fn subtract(
         &mut self,
         pairs: &mut Buffer<[u32; 2]>,
         known: impl Iterator<Item = [u32; 2]>,
         slots: usize,
     ) -> Result<()> {
-        self.heads.refill(slots, END)?;
-        self.seen.refill(slots, END)?;
-        self.links.clear();
-        // The known pairs go in last, so they come first in each list.
-        pairs.iter().copied().chain(known).try_for_each(|[a, b]| {
-            let next = core::mem::replace(&mut self.heads[a.min(b) as usize], self.links.len() as u32);
-            self.links.push([a.max(b), next])
-        })?;
-        let (found, mut kept) = (pairs.len(), 0);
-        for (lesser, &(mut place)) in (0..).zip(self.heads.iter()) {
-            while let Some(&[greater, next]) = self.links.get(place as usize) {
-                if core::mem::replace(&mut self.seen[greater as usize], lesser) != lesser && (place as usize) < found {
-                    pairs[kept] = [lesser, greater];
-                    kept += 1;
-                }
-                place = next;
-            }
+        pairs.iter_mut().for_each(|pair| *pair = [pair[0].min(pair[1]), pair[0].max(pair[1])]);
+        pairs.extend(self.earlier.iter().map(|&[a, b]| [a.min(b), a.max(b)]))?;
+        pairs.extend(known.map(|[a, b]| [a.min(b), a.max(b) | KNOWN]))?;
+        self.keep_unknown(pairs, slots)
+    }
+
+    /// A counting sort and a sweep, neither of which branches on a pair.
+    #[inline(never)]
+    fn keep_unknown(&mut self, pairs: &mut Buffer<[u32; 2]>, slots: usize) -> Result<()> {
+        self.marks.refill(slots, 0)?;
+        self.lists.resize(pairs.len().max(self.lists.len()), [0; 2])?;
+        let (marks, lists, all) = (&mut self.marks[..], &mut self.lists[..pairs.len()], &mut pairs[..]);
+        all.iter().for_each(|&[lesser, _]| marks[lesser as usize] += 1);
+        marks.iter_mut().fold(0, |start, end| {
+            *end += start;
+            *end
+        });
+        // A list is filled from its end, so the known pairs come first in it.
+        for &pair in all.iter() {
+            marks[pair[0] as usize] -= 1;
+            lists[marks[pair[0] as usize] as usize] = pair;
+        }
+        marks.fill(KNOWN);
+        let mut kept = 0;
+        for &[lesser, greater] in lists.iter() {
+            let is_first = core::mem::replace(&mut marks[(greater & !KNOWN) as usize], lesser) != lesser;
+            all[kept] = [lesser, greater];
+            kept += usize::from(is_first & (greater < KNOWN));
         }
         pairs.truncate(kept);
         Ok(())

@@ -40,6 +40,7 @@ pub struct Conversion<D: Abi> {
 pub struct Precise<D: Abi> {
     pub state: State<D>,
     pub arm: D::Vector,
+    pub is_as_read: bool,
 }
 
 impl<D: Abi> Default for Conversion<D> {
@@ -99,7 +100,7 @@ impl<D: Abi> Conversion<D> {
 
     /// The state and the arm.
     pub fn precise(&self) -> Precise<D> {
-        Precise { state: self.state, arm: self.arm }
+        Precise { state: self.state, arm: self.arm, is_as_read: self.is_as_read }
     }
 
     /// Whether those are what reading the engine's numbers gives.
@@ -108,8 +109,8 @@ impl<D: Abi> Conversion<D> {
     }
 
     /// Takes a saved state and arm in their place.
-    pub fn resume(&mut self, Precise { state, arm }: Precise<D>) {
-        (self.state, self.arm, self.is_as_read) = (state, arm, false);
+    pub fn resume(&mut self, Precise { state, arm, is_as_read }: Precise<D>) {
+        (self.state, self.arm, self.is_as_read) = (state, arm, is_as_read);
     }
 
     /// Keeps the parts of an earlier state whose numbers the engine has left as they are in `packed`, and gives the

@@ -113,6 +113,17 @@ impl<'a, D: Abi> ForeignBody<'a, D> {
         links.all(|link| unsafe { self.bytes(link) } == &copy[link.copy.into()..][..link.size.into()])
     }
 
+    /// Copies the numbers of its velocities and its pose, one after another.
+    #[inline(never)]
+    pub fn copy_state(&self, mut out: &mut [u8]) {
+        for link in self.layout.links_through(Member::Orientation) {
+            let own;
+            (own, out) = out.split_at_mut(link.size.into());
+            // SAFETY: The link is the layout's, and nothing is written while its bytes are borrowed.
+            own.copy_from_slice(unsafe { self.bytes(link) });
+        }
+    }
+
     /// Brings the packed copy up to date.
     pub fn copy_to(&self, packed: &mut [u8]) {
         for &Offsets { engine, copy } in &self.layout.rows {

@@ -5,6 +5,8 @@
 mod heap;
 #[path = "../support/random.rs"]
 pub mod random;
+#[path = "../support/seal.rs"]
+mod seal;
 #[path = "../support/structs.rs"]
 pub mod structs;
 
@@ -13,4 +15,5 @@ mod geometry;
 mod joints;
 mod layouts;
 mod scenes;
+mod snapshots;
 mod soak;

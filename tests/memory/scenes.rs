@@ -10,7 +10,7 @@ use crate::heap::Heap;
 const DT: f32 = 1.0 / 60.0;
 
 /// A scene with a plane, and columns of three boxes and a ball that stand on it.
-trait Columns: Sized {
+pub trait Columns: Sized {
     /// `None` when there is no memory.
     fn new(count: usize, flags: u32) -> Option<Self>;
     /// Has three workers share each step, one after another.
@@ -23,6 +23,11 @@ trait Columns: Sized {
     fn cast_ray(&self) -> i32;
     /// Reverses the array, and puts a new body at its end.
     fn rearrange(&mut self);
+    fn remove_first(&mut self);
+    fn copy_bodies(&mut self, source: &Self);
+    fn save(&mut self, room: &mut [u8]) -> i32;
+    fn load(&mut self, snapshot: &[u8]) -> i32;
+    fn reset(&mut self);
     /// The bodies and the contacts, to compare.
     fn describe(&self) -> String;
     fn lowest(&self) -> f32;
@@ -34,8 +39,9 @@ unsafe extern "C" fn one_by_one(work: KlWork, context: *mut c_void, count: i32, 
 
 macro_rules! columns {
     ($name:ident: $scene:ty, $body:ty, $contact:ty, $shape:ident, $init:ident, $default:ident, $create:ident,
-     $configure:ident, $destroy:ident, $step:ident, $integrate:ident, $find:ident, $resolve:ident, $ray:ident) => {
-        struct $name(*mut $scene, Vec<$body>, Vec<$contact>);
+     $configure:ident, $destroy:ident, $step:ident, $integrate:ident, $find:ident, $resolve:ident, $ray:ident,
+     $save:ident, $load:ident, $reset:ident) => {
+        pub struct $name(*mut $scene, Vec<$body>, Vec<$contact>);
 
         impl Columns for $name {
             fn new(count: usize, flags: u32) -> Option<Self> {
@@ -102,6 +108,28 @@ macro_rules! columns {
                 self.1.push(newcomer);
             }
 
+            fn remove_first(&mut self) {
+                self.1.remove(0);
+            }
+
+            fn copy_bodies(&mut self, source: &Self) {
+                self.1.clone_from(&source.1);
+            }
+
+            fn save(&mut self, room: &mut [u8]) -> i32 {
+                let (bodies, count) = (self.1.as_ptr().cast(), self.1.len() as i32);
+                unsafe { $save(self.0, bodies, count, room.as_mut_ptr().cast(), room.len() as i32) }
+            }
+
+            fn load(&mut self, snapshot: &[u8]) -> i32 {
+                let (bodies, count) = (self.1.as_ptr().cast(), self.1.len() as i32);
+                unsafe { $load(self.0, bodies, count, snapshot.as_ptr().cast(), snapshot.len() as i32) }
+            }
+
+            fn reset(&mut self) {
+                unsafe { $reset(self.0) }
+            }
+
             fn describe(&self) -> String {
                 format!("{:?} {:?}", self.1, self.2)
             }
@@ -122,10 +150,12 @@ macro_rules! columns {
 
 columns!(Flat: KlScene2D, KlBody2D, KlContact2D, KlShape2D, klBodyInit2D, klDefaultSettings2D, klSceneCreate2D,
     klSceneConfigure2D, klSceneDestroy2D, klStep2D, klIntegrate2D, klFindContacts2D, klResolveContacts2D,
-    klSceneRayCast2D);
+    klSceneRayCast2D,
+    klSceneSave2D, klSceneLoad2D, klSceneReset2D);
 columns!(Solid: KlScene3D, KlBody3D, KlContact3D, KlShape3D, klBodyInit3D, klDefaultSettings3D, klSceneCreate3D,
     klSceneConfigure3D, klSceneDestroy3D, klStep3D, klIntegrate3D, klFindContacts3D, klResolveContacts3D,
-    klSceneRayCast3D);
+    klSceneRayCast3D,
+    klSceneSave3D, klSceneLoad3D, klSceneReset3D);
 
 /// Makes a call. If it is refused memory, it must have changed nothing, and must work when it is made again.
 fn insist<C: Columns>(columns: &mut C, refusals: &mut usize, call: impl Fn(&mut C) -> i32) -> i32 {

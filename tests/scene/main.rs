@@ -11,6 +11,8 @@ pub mod levels;
 pub mod random;
 #[path = "../queries/random_solid.rs"]
 mod random_solid;
+#[path = "../support/seal.rs"]
+mod seal;
 #[path = "../queries/solid.rs"]
 pub mod solid;
 #[path = "../support/structs.rs"]

@@ -76,6 +76,7 @@ pub struct Form {
 }
 
 /// An array of structs that have every member.
+#[derive(Clone)]
 pub struct Structs<B> {
     pub layout: KlLayout,
     form: Form,
@@ -187,6 +188,12 @@ impl<B: Body> Structs<B> {
     /// The numbers of a struct that the library may write.
     pub fn motion(&self, index: usize) -> Vec<f64> {
         MOTION.iter().flat_map(|name| self.numbers(index, name)).collect()
+    }
+
+    /// Changes them.
+    pub fn set_motion(&mut self, index: usize, numbers: &[f64]) {
+        let starts = Vec::from_iter(MOTION.iter().flat_map(|name| self.starts(index, member::<B>(name))));
+        starts.into_iter().zip(numbers).for_each(|(start, &number)| self.set_real(start, number));
     }
 
     /// All the memory, with those numbers zeroed.

@@ -12,7 +12,7 @@ use super::structs::{Body, Form, Structs};
 use super::*;
 
 /// The engine's structs, which keep their bytes from call to call, or `None` for an array of `KlBody`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Lender(Option<Structs<KlBody>>);
 
 impl Lender {

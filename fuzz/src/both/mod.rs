@@ -38,3 +38,21 @@ pub fn scene(input: &mut Input) {
         }
     }
 }
+
+pub fn snapshot(input: &mut Input) {
+    /// Making the scene takes longer than loading, so each has several forgeries.
+    const MOST_FORGERIES: usize = 12;
+
+    let mut world = world::World::new(input);
+    for _ in 0..input.below(8) {
+        world.act(input);
+        world.step(input);
+    }
+    (0..input.below(4)).for_each(|_| world.act(input));
+    for _ in 0..MOST_FORGERIES {
+        world.load_forgery(input);
+        if input.is_spent() {
+            break;
+        }
+    }
+}

@@ -25,7 +25,8 @@ impl QuadFace {
     pub fn new(shape: &Convex<D3>, top: u32, toward: Vec3) -> Option<Self> {
         match *shape {
             Convex::Hull(hull) => {
-                let face = hull.support_face(top as usize, toward);
+                // An id from a cached simplex may be another shape's.
+                let face = hull.support_face((top as usize).min(hull.vertices().len() - 1), toward);
                 let (corners, normal) = (hull.corners(face), hull.faces()[face].normal);
                 let count = Some(corners.len()).filter(|count| (3..=4).contains(count))?;
                 let vertices = [corners[0], corners[1], corners[2], corners[3 * (count - 3)]];

@@ -33,7 +33,8 @@ unsafe fn save<D: Abi>(
 
 /// Writes a snapshot: all that the scene remembers of these bodies and of its joints, such as contacts, forces and who
 /// sleeps. It changes nothing. You may have edited, added or removed bodies since the last step. The bodies, the joints
-/// and the settings are yours to keep beside it. It holds no pointers, and has the same bytes on every target.
+/// and the settings are yours to keep beside it. It holds no pointers, and has the same bytes on every target,
+/// whether or not the scene has rolled back. Its last 8 are a checksum, which covers the poses and velocities too.
 ///
 /// Returns its size, and writes it only if that is at most capacity. So a null buffer and 0 ask for the size. It is
 /// KL_ERROR_LAYOUT to save between changing the layout and the next step or update.
@@ -78,12 +79,15 @@ unsafe fn load<D: Abi>(
 }
 
 /// Puts a scene back as it was at a save. It may be any scene, in any process, and of any later release. First give it
-/// the settings and the list of joints that it had then, and restore the bodies that you passed to the save. Within a
-/// release, the same calls then give the same bits, events and contacts as they did after the save.
+/// the settings and the list of joints that it had then, and restore the bodies that you passed to the save, which
+/// klSceneChanged3D need not name. Within a release, the same calls then give the same bits, events and contacts as they
+/// did after the save. Only the order of klSceneOverlap3D's results may differ.
 ///
 /// Returns 0. Bytes that are cut short, damaged or of a newer format are KL_ERROR_SNAPSHOT, and change nothing. So are
-/// those for another count of bodies or joints, other ids, other kinds of shape, or other poses or velocities. The
-/// bytes may come from anyone. After KL_ERROR_MEMORY the scene is as it was, or as klSceneReset3D leaves it.
+/// those for another count of bodies or joints, other ids, other kinds of shape, or other poses or velocities. Nothing
+/// else is compared. The bytes may come from anyone.
+///
+/// After KL_ERROR_MEMORY the scene is as it was, or as klSceneReset3D leaves it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn klSceneLoad3D(
     scene: *mut KlScene3D,

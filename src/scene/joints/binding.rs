@@ -53,7 +53,8 @@ impl<D: Dynamics> JointSet<D> {
     pub(super) fn list_joined_pairs(&mut self) -> Result<()> {
         self.pairs.clear();
         for (binding, mounting) in self.bindings.iter().zip(self.mountings.iter()) {
-            if !binding.broken && !mounting.collide && binding.slots.iter().all(|&slot| slot < WORLD) {
+            let [first, second] = binding.slots;
+            if !binding.broken && !mounting.collide && first != second && first.max(second) < WORLD {
                 self.pairs.push(key(binding.slots))?;
             }
         }

@@ -91,7 +91,8 @@ impl<D: Dynamics> Scene<D> {
         Ok(())
     }
 
-    pub(in crate::scene) fn restore_joints(&mut self, saved: &SavedJoints<D>) -> Result<()> {
+    /// Says whether the pairs that do not collide are still the same.
+    pub(in crate::scene) fn restore_joints(&mut self, saved: &SavedJoints<D>) -> Result<bool> {
         let Self { joints, bodies, broad_phase, .. } = self;
         let slot = |index: u32| bodies.slots.get(index as usize).copied().unwrap_or(index);
         let own = joints.bindings.iter_mut().zip(joints.solver.joints.iter_mut());
@@ -114,6 +115,6 @@ impl<D: Dynamics> Scene<D> {
             joints.list_joined_pairs()?;
         }
         core::mem::swap(&mut joints.pairs, &mut broad_phase.excluded);
-        Ok(())
+        Ok(*joints.pairs == *broad_phase.excluded)
     }
 }

@@ -1,15 +1,15 @@
 //! What a snapshot holds of each body: its sleep, its last move and its fat AABB. A static one has none of these.
 
-use bytemuck::bytes_of;
+use bytemuck::{Zeroable, bytes_of};
 
 use crate::dynamics::{Dynamics, Velocity};
 use crate::error::{Error, Result};
 use crate::math::{Aabb, Dimension, Vector};
 use crate::memory::Buffer;
 use crate::parallel::Team;
-use crate::scene::Scene;
 use crate::scene::bodies::Role;
 use crate::scene::proxy::AabbW;
+use crate::scene::{Scene, State};
 use crate::simd::Record;
 use crate::snapshot::{MAX_LENGTH, Reader, Writer, expect, flag, is_within};
 
@@ -23,6 +23,10 @@ const ASLEEP: u32 = 2;
 const INTEGRATED: u32 = 4;
 /// All its pairs are to be found again.
 const RESET: u32 = 8;
+/// Its swept AABB is saved, as it does not follow from its motion.
+const SWEPT: u32 = 16;
+/// Its orientation is saved, as a step has turned it and the engine was not given the result.
+const TURNED: u32 = 32;
 
 #[derive(Clone, Copy)]
 struct SavedBody<D: Dynamics> {
@@ -32,9 +36,10 @@ struct SavedBody<D: Dynamics> {
     sleep_time: f32,
     excursion: Velocity<D>,
     fat_aabb: Aabb<D>,
-    /// These two are a sleeper's.
+    /// A sleeper's.
     island: u32,
     swept_aabb: Aabb<D>,
+    orientation: D::Orientation,
 }
 
 impl<D: Dynamics> SavedBody<D> {
@@ -50,6 +55,7 @@ impl<D: Dynamics> SavedBody<D> {
             fat_aabb: empty,
             island: 0,
             swept_aabb: empty,
+            orientation: Zeroable::zeroed(),
         }
     }
 }
@@ -68,14 +74,22 @@ impl<D: Dynamics> SavedBodies<D> {
         input.each(|input| {
             let mut body = SavedBody::<D>::plain(input.below(bodies)?);
             expect(self.records.last().is_none_or(|last| last.index < body.index))?;
-            body.flags = input.flags(MOVABLE | ASLEEP | INTEGRATED | RESET)?;
+            body.flags = input.flags(MOVABLE | ASLEEP | INTEGRATED | RESET | SWEPT | TURNED)?;
+            expect(body.flags & MOVABLE != 0 || body.flags == RESET)?;
             if body.flags & MOVABLE != 0 {
                 (body.last_position, body.sleep_time) = (input.within(MAX_LENGTH)?, input.finite()?);
                 (body.excursion, body.fat_aabb) = (Velocity::new(input.finite()?, input.finite()?), read_aabb(input)?);
             }
             if body.flags & ASLEEP != 0 {
-                expect(body.flags & MOVABLE != 0)?;
-                (body.island, body.swept_aabb) = (input.below(self.islands)?, read_aabb(input)?);
+                expect(body.flags & SWEPT != 0)?;
+                body.island = input.below(self.islands)?;
+            }
+            if body.flags & SWEPT != 0 {
+                body.swept_aabb = read_aabb(input)?;
+            }
+            if body.flags & TURNED != 0 {
+                body.orientation = input.take()?;
+                expect(D::check_orientation(body.orientation).is_ok())?;
             }
             self.records.push(body)
         })
@@ -83,9 +97,9 @@ impl<D: Dynamics> SavedBodies<D> {
 }
 
 impl<D: Dynamics> Scene<D> {
-    pub(super) fn save_bodies(&self, out: &mut Writer, orientations: Orientations<D>) {
+    pub(super) fn save_bodies(&self, out: &mut Writer, orientations: Orientations<D>, is_rounded: bool) {
         let is_movable = |slot: u32| !matches!(self.bodies.tag(slot).role, Role::Absent | Role::Static);
-        let is_reset = |slot: u32| self.graph.has_reset_body([slot; 2]);
+        let is_reset = |slot: u32| self.graph.has_reset_body([slot; 2]) && !self.is_absent(slot);
         let listed = (0_u32..).zip(self.slots()).filter(|&(_, &slot)| is_movable(slot) | is_reset(slot));
         out.put(&(self.islands.sleeping(&self.bodies).count() as u32));
         out.each(listed, |out, (index, &slot)| {
@@ -96,10 +110,9 @@ impl<D: Dynamics> Scene<D> {
             let (motion, asleep) = (&body.motion, self.bodies.tag(slot).role == Role::Asleep);
             let own = D::orientation(body.transform.primitive.rotation, motion.angle);
             let integrated = bytes_of(&own) == bytes_of(&orientations(slot));
-            out.put(&[
-                index,
-                MOVABLE | flag(asleep, ASLEEP) | flag(integrated, INTEGRATED) | flag(is_reset(slot), RESET),
-            ]);
+            let turned = !integrated && !is_normalised::<D>(own, orientations(slot));
+            let flags = flag(asleep, ASLEEP) | flag(integrated, INTEGRATED) | flag(is_reset(slot), RESET);
+            out.put(&[index, MOVABLE | flags | flag(asleep | is_rounded, SWEPT) | flag(turned, TURNED)]);
             out.put(&motion.last_position);
             out.put(&motion.sleep_time);
             out.put(&motion.excursion.linear);
@@ -107,34 +120,40 @@ impl<D: Dynamics> Scene<D> {
             write_aabb(out, &proxy.fat_aabb.aabb());
             if asleep {
                 out.put(&self.islands.number_of(slot));
+            }
+            if asleep | is_rounded {
                 write_aabb(out, &proxy.swept_aabb.aabb());
+            }
+            if turned {
+                out.put(&own);
             }
         });
     }
 
-    pub(super) fn restore_bodies(&mut self, saved: &SavedBodies<D>, orientations: Orientations<D>) -> Result<()> {
+    /// Says whether each has kept its role.
+    pub(super) fn restore_bodies(&mut self, saved: &SavedBodies<D>, orientations: Orientations<D>) -> Result<bool> {
         self.moved.clear();
         self.edited.clear();
         self.islands.start_restoring(saved.islands)?;
-        let mut records = saved.records.iter().peekable();
+        let (mut records, mut has_same_roles) = (saved.records.iter().peekable(), true);
         for index in 0..self.len() as u32 {
             let slot = self.slots()[index as usize];
+            let role = self.bodies.tag(slot).role;
             match records.next_if(|record| record.index == index) {
                 Some(record) => self.restore_motion(slot, record, orientations)?,
-                None if self.bodies.tag(slot).role.is_dynamic() => {
-                    self.restore_motion(slot, &SavedBody::plain(index), orientations)?;
-                }
-                None => {}
+                None if role.is_dynamic() => self.restore_motion(slot, &SavedBody::plain(index), orientations)?,
+                None => continue,
             }
+            has_same_roles &= self.bodies.tag(slot).role == role;
         }
         self.update_aabbs(false, Team::ALONE)?;
         for record in saved.records.iter().filter(|record| record.flags & MOVABLE != 0) {
             self.restore_aabbs(self.slots()[record.index as usize], record)?;
         }
+        Ok(has_same_roles)
+    }
 
-        // The pairs that have never been near are not saved, so the next search must find them again.
-        self.broad_phase.end_search();
-        self.bodies.awake.iter().for_each(|&slot| self.broad_phase.forget_pairs(slot));
+    pub(super) fn restore_resets(&mut self, saved: &SavedBodies<D>) -> Result<()> {
         let mut reset = saved.records.iter().filter(|record| record.flags & RESET != 0);
         reset.try_for_each(|record| {
             self.graph.reset_body(self.bodies.slots[record.index as usize], &mut self.broad_phase)
@@ -160,7 +179,10 @@ impl<D: Dynamics> Scene<D> {
             self.islands.restore_member(slot, record.island);
         }
         let body = &mut self.bodies.rigids[slot as usize];
-        if D::TURNS > 1 {
+        if record.flags & TURNED != 0 {
+            body.transform.primitive.rotation = D::resumed_rotation(record.orientation, true);
+            body.motion.angle = D::angular_state(record.orientation, Default::default()).angle;
+        } else if D::TURNS > 1 {
             body.transform.primitive.rotation = D::resumed_rotation(orientations(slot), record.flags & INTEGRATED != 0);
         }
         (body.motion.sleep_time, body.motion.excursion) = (record.sleep_time, record.excursion);
@@ -176,13 +198,31 @@ impl<D: Dynamics> Scene<D> {
         }
         proxy.fat_aabb = AabbW::new(record.fat_aabb);
         self.broad_phase.enlarge(slot, record.fat_aabb);
+        if record.flags & SWEPT != 0 {
+            proxy.swept_aabb = AabbW::new(record.swept_aabb);
+        }
         if role == Role::Asleep {
             let transform = &mut self.bodies.rigids[slot as usize].transform;
-            (proxy.swept_aabb, transform.travel, transform.swing) =
-                (AabbW::new(record.swept_aabb), Record::zero(), 0.0);
+            (transform.travel, transform.swing) = (Record::zero(), 0.0);
             self.broad_phase.set_role(slot, role)?;
         }
         Ok(())
+    }
+
+    /// Gives a body a valid pose and velocity if it is dynamic, and says whether it is. Unlike [`Self::put`] it follows
+    /// up nothing, so the scene must then be restored.
+    #[inline(always)]
+    pub fn restore_state(&mut self, slot: u32, state: &State<D>) -> bool {
+        let is_dynamic = self.bodies.tag(slot).role.is_dynamic();
+        if is_dynamic {
+            let (body, angular) =
+                (&mut self.bodies.rigids[slot as usize], D::angular_state(state.orientation, state.spin));
+            let primitive = &mut body.transform.primitive;
+            (primitive.position, primitive.rotation) = (state.position.into(), angular.rotation);
+            (body.motion.velocity, body.motion.angle) =
+                (Velocity::new(state.velocity.into(), angular.spin), angular.angle);
+        }
+        is_dynamic
     }
 
     /// The AABB of a static body, or an empty one for any other.
@@ -198,6 +238,13 @@ impl<D: Dynamics> Scene<D> {
             _ => Ok(()),
         }
     }
+}
+
+/// Whether the scene's orientation is what it makes of the engine's.
+#[inline(never)]
+fn is_normalised<D: Dynamics>(own: D::Orientation, given: D::Orientation) -> bool {
+    let read = D::angular_state(given, Default::default());
+    bytes_of(&own) == bytes_of(&D::orientation(read.rotation, read.angle))
 }
 
 /// Writes its lower corner and its upper.

@@ -4,6 +4,7 @@ use crate::collision::NO_PART;
 use crate::collision::wide::{NO_SEPARATION, PointW};
 use crate::dynamics::{Dynamics, PersistentManifold};
 use crate::error::Result;
+use crate::math::Linear;
 use crate::simd::Record;
 use crate::snapshot::{MAX_LENGTH, Reader, Writer, expect, flag};
 
@@ -18,8 +19,17 @@ const PARTS: u32 = 32;
 /// It has a torque against rolling.
 const ROLLING: u32 = 64;
 
-/// No component of a normal or a rotation is greater.
+/// No component of a rotation is greater.
 pub const MAX_UNIT: f32 = 2.0;
+/// The square of a normal's length is nearer to 1 than this, which is far more than any rounding.
+const NORMAL_TOLERANCE: f32 = 0.01;
+
+/// Reads a vector of unit length.
+#[inline(always)]
+pub fn read_normal<D: Dynamics>(input: &mut Reader) -> Result<D::VectorW<f32>> {
+    let normal: D::VectorW<f32> = input.take()?;
+    expect((normal.dot(normal) - 1.0).abs() < NORMAL_TOLERANCE).map(|()| normal)
+}
 
 #[inline(always)]
 pub fn write_manifold<D: Dynamics>(out: &mut Writer, manifold: &PersistentManifold<D>, disabled: bool) {
@@ -35,7 +45,8 @@ pub fn write_manifold<D: Dynamics>(out: &mut Writer, manifold: &PersistentManifo
     out.put(&warm_start.twist);
     for k in 0..count {
         out.put(&patch.points[k]);
-        out.put(&[report.separations[k], geometry.manifold.ids[k]]);
+        // The solver has not set the separations of one that it left out, and nothing reads them.
+        out.put(&[if disabled { 0.0 } else { report.separations[k] }, geometry.manifold.ids[k]]);
         out.put(&[warm_start.normal[k], warm_start.sustained[k], report.impulses[k]]);
     }
     if has_parts {
@@ -54,7 +65,7 @@ pub fn read_manifold<D: Dynamics>(input: &mut Reader, manifold: &mut PersistentM
     expect((1..=D::MAX_POINTS).contains(&count))?;
     let found = &mut geometry.manifold;
     (found.count, geometry.rotations) = (count as f32, input.within(MAX_UNIT)?);
-    (found.patch.normal, found.patch.offset) = (input.within(MAX_UNIT)?, input.within(MAX_LENGTH)?);
+    (found.patch.normal, found.patch.offset) = (read_normal::<D>(input)?, input.within(MAX_LENGTH)?);
     [warm_start.friction, warm_start.sustained_friction, report.friction] = input.finite()?;
     warm_start.twist = input.finite()?;
     for k in 0..D::MAX_POINTS {

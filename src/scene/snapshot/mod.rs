@@ -63,8 +63,9 @@ impl<D: Dynamics> SavedScene<D> {
 }
 
 impl<D: Dynamics> Scene<D> {
-    /// Writes the state. Only working memory changes.
-    pub fn save(&mut self, out: &mut Writer, orientations: Orientations<D>) -> Result<()> {
+    /// Writes the state. Only working memory changes. `is_rounded` says that positions are replaced by those of the
+    /// engine after a step has predicted the next: see [`Self::for_each_outcome`].
+    pub fn save(&mut self, out: &mut Writer, orientations: Orientations<D>, is_rounded: bool) -> Result<()> {
         let (islands, predicted) = (&self.islands, self.predicted_for.is_some());
         out.put(
             &(flag(islands.wake_all, WAKE_ALL)
@@ -73,7 +74,7 @@ impl<D: Dynamics> Scene<D> {
         );
         out.put(&[self.time.dt, self.time.usual, islands.waited]);
         self.islands.number(&self.bodies);
-        self.save_bodies(out, orientations);
+        self.save_bodies(out, orientations, is_rounded);
         self.save_pairs(out)?;
         self.save_joints(out)?;
         self.stages.save(out, &self.bodies);
@@ -85,10 +86,15 @@ impl<D: Dynamics> Scene<D> {
     pub fn restore(&mut self, saved: &mut SavedScene<D>, orientations: Orientations<D>) -> Result<()> {
         let [dt, usual, waited] = saved.times;
         self.time = TimeStep { dt, usual };
+        let has_all_pairs = self.list_earlier_pairs()?;
         self.graph.forget_pairs(&mut self.bodies)?;
-        self.restore_bodies(&saved.bodies, orientations)?;
+        let has_same_roles = self.restore_bodies(&saved.bodies, orientations)?;
         self.restore_pairs(&mut saved.pairs)?;
-        self.restore_joints(&saved.joints)?;
+        let has_same_exclusions = self.restore_joints(&saved.joints)?;
+        if !(has_all_pairs && has_same_roles && has_same_exclusions) {
+            self.search_afresh();
+        }
+        self.restore_resets(&saved.bodies)?;
         self.stages.restore(&saved.stages, &self.bodies)?;
         self.restore_reports(&saved.reports)?;
         self.islands.waited = waited;

@@ -132,6 +132,24 @@ impl<D: Dynamics> Scene<D> {
         cache.into_iter().for_each(|cache| out.put(cache));
     }
 
+    /// A snapshot lacks the pairs that have never been near. In a rollback the scene has most of them, so this lists its
+    /// own, and says whether those are all that overlapped at the last search.
+    pub(super) fn list_earlier_pairs(&mut self) -> Result<bool> {
+        let Self { graph, bodies, .. } = self;
+        let contacts = graph.contacts.iter().map(|&id| graph.pairs[id as usize].bodies);
+        let all = contacts.chain(graph.candidates.iter().map(|candidate| candidate.bodies));
+        graph.known.earlier.clear();
+        graph.known.earlier.extend(all.filter(|&[a, b]| bodies.tag(a).role.moves() || bodies.tag(b).role.moves()))?;
+        Ok(graph.reset.is_empty() && !graph.restored)
+    }
+
+    /// Has the next search find every pair instead.
+    pub(super) fn search_afresh(&mut self) {
+        self.graph.known.earlier.clear();
+        self.broad_phase.end_search();
+        self.bodies.awake.iter().for_each(|&slot| self.broad_phase.forget_pairs(slot));
+    }
+
     /// The graph must have no pairs. It trades its memory for that of `saved`.
     pub(super) fn restore_pairs(&mut self, saved: &mut SavedPairs<D>) -> Result<()> {
         let Self { graph, bodies, .. } = self;
@@ -148,7 +166,11 @@ impl<D: Dynamics> Scene<D> {
         for id in (0..asleep).rev().chain(asleep..saved.pairs.len() as u32) {
             let Self { graph, bodies, .. } = self;
             let pair = &mut graph.pairs[id as usize];
-            if pair.bodies.iter().any(|&slot| bodies.tag(slot).role == Role::Absent) {
+            let [first, second] = pair.bodies.map(|slot| bodies.tag(slot).role);
+            if first == Role::Absent
+                || second == Role::Absent
+                || !(pair.sensor | first.is_dynamic() | second.is_dynamic())
+            {
                 pair.touching = false;
                 graph.end_contact(id, bodies, false)?;
             } else if id < awake {

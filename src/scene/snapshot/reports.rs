@@ -1,6 +1,6 @@
 //! What a snapshot holds for the engine to read: events, and the hits of fast bodies.
 
-use super::manifold::MAX_UNIT;
+use super::manifold::read_normal;
 use super::read_two;
 use crate::collision::{Manifold, Point};
 use crate::dynamics::Dynamics;
@@ -76,7 +76,7 @@ fn write_hit<D: Dynamics>(out: &mut Writer, hit: &Contact<D>) {
 
 fn read_hit<D: Dynamics>(input: &mut Reader, count: usize) -> Result<Contact<D>> {
     let (bodies, [child, triangle], sensor) = (read_two(input, count)?, input.take()?, input.flags(SENSOR)? != 0);
-    let mut manifold = Manifold { child, triangle, ..Manifold::new(input.within(MAX_UNIT)?) };
+    let mut manifold = Manifold { child, triangle, ..Manifold::new(read_normal::<D>(input)?.into()) };
     let (friction, mut impulses) = (input.finite()?, [0.0; 4]);
     for impulse in &mut impulses[..input.below(D::MAX_POINTS + 1)? as usize] {
         let ([first, second], depth) = (input.within(MAX_LENGTH)?, input.within(MAX_LENGTH)?);

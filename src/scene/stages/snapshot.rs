@@ -5,7 +5,7 @@ use crate::dynamics::{Dynamics, PersistentManifold};
 use crate::error::Result;
 use crate::math::MAX_MAGNITUDE;
 use crate::memory::Buffer;
-use crate::scene::bodies::BodySet;
+use crate::scene::bodies::{BodySet, Role};
 use crate::scene::snapshot::{read_manifold, read_two, write_manifold};
 use crate::simd::Record;
 use crate::snapshot::{Reader, Writer};
@@ -32,8 +32,8 @@ impl<D: Dynamics> SavedStages<D> {
 impl<D: Dynamics> Stages<D> {
     pub fn save(&self, out: &mut Writer, bodies: &BodySet<D>) {
         let all = self.this.owners.iter().zip(self.this.manifolds.iter().skip(1));
-        let current =
-            all.filter(|([slots, generations], _)| slots.map(|slot| bodies.tag(slot).generation) == *generations);
+        let generation = |slot: u32| (bodies.tag(slot).role != Role::Absent).then(|| bodies.tag(slot).generation);
+        let current = all.filter(|([slots, generations], _)| slots.map(generation) == generations.map(Some));
         out.put(&self.accelerated);
         out.each(current, |out, (&[slots, _], manifold)| {
             out.put(&bodies.indices(slots));

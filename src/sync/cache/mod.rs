@@ -5,7 +5,7 @@ mod store;
 
 use core::ops::Range;
 
-pub use resume::Remembered;
+pub use resume::{Remembered, without_converted_state};
 
 use super::abi::{Abi, same_bits};
 use super::array::Array;
@@ -279,7 +279,9 @@ impl<D: Abi> BodyCache<D> {
         precise: Option<&Precise<D>>,
         scene: &mut Scene<D>,
     ) -> Result<()> {
-        let body = &array.read(index);
+        // The numbers that a step has written need not be valid when they are read back.
+        let body = array.read(index);
+        let body = &if precise.is_some() { without_converted_state(body, array) } else { body };
         // SAFETY: The engine keeps its bodies' geometry for the length of the call. `CachedShape` says when it is used
         // after that.
         let mut checked = unsafe { array.checked(index, body) };

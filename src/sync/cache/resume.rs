@@ -2,6 +2,7 @@
 
 use super::BodyCache;
 use crate::error::{Error, Result, require};
+use crate::math::{Vector, wide};
 use crate::scene::Scene;
 use crate::sync::abi::{Abi, KL_COMPOUND, KL_HULL, KL_MESH, KL_SPHERE, Words, same_bits};
 use crate::sync::array::Array;
@@ -26,6 +27,14 @@ pub struct Remembered<'a, D: Abi> {
     pub packed: &'a [u8],
 }
 
+/// A copy's state is not kept up to date under a layout that converts. Its [`Precise`] is saved instead.
+pub fn without_converted_state<D: Abi>(mut body: D::Body, array: &Array<D>) -> D::Body {
+    if array.packed_size() != 0 {
+        body.set_state(&D::Body::massless(D::Shape::default()).state::<D>(), true);
+    }
+    body
+}
+
 impl<D: Abi> BodyCache<D> {
     /// Fails if the copies have not been read through the layout that the scene has.
     pub fn check_layout(&self) -> Result<()> {
@@ -38,9 +47,15 @@ impl<D: Abi> BodyCache<D> {
     }
 
     /// Whether the copy in a slot is the body at an index.
-    #[inline(always)]
+    #[inline(never)]
     pub fn is_copy_of(&self, slot: u32, array: &Array<D>, index: usize) -> bool {
         self.is_current(slot, array, index)
+    }
+
+    /// Whether the body at an index is as the last call left it there. This is most of what a static body costs.
+    #[inline(always)]
+    pub fn is_unchanged(&self, array: &Array<D>, index: usize, scene: &Scene<D>) -> bool {
+        !self.has_old_layout && scene.slots().get(index).is_some_and(|&slot| self.is_current(slot, array, index))
     }
 
     /// Whether the copy in a slot has this shape, and the very same geometry.
@@ -80,31 +95,64 @@ impl<D: Abi> BodyCache<D> {
         self.match_ids(ids.len(), scene, |index| ids[index])
     }
 
-    /// Gives each of those ids its slot. Each must then be resumed.
-    pub fn take_saved_ids(&mut self, count: usize, array: &Array<D>, scene: &mut Scene<D>) -> Result<()> {
-        // The engine may have named bodies before the save.
-        (self.compare_all, self.has_old_layout) = (true, false);
+    /// Gives each of those ids its slot. Each must then be resumed. If the engine `has_edited` any before the save, it
+    /// will not name them again.
+    pub fn take_saved_ids(
+        &mut self,
+        count: usize,
+        has_edited: bool,
+        array: &Array<D>,
+        scene: &mut Scene<D>,
+    ) -> Result<()> {
+        (self.compare_all, self.has_old_layout) = (has_edited, false);
         self.named.clear();
         self.renumber(count, scene)?;
         self.converted.resize(self.bodies.len(), array.packed_size())
     }
 
-    /// Makes the copy in a slot that of the body at an index, whatever it was before.
+    /// Makes the copy in a slot that of the body at an index, whatever it was before. It may be known to be `unchanged`.
     #[inline(always)]
     pub fn resume_current(
         &mut self,
         slot: u32,
         array: &Array<D>,
         index: usize,
+        unchanged: bool,
         precise: Option<&Precise<D>>,
         scene: &mut Scene<D>,
     ) -> Result<()> {
         let is_as_read = precise.is_none() && self.converted.get(slot).is_none_or(Conversion::is_as_read);
-        if is_as_read && !scene.is_kinematic(slot) && self.is_current(slot, array, index) {
+        if is_as_read
+            && !scene.is_kinematic(slot)
+            && (unchanged || self.resume_state(slot, array, index, scene) || self.is_copy_of(slot, array, index))
+        {
             return Ok(());
         }
         self.bodies[slot as usize].stale = true;
         self.put(slot, array, index, precise, scene)
+    }
+
+    /// The quick way, for a dynamic body that has only moved, as most have in a rollback. Says whether it is one.
+    #[inline(never)]
+    fn resume_state(&mut self, slot: u32, array: &Array<D>, index: usize, scene: &mut Scene<D>) -> bool {
+        let (known, mut body) = (&mut self.bodies[slot as usize], array.read(index));
+        let state = body.state::<D>();
+        body.set_state(&known.body.state::<D>(), true);
+        let has_only_moved = array.packed_size() == 0
+            && !known.stale
+            && same_bits(&body, &known.body)
+            // SAFETY: The engine keeps its bodies' geometry for the length of the call.
+            && known.serial == unsafe { serial::<D>(body.shape()) };
+        let is_valid =
+            state.position.is_valid() & state.velocity.is_valid() & wide::is_valid(&D::angular_w(state.spin));
+        let is_resumed = has_only_moved
+            && is_valid
+            && D::check_orientation(state.orientation).is_ok()
+            && scene.restore_state(slot, &state);
+        if is_resumed {
+            known.body.set_state(&state, true);
+        }
+        is_resumed
     }
 
     /// Makes it a body that was invalid, and that the engine has since changed.
@@ -127,12 +175,14 @@ impl<D: Abi> BodyCache<D> {
         precise: Option<&Precise<D>>,
         scene: &mut Scene<D>,
     ) -> Result<bool> {
-        // Such a body is sure to be given another shape before the next step. Until then it is a point.
+        // Such a body is sure to be given another shape before the next step. Until then it is a point, and off centre
+        // so that no kernel takes its pairs or swaps their bodies.
         let (mut stand_in, fields) = (saved.body, D::shape_fields(saved.body.shape()));
         let is_lost = matches!(fields.kind, KL_HULL | KL_MESH | KL_COMPOUND) && fields.geometry.is_null();
         if is_lost {
             *stand_in.shape_mut() = D::Shape::default();
             stand_in.shape_mut().words_mut()[0] = KL_SPHERE.cast_unsigned();
+            D::set_offset(stand_in.shape_mut(), D::Vector::splat(f32::MIN_POSITIVE));
         }
         // SAFETY: The caller vouches for the geometry.
         let mut checked = unsafe { checked_body::<D>(&stand_in, array.layout()) };

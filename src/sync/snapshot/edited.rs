@@ -9,7 +9,7 @@ use crate::simd::set_bits;
 use crate::snapshot::{Reader, Writer, expect, flag};
 use crate::sync::abi::{Abi, Words};
 use crate::sync::array::Array;
-use crate::sync::cache::{BodyCache, Remembered};
+use crate::sync::cache::{BodyCache, Remembered, without_converted_state};
 use crate::sync::conversion::Precise;
 use crate::sync::layout::Link;
 use crate::sync::member::{BodyStruct, Member};
@@ -143,14 +143,6 @@ fn base<D: Abi>(source: u32, array: &Array<D>) -> D::Body {
         .into_iter()
         .for_each(|span| body.words_mut()[span.clone()].copy_from_slice(&given.words()[span]));
     without_converted_state::<D>(body, array)
-}
-
-/// A copy's state is not kept up to date under a layout that converts. Its [`Precise`] is saved instead.
-fn without_converted_state<D: Abi>(mut body: D::Body, array: &Array<D>) -> D::Body {
-    if array.packed_size() != 0 {
-        body.set_state(&D::Body::massless(D::Shape::default()).state::<D>(), true);
-    }
-    body
 }
 
 /// The words of a shape that come before its pointer.

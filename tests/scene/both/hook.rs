@@ -109,3 +109,29 @@ fn invalid_numbers_from_a_hook_leave_the_rule_as_it_was() {
         assert!(slide(hooked(&spoil)) == known);
     }
 }
+
+/// The ball is thrown at the post and does not move, so their speculative contact is recycled while its fat AABB shrinks.
+#[test]
+fn pair_whose_fat_aabbs_part_and_meet_again_has_one_contact() {
+    for is_held_by_a_wall in [true, false] {
+        let calls = Cell::new(0);
+        let count = |_: &KlContact, _: &mut KlContactRule| calls.set(calls.get() + 1);
+        let mut world = hooked(&count).awake().with(|settings| settings.gravity[1] = 0.0);
+        let (ball, post) = (world.ball(0.1, Y * 5.0), world.add(KL_SPHERE, X * 0.1, 0.0, Y * 5.0 + X * 0.35));
+        world[post].flags = KL_HOOK;
+        if is_held_by_a_wall {
+            world.wall(DVec3::new(0.01, 1.0, 1.0), Y * 5.0 + X * 0.11);
+        } else {
+            world[ball].flags = KL_ENGINE_MOVES;
+        }
+        for speed in [11.0, 0.0] {
+            world.launch(ball, X * speed);
+            world.step();
+        }
+        world.bodies.truncate(post + 1);
+        world.launch(ball, X * 11.0);
+        calls.set(0);
+        world.step();
+        assert_eq!(calls.get(), 1, "{is_held_by_a_wall}");
+    }
+}

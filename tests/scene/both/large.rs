@@ -23,7 +23,7 @@ fn told(world: World) -> World {
     world.with(|settings| settings.flags |= KL_TOLD_CHANGES)
 }
 
-fn tell(world: &World, indices: &[usize]) {
+pub fn tell(world: &World, indices: &[usize]) {
     let indices: Vec<_> = indices.iter().map(|&index| index as i32).collect();
     assert_eq!(unsafe { klSceneChanged(world.scene, indices.as_ptr(), indices.len() as i32) }, 0);
 }

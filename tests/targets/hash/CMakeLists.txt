@@ -9,7 +9,7 @@ set(CMAKE_C_EXTENSIONS OFF)
 add_compile_options(-O1 -pedantic -Wall -Wextra -Werror)
 
 foreach(dim 2 3)
-  add_library(calls${dim} OBJECT legacy.c shapes.c queries.c scene.c layouts.c joints.c characters.c workers.c deep.c)
+  add_library(calls${dim} OBJECT legacy.c shapes.c queries.c scene.c layouts.c joints.c characters.c workers.c deep.c snapshots.c)
   target_compile_definitions(calls${dim} PRIVATE KOLARI_DIM=${dim})
   target_link_libraries(calls${dim} PRIVATE kolari::static)
 endforeach()

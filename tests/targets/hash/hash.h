@@ -24,6 +24,7 @@ void hashLegacy2D(void), hashQueries2D(void), hashScene2D(void), hashLayouts2D(v
 void hashLegacy3D(void), hashQueries3D(void), hashScene3D(void), hashLayouts3D(void), hashJoints3D(void);
 void hashCharacters2D(void), hashCharacters3D(void), hashDeepCalls2D(void), hashDeepCalls3D(void);
 void hashWorkers2D(void), hashWorkers3D(void);
+void hashSnapshots2D(void), hashSnapshots3D(void);
 
 /* The files other than main.c and host.c are compiled once for each dimension. */
 #ifdef KOLARI_DIM

@@ -88,6 +88,8 @@ static void hashAll(void) {
   hashWorkers3D();
   hashDeepCalls2D();
   hashDeepCalls3D();
+  hashSnapshots2D();
+  hashSnapshots3D();
 }
 
 int main(int argc, char **argv) {

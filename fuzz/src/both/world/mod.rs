@@ -1,5 +1,7 @@
 //! A scene with its bodies, and all that an engine may do to them.
 
+mod snapshots;
+
 use std::ffi::{CStr, c_void};
 use std::{array, ptr};
 
@@ -25,6 +27,8 @@ pub struct World {
     contacts: Vec<KlContact>,
     /// The last id that was given, or `None` if bodies go by their index.
     last_id: Option<u32>,
+    /// The last save, unless the settings, the joints or the geometry have changed since.
+    saved: Option<snapshots::Saved>,
 }
 
 impl World {
@@ -40,6 +44,7 @@ impl World {
             joints: Joints::default(),
             contacts: Vec::new(),
             last_id,
+            saved: None,
         };
         if input.one_in(3) {
             world.configure(input);
@@ -50,10 +55,12 @@ impl World {
     }
 
     pub fn act(&mut self, input: &mut Input) {
-        match shown("action", input.below(32)) {
+        match shown("action", input.below(37)) {
+            32 | 33 => self.save(),
+            34.. => self.roll_back(),
             28..31 => self.walk(input),
             31 => self.pierce(input),
-            24.. => self.edit_joints(input),
+            24..28 => self.edit_joints(input),
             0..5 => self.step(input),
             5 | 6 => self.add(input),
             7..12 => self.edit(input),
@@ -134,6 +141,7 @@ impl World {
             self.joints.edit(input);
         }
         self.joints.commit(self.scene);
+        self.saved = None;
         self.joints.check_states(self.scene);
     }
 
@@ -147,6 +155,7 @@ impl World {
 
     /// Frees geometry that the scene has seen, and gives its bodies another, perhaps at the same address.
     fn replace_geometry(&mut self, input: &mut Input) {
+        self.saved = None;
         let old = self.built.pop().map(|geometry| geometry.pointer.cast_const());
         self.built.extend(Geometry::new(input, &self.built));
         for body in self.bodies.iter_mut().filter(|body| Some(body.shape.geometry) == old) {
@@ -177,7 +186,7 @@ impl World {
             ..default_settings(input)
         };
         if status(unsafe { klSceneConfigure(self.scene, &shown("settings", settings)) }) == 0 {
-            self.lender = lender.unwrap_or_default();
+            (self.lender, self.saved) = (lender.unwrap_or_default(), None);
         }
     }
 
@@ -213,12 +222,16 @@ impl World {
         assert!(status(code) <= 0 && moved.iter().all(|&moved| code == 0 && moved == index), "{moved:?} changed");
     }
 
-    fn step(&mut self, input: &mut Input) {
+    pub fn step(&mut self, input: &mut Input) {
         let dt = time_step(input);
         for _ in 0..input.pick(&[1, 1, 2, 8]) {
             shown("bodies", &self.bodies);
             self.write(input, |scene, bodies, count| unsafe { klStep(scene, bodies, count, dt) });
         }
+        self.check_lists(input);
+    }
+
+    fn check_lists(&self, input: &mut Input) {
         self.joints.check_states(self.scene);
         let (mut contacts, mut events) = (Output::new(input.pick(&[32, 2])), Output::new(input.below(8)));
         let count = unsafe { klSceneContacts(self.scene, contacts.pointer(), contacts.capacity()) };
