@@ -68,6 +68,16 @@ fn joints_program_opens_a_door_to_its_stop_and_snaps_a_rope() {
     assert_eq!(printed.lines().collect::<Vec<_>>(), expected);
 }
 
+/// The other player's input changes 7 times for the first peer, counting its start, and 5 times for the second.
+#[test]
+fn peers_with_late_inputs_end_on_the_hash_of_a_game_with_no_delay() {
+    let printed = passed(passed(Program::new("rollback", "c_examples/rollback.c").build()).run(&[]));
+    let (games, hashes): (Vec<_>, Vec<_>) = printed.lines().map(|line| line.split_once(": ").unwrap()).unzip();
+    let expected = [(3, 7), (6, 5), (0, 0)];
+    assert_eq!(games, expected.map(|(delay, count)| format!("With a delay of {delay} frames and {count} rollbacks")));
+    assert!(hashes[0].len() == 16 && hashes == [hashes[0]; 3], "{printed}");
+}
+
 /// A mass of 1 at speed 4 strikes a mass of 3 at rest: (1 - 3) / 4 and 2 / 4 of that speed.
 #[test]
 fn cpp_engine_with_its_own_body_gets_the_elastic_speeds() {
