@@ -42,7 +42,9 @@ impl<D: Dynamics> Scene<D> {
         self.graph.update_touching(&self.bodies, &mut self.lists, team)?;
         self.integrate_bodies(dt, team)?;
         self.store_joints()?;
-        self.ccd.results.iter().for_each(|(slot, body)| self.bodies.rigids[*slot as usize] = *body);
+        // A body whose result is not valid stays where the engine has it.
+        let replayed = self.ccd.results.iter().filter(|(slot, _)| !self.failed.contains(slot));
+        replayed.for_each(|(slot, body)| self.bodies.rigids[*slot as usize] = *body);
         self.rules.on_belts.iter().for_each(|&slot| self.bodies.rigids[slot as usize].motion.sleep_time = 0.0);
         self.damp(dt, team)?;
         self.update_all_aabbs(team)?;

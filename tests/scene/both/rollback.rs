@@ -126,6 +126,12 @@ fn game_of_doubles_rolls_back_far_from_the_origin() {
     assert_rolls_back(Script { form, origin: DVec3::new(60_000.0, 60_000.0, 0.0), ..Script::default() }, 120);
 }
 
+/// In 3D this script has a joint on a body whose step overflows, and which continuous collision then moves.
+#[test]
+fn game_rolls_back_when_a_body_that_overflowed_takes_its_step_again() {
+    assert_rolls_back(Script { seed: 3_199_580_926_914_791_666, unnumbered: 1, ..Script::default() }, 45);
+}
+
 /// With no edit between the save and the load, the scene keeps the pairs that its broad phase has found.
 #[test]
 fn bodies_that_fly_about_a_room_roll_back_by_few_frames_or_many() {
