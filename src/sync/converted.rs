@@ -103,7 +103,8 @@ impl<D: Abi> SharedConversions<'_, D> {
 
     #[inline(always)]
     pub fn packed(&mut self, slot: u32) -> &[u8] {
-        self.get_mut(slot).1
+        let start = slot as usize * self.packed_size;
+        self.packed.slice(start..start + self.packed_size)
     }
 
     /// The layout must convert.

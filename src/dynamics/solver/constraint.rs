@@ -65,10 +65,12 @@ record! {
     }
 }
 
-/// Calls a method with a constant count of points, so that its loops are unrolled.
+/// Calls a method with a constant count of points, so that its loops are unrolled. The overflow, which has one lane and
+/// is rare, is not worth three copies.
 macro_rules! with_point_count {
     ($constraint:ident, |$count:ident| $work:expr) => {
         match $constraint.point_count() {
+            $count if const { F::LEN == 1 } => $work,
             1 => {
                 let $count = 1;
                 $work

@@ -107,6 +107,7 @@ impl<D: Abi> Handle<D> {
     }
 }
 
+#[cold]
 unsafe fn create<D: Abi, T>(
     out: *mut *mut T,
     Setup { settings, layout, told_changes, hook, workers, job_system }: Setup<D>,

@@ -56,6 +56,12 @@ impl<D: Abi> CachedBody<D> {
             && self.serial == unsafe { serial::<D>(self.body.shape()) }
     }
 
+    /// The same in a function of its own, for all but the one loop that compares every body.
+    #[inline(never)]
+    fn is_current_given(&self, array: &Array<D>, index: usize, packed: &[u8]) -> bool {
+        self.is_current(array, index, || packed)
+    }
+
     fn unknown() -> Self {
         Self { body: D::Body::massless(D::missing_shape()), serial: 0, fault: None, bad_member: None, stale: true }
     }
@@ -176,7 +182,7 @@ impl<D: Abi> BodyCache<D> {
     /// Whether the copy in a slot is the body at an index.
     #[inline(always)]
     fn is_current(&self, slot: u32, array: &Array<D>, index: usize) -> bool {
-        self.bodies[slot as usize].is_current(array, index, || self.converted.packed(slot))
+        self.bodies[slot as usize].is_current_given(array, index, self.converted.packed(slot))
     }
 
     /// Lists the indices whose body has changed, and works out which bodies have moved between them.
@@ -223,7 +229,8 @@ impl<D: Abi> BodyCache<D> {
                 prefetch_all(self.bodies.as_ptr().wrapping_add(later as usize));
                 array.plain().into_iter().for_each(|start| prefetch_all(start.wrapping_add(index + PREFETCH_DISTANCE)));
             }
-            if !self.is_current(slots[index], array, index) {
+            let slot = slots[index];
+            if !self.bodies[slot as usize].is_current(array, index, || self.converted.packed(slot)) {
                 found.push(index as u32)?;
             }
         }

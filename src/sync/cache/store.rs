@@ -50,7 +50,7 @@ impl<D: Abi> BodyCache<D> {
                 // One that has just been woken may have been changed without a word. It is awake, so the next call sees.
                 let verified = compared_all
                     || shapes[slot as usize].compared == call
-                    || known.is_current(array, index, || converted.packed(slot));
+                    || known.is_current_given(array, index, converted.packed(slot));
                 let Some(outcome) = outcome.filter(|_| verified) else {
                     faults.fetch_add(usize::from(verified && known.fault.is_none()), Relaxed);
                     (known.fault, known.stale) = (verified.then_some(Error::NotFinite).or(known.fault), true);
