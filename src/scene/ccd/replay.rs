@@ -17,7 +17,7 @@ use crate::parallel::Team;
 use crate::scene::description::Contact;
 use crate::scene::narrow_phase::PlacedPair;
 use crate::scene::rules::{Contacts, Context, Rules};
-use crate::simd::{Kernel, Record, Shared};
+use crate::simd::{Record, Shared, dispatch};
 
 /// The most short steps. A body that turns too fast for these loses the rest of its step.
 const MAX_STEPS: usize = 64;
@@ -258,8 +258,8 @@ impl<D: Dynamics> Replay<D> {
         self.failed.clear();
         let (velocities, displacements) = (self.solver.velocities(), self.solver.displacements());
         let (bodies, failed) = (Shared::new(&mut self.bodies), &mut self.failed);
-        Integrate { bodies, awake: &[0], velocities, displacements, dt, sleep_speed: 0.0, vibration: 0.0, failed }
-            .run::<f32>()?;
+        let (sleep_speed, vibration) = (0.0, 0.0);
+        dispatch(Integrate { bodies, awake: &[0], velocities, displacements, dt, sleep_speed, vibration, failed })?;
         let (mut body, Velocity { linear, angular, .. }) = (self.bodies[0], self.bodies[0].motion.velocity);
         body.motion.velocity =
             Velocity::new(linear + acceleration.linear * kick, angular + acceleration.angular * kick);

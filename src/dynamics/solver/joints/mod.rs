@@ -221,12 +221,7 @@ impl<D: Dynamics> JointSolver<D> {
         team.run(team.parts(indices.len(), LINKS_GRAIN), &|part| {
             // SAFETY: No link is listed twice.
             let (links, motions) = unsafe { (links.alias(), motions.alias()) };
-            let advance = Advance { indices: part.of(indices), links, bodies, awake, motions, h };
-            if advance.indices.len() > 2 {
-                dispatch(advance)
-            } else {
-                advance.run::<f32>()
-            }
+            dispatch(Advance { indices: part.of(indices), links, bodies, awake, motions, h });
             Ok(())
         })
     }
