@@ -94,7 +94,7 @@ fn overlapping_finds_exactly_the_leaves_that_meet() {
 #[test]
 fn each_pair_that_meets_is_found_once() {
     fn check<D: Dimension>(tree: &Bvh<D>, leaves: &[Aabb<D>]) {
-        for count in [1, 3] {
+        for count in [1, 3].map(Part::count_for) {
             let mut parts = (0..count).map(|number| Part { number, count });
             let found =
                 gathered(|visit| parts.try_for_each(|part| tree.pairs(part, |a, b| visit((a.min(b), a.max(b))))));

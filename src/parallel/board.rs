@@ -4,8 +4,9 @@ use core::cell::UnsafeCell;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::{Padded, Part};
-use crate::error::{Result, contained};
+use super::{CUTS, Padded, Part};
+use crate::error::{Error, Result, contained};
+use crate::lock::Mutex;
 use crate::memory::Buffer;
 
 /// Does one part of a job.
@@ -15,49 +16,48 @@ pub type Job<'a> = &'a (dyn Fn(Part) -> Result<()> + Sync);
 /// the thread that it waits for may have none.
 pub const SPINS: u32 = 1 << 10;
 
-/// The states of a mailbox. The leader may use its cells while it is empty, and whoever has taken it while it is taken.
-const EMPTY: u32 = 0;
-const OFFERED: u32 = 1;
-const TAKEN: u32 = 2;
-
-struct Mailbox {
-    state: AtomicU32,
-    task: UnsafeCell<(Job<'static>, Part)>,
-    outcome: UnsafeCell<Result<()>>,
+/// The parts that are meant for one worker.
+struct Queue {
+    /// Those that nobody has taken: the first in the low half of the word, and the end in the high.
+    untaken: AtomicU32,
+    /// How many are not done.
+    unfinished: AtomicU32,
+    /// The job and its count of parts. The leader may write it only while all are done.
+    job: UnsafeCell<(Job<'static>, usize)>,
 }
 
-// SAFETY: The state gives the cells to one thread at a time, and orders what they do.
-unsafe impl Sync for Mailbox {}
+// SAFETY: The counts order the leader's writes of the cell with the workers' reads.
+unsafe impl Sync for Queue {}
 
-impl Mailbox {
-    /// Does the part that is offered here, unless another thread is first. Says whether there was one.
+impl Queue {
+    /// One more at the end of `untaken`.
+    const END: u32 = 1 << 16;
+
     #[inline]
-    fn serve(&self) -> bool {
-        let is_taken = self.state.load(Relaxed) == OFFERED
-            && self.state.compare_exchange(OFFERED, TAKEN, Acquire, Relaxed).is_ok();
-        if is_taken {
-            // SAFETY: This thread has taken the mailbox, and the leader keeps the job until it is empty.
-            unsafe { *self.outcome.get() = run(self.task.get().read()) };
-            self.state.store(EMPTY, Release);
-        }
-        is_taken
+    fn has_parts(untaken: u32) -> bool {
+        untaken % Self::END < untaken / Self::END
+    }
+
+    /// Takes the first part, or for a worker that is not its `owner`, the last.
+    #[inline]
+    fn take(&self, owner: bool) -> Option<usize> {
+        let rest = |all: u32| Self::has_parts(all).then(|| if owner { all + 1 } else { all - Self::END });
+        let all = self.untaken.fetch_update(Acquire, Relaxed, rest).ok()?;
+        Some(if owner { all % Self::END } else { all / Self::END - 1 } as usize)
     }
 }
 
-#[inline(never)]
-fn run((job, part): (Job, Part)) -> Result<()> {
-    contained(|| job(part))
+/// A queue for each worker.
+pub struct Board {
+    queues: Buffer<Padded<Queue>>,
+    /// The first part of this job that has failed, and why.
+    failure: Padded<Mutex<Option<(usize, Error)>>>,
 }
-
-/// A mailbox for each worker.
-pub struct Board(Buffer<Padded<Mailbox>>);
 
 impl Board {
     pub fn new(workers: usize) -> Result<Self> {
-        let (task, outcome) = ((&|_| Ok(())) as Job, Ok(()));
-        let mailbox =
-            || Mailbox { state: AtomicU32::new(EMPTY), task: (task, Part::WHOLE).into(), outcome: outcome.into() };
-        Buffer::collect((0..workers).map(|_| Padded(mailbox()))).map(Self)
+        let queue = || Queue { untaken: 0.into(), unfinished: 0.into(), job: ((&|_| Ok(())) as Job, 0).into() };
+        Ok(Self { queues: Buffer::collect((0..workers).map(|_| Padded(queue())))?, failure: Padded(Mutex::new(None)) })
     }
 
     /// Has each part of a job done once, and gives the error of the first that fails. `own` is the leader's number.
@@ -66,40 +66,47 @@ impl Board {
     ///
     /// No other call of this may be under way on the board.
     pub unsafe fn lead(&self, own: usize, count: usize, job: Job) -> Result<()> {
-        let mailboxes = &self.0[..count];
+        let (each, queues) = (CUTS.len(), &self.queues[..count.div_ceil(CUTS.len())]);
         // SAFETY: Nothing below can unwind, and it goes on until no thread has the job.
         let job = unsafe { core::mem::transmute::<Job<'_>, Job<'static>>(job) };
-        for (number, Padded(mailbox)) in mailboxes.iter().enumerate() {
-            // SAFETY: The last job left every mailbox empty, and the caller vouches that this is the only leader.
-            unsafe { mailbox.task.get().write((job, Part { number, count })) };
-            mailbox.state.store(OFFERED, Release);
+        for (first, Padded(queue)) in (0..).step_by(each).zip(queues) {
+            // SAFETY: The last job left every part done, and the caller vouches that this is the only leader.
+            unsafe { queue.job.get().write((job, count)) };
+            let end = (first + each as u32).min(count as u32);
+            queue.unfinished.store(end - first, Relaxed);
+            queue.untaken.store(first + end * Queue::END, Release);
         }
-        self.serve_all(own, count);
-        let mut outcome = Ok(());
-        for Padded(mailbox) in mailboxes {
-            wait_until(&|| mailbox.state.load(Acquire) == EMPTY);
-            // SAFETY: It is empty.
-            outcome = outcome.and(unsafe { *mailbox.outcome.get() });
-        }
-        outcome
+        self.work(own, queues.len());
+        queues.iter().for_each(|Padded(queue)| wait_until(&|| queue.unfinished.load(Acquire) == 0));
+        self.failure.0.lock().take().map_or(Ok(()), |(_, error)| Err(error))
     }
 
-    /// Does the parts that a worker is offered, until `is_over`.
+    /// Does the parts that a worker is offered, and then any others, until `is_over`.
     pub fn help(&self, own: usize, is_over: &dyn Fn() -> bool) {
-        let state = &self.0[own].0.state;
+        let untaken = &self.queues[own].0.untaken;
         while !is_over() {
-            wait_until(&|| state.load(Relaxed) == OFFERED || is_over());
-            if self.0[own].0.serve() {
-                // Part 0 is the leader's own, or it will come to that first.
-                self.0.iter().skip(1).for_each(|Padded(mailbox)| _ = mailbox.serve());
-            }
+            wait_until(&|| Queue::has_parts(untaken.load(Relaxed)) || is_over());
+            self.work(own, self.queues.len());
         }
     }
 
-    /// Does a worker's own part, and then each of the others that has not been taken.
-    fn serve_all(&self, own: usize, count: usize) {
-        for number in Some(own).filter(|&own| own < count).into_iter().chain(0..count) {
-            self.0[number].0.serve();
+    /// Empties a worker's own queue, if it is among so many, and then each of the others.
+    #[inline(never)]
+    fn work(&self, own: usize, queues: usize) {
+        for worker in (own..queues).chain(0..own.min(queues)) {
+            let (Padded(queue), mut done) = (&self.queues[worker], 0);
+            while let Some(number) = queue.take(worker == own) {
+                // SAFETY: The leader keeps the job, and leaves the cell alone, until this part counts as done.
+                let (job, count) = unsafe { queue.job.get().read() };
+                if let Err(error) = contained(|| job(Part { number, count })) {
+                    let mut failure = self.failure.0.lock();
+                    *failure = Some(failure.filter(|&(first, _)| first < number).unwrap_or((number, error)));
+                }
+                done += 1;
+            }
+            if done > 0 {
+                queue.unfinished.fetch_sub(done, Release);
+            }
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Running the stages of a step on several threads.
 //!
-//! One thread *leads*: it runs the step, and cuts each large loop into a *job* of [`Part`]s. The others help. A part is
-//! meant for one worker, so that its data stays in that core's cache, but whoever is free takes it. So nobody ever waits
-//! for a thread that has not started.
+//! One thread *leads*: it runs the step, and cuts each large loop into a *job* of [`Part`]s. The others help. Each worker
+//! is offered the same share of every job, so that its data stays in that core's cache, and one that runs out of parts
+//! steals the last of another's. So nobody waits for a thread that has not started, nor long for one that is slow.
 //!
 //! No part writes what another reads or writes, and what the parts list is joined in their order. That is why neither
 //! their number nor their timing shows in a result.
@@ -24,6 +24,9 @@ pub use workers::{MAX_WORKERS, Runner, Workers};
 
 use crate::simd::MAX_LANES;
 
+/// Where a worker's share is cut into parts, in eighths. Those that are stolen first are the smallest.
+const CUTS: [u64; 4] = [0, 4, 6, 7];
+
 /// One of the pieces of a job.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Part {
@@ -37,14 +40,21 @@ impl Part {
     /// All of a job.
     pub const WHOLE: Self = Self { number: 0, count: 1 };
 
+    /// How many parts a job for so many workers has.
+    #[inline]
+    pub fn count_for(workers: usize) -> usize {
+        if workers == 1 { 1 } else { workers * CUTS.len() }
+    }
+
     /// Its share of a range, which is cut only at multiples of `unit` from its start.
     #[inline]
     pub fn share(self, all: Range<usize>, unit: usize) -> Range<usize> {
         if self.count == 1 {
             return all;
         }
+        let eighths = |number: usize| 8 * (number / CUTS.len()) as u64 + CUTS[number % CUTS.len()];
         let units = all.len().div_ceil(unit) as u64;
-        let cut = |number: usize| all.end.min(all.start + (units * number as u64 / self.count as u64) as usize * unit);
+        let cut = |number| all.end.min(all.start + (units * eighths(number) / eighths(self.count)) as usize * unit);
         cut(self.number)..cut(self.number + 1)
     }
 

@@ -69,10 +69,22 @@ impl<'a> Team<'a> {
         if let State::Active { size, .. } = self.state { size } else { 1 }
     }
 
-    /// Into how many parts to cut so many items, if a part pays for itself from `grain` of them.
+    /// How many of them to give so many items, if a worker pays for itself from `grain` of them.
+    #[inline]
+    pub fn workers_for(self, items: usize, grain: usize) -> usize {
+        (items / grain).clamp(1, self.size())
+    }
+
+    /// Into how many parts that cuts the items.
     #[inline]
     pub fn parts(self, items: usize, grain: usize) -> usize {
-        (items / grain).clamp(1, self.size())
+        Part::count_for(self.workers_for(items, grain))
+    }
+
+    /// The most that any job has.
+    #[inline]
+    pub fn most_parts(self) -> usize {
+        Part::count_for(self.size())
     }
 
     /// Does each of [so many](Self::parts) parts of a job once. It fails with the first of their errors.

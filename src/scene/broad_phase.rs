@@ -15,7 +15,7 @@ use crate::parallel::{Part, PerPart, Team};
 
 /// A search for one body costs about as much as this many bodies' share of a search for all.
 const QUERY_COST: usize = 4;
-/// A part of a search pays for itself from this many bodies that have moved.
+/// A worker pays for itself from this many bodies that have moved.
 const SEARCH_GRAIN: usize = 32;
 
 /// What the awake bodies' tree needs before it can be searched.
@@ -107,6 +107,11 @@ impl<D: Dimension> BroadPhase<D> {
         let (empty, filter) = (Aabb::empty(), Filter::default());
         self.moved.reserve(slots - self.moved.len())?;
         self.leaves.resize(slots, Leaf { fat_aabb: empty, searched: empty, filter, role: Role::Absent, moved: false })
+    }
+
+    /// The bodies whose fat AABB has changed since the last search.
+    pub fn moved(&self) -> &[u32] {
+        &self.moved
     }
 
     pub fn filter(&self, slot: u32) -> Filter {

@@ -125,6 +125,9 @@ pub struct ContactGraph<D: Dynamics> {
     /// The bodies whose pairs are all to be found again, and a flag for each slot.
     pub reset: Buffer<u32>,
     is_reset: Buffer<bool>,
+    /// By slot, whether a body's fat AABB may have changed between the last two searches, and the slots for which it is so.
+    pub enlarged: Buffer<bool>,
+    enlarged_slots: Buffer<u32>,
     searches: PerPart<PairSearch>,
     /// Whether the pairs have come from a snapshot since the last search, which may then find them again.
     pub restored: bool,
@@ -136,6 +139,8 @@ pub struct ContactGraph<D: Dynamics> {
 impl<D: Dynamics> ContactGraph<D> {
     /// Makes room for so many slots.
     pub fn grow(&mut self, slots: usize) -> Result<()> {
+        self.enlarged.resize(slots, false)?;
+        self.enlarged_slots.reserve_total(slots)?;
         self.is_reset.resize(slots, false)
     }
 
@@ -276,6 +281,7 @@ impl<D: Dynamics> ContactGraph<D> {
         self.pool.open(max_pairs(body_count))?;
         // The broad phase finds all the pairs of a body that was reset, its contacts too.
         self.sort_contacts_of_reset_bodies()?;
+        self.note_enlarged(broad_phase.moved())?;
         let found = broad_phase.find_new_pairs(&mut self.searches, team)?;
         if core::mem::take(&mut self.restored) {
             let contacts = self.contacts.iter().map(|&id| self.pairs[id as usize].bodies);
@@ -293,6 +299,18 @@ impl<D: Dynamics> ContactGraph<D> {
             self.is_reset[slot as usize] = false;
         }
         require(self.candidates.len() + self.contacts.len() <= max_pairs(body_count), Error::Limit)
+    }
+
+    /// After a load, any body's may have.
+    fn note_enlarged(&mut self, moved: &[u32]) -> Result<()> {
+        self.enlarged_slots.iter().for_each(|&slot| self.enlarged[slot as usize] = false);
+        self.enlarged_slots.clear();
+        match self.restored {
+            true => self.enlarged_slots.extend(0..self.enlarged.len() as u32),
+            false => self.enlarged_slots.extend_from_slice(moved),
+        }?;
+        self.enlarged_slots.iter().for_each(|&slot| self.enlarged[slot as usize] = true);
+        Ok(())
     }
 
     /// Fills `sorted` with the contacts that have a body that was reset.
@@ -325,7 +343,9 @@ impl<D: Dynamics> ContactGraph<D> {
     /// Forgets every pair, and keeps the memory.
     pub fn clear(&mut self) {
         self.restored = false;
-        [&mut self.contacts, &mut self.joining, &mut self.reset].into_iter().for_each(Buffer::clear);
+        [&mut self.contacts, &mut self.joining, &mut self.reset, &mut self.enlarged_slots]
+            .into_iter()
+            .for_each(Buffer::clear);
         self.pairs.clear();
         self.validities.clear();
         self.caches.clear();
@@ -334,5 +354,6 @@ impl<D: Dynamics> ContactGraph<D> {
         self.events.clear();
         self.hits.clear();
         self.is_reset.clear();
+        self.enlarged.clear();
     }
 }

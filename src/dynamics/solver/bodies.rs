@@ -18,9 +18,9 @@ pub struct SolverBodies<D: Dynamics> {
 }
 
 impl<D: Dynamics> SolverBodies<D> {
-    /// Makes room for so many indices, and for what so many workers discard. The arrays never get shorter.
-    pub fn resize(&mut self, count: usize, workers: usize) -> Result<()> {
-        let length = self.velocities.len().max(SolverIndex::with_discarded(count, workers));
+    /// Makes room for so many indices, and for what so many parts discard. The arrays never get shorter.
+    pub fn resize(&mut self, count: usize, parts: usize) -> Result<()> {
+        let length = self.velocities.len().max(SolverIndex::with_discarded(count, parts));
         self.count = count;
         let all = [&mut self.warm_starts, &mut self.displacements, &mut self.velocities];
         all.into_iter().try_for_each(|motions| motions.resize(length, Record::zero()))

@@ -17,7 +17,7 @@ use crate::simd::{OffsetTable, Shared};
 const COLOURS: usize = u64::BITS as usize;
 /// Within a colour, manifolds of one point, of two and of more go apart, so that few lanes idle.
 const SIZES: usize = 3;
-/// A part of a colour pays for itself from this many manifolds.
+/// A worker pays for itself from this many manifolds.
 const GRAIN: usize = 64;
 /// Stands for an edge in a lane that has none.
 const PADDING: u32 = u32::MAX;
@@ -124,7 +124,7 @@ impl<D: Dynamics> ConstraintGraph<D> {
         width: usize,
         team: Team,
     ) -> Result<()> {
-        let regions = team.parts(edges.len(), GRAIN);
+        let regions = team.workers_for(edges.len(), GRAIN);
         let (keys_per_colour, scale) = (regions * SIZES, ((regions as u64) << u32::BITS) / bodies as u64);
         self.colours.refill(bodies, 0)?;
         self.coupled.refill(bodies, false)?;
@@ -182,7 +182,7 @@ impl<D: Dynamics> ConstraintGraph<D> {
         team: Team,
     ) -> Result<()> {
         self.edges.resize(self.overflow.end.max(self.edges.len()), Edge::default())?;
-        let table = self.indices.open(self.overflow.end, SolverIndex::with_discarded(bodies, team.size()))?;
+        let table = self.indices.open(self.overflow.end, SolverIndex::with_discarded(bodies, team.most_parts()))?;
         let (sorted, overflow) = (Shared::new(&mut self.edges), Phase { range: self.overflow.clone(), parts: 1 });
         let (phases, order) = (&self.phases[..], &self.order[..]);
         team.run(phases.iter().fold(1, |most, phase| most.max(phase.parts)), &|Part { number, .. }| {

@@ -61,7 +61,7 @@ const IMPACT_ITERATIONS: usize = 2;
 /// Where there can be no substeps, this many iterations stand in for each.
 const ITERATIONS_PER_SUBSTEP: u32 = 4;
 
-/// A part of a job pays for itself from this many bodies.
+/// A worker pays for itself from this many bodies.
 pub const BODIES_GRAIN: usize = 96;
 
 /// What there is to solve.
@@ -217,7 +217,7 @@ impl<D: Dynamics> Solver<D> {
     fn load(&mut self, problem: &Problem<D>, team: Team) -> Result<()> {
         let Problem { bodies, awake, edges, surfaces, .. } = *problem;
         let count = SolverIndex::FIRST + awake.len();
-        self.motions.resize(count, team.size())?;
+        self.motions.resize(count, team.most_parts())?;
         self.accelerations.resize(count, Record::zero())?;
         let (motions, accelerations) = (self.motions.share(), Shared::new(&mut self.accelerations));
         team.run(team.parts(awake.len(), BODIES_GRAIN), &|part| {

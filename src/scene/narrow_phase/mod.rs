@@ -32,13 +32,13 @@ use crate::memory::Buffer;
 use crate::parallel::{PerPart, Team};
 use crate::simd::{Shared, dispatch};
 
-/// A part pays for itself from this many pairs to look over, to put through a kernel, or to collide one by one.
+/// A worker pays for itself from this many pairs to look over, to put through a kernel, or to collide one by one.
 pub const PAIRS_GRAIN: usize = 256;
 const BATCH_GRAIN: usize = 32;
 const GENERAL_GRAIN: usize = 8;
-/// A part collides up to this many pairs before its edits are made: few if it is alone, which keeps those small and in
+/// A worker collides up to this many pairs before its edits are made: few if it is alone, which keeps those small and in
 /// the cache, and else enough that the workers seldom wait for each other.
-const ROUND: [usize; 2] = [64, 1024];
+const ROUND: [usize; 2] = [64, 4096];
 
 /// What the bodies are collided for.
 #[derive(Clone, Copy)]

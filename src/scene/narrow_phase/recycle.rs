@@ -187,17 +187,19 @@ impl<D: Dynamics> Kernel for FindExpired<'_, D> {
     #[inline(always)]
     fn run<F: Lanes>(self) -> Result<()> {
         for ids in self.ids.chunks(F::LEN) {
-            let (at, mut slots) = (padded::<F>(ids), [[0; MAX_LANES]; 2]);
+            let (at, mut slots, mut enlarged) = (padded::<F>(ids), [[0; MAX_LANES]; 2], 0);
             let [firsts, seconds] = &mut slots;
             for (lane, (first, second)) in firsts.iter_mut().zip(seconds).enumerate().take(F::LEN) {
                 [*first, *second] = self.graph.pairs[at(lane) as usize].bodies;
+                enlarged |=
+                    u32::from(self.graph.enlarged[*first as usize] | self.graph.enlarged[*second as usize]) << lane;
             }
             let validity: Validity<D, F> = gather(&self.graph.validities, at, |validity| validity);
             let first: Transform<D, F> = gather(&self.bodies.rigids, |lane| slots[0][lane], |body| &body.transform);
             let second: Transform<D, F> = gather(&self.bodies.rigids, |lane| slots[1][lane], |body| &body.transform);
             let mut expired = (!validity.holds(&first, &second)).bits();
             // A contact must not outlast the overlap of its fat AABBs, or the broad phase would find the pair again.
-            for lane in set_bits(!expired & ((1 << F::LEN) - 1)) {
+            for lane in set_bits(enlarged & !expired) {
                 let [a, b] = [0, 1].map(|side| &self.bodies.proxies[slots[side][lane] as usize].fat_aabb);
                 expired |= u32::from(!a.overlaps(b)) << lane;
             }

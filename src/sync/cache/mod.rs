@@ -25,7 +25,7 @@ use crate::simd::prefetch_all;
 
 /// How many bodies ahead of a comparison they are fetched.
 const PREFETCH_DISTANCE: usize = 16;
-/// A part pays for itself from this many bodies to compare.
+/// A worker pays for itself from this many bodies to compare.
 const COMPARE_GRAIN: usize = 256;
 
 /// A body as the last call left it.

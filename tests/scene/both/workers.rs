@@ -178,12 +178,11 @@ fn trees_and_nets_of_joints_have_the_same_history_with_any_workers() {
             rig.set_mass(last, 2.0);
             rig[last].position[1] -= 0.1;
         }
-        let first = rig.bodies.len();
         for knot in 0..144 {
             let place = DVec3::new(30.0 + 0.5 * (knot % 12) as f64, 9.0 - 0.5 * (knot / 12) as f64, 0.0);
             let body = rig.ball(0.1, place);
             rig.join(KL_HINGE, [if knot < 12 { FIXED } else { body - 12 }, body], place + Y * 0.25).breakForce = 5.0;
-            if (body - first) % 12 > 0 {
+            if knot % 12 > 0 {
                 rig.join(KL_HINGE, [body - 1, body], place - X * 0.25);
             }
         }

@@ -45,7 +45,7 @@ use crate::simd::{Kernel, Record, Shared, dispatch};
 /// Within a step, an inertia is raised only if it is too small by this factor. To follow every ripple would add energy.
 const STIFFNESS_MARGIN: f32 = 2.0;
 
-/// A part of a job pays for itself from this many joints, or links to turn.
+/// A worker pays for itself from this many joints, or links to turn.
 const JOINTS_GRAIN: usize = 16;
 const LINKS_GRAIN: usize = 64;
 
@@ -93,7 +93,7 @@ impl<D: Dynamics> JointSolver<D> {
             return Ok(());
         }
         self.links.resize(count, Link::world())?;
-        let length = SolverIndex::with_discarded(count, team.size());
+        let length = SolverIndex::with_discarded(count, team.most_parts());
         self.articulations.resize(length, Record::zero())?;
         self.changes.resize(length, Record::zero())?;
         self.impulses.resize(length, Record::zero())?;
@@ -252,7 +252,7 @@ impl<D: Dynamics> JointSolver<D> {
             articulations: Shared::new(&mut self.articulations),
             changes: Shared::new(&mut self.changes),
             impulses: Shared::new(&mut self.impulses),
-            records: self.arenas.share::<D>(schedule, team.size())?,
+            records: self.arenas.share::<D>(schedule, team.most_parts())?,
             motions: motions.share(),
         };
         let run: &(dyn Fn(Part, Range<usize>, &mut _) -> _ + Sync) = &|part, all, listed| {
