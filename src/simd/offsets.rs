@@ -55,6 +55,12 @@ impl<T> OffsetRows<'_, T> {
         OffsetRows { rows: unsafe { self.rows.alias() }, limit: self.limit, item: PhantomData }
     }
 
+    /// Whether a row has these indices, which are among the items.
+    #[inline(always)]
+    pub fn has(&self, row: usize, indices: [u32; 4]) -> bool {
+        self.rows[row] == indices.map(|index| index.wrapping_mul(size_of::<T>() as u32))
+    }
+
     /// Sets a row.
     #[inline(always)]
     pub fn set(&mut self, row: usize, indices: [u32; 4]) {

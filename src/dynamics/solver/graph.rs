@@ -5,6 +5,8 @@
 
 use core::hint::select_unpredictable;
 use core::ops::Range;
+use core::sync::atomic::AtomicBool;
+use core::sync::atomic::Ordering::Relaxed;
 
 use super::phase::{Phase, add_phase};
 use crate::dynamics::{Dynamics, Velocity};
@@ -111,12 +113,33 @@ pub struct ConstraintGraph<D: Dynamics> {
     starts: Buffer<u32>,
     /// The place among those given of each edge in the order of solving.
     order: Buffer<u32>,
+    /// The counts of edges, indices, lanes and workers that it has.
+    made_for: Option<[usize; 4]>,
 }
 
 impl<D: Dynamics> ConstraintGraph<D> {
-    /// Colours greedily, in the order given. `bodies` is the index after the last awake one.
+    /// Makes it that of some edges. `bodies` is the index after the last awake one.
+    pub fn update(
+        &mut self,
+        edges: &[Edge],
+        indices: &[SolverIndex],
+        bodies: usize,
+        width: usize,
+        team: Team,
+    ) -> Result<()> {
+        // Colouring cannot be shared, so it is skipped if the last order turns out to be that of these edges too.
+        let sizes = Some([edges.len(), bodies, width, team.size()]);
+        if self.made_for.take() != sizes || !self.lay_out(edges, indices, bodies, width, true, team)? {
+            self.colour(edges, indices, bodies, width, team)?;
+            self.lay_out(edges, indices, bodies, width, false, team)?;
+        }
+        self.made_for = sizes;
+        Ok(())
+    }
+
+    /// Colours greedily, in the order given.
     #[inline(never)]
-    pub fn colour(
+    fn colour(
         &mut self,
         edges: &[Edge],
         indices: &[SolverIndex],
@@ -167,24 +190,26 @@ impl<D: Dynamics> ConstraintGraph<D> {
             order[starts[usize::from(key)] as usize] = number;
             starts[usize::from(key)] += 1;
         }
-        self.lay_out(edges, indices, bodies, width, team)
+        Ok(())
     }
 
     /// Puts the edges and their indices in order. Each is written by the worker that is meant to solve it.
+    /// To `confirm` an old order, it stops and says no at an edge that has other bodies or another size than before.
     #[allow(unsafe_code)]
-    #[inline(always)]
+    #[inline(never)]
     fn lay_out(
         &mut self,
         edges: &[Edge],
         indices: &[SolverIndex],
         bodies: usize,
         width: usize,
+        confirm: bool,
         team: Team,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         self.edges.resize(self.overflow.end.max(self.edges.len()), Edge::default())?;
         let table = self.indices.open(self.overflow.end, SolverIndex::with_discarded(bodies, team.most_parts()))?;
         let (sorted, overflow) = (Shared::new(&mut self.edges), Phase { range: self.overflow.clone(), parts: 1 });
-        let (phases, order) = (&self.phases[..], &self.order[..]);
+        let (phases, order, holds) = (&self.phases[..], &self.order[..], AtomicBool::new(true));
         team.run(phases.iter().fold(1, |most, phase| most.max(phase.parts)), &|Part { number, .. }| {
             // SAFETY: The shares of the phases do not overlap.
             let (mut sorted, mut table) = unsafe { (sorted.alias(), table.alias()) };
@@ -197,12 +222,22 @@ impl<D: Dynamics> ConstraintGraph<D> {
                     let edge = edges.get(source as usize);
                     let [a, b] =
                         edge.map_or([SolverIndex::STATIC; 2], |edge| edge.bodies.map(|body| indices[body as usize]));
-                    *sorted = edge.copied().unwrap_or_default();
-                    table.set(place, [a.read, a.write_or(discarded), b.read, b.write_or(discarded)]);
+                    let (edge, row) = (
+                        edge.copied().unwrap_or_default(),
+                        [a.read, a.write_or(discarded), b.read, b.write_or(discarded)],
+                    );
+                    if !confirm {
+                        table.set(place, row);
+                    } else if sorted.points != edge.points || !table.has(place, row) {
+                        holds.store(false, Relaxed);
+                        return Ok(());
+                    }
+                    *sorted = edge;
                 }
             }
             Ok(())
-        })
+        })?;
+        Ok(holds.into_inner())
     }
 
     pub fn has_contact(&self, place: usize) -> bool {

@@ -31,7 +31,7 @@ mod update;
 mod warm_start;
 
 use core::ops::Range;
-use core::sync::atomic::AtomicBool;
+use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::Relaxed;
 
 use bodies::SolverBodies;
@@ -63,6 +63,9 @@ const ITERATIONS_PER_SUBSTEP: u32 = 4;
 
 /// A worker pays for itself from this many bodies.
 pub const BODIES_GRAIN: usize = 96;
+
+/// Sharing the constraints that carry an impact pays from this many.
+const IMPACTS_GRAIN: u32 = 12;
 
 /// What there is to solve.
 pub struct Problem<'a, D: Dynamics> {
@@ -100,6 +103,8 @@ pub struct Solver<D: Dynamics> {
     surface_arena: Arena,
     /// At the place of each constraint's first edge, whether it carries an impact in this substep.
     impacts: Buffer<bool>,
+    /// How many do in each phase.
+    phase_impacts: Buffer<u32>,
     /// Whether any contact resists rolling.
     rolls: bool,
 }
@@ -235,7 +240,8 @@ impl<D: Dynamics> Solver<D> {
         })?;
         let rolls = |edge: &Edge| surfaces[edge.manifold as usize].rolling_resistance > 0.0;
         self.rolls = !surfaces.is_empty() && edges.iter().any(rolls);
-        self.graph.colour(edges, problem.indices, count, width(), team)?;
+        self.graph.update(edges, problem.indices, count, width(), team)?;
+        self.phase_impacts.resize(self.graph.phases.len(), 0)?;
         self.impacts.resize(self.graph.overflow.end.max(self.impacts.len()), false)
     }
 
@@ -303,7 +309,7 @@ impl<D: Dynamics> Solver<D> {
         let arenas = [self.arena.floats(sizes[0] * overflow.end)?, self.surface_arena.floats(sizes[1] * overflow.end)?];
         let (manifolds, proximities) =
             (Shared::new(context.problem.manifolds), Shared::new(context.problem.proximities));
-        let (motions, impacts, answer) = (self.motions.share(), Shared::new(&mut self.impacts), AtomicBool::new(false));
+        let (motions, impacts, answer) = (self.motions.share(), Shared::new(&mut self.impacts), AtomicU32::new(0));
         let run = |places: Range<usize>, in_lanes: bool| {
             // SAFETY: The parts of a phase have other edges, so other manifolds and constraints, and only the last has
             // padding. They share no body that they write: each has its own index for the immovable ones.
@@ -330,19 +336,29 @@ impl<D: Dynamics> Solver<D> {
                 surfaces,
                 motions,
             };
-            if if in_lanes { dispatch(pass) } else { pass.run::<f32>() } && !answer.load(Relaxed) {
-                answer.store(true, Relaxed);
+            match if in_lanes { dispatch(pass) } else { pass.run::<f32>() } {
+                0 => {}
+                count => _ = answer.fetch_add(count, Relaxed),
             }
             Ok(())
         };
         let (run, width): (&(dyn Fn(_, _) -> _ + Sync), _) = (&run, width());
-        for phase in phases.iter() {
-            context.team.run(phase.parts, &|part| run(part.share(phase.range.clone(), width), true))?;
+        for (phase, impacts) in phases.iter().zip(self.phase_impacts.iter_mut()) {
+            let parts = match stage {
+                Stage::Impact | Stage::Restart if *impacts == 0 => continue,
+                Stage::Impact | Stage::Restart if *impacts < IMPACTS_GRAIN => 1,
+                _ => phase.parts,
+            };
+            let earlier = answer.load(Relaxed);
+            context.team.run(parts, &|part| run(part.share(phase.range.clone(), width), true))?;
+            if let Stage::NormalAndFriction { .. } = stage {
+                *impacts = answer.load(Relaxed) - earlier;
+            }
         }
         if !overflow.is_empty() {
             run(overflow.clone(), false)?;
         }
-        Ok(answer.into_inner())
+        Ok(answer.into_inner() > 0)
     }
 
     #[allow(unsafe_code)]

@@ -30,7 +30,7 @@ pub enum Stage {
     Restitution,
     /// Solves the normal constraints, with biases from how far the bodies have `moved`.
     Normal { moved: bool },
-    /// The `last` of a substep marks the constraints that carry an impact, and answers whether there are any.
+    /// The `last` of a substep marks the constraints that carry an impact, and answers how many.
     NormalAndFriction { last: bool },
     /// Solves soft contacts: the normal constraints with new biases, or those with the old and then `friction`.
     Springs { softness: Softness, friction: bool, last: bool },
@@ -73,10 +73,11 @@ macro_rules! separately {
 }
 
 impl<D: Dynamics> Kernel for Pass<'_, D> {
-    type Output = bool;
+    /// A count that is zero if the stage answers no.
+    type Output = u32;
 
     #[inline(always)]
-    fn run<F: Lanes>(self) -> bool {
+    fn run<F: Lanes>(self) -> u32 {
         let Self { parameters, edges, bodies, impacts, mut manifolds, mut proximities, mut motions, .. } = self;
         let (manifolds, proximities) = (&mut manifolds, &mut proximities);
         let SharedBodies { velocities, displacements, warm_starts } = &mut motions;
@@ -86,7 +87,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
             edges: &edges[number * F::LEN..][..F::LEN],
             indices: self.indices.lanes::<F>(number),
         };
-        let mut answer = false;
+        let (mut answer, mut impact_count) = (false, 0);
         match self.stage {
             Stage::Prepare => separately!({
                 let ahead =
@@ -164,7 +165,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                         last && constraint.carries_impact(n, 0.0).any()
                     });
                     at.write(pair, velocities);
-                    (impacts[number * F::LEN], answer) = (impact, answer | impact);
+                    (impacts[number * F::LEN], impact_count) = (impact, impact_count + u32::from(impact));
                 }
             }),
             Stage::Springs { softness, friction, last } => separately!({
@@ -222,7 +223,7 @@ impl<D: Dynamics> Kernel for Pass<'_, D> {
                 }
             }),
         }
-        answer
+        impact_count + u32::from(answer)
     }
 }
 
