@@ -19,9 +19,10 @@ const SMALL_ITEM: usize = 4;
 /// One value in the host's memory.
 pub type Boxed<T> = allocator_api2::boxed::Box<T, Host>;
 
-/// Moves `value` to the heap.
-pub fn boxed<T>(value: T) -> Result<Boxed<T>> {
-    Boxed::try_new_in(value, Host).map_err(|_| Error::Memory)
+/// Makes a value on the heap. Its room is found first, so that a large one need not wait on the stack.
+#[inline(always)]
+pub fn boxed<T>(make: impl FnOnce() -> T) -> Result<Boxed<T>> {
+    Ok(Boxed::write(Boxed::try_new_uninit_in(Host).map_err(|_| Error::Memory)?, make()))
 }
 
 /// A growable array that offers no way to grow infallibly. A failed call leaves it as it was.

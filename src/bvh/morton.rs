@@ -20,19 +20,18 @@ const OUTSIZE: u64 = 1 << CURVE_BITS;
 /// A leaf is outsize at about 8 times the geometric mean of the widths: 3 in a float's exponent.
 const OUTSIZE_STEP: u64 = 3 << 23;
 
-/// This many digits of this many bits cover a code.
-const DIGITS: usize = 3;
-const DIGIT_BITS: usize = 11;
+/// This many digits of this many bits cover a code. With an even count, the last pass ends where the first began.
+const DIGITS: usize = 4;
+const DIGIT_BITS: usize = 8;
 
 /// Below this many keys, comparing them is quicker than clearing and summing the tallies of a radix sort.
-const FEW_KEYS: usize = 400;
+const FEW_KEYS: usize = 128;
 
 /// The memory of the build. A key is a code in the high half and a leaf's id in the low.
 #[derive(Debug, Default)]
 pub struct Curve {
     keys: Buffer<u64>,
     spare: Buffer<u64>,
-    tallies: Buffer<u32>,
 }
 
 impl Curve {
@@ -40,20 +39,18 @@ impl Curve {
     pub fn load<'a, D: Dimension>(&'a mut self, leaves: &'a [Aabb<D>]) -> Result<impl Splitter + 'a> {
         self.keys.resize(leaves.len(), 0)?;
         self.spare.resize(leaves.len(), 0)?;
-        self.tallies.resize(if leaves.len() < FEW_KEYS { 0 } else { DIGITS << DIGIT_BITS }, 0)?;
         let mut count = 0;
         for (id, leaf) in leaves.iter().enumerate() {
             self.keys[count] = id as u64;
             count += usize::from(is_present(leaf));
         }
-        Ok(MortonBuilder { keys: &mut self.keys[..count], spare: &mut self.spare, tallies: &mut self.tallies, leaves })
+        Ok(MortonBuilder { keys: &mut self.keys[..count], spare: &mut self.spare, leaves })
     }
 }
 
 struct MortonBuilder<'a, D: Dimension> {
     keys: &'a mut [u64],
     spare: &'a mut [u64],
-    tallies: &'a mut [u32],
     leaves: &'a [Aabb<D>],
 }
 
@@ -73,7 +70,7 @@ impl<D: Dimension> Splitter for MortonBuilder<'_, D> {
         let differing = |keys: &[u64]| (keys[0] ^ keys[keys.len() - 1]) >> 32;
         if differing(keys) == 0 {
             encode(keys, self.leaves);
-            sort(keys, &mut self.spare[..run.len()], self.tallies);
+            sort(keys, &mut self.spare[..run.len()]);
         }
         match differing(keys).checked_ilog2() {
             Some(bit) => run.start + keys.partition_point(|key| key >> (32 + bit) & 1 == 0),
@@ -122,22 +119,18 @@ fn spread<D: Dimension>(cell: f32) -> u64 {
 }
 
 /// Sorts keys whose ids ascend.
-fn sort(keys: &mut [u64], spare: &mut [u64], tallies: &mut [u32]) {
-    match tallies.as_chunks_mut().0.first_chunk_mut() {
-        Some(tallies) if keys.len() >= FEW_KEYS => radix_sort(keys, spare, tallies),
-        _ => keys.sort_unstable(),
-    }
+fn sort(keys: &mut [u64], spare: &mut [u64]) {
+    if keys.len() < FEW_KEYS { keys.sort_unstable() } else { radix_sort(keys, spare) }
 }
 
 #[inline(never)]
-fn radix_sort(keys: &mut [u64], spare: &mut [u64], tallies: &mut [[u32; 1 << DIGIT_BITS]; DIGITS]) {
+fn radix_sort(keys: &mut [u64], spare: &mut [u64]) {
     let digit = |key: u64, place: usize| (key >> (32 + place * DIGIT_BITS)) as usize % (1 << DIGIT_BITS);
-    tallies.as_flattened_mut().fill(0);
-    for (&key, copy) in keys.iter().zip(&mut *spare) {
-        *copy = key;
+    let mut tallies = [[0_u32; 1 << DIGIT_BITS]; DIGITS];
+    for &key in &*keys {
         (0..DIGITS).for_each(|place| tallies[place][digit(key, place)] += 1);
     }
-    let (mut from, mut to) = (spare, keys);
+    let (mut from, mut to) = (keys, spare);
     for (place, starts) in tallies.iter_mut().enumerate() {
         starts.iter_mut().fold(0, |start, tally| start + core::mem::replace(tally, start));
         for &key in &*from {

@@ -21,7 +21,7 @@ const _: () = assert!(KL_MAX_HULL_PLANES as usize == MAX_HULL_PLANES);
 /// Moves new geometry to the heap and hands it to the caller. A handle is the address of a `Geometry<D>`.
 #[inline(never)]
 pub(super) fn into_handle<D: Dimension, Handle>(form: GeometryData<D>, out: Out<*mut Handle>) -> Result<c_int> {
-    out.write(Boxed::into_raw_with_allocator(boxed(Geometry::new(form))?).0.cast());
+    out.write(Boxed::into_raw_with_allocator(boxed(|| Geometry::new(form))?).0.cast());
     Ok(0)
 }
 

@@ -114,20 +114,23 @@ unsafe fn create<D: Abi, T>(
 ) -> Result<c_int> {
     // SAFETY: The caller vouches for room for one pointer.
     let out = unsafe { Out::new(out) }?;
-    let mut memory = Memory {
-        scene: Scene::new(settings),
-        cache: BodyCache::default(),
-        joints: JointCache::default(),
-        hook,
-        workers: Workers::default(),
-        job_system,
-        snapshots: Snapshots::default(),
-        pairs: Buffer::new(),
-        contacts: Buffer::new(),
-    };
-    memory.cache.set_told_changes(told_changes);
-    memory.workers.configure(workers, job_system.is_some());
-    out.write(Boxed::into_raw_with_allocator(boxed(Handle { layout, memory })?).0.cast());
+    let mut handle = boxed(|| Handle {
+        layout,
+        memory: Memory {
+            scene: Scene::new(settings),
+            cache: BodyCache::default(),
+            joints: JointCache::default(),
+            hook,
+            workers: Workers::default(),
+            job_system,
+            snapshots: Snapshots::default(),
+            pairs: Buffer::new(),
+            contacts: Buffer::new(),
+        },
+    })?;
+    handle.memory.cache.set_told_changes(told_changes);
+    handle.memory.workers.configure(workers, job_system.is_some());
+    out.write(Boxed::into_raw_with_allocator(handle).0.cast());
     Ok(0)
 }
 

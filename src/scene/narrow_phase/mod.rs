@@ -38,7 +38,7 @@ const BATCH_GRAIN: usize = 32;
 const GENERAL_GRAIN: usize = 8;
 /// A worker collides up to this many pairs before its edits are made: few if it is alone, which keeps those small and in
 /// the cache, and else enough that the workers seldom wait for each other.
-const ROUND: [usize; 2] = [64, 4096];
+const ROUND: [usize; 2] = [48, 4096];
 
 /// What the bodies are collided for.
 #[derive(Clone, Copy)]

@@ -20,8 +20,8 @@ pub struct Sorting {
     /// The places of the candidates whose swept AABBs overlap, and of those that are to leave the list.
     near: Buffer<u32>,
     pub leaving: Buffer<u32>,
-    /// Those of the near ones that have no pair yet.
-    new: Buffer<u32>,
+    /// How many of the near ones have no pair yet. They come first.
+    new: usize,
     /// The near candidates that have a result to check, and the pairs whose result has run out.
     remembered: Buffer<u32>,
     expired: Buffer<u32>,
@@ -31,12 +31,16 @@ impl Sorting {
     /// Sorts a part of the candidates and of the contacts. The expired pairs that are too far apart to collide remain.
     #[inline(never)]
     pub fn sort<D: Dynamics>(&mut self, part: Part, graph: &ContactGraph<D>, bodies: &BodySet<D>) -> Result<()> {
-        self.queues.iter_mut().chain([&mut self.new, &mut self.remembered, &mut self.expired]).for_each(Buffer::clear);
+        self.queues.iter_mut().chain([&mut self.remembered, &mut self.expired]).for_each(Buffer::clear);
+        self.new = 0;
         self.find_near(part, graph, bodies)?;
-        for &place in self.near.iter() {
-            let id = graph.candidates[place as usize].pair;
+        for k in 0..self.near.len() {
+            let id = graph.candidates[self.near[k] as usize].pair;
             match graph.pairs.get(id as usize).map(|pair| pair.method) {
-                None => self.new.push(place)?,
+                None => {
+                    self.near.swap(self.new, k);
+                    self.new += 1;
+                }
                 Some(Method::General) => self.remembered.push(id)?,
                 Some(method) => self.queues[method as usize].push(id)?,
             }
@@ -64,7 +68,6 @@ impl Sorting {
         let places = part.range(graph.candidates.len());
         self.near.resize(places.len(), 0)?;
         self.leaving.resize(places.len(), 0)?;
-        self.new.reserve(places.len())?;
         let (near, leaving, mut near_count, mut leaving_count) = (&mut self.near[..], &mut self.leaving[..], 0, 0);
         // Which way each goes is hard to predict, so it is written to both and counted in one at most.
         for (place, candidate) in (places.start as u32..).zip(&graph.candidates[places]) {
@@ -85,7 +88,7 @@ impl Sorting {
             let id = core::mem::replace(&mut graph.candidates[place as usize].pair, NO_PAIR);
             graph.free_pair(id)?;
         }
-        for &place in self.new.iter() {
+        for &place in &self.near[..self.new] {
             let id = graph.add_pair(graph.candidates[place as usize].bodies, bodies)?;
             graph.candidates[place as usize].pair = id;
             self.queues[graph.pairs[id as usize].method as usize].push(id)?;
