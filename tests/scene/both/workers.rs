@@ -76,15 +76,20 @@ fn hire(rig: &mut Rig, calls: &mut Calls, (workers, runner): (i32, KlRunWorkers)
     assert_eq!(unsafe { klSceneConfigure(rig.scene, &rig.settings) }, 0);
 }
 
+fn save(rig: &mut Rig) -> Vec<u8> {
+    let (scene, bodies, count) = rig.parts();
+    listed::<u8>(|out, capacity| unsafe { klSceneSave(scene, bodies, count, out.cast(), capacity) })
+}
+
 /// The hash of all that the engine can read of a step.
 fn digest(rig: &mut Rig) -> u64 {
-    let (mut hash, (scene, bodies, count)) = (DefaultHasher::new(), rig.parts());
+    let mut hash = DefaultHasher::new();
     rig.bodies.iter().for_each(|body| hash.write(&bytes(&[*body])[..std::mem::offset_of!(KlBody, inverseMass)]));
     hash.write(bytes(&rig.contacts()));
     hash.write(bytes(&rig.events()));
     hash.write(bytes(&rig.states()));
     hash.write(bytes(&rig.bad_bodies()));
-    hash.write(&listed::<u8>(|out, capacity| unsafe { klSceneSave(scene, bodies, count, out.cast(), capacity) }));
+    hash.write(&save(rig));
     hash.finish()
 }
 
@@ -225,6 +230,20 @@ fn workers_may_change_at_every_step_and_a_runner_may_run_none() {
     for team in TEAMS.into_iter().chain([(2, Some(runs_none as _)), (1, None)]).cycle().take(STEPS) {
         hire(&mut changing, &mut calls, team);
         assert_eq!((changing.try_step(), digest(&mut changing)), (alone.try_step(), digest(&mut alone)));
+    }
+}
+
+#[test]
+fn scene_with_workers_rolls_back_to_the_history_of_one_without() {
+    let ((mut alone, _geometry), (mut shared, _same), mut calls) = (heap(), heap(), Calls::new());
+    for team in TEAMS.into_iter().cycle().take(STEPS / 2) {
+        hire(&mut shared, &mut calls, team);
+        let (kept, snapshot) = (shared.bodies.clone(), save(&mut shared));
+        (0..2).for_each(|_| assert!(shared.try_step() >= 0));
+        shared.bodies.copy_from_slice(&kept);
+        let (scene, bodies, count) = shared.parts();
+        assert_eq!(unsafe { klSceneLoad(scene, bodies, count, snapshot.as_ptr().cast(), snapshot.len() as i32) }, 0);
+        assert_eq!((shared.try_step(), digest(&mut shared)), (alone.try_step(), digest(&mut alone)));
     }
 }
 

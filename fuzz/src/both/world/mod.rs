@@ -183,6 +183,7 @@ impl World {
             flags: input.below(4) as u32,
             substeps: input.pick(&counts),
             iterations: input.pick(&counts[1..3]),
+            workers: input.integer(2),
             ..default_settings(input)
         };
         if status(unsafe { klSceneConfigure(self.scene, &shown("settings", settings)) }) == 0 {
