@@ -132,7 +132,22 @@ impl<D: NarrowPhase> MeshCast<'_, D> {
         let own = (if is_face { face.normal } else { normal }, hit.depth);
         let mut planes = ContactPlanes::new(slack);
         find_contact_planes(local, slack, &mut planes);
-        let onward = self.path_from(hit.t);
+        self.normal_among(&planes, hit.t, normal, own, local, face)
+    }
+
+    /// The same, given the contact planes at the time of the hit. `own` is the triangle's answer. This has a frame of its
+    /// own, as finding the planes takes most of the stack.
+    #[inline(never)]
+    fn normal_among(
+        &self,
+        planes: &ContactPlanes<D>,
+        t: f32,
+        normal: D::Vector,
+        own: (D::Vector, f32),
+        local: &LocalConvex<D>,
+        face: &LocalFace<D>,
+    ) -> Option<(D::Vector, f32)> {
+        let (slack, lowest, onward) = (local.slack, local.lowest(face.normal), self.path_from(t));
         let is_over = |plane: &&ContactPlane<D>| {
             plane.hides(face, slack) && face.height_along(plane.normal) - plane.offset + plane.depth <= MAX_SEAM * slack
         };

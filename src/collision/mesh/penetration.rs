@@ -71,11 +71,26 @@ pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut
         let place = pending.partition_point(|other| order(&other.choice) <= order(&plane));
         if place < MAX_PENDING && hidden_by.is_none_or(|other| order(&plane) < order(&other)) {
             pending.truncate(MAX_PENDING - 1);
-            let alone = ContactPlane::new(candidate, axis.normal, axis.on_shape, axis.depth);
-            pending.insert(place, Pending { choice: plane, alone: ContactPlane { extent: Extent::OnePoint, ..alone } });
+            let Axis { normal, on_shape: point, depth, .. } = axis;
+            pending.insert(place, Pending { choice: plane, index: candidate.index, normal, point, depth });
         }
     });
-    for &Pending { choice, alone } in &pending {
+    insert_pending(candidates, planes, &pending, has_passed_over);
+}
+
+/// Gives each triangle that is still exposed its second choice, or else the contact that it would have alone.
+#[inline(never)]
+fn insert_pending<D: NarrowPhase>(
+    candidates: &Candidates<D>,
+    planes: &mut ContactPlanes<D>,
+    pending: &[Pending<D>],
+    has_passed_over: bool,
+) {
+    let shape = candidates.shape;
+    for &Pending { choice, index, normal, point, depth } in pending {
+        let Some(face) = shape.facing(index) else { continue };
+        let alone = ContactPlane::of_triangle(index, &LocalFace::new(&face), normal, point, depth);
+        let alone = ContactPlane { extent: Extent::OnePoint, ..alone };
         let on_mesh = alone.point + alone.normal * alone.depth;
         let cuts_off = |plane: &ContactPlane<D>| {
             let is_much_shorter =
@@ -98,10 +113,14 @@ pub fn resolve_overlaps<D: NarrowPhase>(candidates: &Candidates<D>, planes: &mut
     }
 }
 
-/// A triangle's second choice, and the contact that it would have if it were the whole mesh.
+/// A triangle's second choice, and the contact that it would have if it were the whole mesh. That is not kept as a
+/// plane, since these are on the deepest path of the stack.
 struct Pending<D: Dimension> {
     choice: ContactPlane<D>,
-    alone: ContactPlane<D>,
+    index: u32,
+    normal: D::Vector,
+    point: D::Vector,
+    depth: f32,
 }
 
 /// Whether a plane hides a face, and slopes much as it does.

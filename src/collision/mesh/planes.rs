@@ -62,7 +62,12 @@ impl<D: Dimension> ContactPlane<D> {
     /// The contact of a triangle with the shape's deepest point along `normal`.
     #[inline(always)]
     pub fn new(candidate: &Candidate<D>, normal: D::Vector, point: D::Vector, depth: f32) -> Self {
-        let &Candidate { ref face, index, .. } = candidate;
+        Self::of_triangle(candidate.index, &candidate.face, normal, point, depth)
+    }
+
+    /// The same, given the triangle's index and its face.
+    #[inline(always)]
+    pub fn of_triangle(index: u32, face: &LocalFace<D>, normal: D::Vector, point: D::Vector, depth: f32) -> Self {
         let (offset, extent) = (face.height_along(normal), Extent::Supporting);
         let normal_error = if normal == face.normal { face.normal_error } else { 0.0 };
         Self { normal, normal_error, offset, point, depth, triangle: face.into(), index, extent }
