@@ -10,7 +10,7 @@ use crate::race::race;
 use crate::scenes::Scene;
 
 /// The scenes that it runs unless others are named.
-pub const USUAL: [&str; 6] = ["pyramid", "pile", "hulls", "terrain", "ragdolls", "net"];
+pub const USUAL: [&str; 5] = ["pyramid", "pile", "hulls", "terrain", "net"];
 
 fn wall_seconds(work: &mut dyn FnMut()) -> f64 {
     let start = Instant::now();
