@@ -30,15 +30,16 @@ use crate::dynamics::Dynamics;
 use crate::error::Result;
 use crate::memory::Buffer;
 use crate::parallel::{PerPart, Team};
-use crate::simd::{Shared, dispatch};
+use crate::simd::{MAX_LANES, Shared, dispatch};
 
 /// A worker pays for itself from this many pairs to look over, to put through a kernel, or to collide one by one.
 pub const PAIRS_GRAIN: usize = 256;
 const BATCH_GRAIN: usize = 32;
 const GENERAL_GRAIN: usize = 8;
-/// A worker collides up to this many pairs before its edits are made: few if it is alone, which keeps those small and in
-/// the cache, and else enough that the workers seldom wait for each other.
-const ROUND: [usize; 2] = [48, 4096];
+/// A worker collides up to this many pairs before its edits are made, so that the workers seldom wait for each other.
+const SHARED_ROUND: usize = 4096;
+/// One that is alone takes a pair for every 8 awake bodies, within these bounds. Its edits then stay small and in the cache.
+const LONE_ROUND: [usize; 2] = [48, 128];
 
 /// What the bodies are collided for.
 #[derive(Clone, Copy)]
@@ -89,7 +90,9 @@ impl<D: Dynamics> ContactFinder<D> {
             queues.iter_mut().zip(&sorting.queues).try_for_each(|(queue, more)| queue.extend_from_slice(more))?;
         }
 
-        let ([batches @ .., general], round) = (queues, ROUND[usize::from(team.size() > 1)] * team.size());
+        let lone_round = (bodies.awake.len() / 8).clamp(LONE_ROUND[0], LONE_ROUND[1]) / MAX_LANES * MAX_LANES;
+        let round = if team.size() > 1 { SHARED_ROUND * team.size() } else { lone_round };
+        let [batches @ .., general] = queues;
         for (queue, method) in batches.iter().zip(Method::BATCHED) {
             for ids in queue.chunks(round) {
                 collide(ids, method, &mut self.colliders, graph, context, team)?;
